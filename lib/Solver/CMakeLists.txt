@@ -1,0 +1,1 @@
+berth_layer(Solver SOURCES LINKS Threads::Threads)
