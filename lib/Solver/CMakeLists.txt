@@ -1,1 +1,5 @@
-berth_layer(Solver SOURCES LINKS Threads::Threads)
+berth_layer(Solver
+  SOURCES
+    Solve.cpp
+    Validate.cpp
+  LINKS Threads::Threads)
