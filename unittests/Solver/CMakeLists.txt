@@ -1,1 +1,8 @@
-berth_unittest(Solver ValidateTest.cpp)
+berth_unittest(Solver
+  BruteForce.cpp
+  Generate.cpp
+  PackerTest.cpp
+  PartTest.cpp
+  RulesTest.cpp
+  SolveTest.cpp
+  ValidateTest.cpp)

@@ -1,0 +1,116 @@
+// The problem generators.
+
+#include "Generate.h"
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+
+namespace berth::solver {
+namespace {
+
+/// The standard fixes the engine's output, but not that of its distributions.
+class Random {
+public:
+  explicit Random(uint64_t seed) : engine(seed) {}
+  int64_t between(int64_t low, int64_t high) {
+    return low + engine() % (high - low + 1);
+  }
+  bool percent(int chance) { return between(0, 99) < chance; }
+  template <typename T>
+  T pick(const std::vector<T> &choices) {
+    return choices[between(0, std::ssize(choices) - 1)];
+  }
+
+private:
+  std::mt19937_64 engine;
+};
+
+constexpr Bytes cacheLine = 64;
+
+Time drawLength(Random &random) {
+  if (random.percent(70))
+    return 2;
+  return random.percent(95) ? random.between(3, 10) : random.between(10, 80);
+}
+
+} // namespace
+
+Problem generateScatter(const ScatterShape &shape, uint64_t seed) {
+  Random random(seed);
+  Problem problem;
+  while (problem.buffers.size() < shape.buffers) {
+    Buffer buffer{random.between(1, shape.largestSize),
+                  random.pick(shape.alignments),
+                  {}};
+    std::set<Time> times;
+    size_t count = 2 * random.between(1, shape.spans);
+    while (times.size() < std::min<size_t>(count, (shape.duration + 1) & ~1))
+      times.insert(random.between(0, shape.duration));
+    for (auto time = times.begin(); time != times.end(); std::advance(time, 2))
+      buffer.lifetime.push_back({*time, *std::next(time)});
+    problem.buffers.push_back(std::move(buffer));
+  }
+  return problem;
+}
+
+Problem generateNetwork(size_t buffers, int reusePercent, uint64_t seed) {
+  Random random(seed);
+  std::vector<Bytes> sizes(8);
+  for (Bytes &size : sizes) {
+    size = random.pick<Bytes>({1, 2, 3, 4, 6, 8, 12, 16, 24});
+    size *= random.pick<Bytes>({7 * 7, 14 * 14, 28 * 28});
+  }
+
+  Problem problem;
+  std::map<Bytes, size_t> reusable;
+  for (Time time = 0; problem.buffers.size() < buffers; ++time) {
+    Bytes size = cacheLine * (random.percent(85) ? random.pick(sizes)
+                                                 : random.between(1, 16));
+    Span span{time, time + drawLength(random)};
+    auto old = reusable.find(size);
+    if (old != reusable.end() && random.percent(reusePercent)) {
+      std::vector<Span> &lifetime = problem.buffers[old->second].lifetime;
+      if (lifetime.back().end <= time) {
+        lifetime.push_back(span);
+        continue;
+      }
+    }
+    if (old == reusable.end() || random.percent(10))
+      reusable[size] = problem.buffers.size();
+    problem.buffers.push_back({size, cacheLine, {span}});
+  }
+  return problem;
+}
+
+Problem generatePerfect(size_t buffers, uint64_t seed) {
+  constexpr Bytes height = 1000;
+  Random random(seed);
+  Problem problem;
+  std::vector<Bytes> skyline(std::max<size_t>(buffers / 2, 1));
+  for (;;) {
+    auto first = std::ranges::min_element(skyline);
+    Bytes level = *first;
+    if (level == height)
+      break;
+    auto last = std::find_if(first, skyline.end(),
+                             [&](Bytes other) { return other != level; });
+    Time length = std::min<Time>(last - first, random.between(1, 16));
+    Bytes top = std::min(height, level + random.between(1, height / 6));
+    // Ending flush with a neighbour lets a later buffer span both.
+    if (first != skyline.begin() && first[-1] - level < height / 4 &&
+        random.percent(60))
+      top = first[-1];
+    std::fill_n(first, length, top);
+    Time begin = first - skyline.begin();
+    problem.buffers.push_back(
+        {cacheLine * (top - level), cacheLine, {{begin, begin + length}}});
+  }
+  // The order in which they were stacked would give the answer away.
+  for (size_t i = 1; i < problem.buffers.size(); ++i)
+    std::swap(problem.buffers[i], problem.buffers[random.between(0, i)]);
+  return problem;
+}
+
+} // namespace berth::solver

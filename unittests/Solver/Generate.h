@@ -1,0 +1,39 @@
+// Seeded problems for the tests and the benchmark. A seed gives the same
+// problem with every standard library.
+
+#ifndef BERTH_UNITTESTS_SOLVER_GENERATE_H
+#define BERTH_UNITTESTS_SOLVER_GENERATE_H
+
+#include "Solver/Problem.h"
+
+#include <cstddef>
+#include <cstdint>
+
+namespace berth::solver {
+
+struct ScatterShape {
+  size_t buffers = 0;
+  /// Lifetimes lie between 0 and this.
+  Time duration = 0;
+  /// The most spans in one lifetime.
+  int spans = 1;
+  Bytes largestSize = 1;
+  /// Each buffer draws one.
+  std::vector<Bytes> alignments = {1};
+};
+
+/// Buffers with independent random sizes and lifetimes.
+Problem generateScatter(const ScatterShape &shape, uint64_t seed);
+
+/// A chain of ops with skip connections and a few recurring sizes. With the
+/// chance `reusePercent`, an op overwrites a dead buffer of its size if there
+/// is one, which gives that buffer a gap.
+Problem generateNetwork(size_t buffers, int reusePercent, uint64_t seed);
+
+/// About that many buffers that tile a rectangle, so the least height is the
+/// max load and leaves no byte free at any time.
+Problem generatePerfect(size_t buffers, uint64_t seed);
+
+} // namespace berth::solver
+
+#endif // BERTH_UNITTESTS_SOLVER_GENERATE_H

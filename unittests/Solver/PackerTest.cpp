@@ -1,0 +1,126 @@
+// Each algorithm is right on its own, so that no other can cover for it.
+
+#include "BruteForce.h"
+#include "Generate.h"
+#include "Solver/FirstFit.h"
+#include "Solver/Search.h"
+#include "Solver/Skyline.h"
+#include "Solver/Solve.h"
+#include "Solver/Validate.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace berth::solver {
+namespace {
+
+/// One buffer that meets all others makes the problem a single part.
+Problem generateOnePart(size_t buffers, Time duration, uint64_t seed) {
+  const std::vector<Bytes> alignments[] = {{1}, {4}, {1, 2, 8}, {2, 3}};
+  Problem problem = generateScatter(
+      {buffers - 1, duration, 3, 12, alignments[seed % 4]}, seed);
+  problem.buffers.push_back({4, 4, {{0, duration}}});
+  return problem;
+}
+
+void expectValid(const Problem &problem, const Part &part,
+                 const Packing &packing) {
+  Options greedyOnly;
+  greedyOnly.budget = 0;
+  Solution solution = solve(problem, greedyOnly);
+  solution.height = packing.height;
+  for (size_t id = 0; id < part.items.size(); ++id)
+    solution.offsets[part.items[id].buffer] = packing.offsets[id] * part.unit;
+  if (auto violation = validate(problem, solution))
+    ADD_FAILURE() << violation->message;
+}
+
+TEST(RangeTree, FindsWhatAScanFinds) {
+  std::mt19937_64 random(1);
+  auto drawRange = [&] {
+    SectionId begin = random() % 50;
+    return Range{begin, static_cast<SectionId>(begin + 1 + random() % 30)};
+  };
+  std::vector<Range> ranges(100);
+  std::ranges::generate(ranges, drawRange);
+  std::vector<RangeTree::Rank> ranks(ranges.size(), RangeTree::unranked);
+  RangeTree tree(ranges);
+  Work work = 0;
+  for (int step = 0; step < 2000; ++step) {
+    size_t changed = random() % ranges.size();
+    ranks[changed] = step % 3 == 0 ? RangeTree::unranked : random() % 1000;
+    tree.setRank(changed, ranks[changed], work);
+    Range bounds = drawRange();
+    RangeTree::Rank best = RangeTree::unranked;
+    for (size_t i = 0; i < ranges.size(); ++i)
+      if (ranges[i].begin >= bounds.begin && ranges[i].end <= bounds.end)
+        best = std::min(best, ranks[i]);
+    ASSERT_EQ(tree.findBest(bounds, work), best) << "step " << step;
+  }
+}
+
+TEST(Greedy, PackingsAreValidAndCompactingRaisesNothing) {
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = generateOnePart(60, 100, seed);
+    Part part = splitIntoParts(problem).front();
+    Overlaps overlaps(part);
+    FirstFit firstFit(part, overlaps);
+    Skyline skyline(part);
+    Work work = 0;
+    expectValid(problem, part, firstFit.pack(orderBySize(part), work));
+    expectValid(problem, part, skyline.pack(orderBySize(part), work));
+    Packing loose = skyline.pack(orderByLifetime(part), work);
+    expectValid(problem, part, loose);
+    Packing compact = firstFit.compact(loose.offsets, work);
+    expectValid(problem, part, compact);
+    EXPECT_TRUE(
+        std::ranges::equal(compact.offsets, loose.offsets, std::less_equal()));
+  }
+}
+
+TEST(Skyline, WorkGrowsLittleFasterThanTheProblem) {
+  auto measure = [](const Problem &problem) {
+    Work work = 0;
+    for (const Part &part : splitIntoParts(problem))
+      Skyline(part).pack(orderByLifetime(part), work);
+    return work;
+  };
+  EXPECT_LT(measure(generateNetwork(20'000, 30, 1)),
+            20 * measure(generateNetwork(2000, 30, 1)));
+  EXPECT_LT(measure(generateScatter({20'000, 40'000, 1, 999}, 1)),
+            20 * measure(generateScatter({2000, 4000, 1, 999}, 1)));
+  EXPECT_LT(measure(generateScatter({20'000, 40'000, 3, 999}, 1)),
+            20 * measure(generateScatter({2000, 4000, 3, 999}, 1)));
+}
+
+/// Runs in the smallest slices, so that it also shows a search can be resumed.
+Verdict finish(Search &search) {
+  for (;;) {
+    Work allowance = 1;
+    if (Verdict verdict = search.run(allowance); verdict != Verdict::Undecided)
+      return verdict;
+  }
+}
+
+TEST(Search, FitsTheLeastHeightAndNotOneByteLess) {
+  for (uint64_t seed = 0; seed < 300; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = generateOnePart(7, 12, seed);
+    Bytes least = findLeastHeight(problem);
+    Part part = splitIntoParts(problem).front();
+    Overlaps overlaps(part);
+    Search search(part, overlaps, least, {}, {seed, seed % 3 == 0});
+    ASSERT_EQ(finish(search), Verdict::Fits);
+    std::span<const Units> offsets = search.getOffsets();
+    Packing packing = makePacking(part, {offsets.begin(), offsets.end()});
+    expectValid(problem, part, packing);
+    EXPECT_EQ(packing.height, least);
+    search.lowerCapacity(least - 1);
+    EXPECT_EQ(finish(search), Verdict::DoesNotFit);
+  }
+}
+
+} // namespace
+} // namespace berth::solver

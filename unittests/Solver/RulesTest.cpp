@@ -1,0 +1,93 @@
+// Each pruning rule keeps answers and saves work.
+
+#include "BruteForce.h"
+#include "Generate.h"
+#include "Solver/Solve.h"
+
+#include <gtest/gtest.h>
+
+namespace berth::solver {
+namespace {
+
+struct RuleCase {
+  const char *name;
+  bool Rules::*rule;
+  /// Problems of the kind that the rule is for.
+  Problem (*generate)(uint64_t seed);
+};
+
+std::ostream &operator<<(std::ostream &stream, const RuleCase &rule) {
+  return stream << rule.name;
+}
+
+Problem makePerfect(uint64_t seed) { return generatePerfect(24, seed); }
+
+Problem makeGapped(uint64_t seed) {
+  return generateScatter({9, 30, 4, 20}, seed);
+}
+
+Problem makeTriplets(uint64_t seed) {
+  Problem problem;
+  for (const Buffer &buffer :
+       generateScatter({3, 4, 2, 9, {2, 3}}, seed).buffers)
+    problem.buffers.insert(problem.buffers.end(), 3, buffer);
+  return problem;
+}
+
+Problem makeNetwork(uint64_t seed) { return generateNetwork(40, 90, seed); }
+
+class PruningRule : public testing::TestWithParam<RuleCase> {
+protected:
+  static Options withoutRule() {
+    Options options;
+    options.rules.*GetParam().rule = false;
+    return options;
+  }
+};
+
+TEST_P(PruningRule, IsNotNeededToMatchBruteForce) {
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    Problem problem = generateScatter({6, 10, 3, 9, {1, 2, 3}}, seed);
+    if (seed % 2 == 0)
+      problem.buffers[0] = problem.buffers[1];
+    Solution solution = solve(problem, withoutRule());
+    EXPECT_EQ(solution.height, findLeastHeight(problem)) << "seed " << seed;
+    EXPECT_TRUE(solution.proven) << "seed " << seed;
+  }
+}
+
+TEST_P(PruningRule, KeepsAnswersAndHalvesWork) {
+  Work workWith = 0;
+  Work workWithout = 0;
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = GetParam().generate(seed);
+    Statistics statistics;
+    Solution with = solve(problem, {}, &statistics);
+    ASSERT_TRUE(with.proven);
+    workWith += statistics.work;
+
+    // Without the rule the proof may be out of reach, but nothing that is found
+    // may contradict it.
+    Options options = withoutRule();
+    options.budget = 10 * statistics.work + 1'000'000;
+    Solution without = solve(problem, options, &statistics);
+    EXPECT_GE(without.height, with.height);
+    EXPECT_LE(statistics.lowerBound, with.height);
+    workWithout += statistics.work;
+  }
+  EXPECT_LT(2 * workWith, workWithout);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    Rules, PruningRule,
+    testing::Values(RuleCase{"SectionLoads", &Rules::sectionLoads, makePerfect},
+                    RuleCase{"Backjumping", &Rules::backjumping, makePerfect},
+                    RuleCase{"Nogoods", &Rules::nogoods, makePerfect},
+                    RuleCase{"Twins", &Rules::twins, makeTriplets},
+                    RuleCase{"Cores", &Rules::cores, makeNetwork},
+                    RuleCase{"Cliques", &Rules::cliques, makeGapped}),
+    testing::PrintToStringParamName());
+
+} // namespace
+} // namespace berth::solver
