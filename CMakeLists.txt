@@ -22,6 +22,12 @@ find_package(Threads REQUIRED)
 include(cmake/Layers.cmake)
 
 add_subdirectory(lib/Solver)
+if(BERTH_WITH_MLIR)
+  include(cmake/MLIR.cmake)
+  add_subdirectory(include/berth)
+  add_subdirectory(lib)
+  add_subdirectory(tools)
+endif()
 
 if(BERTH_TESTS)
   enable_testing()

@@ -1,0 +1,88 @@
+// Berth's passes. The pipelines `berth-compile` and `berth-lower-to-llvm` run
+// them in order.
+
+#ifndef BERTH_PASSES_TD
+#define BERTH_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+defvar alignOption = Option<"align", "align", "int64_t", "64",
+    "The least alignment of each buffer, in bytes">;
+
+def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
+  let summary = "Turn TOSA and tensors into memrefs";
+  let description = [{
+    Lowers TOSA and elementwise ops to linalg, then runs one-shot bufferization
+    with identity layouts. A public function leaves its tensor arguments alone,
+    and gives a caller from outside a distinct allocation for each result.
+    Nothing is freed. An op on tensors without a `BufferizableOpInterface` is an
+    error.
+  }];
+  let options = [alignOption];
+}
+
+def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
+  let summary = "Place buffers in arenas, and free the rest";
+  let description = [{
+    Takes a program on memrefs. Each `memref.alloc` that can be placed becomes a
+    `memref.view` of an arena; each other one is freed after its last use. The
+    program's own deallocations are replaced, or else left as they are. A
+    program that is planned already is planned afresh.
+  }];
+  let options = [
+    alignOption,
+    Option<"arena", "arena", "bool", "true",
+           "Use arenas; without this, every buffer stays on the heap">
+  ];
+  let dependentDialects = [
+    "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
+    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect"
+  ];
+}
+
+def VerifyPass : Pass<"berth-verify", "mlir::ModuleOp"> {
+  let summary = "Check the placement of a finished program";
+  let description = [{
+    Fails on buffers that overlap while live, views that are misaligned or out
+    of bounds, leaks, double frees and uses after a free. Warns of what it
+    cannot prove. Changes nothing.
+  }];
+}
+
+def UnplanPass : Pass<"berth-unplan", "mlir::ModuleOp"> {
+  let summary = "Give each placed buffer an allocation of its own again";
+  let description = [{
+    Removes the arenas and the deallocations that `berth-place` wrote.
+  }];
+  let dependentDialects = ["mlir::memref::MemRefDialect"];
+}
+
+def PoisonPass : Pass<"berth-poison", "mlir::ModuleOp"> {
+  let summary = "Fill each buffer of an arena with 0xFF where it dies";
+  let description = [{
+    A later use of the buffer then shows in the results. Buffers whose address
+    is taken are left alone.
+  }];
+  let dependentDialects = [
+    "mlir::arith::ArithDialect", "mlir::linalg::LinalgDialect"
+  ];
+}
+
+def OutlineKernelsPass : Pass<"berth-outline-kernels", "mlir::ModuleOp"> {
+  let summary = "Tell LLVM that the buffers of each op are disjoint";
+  let description = [{
+    Views of one arena look to LLVM as if they may overlap, which slows their
+    loops. This moves each linalg op, loop nest or call into a function that
+    takes its buffers as `noalias` pointers, a promise that holds for that op
+    alone.
+
+    Run it on a planned program, before `scf` is lowered. It adds LLVM ops and
+    casts that go with `convert-to-llvm` and `reconcile-unrealized-casts`. Loops
+    made of `cf` branches are not outlined.
+  }];
+  let dependentDialects = [
+    "mlir::func::FuncDialect", "mlir::LLVM::LLVMDialect"
+  ];
+}
+
+#endif // BERTH_PASSES_TD

@@ -1,0 +1,31 @@
+// What one op does with a memref operand, read from the op's interfaces.
+
+#ifndef BERTH_ANALYSIS_ACCESS_H
+#define BERTH_ANALYSIS_ACCESS_H
+
+#include "Analysis/FlowGraph.h"
+#include "mlir/IR/BuiltinTypes.h"
+
+namespace berth {
+
+enum class Access {
+  /// Leaves the bytes alone: a view, a branch, a question about the shape.
+  None,
+  /// May read the bytes, or may leave some as they were.
+  Touch,
+  /// Writes every element and reads none.
+  Overwrite,
+  Free,
+  /// Puts the memref itself in memory.
+  Store,
+};
+
+Access accessOf(mlir::OpOperand &use, const FlowGraph &graph);
+
+inline bool isMemRef(mlir::Value value) {
+  return mlir::isa<mlir::BaseMemRefType>(value.getType());
+}
+
+} // namespace berth
+
+#endif // BERTH_ANALYSIS_ACCESS_H

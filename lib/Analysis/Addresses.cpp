@@ -1,0 +1,117 @@
+#include "Analysis/Addresses.h"
+
+#include "Analysis/Access.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace berth;
+
+SmallVector<Value> berth::addressesFrom(Operation *op) {
+  if (isa<memref::ExtractAlignedPointerAsIndexOp>(op))
+    return {op->getResult(0)};
+  SmallVector<Value> addresses;
+  for (Value result : op->getResults()) {
+    Type type = result.getType();
+    auto isElementOf = [&](Type operand) {
+      auto memref = dyn_cast<BaseMemRefType>(operand);
+      return memref && memref.getElementType() == type;
+    };
+    if (!isa<BaseMemRefType, IntegerType, IndexType, FloatType, ComplexType,
+             VectorType>(type) &&
+        llvm::none_of(op->getOperandTypes(), isElementOf))
+      addresses.push_back(result);
+  }
+  return addresses;
+}
+
+/// Whether the result of `op` is too small to be an address.
+static bool dropsAddress(Operation *op) {
+  APInt mask;
+  if (isa<arith::AndIOp>(op))
+    return matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
+           mask.isIntN(24);
+  return isa<arith::RemUIOp, arith::RemSIOp>(op) ||
+         (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(1));
+}
+
+/// Whether `use` is the value that its op writes, rather than the place.
+static bool isWritten(OpOperand &use) {
+  auto op = dyn_cast<MemoryEffectOpInterface>(use.getOwner());
+  return op && op.hasEffect<MemoryEffects::Write>() &&
+         !op.getEffectOnValue<MemoryEffects::Write>(use.get()) &&
+         !op.getEffectOnValue<MemoryEffects::Read>(use.get()) &&
+         op->getNumOperands() > 1;
+}
+
+Reach berth::reachOf(ArrayRef<Value> addresses, const FlowGraph &graph) {
+  Reach reach;
+  llvm::SetVector<Value> found(addresses.begin(), addresses.end());
+  for (size_t i = 0; i < found.size(); ++i) {
+    reach.lost |= isMemRef(found[i]);
+    for (OpOperand &use : found[i].getUses()) {
+      Operation *op = use.getOwner();
+      for (const Edge &edge : graph.edgesFrom(op)) {
+        for (auto [operand, input] : edge.forwarded) {
+          if (operand != &use)
+            continue;
+          reach.forwarded = true;
+          found.insert(input);
+        }
+      }
+      if (graph.isReturn(op))
+        reach.returned = true;
+      else if (!graph.edgesFrom(op).empty())
+        continue;
+      else if (endsBlock(op) || isWritten(use))
+        reach.lost = true;
+      else if (isMemoryEffectFree(op) && !dropsAddress(op))
+        found.insert_range(op->getResults());
+      else if (isa<CallOpInterface>(op))
+        found.insert_range(addressesFrom(op));
+    }
+  }
+  return reach;
+}
+
+namespace {
+struct Tag {
+  Value memref;
+  AffineMap map;
+  SmallVector<Value> indices;
+
+  bool operator==(const Tag &) const = default;
+};
+} // namespace
+
+static Tag tagOf(Operation *op) {
+  if (auto start = dyn_cast<memref::DmaStartOp>(op))
+    return {start.getTagMemRef(), {}, start.getTagIndices()};
+  if (auto wait = dyn_cast<memref::DmaWaitOp>(op))
+    return {wait.getTagMemRef(), {}, wait.getTagIndices()};
+  if (auto start = dyn_cast<affine::AffineDmaStartOp>(op))
+    return {start.getTagMemRef(), start.getTagMap(), start.getTagIndices()};
+  if (auto wait = dyn_cast<affine::AffineDmaWaitOp>(op))
+    return {wait.getTagMemRef(), wait.getTagMap(), wait.getTagIndices()};
+  return {};
+}
+
+bool berth::startsTransfer(Operation *op) {
+  return isa<memref::DmaStartOp, affine::AffineDmaStartOp>(op);
+}
+
+bool berth::isAwaited(Operation *start, Region *scope, const FlowGraph &graph) {
+  Tag tag = tagOf(start);
+  bool wholeFunction = scope->getParentOp() == graph.function();
+  return llvm::any_of(tag.memref.getUsers(), [&](Operation *wait) {
+    if (!isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(wait) ||
+        graph.pointsOf(wait).first < graph.pointsOf(start).first)
+      return false;
+    // In a loop, a wait on another element of the tag may well be for the
+    // transfer of an earlier iteration.
+    return (wholeFunction && scope->hasOneBlock()) ||
+           (tagOf(wait) == tag && wait->getBlock() == start->getBlock());
+  });
+}

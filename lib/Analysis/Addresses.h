@@ -1,0 +1,34 @@
+// Buffers that are reached without a memref: through an address, a token of
+// asynchronous work, or a transfer in flight.
+
+#ifndef BERTH_ANALYSIS_ADDRESSES_H
+#define BERTH_ANALYSIS_ADDRESSES_H
+
+#include "Analysis/FlowGraph.h"
+
+namespace berth {
+
+/// The results of `op` that may stand for the memrefs that it is given.
+llvm::SmallVector<mlir::Value> addressesFrom(mlir::Operation *op);
+
+/// Where an address, or a value computed from it, gets to.
+struct Reach {
+  /// Into a block argument or out of a region.
+  bool forwarded = false;
+  bool returned = false;
+  /// Into memory, or back into a memref.
+  bool lost = false;
+};
+
+Reach reachOf(llvm::ArrayRef<mlir::Value> addresses, const FlowGraph &graph);
+
+/// Whether `op` starts a transfer that goes on after it.
+bool startsTransfer(mlir::Operation *op);
+
+/// Whether the transfer that `start` starts is waited for within `scope`.
+bool isAwaited(mlir::Operation *start, mlir::Region *scope,
+               const FlowGraph &graph);
+
+} // namespace berth
+
+#endif // BERTH_ANALYSIS_ADDRESSES_H

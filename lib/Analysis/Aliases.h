@@ -1,0 +1,151 @@
+// Which buffers each memref value of one function may refer to, and which
+// buffers get out of sight. The answer holds at every point: it ignores order.
+
+#ifndef BERTH_ANALYSIS_ALIASES_H
+#define BERTH_ANALYSIS_ALIASES_H
+
+#include "Analysis/FlowGraph.h"
+#include "Analysis/OriginSet.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+
+namespace berth {
+
+/// A place where a buffer enters a function.
+struct Origin {
+  enum class Kind {
+    /// A `memref.alloc`.
+    Allocation,
+    /// A call that hands over a buffer of its own making.
+    Handed,
+    Argument,
+    Global,
+    /// Allocated by another op, such as `memref.alloca`.
+    Other,
+    /// Loaded from memory, or made by an op that does not say how.
+    Unknown,
+  };
+
+  Kind kind;
+  /// Null for a global, which any number of ops may fetch.
+  mlir::Value value;
+  mlir::memref::GlobalOp global = nullptr;
+  /// An op beyond which the buffer cannot be followed.
+  mlir::Operation *escapesAt = nullptr;
+  /// An op after which the buffer may be used without a memref, for as long as
+  /// any value that refers to it is in scope.
+  mlir::Operation *pinnedAt = nullptr;
+  /// A call that may free it.
+  mlir::Operation *freedByCall = nullptr;
+  bool addressReturned = false;
+
+  /// Whether it is for this function to free the buffer or to pass it on.
+  bool isOwned() const {
+    return kind == Kind::Allocation || kind == Kind::Handed;
+  }
+};
+
+/// One way in which a value comes to refer to the buffer of another.
+struct Flow {
+  mlir::Value from;
+  /// The edge that carries it, or null if an op does.
+  const Edge *edge = nullptr;
+};
+
+/// What a call does with buffers, in terms of its operands and results.
+struct CallEffects {
+  struct Argument {
+    bool escapes = false;
+    bool freed = false;
+    bool addressReturned = false;
+
+    bool operator==(const Argument &) const = default;
+  };
+  /// Each member is one more thing that the result may be.
+  struct Result {
+    bool handed = false;
+    bool unknown = false;
+    bool shifted = false;
+    llvm::SmallVector<unsigned> arguments;
+    llvm::SmallVector<unsigned> earlierResults;
+    llvm::SmallVector<mlir::memref::GlobalOp> globals;
+
+    bool operator==(const Result &) const = default;
+  };
+
+  llvm::SmallVector<Argument> arguments;
+  llvm::SmallVector<Result, 1> results;
+
+  /// Adds what `other` may do, and says whether that was news.
+  bool join(const CallEffects &other);
+};
+
+class Aliases {
+public:
+  using EffectsOfCall = llvm::function_ref<CallEffects(mlir::CallOpInterface)>;
+
+  Aliases(const FlowGraph &graph, mlir::SymbolTableCollection &symbols,
+          EffectsOfCall effectsOf);
+
+  llvm::ArrayRef<Origin> origins() const { return allOrigins; }
+  /// Every memref value of the function.
+  llvm::ArrayRef<mlir::Value> values() const { return order; }
+  /// Indices into `origins()`.
+  const OriginSet &originsOf(mlir::Value value) const {
+    return infos.at(value).origins;
+  }
+  llvm::ArrayRef<Flow> flowsInto(mlir::Value value) const {
+    return infos.at(value).incoming;
+  }
+  llvm::ArrayRef<mlir::Value> flowsOutOf(mlir::Value value) const {
+    return infos.at(value).outgoing;
+  }
+  /// Whether a buffer may enter the function as `value`.
+  bool isSource(mlir::Value value) const { return infos.at(value).source; }
+  /// Whether one that the function owns may.
+  bool isOwnedSource(mlir::Value value) const { return infos.at(value).owned; }
+  /// Whether the aligned pointer of `value` may differ from its buffer's, as
+  /// it does after `memref.view`.
+  bool isShifted(mlir::Value value) const { return infos.at(value).shifted; }
+  /// The operands that the function frees by itself.
+  llvm::ArrayRef<mlir::OpOperand *> frees() const { return allFrees; }
+
+  /// What a call of this function does.
+  CallEffects summarize() const;
+
+private:
+  struct ValueInfo {
+    OriginSet origins;
+    llvm::SmallVector<Flow, 1> incoming;
+    llvm::SmallVector<mlir::Value, 1> outgoing;
+    bool source = false;
+    bool owned = false;
+    bool shifted = false;
+  };
+
+  void declare(mlir::ValueRange values);
+  void addSource(mlir::Value value, Origin::Kind kind);
+  void addGlobal(mlir::Value value, mlir::memref::GlobalOp global);
+  void addFlow(mlir::Value from, mlir::Value to, const Edge *edge = nullptr);
+  void describe(mlir::Operation *op, mlir::SymbolTableCollection &symbols);
+  void describeCall(mlir::CallOpInterface call, const CallEffects &effects);
+  void describeOpaque(mlir::Operation *op);
+  void propagate();
+
+  void findEscapes(mlir::Operation *op);
+  void escape(mlir::Value value, mlir::Operation *at);
+  void takeAddress(mlir::Value value, mlir::Operation *at,
+                   llvm::ArrayRef<mlir::Value> addresses);
+
+  const FlowGraph &graph;
+  std::vector<Origin> allOrigins;
+  std::vector<mlir::Value> order;
+  llvm::DenseMap<mlir::Value, ValueInfo> infos;
+  llvm::DenseMap<mlir::Operation *, unsigned> globalOrigins;
+  llvm::DenseMap<mlir::Operation *, CallEffects> calls;
+  llvm::SmallVector<mlir::OpOperand *> allFrees;
+};
+
+} // namespace berth
+
+#endif // BERTH_ANALYSIS_ALIASES_H

@@ -1,0 +1,185 @@
+// Finds the buffers that get out of a function's sight, and sums up for its
+// callers what it does with theirs.
+
+#include "Analysis/Access.h"
+#include "Analysis/Addresses.h"
+#include "Analysis/Aliases.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace berth;
+
+static void noteFirst(Operation *&slot, Operation *op) {
+  if (!slot)
+    slot = op;
+}
+
+/// Whether the buffer enters at most once a call, and stays in scope.
+static bool isOutermost(const Origin &origin, const FlowGraph &graph) {
+  return !origin.value ||
+         Value(origin.value).getParentBlock() == &graph.function().front();
+}
+
+void Aliases::escape(Value value, Operation *at) {
+  for (unsigned index : originsOf(value))
+    noteFirst(allOrigins[index].escapesAt, at);
+}
+
+void Aliases::takeAddress(Value value, Operation *at,
+                          ArrayRef<Value> addresses) {
+  Reach reach = reachOf(addresses, graph);
+  for (unsigned index : originsOf(value)) {
+    Origin &origin = allOrigins[index];
+    noteFirst(origin.pinnedAt, at);
+    origin.addressReturned |= reach.returned;
+    if (reach.lost || (reach.forwarded && !isOutermost(origin, graph)) ||
+        (reach.returned && origin.kind != Origin::Kind::Argument))
+      noteFirst(origin.escapesAt, at);
+  }
+}
+
+void Aliases::findEscapes(Operation *op) {
+  if (auto call = dyn_cast<CallOpInterface>(op)) {
+    for (auto [operand, may] :
+         llvm::zip(call.getArgOperands(), calls.at(op).arguments)) {
+      if (!isMemRef(operand))
+        continue;
+      if (may.escapes)
+        escape(operand, op);
+      if (may.freed)
+        for (unsigned index : originsOf(operand))
+          noteFirst(allOrigins[index].freedByCall, op);
+      SmallVector<Value> addresses = addressesFrom(op);
+      if (may.addressReturned)
+        addresses = llvm::filter_to_vector(ValueRange(op->getResults()),
+                                           std::not_fn(isMemRef));
+      if (!addresses.empty())
+        takeAddress(operand, op, addresses);
+    }
+    return;
+  }
+
+  SmallVector<Value> addresses;
+  if (!graph.isSequential(op))
+    addresses = addressesFrom(op);
+  if (!addresses.empty())
+    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+      if (isMemRef(use->get()))
+        takeAddress(use->get(), op, addresses);
+    });
+
+  for (OpOperand &use : op->getOpOperands()) {
+    Value value = use.get();
+    if (!isMemRef(value))
+      continue;
+    Access access = accessOf(use, graph);
+    if (access == Access::Store)
+      escape(value, op);
+    // A free that also yields a memref cannot be taken out.
+    else if (access == Access::Free && llvm::any_of(op->getResults(), isMemRef))
+      escape(value, op);
+    if (access == Access::Free)
+      allFrees.push_back(&use);
+    if (!addresses.empty())
+      takeAddress(value, op, addresses);
+
+    for (unsigned index : originsOf(value)) {
+      Origin &origin = allOrigins[index];
+      if (!origin.value)
+        continue;
+      if (startsTransfer(op)) {
+        noteFirst(origin.pinnedAt, op);
+        if (!isAwaited(op, origin.value.getParentRegion(), graph))
+          noteFirst(origin.escapesAt, op);
+      }
+      // Where a terminator takes it is known only for what was there before.
+      if (endsBlock(op) && access != Access::None && !graph.isReturn(op) &&
+          (op->getParentRegion()->isAncestor(origin.value.getParentRegion()) ||
+           op->getNumSuccessors() ||
+           llvm::any_of(op->getParentOp()->getOperandTypes(), [&](Type type) {
+             auto table = dyn_cast<BaseMemRefType>(type);
+             return table && table.getElementType() == value.getType();
+           })))
+        noteFirst(origin.escapesAt, op);
+    }
+  }
+}
+
+template <typename T>
+static bool addAll(SmallVectorImpl<T> &into, ArrayRef<T> items) {
+  size_t before = into.size();
+  for (T item : items)
+    if (!llvm::is_contained(into, item))
+      into.push_back(item);
+  return into.size() != before;
+}
+
+bool CallEffects::join(const CallEffects &other) {
+  bool changed = false;
+  auto add = [&](bool &flag, bool more) {
+    changed |= more && !flag;
+    flag |= more;
+  };
+  for (auto [mine, theirs] : llvm::zip(arguments, other.arguments)) {
+    add(mine.escapes, theirs.escapes);
+    add(mine.freed, theirs.freed);
+    add(mine.addressReturned, theirs.addressReturned);
+  }
+  for (auto [mine, theirs] : llvm::zip(results, other.results)) {
+    add(mine.handed, theirs.handed);
+    add(mine.unknown, theirs.unknown);
+    add(mine.shifted, theirs.shifted);
+    changed |= addAll<unsigned>(mine.arguments, theirs.arguments);
+    changed |= addAll<unsigned>(mine.earlierResults, theirs.earlierResults);
+    changed |= addAll<memref::GlobalOp>(mine.globals, theirs.globals);
+  }
+  return changed;
+}
+
+CallEffects Aliases::summarize() const {
+  FunctionOpInterface function = graph.function();
+  CallEffects effects;
+  effects.arguments.resize(function.getNumArguments());
+  effects.results.resize(function.getNumResults());
+
+  OriginSet freed;
+  for (OpOperand *use : allFrees)
+    freed |= originsOf(use->get());
+  auto numberOf = [](const Origin &origin) {
+    return cast<BlockArgument>(origin.value).getArgNumber();
+  };
+  for (auto [index, origin] : llvm::enumerate(allOrigins))
+    if (origin.kind == Origin::Kind::Argument)
+      effects.arguments[numberOf(origin)] = {
+          origin.escapesAt != nullptr,
+          origin.freedByCall != nullptr || freed.test(index),
+          origin.addressReturned};
+
+  for (Block &block : function.getFunctionBody()) {
+    if (block.empty() || !graph.isReturn(&block.back()))
+      continue;
+    DenseMap<unsigned, SmallVector<unsigned>> returnedAs;
+    for (auto [number, value, may] :
+         llvm::zip(llvm::seq<unsigned>(function.getNumResults()),
+                   block.back().getOperands(), effects.results)) {
+      if (!isMemRef(value))
+        continue;
+      may.shifted |= isShifted(value);
+      for (unsigned index : originsOf(value)) {
+        const Origin &origin = allOrigins[index];
+        if (origin.kind == Origin::Kind::Argument) {
+          addAll<unsigned>(may.arguments, numberOf(origin));
+        } else if (origin.kind == Origin::Kind::Global) {
+          addAll<memref::GlobalOp>(may.globals, origin.global);
+        } else if (origin.isOwned() && !origin.escapesAt) {
+          may.handed = true;
+          addAll<unsigned>(may.earlierResults, returnedAs[index]);
+          returnedAs[index].push_back(number);
+        } else {
+          may.unknown = true;
+        }
+      }
+    }
+  }
+  return effects;
+}

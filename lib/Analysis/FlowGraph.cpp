@@ -1,0 +1,192 @@
+#include "Analysis/FlowGraph.h"
+
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+using namespace mlir;
+using namespace berth;
+
+bool berth::endsBlock(Operation *op) {
+  return !op->getNextNode() && op->mightHaveTrait<OpTrait::IsTerminator>();
+}
+
+static SmallVector<Edge, 0> regionEdges(RegionBranchOpInterface parent,
+                                        RegionBranchPoint from) {
+  Operation *terminator = from.getTerminatorPredecessorOrNull();
+  Operation *op = terminator ? terminator : parent.getOperation();
+  SmallVector<RegionSuccessor> successors;
+  parent.getSuccessorRegions(from, successors);
+
+  SmallVector<Edge, 0> edges;
+  for (const RegionSuccessor &successor : successors) {
+    Edge &edge = edges.emplace_back();
+    if (!successor.isParent() && !successor.getSuccessor()->empty())
+      edge.block = &successor.getSuccessor()->front();
+    OperandRange operands = parent.getSuccessorOperands(from, successor);
+    if (operands.empty())
+      continue;
+    auto uses = op->getOpOperands().slice(operands.getBeginOperandIndex(),
+                                          operands.size());
+    for (auto [use, input] : llvm::zip(uses, successor.getSuccessorInputs()))
+      edge.forwarded.emplace_back(&use, input);
+  }
+  return edges;
+}
+
+static SmallVector<Edge, 0> branchEdges(Operation *op) {
+  auto branch = dyn_cast<BranchOpInterface>(op);
+  SmallVector<Edge, 0> edges;
+  for (auto [index, block] : llvm::enumerate(op->getSuccessors())) {
+    Edge &edge = edges.emplace_back();
+    edge.block = block;
+    if (!branch)
+      continue;
+    SuccessorOperands operands = branch.getSuccessorOperands(index);
+    for (BlockArgument argument : block->getArguments()) {
+      unsigned number = argument.getArgNumber();
+      if (!operands.isOperandProduced(number))
+        edge.forwarded.emplace_back(
+            &op->getOpOperand(operands.getOperandIndex(number)), argument);
+    }
+  }
+  return edges;
+}
+
+/// Nothing can be inserted on an edge between regions, so a buffer that one
+/// edge drops and its sibling passes on could not be freed.
+static bool forwardAlike(ArrayRef<Edge> edges) {
+  return llvm::all_of(edges, [&](const Edge &edge) {
+    return llvm::equal(llvm::make_first_range(edge.forwarded),
+                       llvm::make_first_range(edges.front().forwarded));
+  });
+}
+
+static bool runsSequentially(Operation *op) {
+  auto branch = dyn_cast<RegionBranchOpInterface>(op);
+  // These dialects run regions concurrently without saying so by a trait.
+  if (!branch || op->hasTrait<OpTrait::HasParallelRegion>() ||
+      llvm::is_contained({"acc", "async", "gpu"},
+                         op->getName().getDialectNamespace()))
+    return false;
+  for (Region &region : op->getRegions()) {
+    for (Block &block : region) {
+      if (block.empty())
+        return false;
+      if (block.back().getNumSuccessors())
+        continue;
+      auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(block.back());
+      if (!exit || !forwardAlike(regionEdges(branch, exit)))
+        return false;
+    }
+  }
+  return forwardAlike(regionEdges(branch, RegionBranchPoint::parent()));
+}
+
+FlowGraph::FlowGraph(FunctionOpInterface function) : root(function) {
+  number(function.getFunctionBody(), /*inSequential=*/false, nullptr);
+  connectSegments();
+}
+
+void FlowGraph::startSegment() {
+  if (!allSegments.empty())
+    allSegments.back().points.last = next - 1;
+  allSegments.emplace_back().points.first = next;
+}
+
+void FlowGraph::number(Region &region, bool inSequential,
+                       Operation *opaqueParent) {
+  for (Block &block : region) {
+    if (!opaqueParent)
+      startSegment();
+    Point entry = next++;
+    for (Operation &op : block) {
+      order.push_back(&op);
+      OpInfo info;
+      info.points.first = next++;
+      info.opaqueParent = opaqueParent;
+      info.sequential = op.getNumRegions() && runsSequentially(&op);
+      if (info.sequential)
+        info.edges = regionEdges(cast<RegionBranchOpInterface>(op),
+                                 RegionBranchPoint::parent());
+      else if (op.getNumSuccessors())
+        info.edges = branchEdges(&op);
+      else if (inSequential && &op == &block.back())
+        info.edges =
+            regionEdges(cast<RegionBranchOpInterface>(op.getParentOp()),
+                        cast<RegionBranchTerminatorOpInterface>(op));
+
+      for (Region &nested : op.getRegions())
+        number(nested, info.sequential,
+               opaqueParent || info.sequential ? opaqueParent : &op);
+      if (info.sequential && !opaqueParent)
+        startSegment();
+      info.points.last = op.getNumRegions() ? next++ : info.points.first;
+      infos.try_emplace(&op, std::move(info));
+    }
+    blocks[&block] = {entry, next - 1};
+  }
+}
+
+void FlowGraph::connectSegments() {
+  allSegments.back().points.last = next - 1;
+  for (Operation *op : order) {
+    if (opaqueParentOf(op))
+      continue;
+    Operation *left = isSequential(op) ? op : op->getParentOp();
+    auto connect = [&](Block *block) {
+      unsigned from = segmentAt(pointsOf(op).first);
+      unsigned to =
+          segmentAt(block ? pointsOf(block).first : pointsOf(left).last);
+      allSegments[from].successors.push_back(to);
+      allSegments[to].predecessors.push_back(from);
+    };
+    for (const Edge &edge : edgesFrom(op))
+      connect(edge.block);
+    // A loop that says it never runs is taken to run, so that what lives
+    // across it also lives in its body.
+    if (isSequential(op) &&
+        llvm::none_of(edgesFrom(op), std::mem_fn(&Edge::block)))
+      for (Region &region : op->getRegions())
+        if (!region.empty())
+          connect(&region.front());
+  }
+}
+
+unsigned FlowGraph::segmentAt(Point point) const {
+  auto isBefore = [&](const Segment &s) { return s.points.last < point; };
+  return llvm::partition_point(allSegments, isBefore) - allSegments.begin();
+}
+
+Point FlowGraph::definitionOf(Value value) const {
+  if (Operation *op = value.getDefiningOp())
+    return pointsOf(op).last;
+  return pointsOf(value.getParentBlock()).first;
+}
+
+PointRange FlowGraph::stepOf(Operation *op) const {
+  Operation *opaque = opaqueParentOf(op);
+  return pointsOf(opaque ? opaque : op);
+}
+
+bool FlowGraph::isReturn(Operation *op) const {
+  return op->getParentOp() == root && op->hasTrait<OpTrait::ReturnLike>();
+}
+
+bool FlowGraph::precedes(Value a, Value b) const {
+  Block *from = a.getParentBlock();
+  Block *to = a.getParentRegion()->findAncestorBlockInRegion(*b.getParentBlock());
+  if (!to)
+    return false;
+  if (from == to)
+    return definitionOf(a) < definitionOf(b);
+  return dominance.properlyDominates(from, to);
+}
+
+SmallVector<Block *> FlowGraph::dominatedBy(Block *block) const {
+  SmallVector<Block *> dominated;
+  if (!block->getParent()->hasOneBlock())
+    dominance.getDomTree(block->getParent()).getDescendants(block, dominated);
+  if (dominated.empty())
+    dominated.push_back(block);
+  return dominated;
+}

@@ -1,0 +1,195 @@
+// Liveness is found per holder by walking back from its uses (Appel, "Modern
+// Compiler Implementation", 19.6), which costs the size of the answer. A use in
+// a nested region counts as a use by the whole op around it.
+
+#include "Analysis/Holders.h"
+
+#include "Analysis/Access.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <deque>
+
+using namespace mlir;
+using namespace berth;
+
+Holders::Holders(const FlowGraph &graph, const Aliases &aliases)
+    : graph(graph), aliases(aliases), takersByOrigin(aliases.origins().size()) {
+  for (Value value : aliases.values())
+    if (aliases.isOwnedSource(value))
+      takers.insert(value);
+  // A value that is found to take over has already passed on what it first
+  // seemed to borrow, so the round is repeated.
+  while (resolveBorrowing())
+    ;
+
+  DenseMap<Value, SmallVector<Value>> borrowers;
+  for (Value value : aliases.values())
+    for (Value holder : holdersOf(value))
+      if (takesOver(holder))
+        borrowers[holder].push_back(value);
+  for (Value value : aliases.values()) {
+    if (!takesOver(value))
+      continue;
+    for (unsigned origin : aliases.originsOf(value))
+      takersByOrigin[origin].push_back(value);
+    findStretches(value, borrowers[value]);
+  }
+}
+
+/// Says whether it found more values that take over.
+bool Holders::resolveBorrowing() {
+  size_t known = takers.size();
+  std::deque<std::pair<Value, Value>> work;
+  for (Value value : aliases.values()) {
+    borrowed[value].clear();
+    if (aliases.isSource(value) || takesOver(value)) {
+      borrowed[value].push_back(value);
+      work.emplace_back(value, value);
+    }
+  }
+  for (; !work.empty(); work.pop_front()) {
+    auto [from, holder] = work.front();
+    for (Value to : aliases.flowsOutOf(from)) {
+      SmallVector<Value, 1> &holders = borrowed[to];
+      if (takesOver(to) || llvm::is_contained(holders, holder))
+        continue;
+      if (graph.precedes(holder, to)) {
+        holders.push_back(holder);
+      } else if (llvm::any_of(aliases.flowsInto(to), [&](const Flow &flow) {
+                   return flow.from == from && flow.edge;
+                 })) {
+        takers.insert(to);
+        holders.assign(1, to);
+      } else {
+        // It leaves an opaque region, and has escaped.
+        continue;
+      }
+      work.emplace_back(to, holders.back());
+    }
+  }
+  return takers.size() != known;
+}
+
+bool Holders::isPassedOn(OpOperand &use) const {
+  Operation *op = use.getOwner();
+  if (graph.isReturn(op))
+    return true;
+  bool forwarded = false;
+  for (const Edge &edge : graph.edgesFrom(op)) {
+    for (auto [operand, input] : edge.forwarded) {
+      if (operand != &use)
+        continue;
+      if (graph.isSequential(op) && !takesOver(input))
+        return false;
+      forwarded = true;
+    }
+  }
+  return forwarded;
+}
+
+void Holders::findStretches(Value holder, ArrayRef<Value> borrowers) {
+  Block *home = holder.getParentBlock();
+  llvm::SmallMapVector<Block *, Stretch, 2> found;
+  found[home];
+
+  auto need = [&](Operation *user, bool passedOn) {
+    Stretch &stretch = found[user->getBlock()];
+    if (stretch.lastUser == user) {
+      stretch.passedOn &= passedOn;
+    } else if (!stretch.lastUser || graph.pointsOf(stretch.lastUser).first <
+                                        graph.pointsOf(user).first) {
+      stretch.lastUser = user;
+      stretch.passedOn = passedOn;
+    }
+  };
+  for (Value value : borrowers) {
+    for (OpOperand &use : value.getUses()) {
+      Operation *user = home->getParent()->findAncestorOpInRegion(*use.getOwner());
+      if (user && accessOf(use, graph) != Access::Free)
+        need(user, user == use.getOwner() && isPassedOn(use));
+    }
+  }
+  for (unsigned origin : aliases.originsOf(holder)) {
+    if (!aliases.origins()[origin].pinnedAt)
+      continue;
+    for (Block *block : graph.dominatedBy(home))
+      if (&block->back() != holder.getDefiningOp())
+        need(&block->back(), endsBlock(&block->back()));
+    break;
+  }
+
+  for (size_t i = 1; i < found.size(); ++i) {
+    Block *block = (found.begin() + i)->first;
+    found[block].liveIn = true;
+    for (Block *predecessor : block->getPredecessors())
+      found[predecessor].liveOut = true;
+  }
+
+  SmallVector<Stretch, 1> &result = stretches[holder];
+  for (auto [block, stretch] : found) {
+    stretch.block = block;
+    stretch.points = graph.pointsOf(block);
+    if (block == home)
+      stretch.points.first = graph.definitionOf(holder);
+    if (!stretch.liveOut && !stretch.lastUser)
+      stretch.points.last = stretch.points.first;
+    else if (!stretch.liveOut)
+      stretch.points.last = stretch.passedOn
+                                ? graph.pointsOf(stretch.lastUser).first
+                                : graph.pointsOf(stretch.lastUser).last;
+    result.push_back(stretch);
+  }
+  llvm::sort(result, [](const Stretch &a, const Stretch &b) {
+    return a.points.first < b.points.first;
+  });
+}
+
+ArrayRef<Stretch> Holders::stretchesOf(Value holder) const {
+  auto found = stretches.find(holder);
+  return found == stretches.end() ? ArrayRef<Stretch>() : found->second;
+}
+
+const Stretch *Holders::stretchAt(Value holder, Point point) const {
+  ArrayRef<Stretch> all = stretchesOf(holder);
+  const Stretch *stretch = llvm::partition_point(
+      all, [&](const Stretch &s) { return s.points.last < point; });
+  return stretch != all.end() && stretch->points.contains(point) ? stretch
+                                                                 : nullptr;
+}
+
+bool Holders::isLiveAfter(Value holder, Point point) const {
+  const Stretch *stretch = stretchAt(holder, point);
+  return stretch && (stretch->liveOut || point < stretch->points.last);
+}
+
+/// Traces the pair backwards, always from the one defined later. They can share
+/// a buffer only if some path leads to a pair of one value with itself.
+bool Holders::mayShare(Value a, Value b) const {
+  llvm::SetVector<std::pair<Value, Value>> pairs;
+  auto add = [&](Value x, Value y) {
+    for (Value first : holdersOf(x))
+      for (Value second : holdersOf(y))
+        if (aliases.originsOf(first).intersects(aliases.originsOf(second)))
+          pairs.insert({first, second});
+  };
+  add(a, b);
+  for (size_t i = 0; i < pairs.size(); ++i) {
+    auto [earlier, later] = pairs[i];
+    if (graph.precedes(later, earlier))
+      std::swap(earlier, later);
+    if (graph.precedes(earlier, later)) {
+      for (const Flow &flow : aliases.flowsInto(later))
+        add(earlier, flow.from);
+      continue;
+    }
+    // Defined together: by one call, or by the same edges.
+    if (earlier == later || aliases.isSource(earlier) ||
+        aliases.isSource(later))
+      return true;
+    for (const Flow &first : aliases.flowsInto(earlier))
+      for (const Flow &second : aliases.flowsInto(later))
+        if (first.edge == second.edge)
+          add(first.from, second.from);
+  }
+  return false;
+}

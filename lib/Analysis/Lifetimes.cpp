@@ -1,0 +1,162 @@
+// Two sparse passes over segments for each buffer: backwards from its uses, for
+// where its bytes may still be read, then forwards within that, for where they
+// have been written. Both stay where a holder is live.
+
+#include "Analysis/Lifetimes.h"
+
+#include "Analysis/Access.h"
+
+using namespace mlir;
+using namespace berth;
+
+/// A dense view with as many elements as its buffer is all of that buffer.
+static bool coversWhole(Value view, Value buffer) {
+  if (view == buffer)
+    return true;
+  auto part = dyn_cast<MemRefType>(view.getType());
+  auto whole = dyn_cast<MemRefType>(buffer.getType());
+  auto isDense = [](MemRefType type) {
+    return type && type.hasStaticShape() && type.getLayout().isIdentity();
+  };
+  return isDense(part) && isDense(whole) &&
+         part.getElementType() == whole.getElementType() &&
+         part.getNumElements() == whole.getNumElements();
+}
+
+Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
+                     const Holders &holders)
+    : graph(graph), aliases(aliases), holders(holders),
+      events(aliases.origins().size()) {
+  for (Operation *op : graph.ops())
+    for (OpOperand &use : op->getOpOperands())
+      if (isMemRef(use.get()))
+        record(use);
+
+  for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+    if (!origin.isOwned())
+      continue;
+    SmallVector<Event, 4> &list = events[index];
+    Operation *op = origin.value.getDefiningOp();
+    bool arrivesFilled = origin.kind == Origin::Kind::Handed;
+    list.push_back({graph.stepOf(op), arrivesFilled ? Event::Kind::Overwrite
+                                                    : Event::Kind::Allocate});
+    // Of the events of one step, the one that says least counts.
+    llvm::sort(list, [](const Event &a, const Event &b) {
+      return std::pair(a.points.first, a.kind) <
+             std::pair(b.points.first, b.kind);
+    });
+    list.erase(llvm::unique(list,
+                            [](const Event &a, const Event &b) {
+                              return a.points.first == b.points.first;
+                            }),
+               list.end());
+  }
+}
+
+void Lifetimes::record(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (graph.isReturn(op))
+    returned |= aliases.originsOf(use.get());
+  Access access = accessOf(use, graph);
+  if (access == Access::None || access == Access::Free)
+    return;
+
+  PointRange step = graph.stepOf(op);
+  if (graph.isSequential(op) && !graph.opaqueParentOf(op))
+    step.last = step.first;
+  for (unsigned index : aliases.originsOf(use.get())) {
+    const Origin &origin = aliases.origins()[index];
+    if (!origin.isOwned())
+      continue;
+    bool overwrites = access == Access::Overwrite &&
+                      !graph.opaqueParentOf(op) &&
+                      holders.holdersOf(use.get()) == ArrayRef(origin.value) &&
+                      coversWhole(use.get(), origin.value);
+    events[index].push_back(
+        {step, overwrites ? Event::Kind::Overwrite : Event::Kind::Touch});
+  }
+}
+
+PointSet Lifetimes::heldPoints(unsigned origin) const {
+  SmallVector<PointRange> ranges;
+  for (Value holder : holders.takersOf(origin))
+    for (const Stretch &stretch : holders.stretchesOf(holder))
+      ranges.push_back(stretch.points);
+  return PointSet(std::move(ranges));
+}
+
+bool Lifetimes::outlivesNextInstance(unsigned origin) const {
+  Value value = aliases.origins()[origin].value;
+  return llvm::any_of(holders.takersOf(origin), [&](Value holder) {
+    return holder != value &&
+           holders.isLiveAfter(holder, graph.definitionOf(value));
+  });
+}
+
+PointSet Lifetimes::of(unsigned origin) const {
+  const Origin &source = aliases.origins()[origin];
+  PointSet held = heldPoints(origin);
+  if (source.escapesAt)
+    return PointSet({{graph.definitionOf(source.value),
+                      graph.segments().back().points.last}});
+  if (source.pinnedAt || outlivesNextInstance(origin))
+    return held;
+
+  llvm::SmallMapVector<unsigned, SmallVector<Event, 2>, 2> bySegment;
+  for (const Event &event : events[origin])
+    bySegment[graph.segmentAt(event.points.first)].push_back(event);
+
+  llvm::SetVector<unsigned> neededOnEntry;
+  DenseSet<unsigned> neededOnExit;
+  for (auto &[segment, list] : bySegment)
+    if (list.front().kind == Event::Kind::Touch)
+      neededOnEntry.insert(segment);
+  for (size_t i = 0; i < neededOnEntry.size(); ++i) {
+    for (unsigned before : graph.segments()[neededOnEntry[i]].predecessors) {
+      if (!held.contains(graph.segments()[before].points.last))
+        continue;
+      neededOnExit.insert(before);
+      if (!bySegment.contains(before))
+        neededOnEntry.insert(before);
+    }
+  }
+
+  llvm::SetVector<unsigned> liveOnEntry;
+  auto leave = [&](unsigned segment) {
+    if (neededOnExit.contains(segment))
+      for (unsigned after : graph.segments()[segment].successors)
+        if (neededOnEntry.contains(after))
+          liveOnEntry.insert(after);
+  };
+  for (auto &[segment, list] : bySegment)
+    if (list.back().kind != Event::Kind::Allocate)
+      leave(segment);
+  SmallVector<PointRange> ranges;
+  for (size_t i = 0; i < liveOnEntry.size(); ++i) {
+    unsigned segment = liveOnEntry[i];
+    if (!bySegment.contains(segment)) {
+      ranges.push_back(graph.segments()[segment].points);
+      leave(segment);
+    }
+  }
+
+  for (auto &[segment, list] : bySegment) {
+    PointRange points = graph.segments()[segment].points;
+    std::optional<Point> writtenSince;
+    if (liveOnEntry.contains(segment))
+      writtenSince = points.first;
+    for (const Event &event : list) {
+      if (event.kind == Event::Kind::Allocate) {
+        writtenSince.reset();
+        continue;
+      }
+      bool continues = writtenSince && event.kind == Event::Kind::Touch;
+      ranges.push_back(
+          {continues ? *writtenSince : event.points.first, event.points.last});
+      writtenSince = event.points.last;
+    }
+    if (writtenSince && neededOnExit.contains(segment))
+      ranges.push_back({*writtenSince, points.last});
+  }
+  return PointSet(std::move(ranges));
+}

@@ -1,0 +1,48 @@
+// The points at which each allocation's bytes matter.
+//
+// A buffer needs its bytes while an op works on them, and between two such ops
+// if the later one may see what the earlier one left. So a lifetime starts at
+// the first use, not at the allocation, and has a gap before each op that
+// overwrites the buffer and on each path that never uses it again.
+
+#ifndef BERTH_ANALYSIS_LIFETIMES_H
+#define BERTH_ANALYSIS_LIFETIMES_H
+
+#include "Analysis/Holders.h"
+
+namespace berth {
+
+class Lifetimes {
+public:
+  Lifetimes(const FlowGraph &graph, const Aliases &aliases,
+            const Holders &holders);
+
+  /// For an origin that the function owns.
+  PointSet of(unsigned origin) const;
+
+  /// Whether an allocation may run again while its earlier buffer is in use.
+  bool outlivesNextInstance(unsigned origin) const;
+
+  bool isReturned(unsigned origin) const { return returned.test(origin); }
+
+private:
+  struct Event {
+    enum class Kind { Touch, Overwrite, Allocate };
+    PointRange points;
+    Kind kind;
+  };
+
+  void record(mlir::OpOperand &use);
+  PointSet heldPoints(unsigned origin) const;
+
+  const FlowGraph &graph;
+  const Aliases &aliases;
+  const Holders &holders;
+  /// For each origin, in the order of points, at most one a step.
+  std::vector<llvm::SmallVector<Event, 4>> events;
+  OriginSet returned;
+};
+
+} // namespace berth
+
+#endif // BERTH_ANALYSIS_LIFETIMES_H

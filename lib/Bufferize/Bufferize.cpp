@@ -1,0 +1,109 @@
+#include "Bufferize/Bufferize.h"
+
+#include "Bufferize/Prepare.h"
+#include "Bufferize/Results.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/Transforms/CSE.h"
+
+using namespace mlir;
+using namespace berth;
+
+static bool isTensor(Type type) { return isa<TensorType>(type); }
+
+static bool usesTensors(Operation *op) {
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    return llvm::any_of(function.getArgumentTypes(), isTensor) ||
+           llvm::any_of(function.getResultTypes(), isTensor);
+  return llvm::any_of(op->getOperandTypes(), isTensor) ||
+         llvm::any_of(op->getResultTypes(), isTensor);
+}
+
+/// Upstream finds this out only after it has rewritten what it could.
+static LogicalResult checkBufferizable(ModuleOp module) {
+  WalkResult result = module.walk<WalkOrder::PreOrder>([](Operation *op) {
+    if (!usesTensors(op) || isa<bufferization::BufferizableOpInterface>(op) ||
+        isOpTriviallyDead(op))
+      return WalkResult::advance();
+    emitError(op->getLoc())
+        << "'" << op->getName()
+        << "' works on tensors but cannot be bufferized; lower it to TOSA, "
+           "linalg or memrefs first, or give it a BufferizableOpInterface";
+    return WalkResult::interrupt();
+  });
+  return failure(result.wasInterrupted());
+}
+
+/// Upstream takes an argument to be writable unless it is told otherwise.
+static void protectArguments(func::FuncOp function) {
+  StringRef writable = bufferization::BufferizationDialect::kWritableAttrName;
+  if (!function.isPublic())
+    return;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (isTensor(type) && !function.getArgAttr(index, writable))
+      function.setArgAttr(index, writable,
+                          BoolAttr::get(function.getContext(), false));
+}
+
+/// A slice that is computed in place is still copied onto itself, through two
+/// views that only CSE shows to be one.
+static void removeSelfCopies(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  DominanceInfo dominance;
+  eliminateCommonSubExpressions(rewriter, dominance, module);
+  module.walk([](memref::CopyOp copy) {
+    if (copy.getSource() == copy.getTarget())
+      copy.erase();
+  });
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
+  prepareTensors(module);
+  if (failed(checkBufferizable(module)))
+    return failure();
+
+  TensorResults tensorResults;
+  module.walk([&](func::FuncOp function) {
+    protectArguments(function);
+    tensorResults[function] =
+        llvm::map_to_vector(function.getResultTypes(), isTensor);
+  });
+
+  bufferization::OneShotBufferizationOptions options;
+  policy.applyTo(options);
+  options.bufferizeFunctionBoundaries = true;
+  options.allowReturnAllocsFromLoops = true;
+  options.setFunctionBoundaryTypeConversion(
+      bufferization::LayoutMapOption::IdentityLayoutMap);
+  WalkResult result = module.walk([&](ModuleOp nested) {
+    bufferization::BufferizationState state;
+    return WalkResult(
+        bufferization::runOneShotModuleBufferize(nested, options, state));
+  });
+  if (result.wasInterrupted())
+    return failure();
+
+  removeSelfCopies(module);
+  separateTensorResults(module, tensorResults, policy);
+  return success();
+}
+
+LogicalResult berth::bufferize(ModuleOp module, const Policy &policy) {
+  WalkResult tensors = module.walk([](Operation *op) {
+    return usesTensors(op) ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  if (tensors.wasInterrupted() && failed(bufferizeTensors(module, policy)))
+    return failure();
+  expandClones(module, policy);
+  separatePublicResults(module, policy);
+  return success();
+}

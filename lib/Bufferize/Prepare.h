@@ -1,0 +1,20 @@
+// Rewrites that put a program in the form that bufferization and placement take.
+
+#ifndef BERTH_BUFFERIZE_PREPARE_H
+#define BERTH_BUFFERIZE_PREPARE_H
+
+#include "Policy/Policy.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+/// Takes apart the linalg ops that upstream cannot bufferize or lower, and
+/// bounds the number of ops that share a `tensor.empty`.
+void prepareTensors(mlir::ModuleOp module);
+
+/// Turns each `bufferization.clone` into an allocation and a copy.
+void expandClones(mlir::ModuleOp module, const Policy &policy);
+
+} // namespace berth
+
+#endif // BERTH_BUFFERIZE_PREPARE_H

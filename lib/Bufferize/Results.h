@@ -1,0 +1,27 @@
+// Copies the results that must be buffers of their own and may not be.
+
+#ifndef BERTH_BUFFERIZE_RESULTS_H
+#define BERTH_BUFFERIZE_RESULTS_H
+
+#include "Policy/Policy.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+/// For each function, which of its results were tensors.
+using TensorResults =
+    llvm::DenseMap<mlir::Operation *, llvm::SmallVector<bool>>;
+
+/// One-shot bufferization lets a caller write in place to each result of a
+/// call, unless it is an argument. That is wrong if the callee returned one
+/// tensor twice, or a constant.
+void separateTensorResults(mlir::ModuleOp module, const TensorResults &results,
+                           const Policy &policy);
+
+/// A caller from outside frees each result. If the module calls the function
+/// too, its body moves to a private one, so that those calls keep identity.
+void separatePublicResults(mlir::ModuleOp module, const Policy &policy);
+
+} // namespace berth
+
+#endif // BERTH_BUFFERIZE_RESULTS_H

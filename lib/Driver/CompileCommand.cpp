@@ -1,0 +1,86 @@
+#include "Driver/Commands.h"
+#include "Report/Report.h"
+#include "Report/Text.h"
+#include "mlir/Bytecode/BytecodeWriter.h"
+
+using namespace mlir;
+using namespace berth;
+
+static LogicalResult writeLLVM(Workbench &workbench) {
+  OwningOpRef<ModuleOp> copy = workbench.module().clone();
+  FailureOr<Translation> translation = workbench.lower(*copy);
+  if (failed(translation))
+    return failure();
+  auto elided = llvm::make_filter_range(
+      translation->weights, [](const Weight &weight) { return !weight.bytes; });
+  if (!elided.empty())
+    emitWarning(elided.begin()->location)
+        << "the output needs " << countText(llvm::range_size(elided), "symbol")
+        << " for weights that the input elides, such as '"
+        << elided.begin()->name << "'";
+  return workbench.files.write(workbench.request.output, [&](raw_ostream &out) {
+    printLLVM(*translation, out);
+  });
+}
+
+static LogicalResult writeProgram(Workbench &workbench) {
+  StringRef path = workbench.request.output;
+  if (workbench.request.emit == EmitKind::LLVM)
+    return writeLLVM(workbench);
+  LogicalResult encoded = success();
+  LogicalResult written = workbench.files.write(path, [&](raw_ostream &out) {
+    if (path.ends_with(".mlirbc"))
+      encoded = writeBytecodeToFile(workbench.module(), out);
+    else
+      workbench.module()->print(out, OpPrintingFlags().assumeVerified());
+  });
+  return success(succeeded(encoded) && succeeded(written));
+}
+
+FailureOr<Outcome> berth::compile(Workbench &workbench,
+                                  OwningOpRef<ModuleOp> *unplanned) {
+  const Request &request = workbench.request;
+  FailureOr<FunctionOpInterface> function =
+      workbench.findEntry(/*required=*/!request.json.empty());
+  if (failed(function))
+    return failure();
+  std::optional<std::string> name;
+  if (*function)
+    name = function->getName();
+
+  Outcome outcome;
+  auto bufferize = [&](OpPassManager &manager) {
+    addBufferizePasses(manager, request.compile);
+  };
+  if (unplanned) {
+    if (failed(workbench.runPasses(workbench.module(), bufferize)))
+      return failure();
+    *unplanned = workbench.module().clone();
+  }
+  if (failed(workbench.runPasses(workbench.module(), [&](OpPassManager &manager) {
+        if (!unplanned)
+          bufferize(manager);
+        addPlacePasses(manager, request.compile, &outcome);
+      })))
+    return failure();
+
+  const FunctionPlan *entry = name ? outcome.plan.find(*name) : nullptr;
+  if (!request.json.empty() &&
+      failed(workbench.files.write(
+          request.json, [&](raw_ostream &out) { printJson(*entry, out); })))
+    return failure();
+  if (!request.output.empty() && failed(writeProgram(workbench)))
+    return failure();
+
+  if (request.command == Command::Compile) {
+    if (failed(workbench.files.commit()))
+      return failure();
+    printSummary(outcome.plan, entry, llvm::errs());
+    printVerdict(outcome.verdict, llvm::errs());
+  }
+  return outcome;
+}
+
+LogicalResult berth::compileCommand(Workbench &workbench) {
+  return compile(workbench);
+}

@@ -1,0 +1,36 @@
+#include "Driver/Driver.h"
+
+#include "Driver/Commands.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace berth;
+
+constexpr int badInput = 1;
+constexpr int wrongUsage = 2;
+
+int berth::driverMain(int argc, char **argv) {
+  std::vector<llvm::StringRef> words(argv + 1, argv + argc);
+  llvm::Expected<Request> request = parseRequest(words);
+  if (!request) {
+    llvm::WithColor::error(llvm::errs(), "berth")
+        << llvm::toString(request.takeError()) << "\n";
+    return wrongUsage;
+  }
+  if (request->help) {
+    printHelp(request->command, llvm::outs());
+    return 0;
+  }
+
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
+    llvm::errs() << "berth: error: out of memory\n";
+    std::_Exit(badInput);
+  });
+  llvm::install_out_of_memory_new_handler();
+
+  Workbench workbench(*request);
+  auto command = request->command == Command::Compile ? compileCommand
+                 : request->command == Command::Run   ? runCommand
+                                                      : verifyCommand;
+  return succeeded(workbench.read()) && succeeded(command(workbench)) ? 0
+                                                                      : badInput;
+}

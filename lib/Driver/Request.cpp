@@ -1,0 +1,193 @@
+// LLVM's own parser keeps its options in one global table, which libLLVM fills
+// with thousands; so the few of ours are in a table here.
+
+#include "Driver/Request.h"
+
+#include "Policy/Policy.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace berth;
+
+namespace {
+struct CommandInfo {
+  StringLiteral name, usage, purpose;
+};
+
+/// In the order of `Command`.
+constexpr CommandInfo commands[] = {
+    {"compile", "IN [-o OUT] [OPTION]...",
+     "Plans the memory of an MLIR program, as text or bytecode, and checks the "
+     "plan.\nIN may be '-'. The summary goes to standard error."},
+    {"run", "IN [--input X.npy]... [--output Y.npy]... [OPTION]...",
+     "Compiles a program, unless it is planned already, and calls its entry "
+     "function.\nWithout --input, the inputs are seeded."},
+    {"verify", "FILE [OPTION]...",
+     "Checks a planned program for buffers that overlap while live, views that "
+     "are\nmisaligned or out of bounds, leaks and double frees."},
+};
+
+enum Commands : unsigned {
+  InCompile = 1 << int(Command::Compile),
+  InRun = 1 << int(Command::Run),
+  InVerify = 1 << int(Command::Verify),
+  Planning = InCompile | InRun,
+  Everywhere = Planning | InVerify,
+};
+
+struct Flag {
+  StringLiteral name;
+  /// What its value must be; empty if it takes none.
+  StringLiteral value;
+  unsigned commands;
+  StringLiteral help;
+  /// Says whether the value is a valid one.
+  bool (*apply)(Request &request, StringRef value);
+};
+
+template <auto Member>
+bool turnOn(Request &request, StringRef) {
+  return request.*Member = true;
+}
+
+template <auto Member>
+bool assign(Request &request, StringRef value) {
+  request.*Member = value;
+  return true;
+}
+
+template <auto Member>
+bool append(Request &request, StringRef value) {
+  (request.*Member).push_back(value.str());
+  return true;
+}
+
+template <OptLevel Level>
+bool setLevel(Request &request, StringRef) {
+  request.compile.level = Level;
+  return true;
+}
+
+bool setAlignment(Request &request, StringRef value) {
+  return !value.getAsInteger(10, request.compile.alignment) &&
+         Policy::isValidAlignment(request.compile.alignment);
+}
+
+bool setEmit(Request &request, StringRef value) {
+  request.emit = value == "llvm" ? EmitKind::LLVM : EmitKind::MLIR;
+  return value == "llvm" || value == "mlir";
+}
+
+constexpr Flag flags[] = {
+    {"-o", "FILE", Planning,
+     "write the planned program; as bytecode if FILE ends in .mlirbc",
+     assign<&Request::output>},
+    {"-O0", "", Planning, "keep each buffer on the heap, and free it",
+     setLevel<OptLevel::O0>},
+    {"-O1", "", Planning, "place buffers in an arena (default)",
+     setLevel<OptLevel::O1>},
+    {"--align", "POWER-OF-2", Planning,
+     "the least alignment of a buffer, in bytes (64)", setAlignment},
+    {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
+    {"--entry", "NAME", Planning,
+     "the entry function (main, forward or the only public one)",
+     assign<&Request::entry>},
+    {"--json", "FILE", Planning, "write the entry function's plan as JSON",
+     assign<&Request::json>},
+    {"--input", "X.npy", InRun, "the next argument", append<&Request::inputs>},
+    {"--output", "Y.npy", InRun,
+     "the next result; with no results, the next memref argument",
+     append<&Request::outputs>},
+    {"--fake-weights", "", InRun, "give elided weights seeded values",
+     turnOn<&Request::fakeWeights>},
+    {"--check", "", InRun,
+     "poison dead buffers, and compare with the unplanned program",
+     turnOn<&Request::check>},
+    {"--allow-unregistered-dialect", "", Everywhere,
+     "pass unknown ops in generic form through",
+     turnOn<&Request::allowUnregistered>},
+    {"--help", "", Everywhere, "show this", turnOn<&Request::help>},
+};
+} // namespace
+
+static bool appliesTo(const Flag &flag, Command command) {
+  return flag.commands & (1 << int(command));
+}
+
+static Error wrong(Command command, const Twine &message) {
+  return createStringError(message + "; see 'berth " +
+                           commands[int(command)].name + " --help'");
+}
+
+/// Takes the flag at the front of `words`, with its value.
+static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
+  StringRef word = words.consume_front();
+  auto [name, value] = word.split('=');
+  const Flag *flag = find_if(flags, [&](const Flag &flag) {
+    return flag.name == (name == "-h" ? "--help" : name) &&
+           appliesTo(flag, request.command);
+  });
+  if (flag == std::end(flags))
+    return wrong(request.command, "unknown option '" + name + "'");
+
+  bool joined = name.size() != word.size();
+  if (flag->value.empty() && joined)
+    return wrong(request.command, "'" + name + "' takes no value");
+  if (!flag->value.empty() && !joined && !words.empty() &&
+      !words.front().starts_with("--"))
+    value = words.consume_front();
+  if (!flag->value.empty() && value.empty())
+    return wrong(request.command, "'" + name + "' needs a value: " + flag->value);
+  if (!flag->apply(request, value))
+    return wrong(request.command, "'" + name + "' takes " + flag->value +
+                                      ", not '" + value + "'");
+  request.asksForPlan |= flag->commands == Planning && name != "--entry";
+  return Error::success();
+}
+
+Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
+  const CommandInfo *info = find_if(commands, [&](const CommandInfo &info) {
+    return !words.empty() && info.name == words.front();
+  });
+  if (info == std::end(commands))
+    return createStringError("no such command; see 'berth --help'");
+  Request request;
+  request.command = Command(info - commands);
+
+  SmallVector<StringRef> files;
+  for (words.consume_front(); !words.empty();) {
+    if (words.front() == "--")
+      append_range(files, std::exchange(words, {}).drop_front());
+    else if (words.front() == "-" || !words.front().starts_with("-"))
+      files.push_back(words.consume_front());
+    else if (Error error = takeFlag(words, request))
+      return std::move(error);
+  }
+  if (request.help)
+    return request;
+  if (files.size() != 1)
+    return wrong(request.command, files.empty() ? "no input file"
+                                                : "more than one input file");
+  request.program = files.front();
+
+  if (request.output.empty() && request.command == Command::Compile)
+    request.output = "-";
+  if (request.output.empty() && request.emit != EmitKind::MLIR)
+    return wrong(request.command, "'--emit' needs '-o' here");
+  SmallVector<StringRef> written(request.outputs.begin(), request.outputs.end());
+  written.append({request.output, request.json});
+  for (StringRef path : written)
+    if (!path.empty() && path != "/dev/null" && count(written, path) > 1)
+      return wrong(request.command, "two outputs go to '" + path + "'");
+  return request;
+}
+
+void berth::printHelp(Command command, raw_ostream &out) {
+  const CommandInfo &info = commands[int(command)];
+  out << "usage: berth " << info.name << " " << info.usage << "\n\n"
+      << info.purpose << "\n\n";
+  for (const Flag &flag : flags)
+    if (appliesTo(flag, command))
+      out << formatv("  {0,-30}{1}\n", (flag.name + " " + flag.value).str(),
+                     flag.help);
+}

@@ -1,0 +1,118 @@
+#include "Driver/Workbench.h"
+
+#include "Driver/Diagnostics.h"
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+
+using namespace mlir;
+using namespace berth;
+
+Workbench::Workbench(const Request &request)
+    : request(request), files(&context),
+      sources(std::make_shared<llvm::SourceMgr>()) {
+  DialectRegistry registry;
+  registerAllDialects(registry);
+  registerAllExtensions(registry);
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
+  context.appendDialectRegistry(registry);
+  context.allowUnregisteredDialects(request.allowUnregistered);
+  context.printOpOnDiagnostic(false);
+  context.getDiagEngine().registerHandler(
+      [this](Diagnostic &diagnostic) { printDiagnostic(diagnostic, *sources); });
+}
+
+InFlightDiagnostic Workbench::error() {
+  return emitError(
+      fileLocation(&context, request.program == "-" ? "<stdin>" : request.program));
+}
+
+LogicalResult Workbench::read() {
+  // The weights in bytecode are used where they lie, so they must be aligned.
+  llvm::Align page(4096);
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(
+      request.program, /*IsText=*/false, /*RequiresNullTerminator=*/true, page);
+  if (!file)
+    return error() << "cannot read this file: " << file.getError().message()
+                   << "; check the path";
+  std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
+  if (isBytecode(*buffer) && !isAddrAligned(page, buffer->getBufferStart())) {
+    auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+        buffer->getBufferSize(), buffer->getBufferIdentifier(), page);
+    if (!copy)
+      return error() << "out of memory";
+    llvm::copy(buffer->getBuffer(), copy->getBufferStart());
+    buffer = std::move(copy);
+  }
+  sources->AddNewSourceBuffer(std::move(buffer), SMLoc());
+
+  Block block;
+  LocationAttr location;
+  if (failed(parseSourceFile(sources, &block, ParserConfig(&context), &location)))
+    return failure();
+  if (block.empty())
+    return error() << "this file holds no program; give MLIR as text or bytecode";
+  program = detail::constructContainerOpForParserIfNecessary<ModuleOp>(
+      &block, &context, location);
+  return success(bool(program));
+}
+
+FailureOr<FunctionOpInterface> Workbench::findEntry(bool required) {
+  SmallVector<FunctionOpInterface> candidates;
+  module().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (function && function.isPublic() && !function.isExternal())
+      candidates.push_back(function);
+    return isa<ModuleOp>(op) ? WalkResult::advance() : WalkResult::skip();
+  });
+
+  bool named = !request.entry.empty();
+  SmallVector<StringRef> wanted = {"main", "forward"};
+  if (named)
+    wanted = {request.entry, StringRef(request.entry).ltrim('@')};
+  for (StringRef name : wanted)
+    for (FunctionOpInterface function : candidates)
+      if (function.getName() == name)
+        return function;
+  if (!named && candidates.size() == 1)
+    return candidates.front();
+  if (!named && !required)
+    return FunctionOpInterface();
+
+  InFlightDiagnostic diagnostic = error();
+  if (candidates.empty())
+    return diagnostic << "there is no public function to be the entry";
+  if (named)
+    diagnostic << "there is no public function '" << request.entry << "'";
+  else
+    diagnostic << "no function is plainly the entry";
+  diagnostic << "; give --entry one of: ";
+  llvm::interleaveComma(candidates, diagnostic, [&](FunctionOpInterface function) {
+    diagnostic << function.getName();
+  });
+  return failure();
+}
+
+LogicalResult Workbench::runPasses(ModuleOp module, Passes passes) {
+  PassManager manager(&context);
+  // Once at the end is enough to keep invalid IR out of any file.
+  manager.enableVerifier(false);
+  passes(manager);
+  return success(succeeded(manager.run(module)) && succeeded(verify(module)));
+}
+
+FailureOr<Translation> Workbench::lower(ModuleOp module) {
+  // Some exporters wrap their module in another.
+  while (llvm::hasSingleElement(*module.getBody()) &&
+         isa<ModuleOp>(module.getBody()->front()))
+    module = cast<ModuleOp>(module.getBody()->front());
+  if (failed(runPasses(module, buildLowerToLLVMPipeline)))
+    return failure();
+  return translate(module);
+}

@@ -1,0 +1,168 @@
+#include "Emit/Jit.h"
+
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
+#include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/DynamicLibrary.h"
+#include "llvm/Support/TargetSelect.h"
+
+using namespace llvm;
+using namespace berth;
+
+constexpr StringLiteral invokeName = "berth.invoke";
+
+Jit::Jit() = default;
+Jit::~Jit() = default;
+
+static void addInvoke(Function &entry, unsigned numResults) {
+  IRBuilder<> builder(entry.getContext());
+  Type *pointer = builder.getPtrTy();
+  Function *invoke = Function::Create(
+      FunctionType::get(builder.getVoidTy(), pointer, /*isVarArg=*/false),
+      Function::ExternalLinkage, invokeName, entry.getParent());
+  builder.SetInsertPoint(BasicBlock::Create(entry.getContext(), "", invoke));
+  unsigned slots = 0;
+  auto nextSlot = [&] {
+    return builder.CreateLoad(
+        pointer, builder.CreateConstGEP1_32(pointer, invoke->getArg(0), slots++));
+  };
+
+  SmallVector<Value *> arguments;
+  for (Argument &parameter : entry.args())
+    arguments.push_back(
+        builder.CreateAlignedLoad(parameter.getType(), nextSlot(), Align(1)));
+  Value *results = builder.CreateCall(&entry, arguments);
+  for (unsigned i = 0; i < numResults; ++i)
+    builder.CreateAlignedStore(
+        numResults == 1 ? results : builder.CreateExtractValue(results, i),
+        nextSlot(), Align(1));
+  builder.CreateRetVoid();
+}
+
+static void optimize(Module &module, TargetMachine &machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager cycles;
+  ModuleAnalysisManager modules;
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  PassBuilder builder(&machine, tuning);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(cycles);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, cycles, modules);
+  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+      .run(module, modules);
+}
+
+static Error define(orc::LLJIT &engine, StringRef name, const void *address) {
+  return engine.getMainJITDylib().define(orc::absoluteSymbols(
+      {{engine.mangleAndIntern(name),
+        {orc::ExecutorAddr::fromPtr(address), JITSymbolFlags::Exported}}}));
+}
+
+Error Jit::addWeights(Translation &translation) {
+  for (const Weight &weight : translation.weights) {
+    GlobalVariable *global = translation.module->getNamedGlobal(weight.name);
+    if (!global || !weight.bytes)
+      continue;
+    const char *bytes = weight.bytes->data();
+    Align alignment = global->getAlign().valueOrOne();
+    if (!global->isConstant() || !isAddrAligned(alignment, bytes)) {
+      std::unique_ptr<WritableMemoryBuffer> copy =
+          WritableMemoryBuffer::getNewUninitMemBuffer(weight.bytes->size(), "",
+                                                      alignment);
+      if (!copy)
+        return createStringError("out of memory for the weights");
+      bytes = copy->getBufferStart();
+      llvm::copy(*weight.bytes, copy->getBufferStart());
+      copies.push_back(std::move(copy));
+    }
+    if (Error error = define(*engine, weight.name, bytes))
+      return error;
+  }
+  return Error::success();
+}
+
+/// Under its own name, LLVM would drop an allocation that it can do without, or
+/// turn it into a call of `calloc`.
+static Error replaceAllocator(orc::LLJIT &engine, Module &module,
+                              const Jit::Allocator &allocator) {
+  std::pair<StringRef, void *> replacements[] = {
+      {"malloc", reinterpret_cast<void *>(allocator.malloc)},
+      {"aligned_alloc", reinterpret_cast<void *>(allocator.alignedAlloc)},
+      {"free", reinterpret_cast<void *>(allocator.free)}};
+  for (auto [name, address] : replacements) {
+    Function *function = module.getFunction(name);
+    if (!function || !function->isDeclaration())
+      continue;
+    function->setName("berth." + name);
+    if (function->getReturnType()->isPointerTy())
+      function->addRetAttr(Attribute::NoAlias);
+    if (Error error = define(engine, function->getName(), address))
+      return error;
+  }
+  return Error::success();
+}
+
+/// MLIR's own run-time libraries, for programs that print or use `bf16`.
+static void loadRunnerLibraries() {
+  for (StringRef name : {"mlir_c_runner_utils", "mlir_runner_utils"})
+    sys::DynamicLibrary::LoadLibraryPermanently(
+        (BERTH_MLIR_LIBRARY_DIR "/lib" + name + BERTH_SHARED_SUFFIX).str().c_str());
+}
+
+Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
+                                           StringRef entry, unsigned numResults,
+                                           const Allocator &allocator) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
+  loadRunnerLibraries();
+  auto host = orc::JITTargetMachineBuilder::detectHost();
+  if (!host)
+    return host.takeError();
+  host->setRelocationModel(Reloc::PIC_);
+  Expected<std::unique_ptr<TargetMachine>> machine = host->createTargetMachine();
+  if (!machine)
+    return machine.takeError();
+
+  std::unique_ptr<Jit> jit(new Jit);
+  if (Error error = orc::LLJITBuilder()
+                        .setJITTargetMachineBuilder(*host)
+                        .create()
+                        .moveInto(jit->engine))
+    return std::move(error);
+  // The lookup below fails too, but only this says why.
+  auto cause = std::make_shared<std::string>();
+  jit->engine->getExecutionSession().setErrorReporter(
+      [cause](Error error) { *cause = toString(std::move(error)); });
+
+  Module &module = *translation.module;
+  module.setTargetTriple((*machine)->getTargetTriple());
+  module.setDataLayout((*machine)->createDataLayout());
+  Function *function = module.getFunction(entry);
+  if (!function)
+    return createStringError("'" + entry + "' is not in the outermost module");
+  for (Function &other : module)
+    if (!other.isDeclaration())
+      other.setLinkage(GlobalValue::InternalLinkage);
+  addInvoke(*function, numResults);
+  if (Error error = joinErrors(jit->addWeights(translation),
+                               replaceAllocator(*jit->engine, module, allocator)))
+    return std::move(error);
+  optimize(module, **machine);
+
+  if (Error error = jit->engine->addIRModule(orc::ThreadSafeModule(
+          std::move(translation.module), std::move(translation.context))))
+    return std::move(error);
+  Expected<orc::ExecutorAddr> address = jit->engine->lookup(invokeName);
+  if (!address) {
+    std::string message = toString(address.takeError());
+    return createStringError(cause->empty() ? message : *cause);
+  }
+  jit->invoke = address->toPtr<void(void *const *)>();
+  return jit;
+}

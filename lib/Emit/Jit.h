@@ -1,0 +1,44 @@
+// Compiles a translated program for this machine, and calls it.
+
+#ifndef BERTH_EMIT_JIT_H
+#define BERTH_EMIT_JIT_H
+
+#include "Emit/Translate.h"
+
+namespace llvm::orc {
+class LLJIT;
+} // namespace llvm::orc
+
+namespace berth {
+
+class Jit {
+public:
+  /// What the program calls in place of the C library's.
+  struct Allocator {
+    void *(*malloc)(size_t bytes);
+    void *(*alignedAlloc)(size_t alignment, size_t bytes);
+    void (*free)(void *block);
+  };
+
+  /// The program reads its weights where the MLIR context holds them.
+  static llvm::Expected<std::unique_ptr<Jit>>
+  create(Translation translation, llvm::StringRef entry, unsigned numResults,
+         const Allocator &allocator);
+  ~Jit();
+
+  /// Takes the address of each parameter, in MLIR's convention, where a memref
+  /// is the fields of its descriptor; then an address for each result.
+  void call(llvm::ArrayRef<void *> slots) const { invoke(slots.data()); }
+
+private:
+  Jit();
+  llvm::Error addWeights(Translation &translation);
+
+  std::unique_ptr<llvm::orc::LLJIT> engine;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> copies;
+  void (*invoke)(void *const *) = nullptr;
+};
+
+} // namespace berth
+
+#endif // BERTH_EMIT_JIT_H

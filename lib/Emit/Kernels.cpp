@@ -1,0 +1,262 @@
+// LLVM cannot tell that two views of one arena are disjoint, so it keeps a sum
+// in memory where it would have kept it in a register. The views are disjoint
+// only for a time, since bytes are reused: `memref.distinct_objects`, which
+// speaks of all time, lets LLVM move accesses across the reuse. `noalias` on an
+// argument speaks of one call, and LLVM keeps it that narrow when it inlines.
+
+#include "Emit/Kernels.h"
+
+#include "Plan/Marks.h"
+#include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace berth;
+
+static bool isMemRef(Value value) {
+  return isa<BaseMemRefType>(value.getType());
+}
+
+static bool isArena(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && op->hasAttr(marks::arena);
+}
+
+static bool isPlaced(Value value) {
+  auto view = value.getDefiningOp<memref::ViewOp>();
+  return view && isArena(view.getSource());
+}
+
+static bool isView(Operation *op) {
+  return isa<ViewLikeOpInterface>(op) && isMemoryEffectFree(op);
+}
+
+/// Whether every access to `buffer` goes through a chain of views from it.
+static bool isOnlyViewed(Value buffer) {
+  SmallVector<Value> work = {buffer};
+  while (!work.empty()) {
+    Value value = work.pop_back_val();
+    Type element = cast<BaseMemRefType>(value.getType()).getElementType();
+    for (Operation *user : value.getUsers()) {
+      if (isView(user)) {
+        llvm::copy_if(user->getResults(), std::back_inserter(work), isMemRef);
+        continue;
+      }
+      auto isData = [&](Type type) {
+        return type == element || type.isIntOrIndexOrFloat() ||
+               isa<VectorType>(type);
+      };
+      auto isTable = [&](Type type) {
+        auto table = dyn_cast<BaseMemRefType>(type);
+        return table && table.getElementType() == value.getType();
+      };
+      if (!isa<func::ReturnOp>(user) &&
+          (user->mightHaveTrait<OpTrait::IsTerminator>() ||
+           isa<memref::ExtractAlignedPointerAsIndexOp, memref::DmaStartOp,
+               affine::AffineDmaStartOp>(user) ||
+           !llvm::all_of(user->getResultTypes(), isData) ||
+           llvm::any_of(user->getOperandTypes(), isTable) ||
+           (user->getNumRegions() && !isa<linalg::LinalgOp>(user))))
+        return false;
+    }
+  }
+  return true;
+}
+
+namespace {
+/// An op, and all that it takes from outside itself.
+struct Kernel {
+  Operation *op = nullptr;
+  /// Constants and views, which are made again inside, in this order.
+  SetVector<Operation *> repeated;
+  SetVector<Value> arguments;
+  /// The arguments that nothing else overlaps while the op runs.
+  SmallVector<Value> disjoint;
+};
+
+class Outliner {
+public:
+  Outliner(func::FuncOp function, SymbolTable &symbols,
+           const LLVMTypeConverter &converter)
+      : function(function), symbols(symbols), converter(converter),
+        layout(DataLayout::closest(function)) {}
+
+  void run() {
+    function.walk([&](Operation *op) {
+      for (Value result : op->getResults()) {
+        if (!isPlaced(result) && (!isa<memref::AllocOp>(op) || isArena(result)))
+          continue;
+        if (isOnlyViewed(result))
+          onlyViewed.insert(result);
+        else if (isPlaced(result))
+          reachedIndirectly.push_back(result);
+      }
+    });
+    std::vector<Kernel> kernels;
+    function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+      bool isControl = isa_and_nonnull<scf::SCFDialect, affine::AffineDialect>(
+                           op->getDialect()) &&
+                       op->getNumRegions() &&
+                       !op->hasTrait<OpTrait::IsTerminator>();
+      if (isControl || isa<linalg::LinalgOp, func::CallOp>(op)) {
+        if (std::optional<Kernel> kernel = select(op)) {
+          kernels.push_back(std::move(*kernel));
+          return WalkResult::skip();
+        }
+      }
+      return isControl || isa<memref::AllocaScopeOp>(op) ? WalkResult::advance()
+                                                         : WalkResult::skip();
+    });
+    for (size_t index = kernels.size(); index--;)
+      outline(kernels[index], index);
+    // One kernel may take the results of another, so none goes until now.
+    for (auto [op, call] : calls) {
+      op->replaceAllUsesWith(call);
+      op->erase();
+    }
+  }
+
+private:
+  static void capture(Value value, Kernel &kernel) {
+    Operation *op = value.getDefiningOp();
+    bool repeats =
+        op && !isPlaced(value) &&
+        (isView(op) || op->hasTrait<OpTrait::ConstantLike>() ||
+         isa<memref::GetGlobalOp>(op));
+    if (!repeats) {
+      kernel.arguments.insert(value);
+    } else if (!kernel.repeated.contains(op)) {
+      for (Value operand : op->getOperands())
+        capture(operand, kernel);
+      kernel.repeated.insert(op);
+    }
+  }
+
+  /// Whether two views of arenas are known to have no byte in common.
+  bool areApart(Value a, Value b) const {
+    auto first = a.getDefiningOp<memref::ViewOp>();
+    auto second = b.getDefiningOp<memref::ViewOp>();
+    auto endsBefore = [&](memref::ViewOp low, memref::ViewOp high) {
+      std::optional<int64_t> start = getConstantIntValue(low.getByteShift());
+      std::optional<int64_t> next = getConstantIntValue(high.getByteShift());
+      MemRefType type = low.getType();
+      if (!start || !next || !type.hasStaticShape() ||
+          !type.getElementType().isIntOrIndexOrFloat())
+        return false;
+      int64_t element =
+          llvm::PowerOf2Ceil(layout.getTypeSize(type.getElementType()));
+      return *start + element * type.getNumElements() <= *next;
+    };
+    return first.getSource() != second.getSource() ||
+           endsBefore(first, second) || endsBefore(second, first);
+  }
+
+  std::optional<Kernel> select(Operation *op) const {
+    Kernel kernel;
+    kernel.op = op;
+    for (Value operand : op->getOperands())
+      capture(operand, kernel);
+    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+      capture(use->get(), kernel);
+    });
+    // A stack buffer that the op yields would die with the kernel.
+    if (llvm::any_of(kernel.arguments, isArena) ||
+        (op->getNumResults() &&
+         op->walk([](memref::AllocaOp) { return WalkResult::interrupt(); })
+             .wasInterrupted()))
+      return std::nullopt;
+
+    // The buffers of one step are all live at once, and so apart. Within a
+    // loop nest, one may have died and left its bytes to another.
+    bool isOneStep = isa<linalg::LinalgOp, func::CallOp>(op);
+    SmallVector<Value> placed = llvm::filter_to_vector(kernel.arguments, isPlaced);
+    for (Value buffer : kernel.arguments) {
+      if (!onlyViewed.contains(buffer) || !converter.convertType(buffer.getType()))
+        continue;
+      auto isApart = [&](Value other) {
+        return other == buffer || areApart(buffer, other);
+      };
+      if (!isOneStep && isPlaced(buffer) &&
+          (!llvm::all_of(placed, isApart) ||
+           !llvm::all_of(reachedIndirectly, isApart)))
+        return std::nullopt;
+      kernel.disjoint.push_back(buffer);
+    }
+    if (llvm::none_of(kernel.disjoint, isPlaced))
+      return std::nullopt;
+    return kernel;
+  }
+
+  MemRefDescriptor descriptorOf(OpBuilder &builder, Value memref) const {
+    return MemRefDescriptor(
+        UnrealizedConversionCastOp::create(builder, memref.getLoc(),
+                                           converter.convertType(memref.getType()),
+                                           memref)
+            .getResult(0));
+  }
+
+  void outline(const Kernel &kernel, size_t index) {
+    Operation *op = kernel.op;
+    Location location = op->getLoc();
+    OpBuilder outside(op);
+    SmallVector<Value> actuals(kernel.arguments.getArrayRef());
+    for (Value buffer : kernel.disjoint)
+      actuals.push_back(descriptorOf(outside, buffer).alignedPtr(outside, location));
+
+    auto callee = func::FuncOp::create(
+        location, (function.getName() + ".kernel" + Twine(index)).str(),
+        outside.getFunctionType(ValueRange(actuals).getTypes(),
+                                op->getResultTypes()));
+    callee.setPrivate();
+    callee->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
+                                        op->getContext(), LLVM::Linkage::Internal));
+    symbols.insert(callee, std::next(function->getIterator()));
+
+    auto inside = OpBuilder::atBlockBegin(callee.addEntryBlock());
+    IRMapping mapping;
+    mapping.map(kernel.arguments, callee.getArguments());
+    unsigned number = kernel.arguments.size();
+    for (Value buffer : kernel.disjoint) {
+      callee.setArgAttr(number, LLVM::LLVMDialect::getNoAliasAttrName(),
+                        inside.getUnitAttr());
+      MemRefDescriptor descriptor = descriptorOf(inside, mapping.lookup(buffer));
+      descriptor.setAlignedPtr(inside, location, callee.getArgument(number++));
+      mapping.map(buffer, UnrealizedConversionCastOp::create(
+                              inside, location, buffer.getType(), Value(descriptor))
+                              .getResult(0));
+    }
+    for (Operation *repeated : kernel.repeated)
+      inside.clone(*repeated, mapping);
+    func::ReturnOp::create(inside, location,
+                           inside.clone(*op, mapping)->getResults());
+
+    calls.emplace_back(op,
+                       func::CallOp::create(outside, location, callee, actuals));
+  }
+
+  func::FuncOp function;
+  SymbolTable &symbols;
+  const LLVMTypeConverter &converter;
+  DataLayout layout;
+  DenseSet<Value> onlyViewed;
+  SmallVector<Value> reachedIndirectly;
+  SmallVector<std::pair<Operation *, Operation *>> calls;
+};
+} // namespace
+
+void berth::outlineKernels(ModuleOp module) {
+  LLVMTypeConverter converter(
+      module.getContext(),
+      LowerToLLVMOptions(module.getContext(), DataLayout(module)));
+  SymbolTable symbols(module);
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
+    Outliner(function, symbols, converter).run();
+}

@@ -1,0 +1,42 @@
+#include "Emit/Lowering.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/Utils/Utils.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
+
+using namespace mlir;
+
+static void expandCopy(memref::CopyOp copy) {
+  auto from = dyn_cast<MemRefType>(copy.getSource().getType());
+  auto to = dyn_cast<MemRefType>(copy.getTarget().getType());
+  auto isContiguous = [](MemRefType type) {
+    return type.getLayout().isIdentity() ||
+           (type.hasStaticShape() && type.getNumElements() > 0 &&
+            memref::isStaticShapeAndContiguousRowMajor(type));
+  };
+  if (!from || !to || (isContiguous(from) && isContiguous(to)))
+    return;
+  OpBuilder builder(copy);
+  linalg::makeMemRefCopyOp(builder, copy.getLoc(), copy.getSource(),
+                           copy.getTarget());
+  copy.erase();
+}
+
+void berth::prepareForLLVM(ModuleOp module) {
+  MLIRContext *context = module.getContext();
+  module.walk([&](Operation *op) {
+    if (auto copy = dyn_cast<memref::CopyOp>(op))
+      return expandCopy(copy);
+    auto function = dyn_cast<func::FuncOp>(op);
+    if (!function || function.isExternal())
+      return;
+    StringRef wrapper = LLVM::LLVMDialect::getEmitCWrapperAttrName();
+    if (function.isPublic())
+      op->setAttr(wrapper, UnitAttr::get(context));
+    else if (!op->hasAttr(wrapper) && !op->hasAttr("llvm.linkage"))
+      op->setAttr("llvm.linkage",
+                  LLVM::LinkageAttr::get(context, LLVM::Linkage::Internal));
+  });
+}

@@ -1,0 +1,16 @@
+// The steps of our lowering that upstream does not have.
+
+#ifndef BERTH_EMIT_LOWERING_H
+#define BERTH_EMIT_LOWERING_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+/// Asks for a C wrapper for each public function, hides the private ones, and
+/// turns strided copies into loops, for which stock lowering calls a library.
+void prepareForLLVM(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_EMIT_LOWERING_H

@@ -1,0 +1,119 @@
+#include "Emit/Translate.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/Target/LLVMIR/Export.h"
+#include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
+#include "llvm/IR/Constants.h"
+
+using namespace mlir;
+using namespace berth;
+
+/// A smaller constant stays in the code, where LLVM may fold it.
+constexpr int64_t leastWeightElements = 256;
+
+static LogicalResult checkLowered(ModuleOp module) {
+  Operation *culprit = nullptr;
+  module.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    bool isCast = isa<UnrealizedConversionCastOp>(op);
+    bool translates =
+        op->getDialect() && !isa<BuiltinDialect>(op->getDialect()) &&
+        op->getDialect()->getRegisteredInterface<LLVMTranslationDialectInterface>();
+    if (translates || (isCast && culprit))
+      return WalkResult::advance();
+    // A cast is only the symptom, if another op is left.
+    culprit = op;
+    return isCast ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  if (!culprit)
+    return success();
+  return emitError(culprit->getLoc())
+         << "'" << culprit->getName()
+         << "' cannot be lowered to LLVM; lower it first, or take the MLIR that "
+            "'berth compile' writes through a lowering of your own";
+}
+
+/// 0 if MLIR does not store such elements as LLVM does.
+static int64_t storedBytes(Type element, bool inResource) {
+  if (auto complex = dyn_cast<ComplexType>(element))
+    return 2 * storedBytes(complex.getElementType(), inResource);
+  if (element.isIndex())
+    return 8;
+  unsigned bits = element.isIntOrFloat() ? element.getIntOrFloatBitWidth() : 0;
+  if (bits == 1 && inResource)
+    return 1;
+  return bits >= 8 && llvm::isPowerOf2_32(bits) ? bits / 8 : 0;
+}
+
+static LogicalResult takeWeight(LLVM::GlobalOp global,
+                                std::vector<Weight> &weights) {
+  auto value = dyn_cast_if_present<ElementsAttr>(global.getValueOrNull());
+  if (!value)
+    return success();
+  auto resource = dyn_cast<DenseResourceElementsAttr>(value);
+  int64_t element = storedBytes(value.getElementType(), bool(resource));
+  Weight weight{global.getSymName().str(), global.getLoc(), std::nullopt,
+                global.getLinkage() != LLVM::Linkage::External};
+
+  if (resource) {
+    if (AsmResourceBlob *blob = resource.getRawHandle().getBlob())
+      weight.bytes = blob->getData();
+    int64_t wanted = element * value.getNumElements();
+    if (weight.bytes && element && int64_t(weight.bytes->size()) != wanted)
+      return emitError(global.getLoc())
+             << "the resource '" << resource.getRawHandle().getKey() << "' has "
+             << weight.bytes->size() << " bytes, but " << value.getType()
+             << " takes " << wanted;
+    if (weight.bytes && !element)
+      return emitError(global.getLoc())
+             << "a resource of " << value.getElementType()
+             << " cannot be lowered to LLVM; write it as a dense attribute";
+  } else {
+    auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
+    if (!dense || !element || dense.isSplat() ||
+        dense.getNumElements() < leastWeightElements)
+      return success();
+    weight.bytes = dense.getRawData();
+  }
+
+  weights.push_back(std::move(weight));
+  global.removeValueAttr();
+  global.setLinkage(LLVM::Linkage::External);
+  global.setDsoLocal(false);
+  global.setAlignment(std::max<uint64_t>(global.getAlignment().value_or(1),
+                                         element));
+  return success();
+}
+
+FailureOr<Translation> berth::translate(ModuleOp module) {
+  if (failed(checkLowered(module)))
+    return failure();
+
+  Translation translation;
+  for (LLVM::GlobalOp global : module.getOps<LLVM::GlobalOp>())
+    if (failed(takeWeight(global, translation.weights)))
+      return failure();
+  translation.context = std::make_unique<llvm::LLVMContext>();
+  translation.module =
+      translateModuleToLLVMIR(module, *translation.context, "berth");
+  if (!translation.module)
+    return failure();
+  return translation;
+}
+
+void berth::printLLVM(Translation &translation, llvm::raw_ostream &out) {
+  // As strings of bytes: LLVM takes minutes to read as many numbers.
+  for (const Weight &weight : translation.weights) {
+    llvm::GlobalVariable *global =
+        translation.module->getNamedGlobal(weight.name);
+    if (!global || !weight.bytes)
+      continue;
+    global->replaceInitializer(llvm::ConstantDataArray::getString(
+        *translation.context,
+        StringRef(weight.bytes->data(), weight.bytes->size()),
+        /*AddNull=*/false));
+    if (weight.wasPrivate)
+      global->setLinkage(llvm::GlobalValue::PrivateLinkage);
+  }
+  translation.module->print(out, nullptr);
+}

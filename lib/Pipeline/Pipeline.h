@@ -1,0 +1,37 @@
+// The halves of `berth-compile`, for the command line, which needs to look
+// between them and to see what they found.
+
+#ifndef BERTH_PIPELINE_PIPELINE_H
+#define BERTH_PIPELINE_PIPELINE_H
+
+#include "Plan/Plan.h"
+#include "Verify/Verify.h"
+#include "berth/Passes.h"
+
+namespace berth {
+
+struct Outcome {
+  Plan plan;
+  Verdict verdict;
+};
+
+/// To a program on memrefs that frees nothing: the unplanned program.
+void addBufferizePasses(mlir::OpPassManager &manager,
+                        const CompileOptions &options);
+
+/// To the planned and checked program. `outcome` may be null.
+void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
+                    Outcome *outcome);
+
+std::unique_ptr<mlir::Pass> createPlacePass(PlacePassOptions options,
+                                            Plan *plan);
+/// With a verdict to fill in, it counts what is unproven and does not list it.
+std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *verdict);
+
+/// The passes that take TOSA and elementwise ops to linalg, as far as `module`
+/// needs them; without a module, all of them.
+void addToLinalgPasses(mlir::OpPassManager &manager, mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_PIPELINE_PIPELINE_H

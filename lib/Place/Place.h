@@ -1,0 +1,30 @@
+// Gives each buffer its placement, then writes the views and deallocations.
+// No other layer decides when a buffer is freed or its bytes are reused.
+
+#ifndef BERTH_PLACE_PLACE_H
+#define BERTH_PLACE_PLACE_H
+
+#include "Plan/Plan.h"
+#include "Policy/Policy.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+struct PlaceOptions {
+  Policy policy;
+  /// Without it, every buffer stays on the heap.
+  bool useArena = true;
+};
+
+mlir::FailureOr<Plan> place(mlir::ModuleOp module, const PlaceOptions &options);
+
+/// Undoes `place`: each buffer gets an allocation of its own, and the
+/// deallocations that `place` wrote go.
+mlir::LogicalResult unplan(mlir::ModuleOp module, const Policy &policy);
+
+/// Whether `place` has left its marks on `module`.
+bool isPlanned(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_PLACE_PLACE_H

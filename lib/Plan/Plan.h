@@ -1,0 +1,80 @@
+// The plan: a placement for each buffer, with the reason. It is a plain value
+// that points into no function, so it outlives the rewriting.
+
+#ifndef BERTH_PLAN_PLAN_H
+#define BERTH_PLAN_PLAN_H
+
+#include "mlir/IR/Location.h"
+#include "mlir/IR/Types.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace berth {
+
+enum class Placement { Fixed, Heap };
+
+llvm::StringRef nameOf(Placement placement);
+
+/// The program points from `begin` up to but not including `end`.
+struct Interval {
+  int64_t begin = 0;
+  int64_t end = 0;
+};
+
+struct PlannedBuffer {
+  PlannedBuffer(mlir::Location location, mlir::Type type)
+      : location(location), type(type) {}
+
+  bool isLiveAt(int64_t point) const;
+
+  /// Unique in its function.
+  std::string name;
+  mlir::Location location;
+  mlir::Type type;
+  /// None if not known before the program runs.
+  std::optional<int64_t> bytes;
+  int64_t alignment = 1;
+  std::vector<Interval> lifetime;
+  Placement placement = Placement::Heap;
+  std::string reason;
+  bool isResult = false;
+  /// For a buffer in an arena: which of its function's, and where in it.
+  std::optional<unsigned> arena;
+  int64_t offset = 0;
+};
+
+struct PlannedArena {
+  /// Null for the default one.
+  mlir::Attribute memorySpace;
+  int64_t bytes = 0;
+  int64_t alignment = 1;
+  int64_t maxLoad = 0;
+  /// The first point at which the load is `maxLoad`.
+  int64_t peak = 0;
+  /// Whether no smaller placement exists.
+  bool proven = true;
+};
+
+struct FunctionPlan {
+  /// Null if no buffer is placed in that space.
+  const PlannedArena *arenaIn(mlir::Attribute memorySpace) const;
+
+  std::string name;
+  bool isPublic = false;
+  std::vector<PlannedArena> arenas;
+  std::vector<PlannedBuffer> buffers;
+  /// None if not known before the program runs.
+  std::optional<int64_t> resultBytes = 0;
+};
+
+struct Plan {
+  const FunctionPlan *find(llvm::StringRef name) const;
+
+  std::vector<FunctionPlan> functions;
+};
+
+} // namespace berth
+
+#endif // BERTH_PLAN_PLAN_H

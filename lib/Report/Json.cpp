@@ -1,0 +1,86 @@
+// The format is described in docs/json.md. Fields may be added, never changed.
+
+#include "Report/Report.h"
+#include "Report/Text.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
+using namespace berth;
+namespace json = llvm::json;
+
+constexpr int formatVersion = 1;
+
+static std::string text(llvm::StringRef raw) {
+  return json::isUTF8(raw) ? raw.str() : json::fixUTF8(raw);
+}
+
+static json::Value spaceOf(mlir::Attribute space) {
+  if (!space)
+    return 0;
+  if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(space))
+    return int64_t(number.getValue().getLimitedValue(INT64_MAX));
+  return text(llvm::formatv("{0}", space).str());
+}
+
+static void printBuffer(const PlannedBuffer &buffer, json::OStream &out) {
+  out.attribute("name", text(buffer.name));
+  out.attribute("location", text(locationText(buffer.location)));
+  out.attribute("type", text(llvm::formatv("{0}", buffer.type).str()));
+  out.attribute("bytes", buffer.bytes);
+  out.attribute("alignment", buffer.alignment);
+  out.attribute("memory_space",
+                spaceOf(mlir::cast<mlir::BaseMemRefType>(buffer.type)
+                            .getMemorySpace()));
+  out.attribute("offset", buffer.placement == Placement::Fixed
+                              ? json::Value(buffer.offset)
+                              : nullptr);
+  out.attributeBegin("lifetime");
+  out.rawValue([&](llvm::raw_ostream &raw) {
+    llvm::ListSeparator comma;
+    raw << "[";
+    for (Interval interval : buffer.lifetime)
+      raw << comma << "[" << interval.begin << ", " << interval.end << "]";
+    raw << "]";
+  });
+  out.attributeEnd();
+  out.attribute("placement", nameOf(buffer.placement));
+  out.attribute("reason", buffer.reason);
+}
+
+void berth::printJson(const FunctionPlan &entry, llvm::raw_ostream &stream) {
+  PlannedArena none;
+  auto arenaIn = [&](int64_t space) -> const PlannedArena & {
+    for (const PlannedArena &arena : entry.arenas)
+      if (spaceOf(arena.memorySpace) == space)
+        return arena;
+    return none;
+  };
+
+  json::OStream out(stream, /*IndentSize=*/2);
+  out.object([&] {
+    out.attribute("format", formatVersion);
+    out.attribute("entry", text(entry.name));
+    out.attribute("arena_bytes", arenaIn(0).bytes);
+    out.attribute("max_load_bytes", arenaIn(0).maxLoad);
+    out.attribute("proven", arenaIn(0).proven);
+    out.attribute("result_bytes", entry.resultBytes);
+    out.attribute("scratchpad_bytes", arenaIn(1).bytes);
+    out.attributeArray("arenas", [&] {
+      for (const PlannedArena &arena : entry.arenas)
+        out.object([&] {
+          out.attribute("memory_space", spaceOf(arena.memorySpace));
+          out.attribute("bytes", arena.bytes);
+          out.attribute("alignment", arena.alignment);
+          out.attribute("max_load_bytes", arena.maxLoad);
+          out.attribute("proven", arena.proven);
+        });
+    });
+    out.attributeArray("buffers", [&] {
+      for (const PlannedBuffer &buffer : entry.buffers)
+        out.object([&] { printBuffer(buffer, out); });
+    });
+  });
+  stream << "\n";
+}

@@ -1,0 +1,19 @@
+// The plan, for people and for programs.
+
+#ifndef BERTH_REPORT_REPORT_H
+#define BERTH_REPORT_REPORT_H
+
+#include "Plan/Plan.h"
+
+namespace berth {
+
+/// Gives `entry` in detail and the other functions in a line each. Without an
+/// entry, it gives each public function in detail.
+void printSummary(const Plan &plan, const FunctionPlan *entry,
+                  llvm::raw_ostream &out);
+
+void printJson(const FunctionPlan &entry, llvm::raw_ostream &out);
+
+} // namespace berth
+
+#endif // BERTH_REPORT_REPORT_H

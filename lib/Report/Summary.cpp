@@ -1,0 +1,148 @@
+#include "Report/Report.h"
+#include "Report/Text.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace berth;
+using llvm::formatv;
+
+constexpr size_t maxListedAtPeak = 8;
+
+namespace {
+/// The sizes of some buffers, added up.
+struct Total {
+  void add(const PlannedBuffer &buffer) {
+    ++count;
+    bytes = llvm::SaturatingAdd<uint64_t>(bytes, buffer.bytes.value_or(0));
+    dynamic += !buffer.bytes;
+  }
+  std::string size() const {
+    if (dynamic && dynamic == count)
+      return "dynamic";
+    return sizeText(std::min<uint64_t>(bytes, INT64_MAX)) + (dynamic ? "+" : "");
+  }
+
+  int64_t count = 0;
+  int64_t dynamic = 0;
+  uint64_t bytes = 0;
+};
+} // namespace
+
+static void printRow(llvm::raw_ostream &out, llvm::StringRef label,
+                     llvm::StringRef size, const llvm::Twine &remark) {
+  out << formatv("  {0,-9}{1,11}  {2}\n", label, size, remark.str());
+}
+
+static void printPeak(const FunctionPlan &function, unsigned index,
+                      llvm::raw_ostream &out) {
+  std::vector<const PlannedBuffer *> live;
+  for (const PlannedBuffer &buffer : function.buffers)
+    if (buffer.arena == index && buffer.isLiveAt(function.arenas[index].peak))
+      live.push_back(&buffer);
+  llvm::sort(live, [](const PlannedBuffer *a, const PlannedBuffer *b) {
+    return std::pair(b->bytes, a) < std::pair(a->bytes, b);
+  });
+
+  auto listed = llvm::ArrayRef(live).take_front(maxListedAtPeak);
+  auto typeOf = [](const PlannedBuffer *buffer) {
+    return printable(formatv("{0}", buffer->type).str());
+  };
+  size_t nameWidth = 0, typeWidth = 0;
+  for (const PlannedBuffer *buffer : listed) {
+    nameWidth = std::max(nameWidth, printable(buffer->name).size());
+    typeWidth = std::max(typeWidth, typeOf(buffer).size());
+  }
+  for (const PlannedBuffer *buffer : listed)
+    out << formatv("{0,22}  ", sizeText(buffer->bytes.value_or(0)))
+        << llvm::left_justify(printable(buffer->name), nameWidth + 2)
+        << llvm::left_justify(typeOf(buffer), typeWidth + 2)
+        << printable(locationText(buffer->location)) << "\n";
+  Total rest;
+  for (const PlannedBuffer *buffer : llvm::drop_begin(live, listed.size()))
+    rest.add(*buffer);
+  if (rest.count)
+    printRow(out, "", rest.size(), "in " + countText(rest.count, "more buffer"));
+}
+
+static void printArena(const FunctionPlan &function, unsigned index,
+                       llvm::raw_ostream &out) {
+  const PlannedArena &arena = function.arenas[index];
+  int64_t count = llvm::count_if(function.buffers, [&](const auto &buffer) {
+    return buffer.arena == index;
+  });
+  std::string quality = "equal to max load, so none is smaller";
+  if (arena.bytes != arena.maxLoad)
+    quality = formatv("{0:P} above max load{1}",
+                      double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
+                      arena.proven ? ", and proven least"
+                                   : "; a smaller one may exist");
+  std::string space;
+  if (arena.memorySpace)
+    space = formatv(" in memory space {0}", arena.memorySpace);
+  printRow(out, "arena", sizeText(arena.bytes),
+           countText(arena.bytes, "byte") + " for " + countText(count, "buffer") +
+               space + ": " + quality);
+  printRow(out, "max load", sizeText(arena.maxLoad),
+           arena.maxLoad ? "live at the peak:" : "nothing is live");
+  printPeak(function, index, out);
+}
+
+static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
+  Total all, results;
+  llvm::MapVector<llvm::StringRef, Total> heap;
+  for (const PlannedBuffer &buffer : function.buffers) {
+    all.add(buffer);
+    if (buffer.isResult)
+      results.add(buffer);
+    else if (buffer.placement == Placement::Heap)
+      heap[buffer.reason].add(buffer);
+  }
+  out << "@" << printable(function.name) << (all.count ? "\n" : ": no buffers\n");
+  if (!all.count)
+    return;
+  printRow(out, "before", all.size(),
+           "in " + countText(all.count, "allocation") + ", one for each buffer");
+  for (unsigned index = 0; index < function.arenas.size(); ++index)
+    printArena(function, index, out);
+  if (results.count)
+    printRow(out, "results",
+             function.resultBytes ? sizeText(*function.resultBytes) : "dynamic",
+             "for the caller to free");
+  for (auto &[reason, total] : heap)
+    printRow(out, "heap", total.size(),
+             countText(total.count, "buffer") + ": " + reason);
+}
+
+static void printLine(const FunctionPlan &function, llvm::raw_ostream &out) {
+  int64_t bytes = 0, onHeap = 0;
+  for (const PlannedArena &arena : function.arenas)
+    bytes += arena.bytes;
+  for (const PlannedBuffer &buffer : function.buffers)
+    onHeap += buffer.placement == Placement::Heap;
+  out << "@" << printable(function.name) << ": "
+      << countText(function.buffers.size(), "buffer");
+  if (!function.arenas.empty())
+    out << ", an arena of " << sizeText(bytes);
+  if (onHeap)
+    out << ", " << onHeap << " on the heap";
+  out << "\n";
+}
+
+void berth::printSummary(const Plan &plan, const FunctionPlan *entry,
+                         llvm::raw_ostream &out) {
+  auto inDetail = [&](const FunctionPlan &function) {
+    if (!entry)
+      return function.isPublic;
+    // An entry that only calls others says nothing of the program's memory.
+    return &function == entry ||
+           (entry->buffers.empty() && function.isPublic &&
+            !function.buffers.empty());
+  };
+  for (const FunctionPlan &function : plan.functions)
+    if (inDetail(function))
+      printDetail(function, out);
+  for (const FunctionPlan &function : plan.functions)
+    if (!inDetail(function) && !function.buffers.empty())
+      printLine(function, out);
+}

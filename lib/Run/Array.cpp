@@ -1,0 +1,120 @@
+#include "Run/Array.h"
+
+#include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <charconv>
+#include <cstring>
+
+using namespace berth;
+using Kind = Element::Kind;
+
+std::optional<Element> Element::of(mlir::Type type) {
+  if (auto complex = mlir::dyn_cast<mlir::ComplexType>(type)) {
+    mlir::Type part = complex.getElementType();
+    if (part.isF32() || part.isF64())
+      return Element{Kind::Complex, part.getIntOrFloatBitWidth() / 4};
+    return std::nullopt;
+  }
+  if (type.isIndex())
+    return Element{Kind::Signed, 8};
+  if (type.isBF16())
+    return Element{Kind::BFloat, 2};
+  if (type.isF16() || type.isF32() || type.isF64())
+    return Element{Kind::Float, type.getIntOrFloatBitWidth() / 8};
+  if (type.isInteger(1))
+    return Element{Kind::Bool, 1};
+  for (int64_t bytes : {1, 2, 4, 8})
+    if (type.isInteger(8 * bytes))
+      return Element{type.isUnsignedInteger() ? Kind::Unsigned : Kind::Signed,
+                     bytes};
+  return std::nullopt;
+}
+
+std::string Element::name() const {
+  const char *const stems[] = {"bool",  "int",    "uint",
+                               "float", "bfloat", "complex"};
+  return stems[int(kind)] + (kind == Kind::Bool ? "" : std::to_string(8 * bytes));
+}
+
+std::optional<int64_t> berth::bytesOf(Element element,
+                                      llvm::ArrayRef<int64_t> shape) {
+  uint64_t bytes = element.bytes;
+  for (int64_t size : shape)
+    bytes = llvm::SaturatingMultiply<uint64_t>(bytes, size);
+  return bytes < uint64_t(1) << 48 ? std::optional<int64_t>(bytes)
+                                   : std::nullopt;
+}
+
+std::string Array::typeText() const {
+  return llvm::formatv("{0}[{1:$[, ]}]", element.name(),
+                       llvm::make_range(shape.begin(), shape.end()));
+}
+
+static llvm::APInt bitsAt(const char *bytes, int64_t count) {
+  llvm::APInt bits(8 * count, 0);
+  llvm::LoadIntFromMemory(bits, reinterpret_cast<const uint8_t *>(bytes), count);
+  return bits;
+}
+
+static double floatAt(const char *bytes, Kind kind, int64_t count) {
+  using llvm::APFloat;
+  const llvm::fltSemantics &semantics = kind == Kind::BFloat ? APFloat::BFloat()
+                                        : count == 2 ? APFloat::IEEEhalf()
+                                        : count == 4 ? APFloat::IEEEsingle()
+                                                     : APFloat::IEEEdouble();
+  return APFloat(semantics, bitsAt(bytes, count)).convertToDouble();
+}
+
+static std::string floatText(const char *bytes, Kind kind, int64_t count) {
+  double value = floatAt(bytes, kind, count);
+  char text[32];
+  return {text, count == 8 ? std::to_chars(text, std::end(text), value).ptr
+                           : std::to_chars(text, std::end(text), float(value)).ptr};
+}
+
+std::string Array::textAt(int64_t index) const {
+  const char *bytes = data.data() + index * element.bytes;
+  int64_t half = element.bytes / 2;
+  switch (element.kind) {
+  case Kind::Bool:
+    return *bytes & 1 ? "true" : "false";
+  case Kind::Signed:
+  case Kind::Unsigned:
+    return llvm::toString(bitsAt(bytes, element.bytes), 10,
+                          element.kind == Kind::Signed);
+  case Kind::Float:
+  case Kind::BFloat:
+    return floatText(bytes, element.kind, element.bytes);
+  case Kind::Complex:
+    return "(" + floatText(bytes, Kind::Float, half) + ", " +
+           floatText(bytes + half, Kind::Float, half) + ")";
+  }
+  llvm_unreachable("every kind has a text");
+}
+
+bool Array::isNaNAt(int64_t index) const {
+  const char *bytes = data.data() + index * element.bytes;
+  int64_t half = element.bytes / 2;
+  if (element.kind == Kind::Complex)
+    return std::isnan(floatAt(bytes, Kind::Float, half)) &&
+           std::isnan(floatAt(bytes + half, Kind::Float, half));
+  return (element.kind == Kind::Float || element.kind == Kind::BFloat) &&
+         std::isnan(floatAt(bytes, element.kind, element.bytes));
+}
+
+Difference berth::compare(const Array &a, const Array &b) {
+  Difference difference;
+  if (a.data == b.data)
+    return difference;
+  int64_t bytes = a.element.bytes;
+  for (int64_t i = 0; i < a.size(); ++i) {
+    if (!std::memcmp(&a.data[i * bytes], &b.data[i * bytes], bytes) ||
+        (a.isNaNAt(i) && b.isNaNAt(i)))
+      continue;
+    if (!difference.count++)
+      difference.first = i;
+  }
+  return difference;
+}

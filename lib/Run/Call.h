@@ -1,0 +1,46 @@
+// One call of a program's entry function, with arrays in and arrays out.
+
+#ifndef BERTH_RUN_CALL_H
+#define BERTH_RUN_CALL_H
+
+#include "Run/Array.h"
+#include "Run/Heap.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace berth {
+
+/// An argument or a result.
+struct Port {
+  /// Whether `array` can be passed for it. A signless integer takes either sign.
+  bool accepts(const Array &array) const;
+
+  mlir::Type type;
+  Element element;
+  /// It may have dynamic sizes.
+  llvm::ArrayRef<int64_t> shape;
+  bool isScalar = false;
+};
+
+struct Signature {
+  /// Fails with a message if no array can stand for one of the types.
+  static mlir::FailureOr<Signature> of(mlir::FunctionOpInterface function);
+
+  std::vector<Port> arguments;
+  std::vector<Port> results;
+};
+
+struct Execution {
+  std::vector<Array> results;
+  /// As the call left them.
+  std::vector<Array> arguments;
+  /// After the results are freed.
+  HeapUse heap;
+};
+
+/// `inputs` must be accepted by the signature.
+Execution call(const Jit &jit, const Signature &signature,
+               llvm::ArrayRef<Array> inputs, bool checking);
+
+} // namespace berth
+
+#endif // BERTH_RUN_CALL_H

@@ -1,0 +1,19 @@
+// NumPy's `.npy` format, versions 1 to 3.
+
+#ifndef BERTH_RUN_NPY_H
+#define BERTH_RUN_NPY_H
+
+#include "Run/Array.h"
+#include "llvm/Support/Error.h"
+
+namespace berth {
+
+/// Takes either byte order, and Fortran order too. NumPy has no `bfloat16`:
+/// ml_dtypes saves it as two untyped bytes, which is how it is read and written.
+llvm::Expected<Array> readNpy(llvm::StringRef file);
+
+void writeNpy(const Array &array, llvm::raw_ostream &out);
+
+} // namespace berth
+
+#endif // BERTH_RUN_NPY_H

@@ -1,0 +1,4 @@
+berth_mlir_layer(Verify
+  SOURCES Arenas.cpp Calls.cpp CheckArena.cpp CheckOwnership.cpp Control.cpp
+    Poison.cpp Step.cpp Trace.cpp Uses.cpp Verify.cpp
+  USES Plan)

@@ -1,0 +1,188 @@
+// Sums up what a call of each function does with buffers, by repeating over the
+// functions whose callees changed until nothing more is learnt.
+
+#include "Plan/Marks.h"
+#include "Verify/Uses.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::verify;
+
+Uses::Uses(ModuleOp module) {
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (function && !function.isExternal()) {
+      controls.push_back(std::make_unique<Control>(function));
+      summaries[op].results.resize(function.getNumResults());
+    }
+    return isa<ModuleOp>(op) ? WalkResult::advance() : WalkResult::skip();
+  });
+
+  DenseMap<Operation *, SetVector<const Control *>> callers;
+  SetVector<const Control *> callingIndirectly, work;
+  for (const std::unique_ptr<Control> &control : controls) {
+    work.insert(control.get());
+    control->function().walk([&](Operation *op) {
+      auto call = dyn_cast<CallOpInterface>(op);
+      if (call && isa<Value>(call.getCallableForCallee()))
+        callingIndirectly.insert(control.get());
+      for (NamedAttribute attribute : op->getAttrs()) {
+        auto name = dyn_cast<SymbolRefAttr>(attribute.getValue());
+        Operation *symbol =
+            name ? symbols.lookupNearestSymbolFrom(op, name) : nullptr;
+        if (!summaries.contains(symbol))
+          continue;
+        callers[symbol].insert(control.get());
+        if (!call)
+          indirectTargets.insert(symbol);
+      }
+    });
+  }
+  while (!work.empty()) {
+    const Control *control = work.pop_back_val();
+    if (!summarize(*control))
+      continue;
+    work.insert_range(callers[control->function()]);
+    if (indirectTargets.contains(control->function()))
+      work.insert_range(callingIndirectly);
+  }
+}
+
+/// A null entry stands for a callee whose body is not ours to read.
+SmallVector<const Uses::Summary *> Uses::summariesOf(CallOpInterface call,
+                                                     bool &external) const {
+  SmallVector<const Summary *> found;
+  auto matches = [&](FunctionOpInterface function) {
+    return function.getArgumentTypes() == call.getArgOperands().getTypes() &&
+           function.getResultTypes() == call->getResultTypes();
+  };
+  auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
+  external = !name;
+  if (!name) {
+    for (Operation *target : indirectTargets)
+      if (matches(cast<FunctionOpInterface>(target)))
+        found.push_back(&summaries.at(target));
+    return found;
+  }
+  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(call, name);
+  external = callee && callee.isExternal();
+  if (!external)
+    found.push_back(callee && summaries.contains(callee) && matches(callee)
+                        ? &summaries.at(callee)
+                        : nullptr);
+  return found;
+}
+
+Returned Uses::of(OpResult result) const {
+  Returned all;
+  for (const Summary *summary :
+       summariesOf(cast<CallOpInterface>(result.getOwner()), all.fresh)) {
+    all.foreign |= !summary;
+    if (!summary)
+      continue;
+    const Returned &one = summary->results[result.getResultNumber()];
+    all.arguments.insert_range(one.arguments);
+    all.twins.insert_range(one.twins);
+    all.fresh |= one.fresh;
+    all.foreign |= one.foreign;
+    all.moved |= one.moved;
+  }
+  return all;
+}
+
+void Uses::ofCall(OpOperand &operand, Use &use) const {
+  auto call = cast<CallOpInterface>(operand.getOwner());
+  OperandRange arguments = call.getArgOperands();
+  use.reads = true;
+  if (arguments.empty())
+    return;
+  unsigned number =
+      operand.getOperandNumber() - arguments.getBeginOperandIndex();
+  bool external = false;
+  for (const Summary *summary : summariesOf(call, external))
+    use.loses |= !summary || summary->lostArguments.contains(number);
+  for (OpResult result : call->getResults())
+    if (isMemRef(result) && of(result).arguments.contains(number))
+      use.maybeViews.push_back(result);
+}
+
+bool Uses::summarize(const Control &control) {
+  FunctionOpInterface function = control.function();
+  Summary summary = summaries.at(function);
+  bool changed = false;
+  auto set = [&](bool &flag, bool now) {
+    changed |= now && !flag;
+    flag |= now;
+  };
+
+  // Follows a buffer, and gives the results that it may become.
+  auto trace = [&](ValueRange start, bool &lost) {
+    llvm::SmallSetVector<unsigned, 2> numbers;
+    bool moved = false;
+    for (Value value : follow(start, control)) {
+      moved |= movesAddress(value);
+      if (value.getDefiningOp<CallOpInterface>())
+        moved |= of(cast<OpResult>(value)).moved;
+      for (OpOperand &operand : value.getUses()) {
+        Use use = of(operand);
+        lost |= use.loses || (use.frees && isa<BlockArgument>(start.front()) &&
+                              !operand.getOwner()->hasAttr(marks::free));
+        if (operand.getOwner()->getParentOp() == function &&
+            operand.getOwner()->hasTrait<OpTrait::ReturnLike>() &&
+            operand.getOperandNumber() < summary.results.size())
+          numbers.insert(operand.getOperandNumber());
+      }
+    }
+    for (unsigned number : numbers)
+      set(summary.results[number].moved, moved);
+    return numbers;
+  };
+
+  for (BlockArgument argument : function.getArguments()) {
+    if (!isMemRef(argument))
+      continue;
+    bool lost = false;
+    for (unsigned number : trace(argument, lost))
+      changed |=
+          summary.results[number].arguments.insert(argument.getArgNumber());
+    if (lost)
+      changed |= summary.lostArguments.insert(argument.getArgNumber());
+  }
+
+  auto returnsMemRef = [](Type type) { return isa<BaseMemRefType>(type); };
+  if (llvm::any_of(function.getResultTypes(), returnsMemRef)) {
+    function.getFunctionBody().walk([&](Operation *op) {
+      if (isa<ViewLikeOpInterface, SelectLikeOpInterface,
+              memref::DistinctObjectsOp>(op) ||
+          Control::isOrdered(op))
+        return;
+      for (OpResult result : op->getResults()) {
+        if (!isMemRef(result))
+          continue;
+        Returned made;
+        SmallVector<Value> start = {result};
+        if (isa<CallOpInterface>(op))
+          made = of(result);
+        else
+          (isa<memref::AllocOp>(op) ? made.fresh : made.foreign) = true;
+        for (unsigned twin : made.twins)
+          start.push_back(op->getResult(twin));
+        if (!made.fresh && !made.foreign)
+          continue;
+        made.foreign |= op->hasAttr(marks::unmanaged);
+        auto numbers = trace(start, made.foreign);
+        for (unsigned number : numbers) {
+          Returned &returned = summary.results[number];
+          set(returned.fresh, made.fresh);
+          set(returned.foreign, made.foreign);
+          for (unsigned twin : numbers)
+            if (twin != number && made.fresh)
+              changed |= returned.twins.insert(twin);
+        }
+      }
+    });
+  }
+  summaries[function] = std::move(summary);
+  return changed;
+}

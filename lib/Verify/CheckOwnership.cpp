@@ -1,0 +1,97 @@
+// Checks that each heap buffer is freed once, after its last use, and that
+// nothing else is.
+//
+// A path that the trace takes may be one that no run can take. Berth writes its
+// frees to be right on every path, so there each mishap is a fault. Among the
+// program's own frees, it is one only if no path is free of mishaps.
+
+#include "Plan/Marks.h"
+#include "Verify/Findings.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::verify;
+
+/// What is wrong with the buffer, and what to say of the op.
+static std::pair<StringRef, StringRef> wordsFor(Mishap::Kind kind) {
+  switch (kind) {
+  case Mishap::Kind::Leak:
+    return {"leaks", "a path through here neither frees nor returns it"};
+  case Mishap::Kind::DoubleFree:
+    return {"is freed twice", "this is the second free"};
+  case Mishap::Kind::UseAfterFree:
+    return {"is used after it is freed", "this is the use"};
+  case Mishap::Kind::FreeOfBorrowed:
+    return {"is freed, though it is not a heap buffer of this function",
+            "this is the free"};
+  case Mishap::Kind::UseAfterRenewal:
+    return {"overlaps its own next instance while both are live",
+            "this uses the earlier instance"};
+  case Mishap::Kind::Lost:
+    return {"cannot be followed to its end", "it escapes here"};
+  case Mishap::Kind::TooManyPaths:
+    return {"can take too many paths to follow", "the check stopped here"};
+  }
+  llvm_unreachable("every mishap has words");
+}
+
+void verify::reportMishaps(Source source, const Trace &trace, bool lenient,
+                           Findings &findings) {
+  Operation *maker = source.value.getDefiningOp();
+  bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
+  bool ours = source.kind == Source::Kind::Placed ||
+              (source.kind == Source::Kind::Owned && !unmanaged &&
+               (maker->hasAttr(marks::buffer) || maker->hasAttr(marks::arena)));
+  auto stopsShort = [](const Mishap &mishap) {
+    return mishap.kind == Mishap::Kind::Lost ||
+           mishap.kind == Mishap::Kind::TooManyPaths;
+  };
+  bool unavoidable = !lenient && !trace.hasCleanPath &&
+                     llvm::none_of(trace.mishaps, stopsShort);
+
+  for (const Mishap &mishap : trace.mishaps) {
+    bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
+    // A function may free what it is given: that is between it and its caller.
+    if (source.kind == Source::Kind::Borrowed && !ourFree &&
+        (!maker || stopsShort(mishap)))
+      continue;
+    bool excused = stopsShort(mishap) ||
+                   (unmanaged && mishap.kind == Mishap::Kind::Leak);
+    auto [what, where] = wordsFor(mishap.kind);
+    findings.add(!excused && (ours || ourFree || unavoidable),
+                 source.value.getLoc(), nameOf(source.value) + " " + what,
+                 {{mishap.op, where.str()}});
+  }
+}
+
+void verify::checkOwnership(const Control &control, const Uses &uses,
+                            Findings &findings) {
+  auto check = [&](Source source, bool lenient) {
+    reportMishaps(source, trace(source, control, uses), lenient, findings);
+  };
+  auto checkBorrowed = [&](Value value) {
+    for (Value view : uses.follow(value, control))
+      for (OpOperand &operand : view.getUses())
+        if (uses.of(operand).frees)
+          return check({Source::Kind::Borrowed, value}, /*lenient=*/false);
+  };
+
+  for (Value argument : control.function().getArguments())
+    if (isMemRef(argument))
+      checkBorrowed(argument);
+  control.function().walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<memref::GetGlobalOp, memref::AllocaOp>(op))
+      checkBorrowed(op->getResult(0));
+    if (isa<memref::AllocOp>(op)) {
+      findings.verdict.buffers += !op->hasAttr(marks::arena);
+      check({Source::Kind::Owned, op->getResult(0)}, /*lenient=*/false);
+    }
+    if (!isa<CallOpInterface>(op))
+      return;
+    for (OpResult result : op->getResults())
+      if (Returned returned = isMemRef(result) ? uses.of(result) : Returned();
+          returned.fresh)
+        check({Source::Kind::Owned, result}, returned.foreign);
+  });
+}

@@ -1,0 +1,155 @@
+#include "Verify/Control.h"
+
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace berth::verify;
+
+bool berth::verify::isTerminator(Operation *op) {
+  return op == &op->getBlock()->back() &&
+         op->mightHaveTrait<OpTrait::IsTerminator>();
+}
+
+Control::Control(FunctionOpInterface function) : root(function) {
+  Tick next = 0;
+  number(function.getFunctionBody(), next);
+}
+
+void Control::number(Region &region, Tick &next) {
+  for (Block &block : region) {
+    for (Operation &op : block) {
+      Tick before = next;
+      next += 2;
+      for (Region &nested : op.getRegions())
+        number(nested, next);
+      ticks[&op] = {before, next - 1};
+      if (op.getNumSuccessors() && op.getParentOp() != root)
+        branches.push_back(&op);
+    }
+    ends[&block] = next++;
+  }
+}
+
+Tick Control::at(Position position) const {
+  return position.op ? ticks.at(position.op).first : ends.at(position.block);
+}
+
+bool Control::isOrdered(Operation *op) {
+  StringRef dialect = op->getName().getDialectNamespace();
+  return isa<RegionBranchOpInterface>(op) &&
+         !op->hasTrait<OpTrait::HasParallelRegion>() && dialect != "async" &&
+         dialect != "gpu" && dialect != "acc";
+}
+
+Operation *Control::unorderedParent(Operation *op) const {
+  Operation *outermost = nullptr;
+  while ((op = op->getParentOp()) != root)
+    if (!isOrdered(op))
+      outermost = op;
+  return outermost;
+}
+
+static Jump jumpTo(Operation *parent, Region *region) {
+  if (!region || region->empty())
+    return {Position::after(parent), parent->getResults(), {}, {}};
+  return {Position::startOf(&region->front()), region->getArguments(), {}, {}};
+}
+
+static SmallVector<Jump, 2> orderedJumps(Operation *parent,
+                                         RegionBranchPoint from) {
+  auto branch = cast<RegionBranchOpInterface>(parent);
+  SmallVector<RegionSuccessor> successors;
+  branch.getSuccessorRegions(from, successors);
+  SmallVector<Jump, 2> jumps;
+  for (const RegionSuccessor &successor : successors) {
+    Jump &jump = jumps.emplace_back(jumpTo(parent, successor.getSuccessor()));
+    for (auto [operand, input] :
+         llvm::zip(branch.getSuccessorOperands(from, successor),
+                   successor.getSuccessorInputs()))
+      jump.passed.emplace_back(operand, input);
+    if (auto ifOp = dyn_cast<scf::IfOp>(parent); ifOp && from.isParent()) {
+      jump.condition = ifOp.getCondition();
+      jump.when = successor.getSuccessor() == &ifOp.getThenRegion();
+    }
+  }
+  return jumps;
+}
+
+static SmallVector<Jump, 2> anyJumps(Operation *parent) {
+  SmallVector<Jump, 2> jumps = {jumpTo(parent, nullptr)};
+  for (Region &region : parent->getRegions())
+    if (!region.empty())
+      jumps.push_back(jumpTo(parent, &region));
+  return jumps;
+}
+
+SmallVector<Jump, 2> Control::jumpsFromEnd(Block *block) const {
+  Operation *parent = block->getParentOp();
+  return parent == root ? SmallVector<Jump, 2>() : anyJumps(parent);
+}
+
+SmallVector<Jump, 2> Control::jumpsFrom(Operation *op) const {
+  if (!isTerminator(op))
+    return isOrdered(op) ? orderedJumps(op, RegionBranchPoint::parent())
+                         : anyJumps(op);
+  if (!op->getNumSuccessors()) {
+    auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op);
+    return exit && isOrdered(op->getParentOp())
+               ? orderedJumps(op->getParentOp(), exit)
+               : jumpsFromEnd(op->getBlock());
+  }
+
+  SmallVector<Jump, 2> jumps;
+  for (auto [index, block] : llvm::enumerate(op->getSuccessors())) {
+    Jump &jump = jumps.emplace_back();
+    jump.to = Position::startOf(block);
+    jump.defined = block->getArguments();
+    if (auto branch = dyn_cast<BranchOpInterface>(op))
+      for (BlockArgument argument : block->getArguments())
+        if (Value operand =
+                branch.getSuccessorOperands(index)[argument.getArgNumber()])
+          jump.passed.emplace_back(operand, argument);
+    if (auto branch = dyn_cast<cf::CondBranchOp>(op)) {
+      jump.condition = branch.getCondition();
+      jump.when = index == 0;
+    }
+  }
+  return jumps;
+}
+
+const Control::LastTicks &Control::lastTicks(Value value) const {
+  auto [entry, isNew] = liveness.try_emplace(value);
+  LastTicks &last = entry->second;
+  if (!isNew)
+    return last;
+
+  SmallVector<Block *> work;
+  auto extend = [&](Block *block, Tick tick) {
+    auto [slot, isFirst] = last.try_emplace(block, tick);
+    slot->second = std::max(slot->second, tick);
+    if (isFirst && block != value.getParentBlock())
+      work.push_back(block);
+  };
+  for (Operation *user : value.getUsers())
+    if (Operation *op = value.getParentRegion()->findAncestorOpInRegion(*user))
+      extend(op->getBlock(), op == user ? during(op) : endOf(op));
+  while (!work.empty())
+    for (Block *before : work.pop_back_val()->getPredecessors())
+      extend(before, ends.at(before));
+  return last;
+}
+
+bool Control::isLive(Value value, Position position) const {
+  Block *block =
+      value.getParentRegion()->findAncestorBlockInRegion(*position.block);
+  if (!block)
+    return false;
+  Tick now = at(position);
+  if (Operation *op = value.getDefiningOp();
+      op && op->getBlock() == block && now <= endOf(op))
+    return false;
+  const LastTicks &last = lastTicks(value);
+  auto found = last.find(block);
+  return found != last.end() && now <= found->second;
+}

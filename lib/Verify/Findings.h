@@ -1,0 +1,44 @@
+// Reports what the checks find, and counts it.
+
+#ifndef BERTH_VERIFY_FINDINGS_H
+#define BERTH_VERIFY_FINDINGS_H
+
+#include "Verify/Arenas.h"
+#include "Verify/Verify.h"
+
+namespace berth::verify {
+
+class Findings {
+public:
+  explicit Findings(bool listUnproven) : listUnproven(listUnproven) {}
+
+  struct Note {
+    mlir::Operation *op;
+    std::string text;
+  };
+
+  /// A fault if it is `certain`, and otherwise something unproven.
+  void add(bool certain, mlir::Location location, const llvm::Twine &message,
+           llvm::ArrayRef<Note> notes = {});
+
+  Verdict verdict;
+
+private:
+  bool listUnproven;
+};
+
+/// How messages refer to the buffer that `value` makes.
+std::string nameOf(mlir::Value value);
+
+/// Bounds, alignment and overlap.
+void checkArena(const Arena &arena, const Control &control, Findings &findings);
+
+/// Leaks, and frees that come twice, too early or for the wrong buffer.
+void checkOwnership(const Control &control, const Uses &uses,
+                    Findings &findings);
+void reportMishaps(Source source, const Trace &trace, bool lenient,
+                   Findings &findings);
+
+} // namespace berth::verify
+
+#endif // BERTH_VERIFY_FINDINGS_H

@@ -1,0 +1,79 @@
+// Makes a use of a dead buffer show in a program's results.
+
+#include "Verify/Arenas.h"
+#include "Verify/Verify.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+
+#include <map>
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::verify;
+
+namespace {
+struct Fill {
+  Position position;
+  const PlacedBuffer *buffer;
+  memref::AllocOp arena;
+};
+} // namespace
+
+/// Where paths join, a buffer that has died on one may have given its bytes to
+/// a buffer that is live on another.
+static bool areBytesFree(const PlacedBuffer &dead, const Arena &arena,
+                         Tick tick) {
+  return llvm::none_of(arena.buffers, [&](const PlacedBuffer &other) {
+    return (!other.hasExtent() ||
+            (*other.offset < dead.end() && *dead.offset < other.end())) &&
+           other.isLiveAt(tick);
+  });
+}
+
+static void findFills(const Arena &arena, const Control &control,
+                      std::map<std::pair<Tick, Tick>, Fill> &fills) {
+  // The lifetime of such a buffer may go on beyond what was traced.
+  if (llvm::any_of(arena.buffers, [](const PlacedBuffer &buffer) {
+        return !buffer.trace.mishaps.empty();
+      }))
+    return;
+  for (const PlacedBuffer &buffer : arena.buffers) {
+    if (!buffer.hasExtent() || buffer.trace.addressTaken)
+      continue;
+    for (Position position : buffer.trace.deaths) {
+      if (!position.op)
+        continue;
+      if (Operation *whole = control.unorderedParent(position.op))
+        position = Position::after(whole);
+      if (position.op && areBytesFree(buffer, arena, control.at(position)))
+        fills.try_emplace({control.at(position), control.during(buffer.view)},
+                          Fill{position, &buffer, arena.allocation});
+    }
+  }
+}
+
+static void write(Fill fill) {
+  OpBuilder builder(fill.position.op);
+  Location location = fill.buffer->view->getLoc();
+  auto type = MemRefType::get({*fill.buffer->bytes}, builder.getI8Type(),
+                              AffineMap(), fill.arena.getType().getMemorySpace());
+  Value offset =
+      arith::ConstantIndexOp::create(builder, location, *fill.buffer->offset);
+  Value bytes = memref::ViewOp::create(builder, location, type, fill.arena,
+                                       offset, ValueRange());
+  Value poison = arith::ConstantOp::create(
+      builder, location, builder.getI8IntegerAttr(int8_t(poisonByte)));
+  linalg::FillOp::create(builder, location, poison, bytes);
+}
+
+void berth::poisonDeadBuffers(ModuleOp module) {
+  Uses uses(module);
+  for (const std::unique_ptr<Control> &control : uses.functions()) {
+    std::vector<Arena> arenas = findArenas(*control, uses);
+    std::map<std::pair<Tick, Tick>, Fill> fills;
+    for (const Arena &arena : arenas)
+      findFills(arena, *control, fills);
+    for (const Fill &fill : llvm::make_second_range(fills))
+      write(fill);
+  }
+}

@@ -1,0 +1,72 @@
+// Follows one instance of one buffer along every path from where it is made.
+//
+// The state is which values refer to this very instance, whether it is freed,
+// and the conditions whose outcome follows from that. So a free that is guarded
+// by a comparison of addresses is decided exactly, and buffers do not multiply
+// each other's states. This is typestate checking as in Das, Lerner and Seigle,
+// "ESP: Path-Sensitive Program Verification in Polynomial Time" (PLDI 2002).
+// Only the ops that mention the buffer are visited.
+
+#ifndef BERTH_VERIFY_TRACE_H
+#define BERTH_VERIFY_TRACE_H
+
+#include "Verify/Uses.h"
+
+namespace berth::verify {
+
+/// Where an instance starts.
+struct Source {
+  enum class Kind {
+    /// It must be freed once, or returned.
+    Owned,
+    /// It must not be freed.
+    Borrowed,
+    /// Borrowed, and its bytes go to the next instance that its op makes.
+    Placed,
+  };
+
+  Kind kind;
+  mlir::Value value;
+};
+
+struct Mishap {
+  enum class Kind {
+    Leak,
+    DoubleFree,
+    UseAfterFree,
+    FreeOfBorrowed,
+    /// Used after the next instance has taken its bytes.
+    UseAfterRenewal,
+    /// Not a fault: the trace ends here.
+    Lost,
+    TooManyPaths,
+  };
+
+  Kind kind;
+  mlir::Operation *op;
+  bool operator==(const Mishap &) const = default;
+};
+
+/// The ticks from `first` to `last`, both included.
+struct TickRange {
+  Tick first = 0;
+  Tick last = 0;
+};
+
+struct Trace {
+  llvm::SmallVector<Mishap, 0> mishaps;
+  /// Whether some path comes to its end with no mishap.
+  bool hasCleanPath = false;
+  /// Where its bytes hold something that may yet be read, or are being worked
+  /// on. Ascending and disjoint. Only for a placed buffer, as is `deaths`.
+  llvm::SmallVector<TickRange> live;
+  /// Where a path stops needing its bytes.
+  llvm::SmallVector<Position> deaths;
+  bool addressTaken = false;
+};
+
+Trace trace(Source source, const Control &control, const Uses &uses);
+
+} // namespace berth::verify
+
+#endif // BERTH_VERIFY_TRACE_H

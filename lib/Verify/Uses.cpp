@@ -1,0 +1,158 @@
+#include "Verify/Uses.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace berth::verify;
+
+bool berth::verify::movesAddress(Value view) {
+  Operation *op = view.getDefiningOp();
+  return op && isa<ViewLikeOpInterface>(op) &&
+         (isa<memref::ViewOp>(op) ||
+          !isa<memref::MemRefDialect>(op->getDialect()));
+}
+
+static Type elementOf(Value memref) {
+  return cast<BaseMemRefType>(memref.getType()).getElementType();
+}
+
+static bool isPutInTable(Value value, Operation *op) {
+  return llvm::any_of(op->getOperands(), [&](Value table) {
+    return isMemRef(table) && elementOf(table) == value.getType();
+  });
+}
+
+static bool fillsOperand(linalg::LinalgOp op, OpOperand &operand) {
+  if (!op.isDpsInit(&operand) || op.payloadUsesValueFromOperand(&operand))
+    return false;
+  // Each element is written if each dimension has a loop of its own, and the
+  // remaining loops run at all.
+  AffineMap map = op.getMatchingIndexingMap(&operand);
+  if (!map.isProjectedPermutation())
+    return false;
+  for (auto [loop, range] : llvm::enumerate(op.getStaticLoopRanges()))
+    if (!map.isFunctionOfDim(loop) && range <= 0)
+      return false;
+  return true;
+}
+
+static void readEffects(OpOperand &operand, Use &use) {
+  Operation *op = operand.getOwner();
+  if (auto linalgOp = dyn_cast<linalg::LinalgOp>(op)) {
+    use.fills = fillsOperand(linalgOp, operand);
+    use.reads = !use.fills;
+    return;
+  }
+  if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op)) {
+    use.loses = operand.getOperandNumber() < dealloc.getMemrefs().size();
+    return;
+  }
+  auto declared = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!declared) {
+    use.reads = true;
+    return;
+  }
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  declared.getEffects(effects);
+  for (const MemoryEffects::EffectInstance &effect : effects) {
+    if (effect.getValue() && effect.getValue() != operand.get())
+      continue;
+    bool named = bool(effect.getValue());
+    if (named && isa<MemoryEffects::Free>(effect.getEffect()))
+      (op->getNumResults() ? use.loses : use.frees) = true;
+    else if (named && isa<MemoryEffects::Write>(effect.getEffect()) &&
+             effect.getEffectOnFullRegion() &&
+             !isa<linalg::LinalgDialect>(op->getDialect()))
+      use.fills = true;
+    else
+      use.reads = true;
+  }
+}
+
+/// Adds what may come out of an op that does not say how it makes it.
+static void addUnknownOutputs(Value input, Operation *op, Use &use) {
+  SmallVector<Value> outputs = op->getResults();
+  for (Region &region : op->getRegions())
+    llvm::append_range(outputs, region.getArguments());
+  for (Value output : outputs) {
+    Type type = output.getType();
+    if (type == elementOf(input))
+      continue;
+    if (isMemRef(output)) {
+      if (!hasEffect<MemoryEffects::Allocate>(op, output))
+        use.maybeViews.push_back(output);
+    } else if (isa<OpResult>(output) && !type.isIntOrIndexOrFloat() &&
+               !isa<VectorType, ComplexType>(type) &&
+               llvm::none_of(op->getOperands(), [&](Value other) {
+                 return isMemRef(other) && elementOf(other) == type;
+               })) {
+      use.addresses.push_back(output);
+    }
+  }
+}
+
+Use Uses::of(OpOperand &operand) const {
+  Operation *op = operand.getOwner();
+  Value value = operand.get();
+  Use use;
+  if (isa<CallOpInterface>(op)) {
+    ofCall(operand, use);
+    return use;
+  }
+  if (isa<BranchOpInterface>(op) || Control::isOrdered(op) ||
+      (isa<RegionBranchTerminatorOpInterface>(op) &&
+       Control::isOrdered(op->getParentOp())))
+    return use;
+  if (isTerminator(op)) {
+    Operation *parent = op->getParentOp();
+    use.reads = true;
+    if (!isa<FunctionOpInterface>(parent) || op->getNumSuccessors())
+      use.loses = true;
+    return use;
+  }
+
+  readEffects(operand, use);
+  use.loses |= isPutInTable(value, op);
+  if (auto view = dyn_cast<ViewLikeOpInterface>(op)) {
+    if (view.getViewSource() == value)
+      (isMemRef(view.getViewDest()) ? use.views.push_back(view.getViewDest())
+                                    : use.addresses.push_back(view.getViewDest()));
+  } else if (isa<memref::DistinctObjectsOp>(op)) {
+    use.views.push_back(op->getResult(operand.getOperandNumber()));
+  } else if (isa<SelectLikeOpInterface>(op)) {
+    use.maybeViews.push_back(op->getResult(0));
+  } else if (isa<memref::ExtractAlignedPointerAsIndexOp>(op)) {
+    use.addresses.push_back(op->getResult(0));
+  } else if (auto start = dyn_cast<memref::DmaStartOp>(op)) {
+    if (start.getTagMemRef() != value)
+      use.addresses.push_back(start.getTagMemRef());
+  } else if (auto start = dyn_cast<affine::AffineDmaStartOp>(op)) {
+    if (start.getTagMemRef() != value)
+      use.addresses.push_back(start.getTagMemRef());
+  } else {
+    addUnknownOutputs(value, op, use);
+  }
+  return use;
+}
+
+SetVector<Value> Uses::follow(ValueRange start, const Control &control) const {
+  SetVector<Value> found(start.begin(), start.end());
+  for (size_t i = 0; i < found.size(); ++i) {
+    Value value = found[i];
+    for (OpOperand &operand : value.getUses()) {
+      Use use = of(operand);
+      found.insert_range(use.views);
+      found.insert_range(use.maybeViews);
+      Operation *op = operand.getOwner();
+      if (isTerminator(op) || Control::isOrdered(op))
+        for (const Jump &jump : control.jumpsFrom(op))
+          for (auto [from, to] : jump.passed)
+            if (from == value && isMemRef(to))
+              found.insert(to);
+    }
+  }
+  return found;
+}

@@ -1,0 +1,47 @@
+#include "Verify/Verify.h"
+
+#include "Plan/Marks.h"
+#include "Verify/Findings.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::verify;
+
+/// One moved buffer can clash with hundreds; the rest are only counted.
+constexpr unsigned maxListed = 20;
+
+void Findings::add(bool certain, Location location, const Twine &message,
+                   ArrayRef<Note> notes) {
+  unsigned &count = certain ? verdict.faults : verdict.unproven;
+  if (++count > maxListed || (!certain && !listUnproven))
+    return;
+  InFlightDiagnostic diagnostic =
+      certain ? emitError(location, message)
+              : emitWarning(location, "unproven: " + message);
+  for (const Note &note : notes)
+    if (note.op)
+      diagnostic.attachNote(note.op->getLoc()) << note.text;
+}
+
+std::string verify::nameOf(Value value) {
+  Operation *op = value.getDefiningOp();
+  if (!op)
+    return "argument " +
+           std::to_string(cast<BlockArgument>(value).getArgNumber());
+  if (op->hasAttr(marks::arena))
+    return "the arena";
+  if (auto name = op->getAttrOfType<StringAttr>(marks::buffer))
+    return "buffer '" + name.str() + "'";
+  return "the buffer of this '" + op->getName().getStringRef().str() + "'";
+}
+
+Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
+  Findings findings(listUnproven);
+  Uses uses(module);
+  for (const std::unique_ptr<Control> &control : uses.functions()) {
+    for (const Arena &arena : findArenas(*control, uses))
+      checkArena(arena, *control, findings);
+    checkOwnership(*control, uses, findings);
+  }
+  return findings.verdict;
+}

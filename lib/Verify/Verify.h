@@ -1,0 +1,32 @@
+// Checks a finished program. It shares no code with the planner, and takes from
+// the planner's marks only which op is which buffer.
+
+#ifndef BERTH_VERIFY_VERIFY_H
+#define BERTH_VERIFY_VERIFY_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+struct Verdict {
+  unsigned buffers = 0;
+  /// Each is reported as an error.
+  unsigned faults = 0;
+  /// What could be shown neither safe nor unsafe.
+  unsigned unproven = 0;
+};
+
+/// Finds buffers that overlap while live, views that are misaligned or pass the
+/// end of their arena, leaks, double frees and uses after a free. With
+/// `listUnproven`, each thing that is unproven gets a warning.
+Verdict verifyPlacement(mlir::ModuleOp module, bool listUnproven);
+
+/// The byte that `poisonDeadBuffers` writes. Floats made of it are NaN.
+constexpr uint8_t poisonByte = 0xFF;
+
+/// Fills each buffer of an arena with `poisonByte` where it dies.
+void poisonDeadBuffers(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_VERIFY_VERIFY_H
