@@ -36,6 +36,9 @@ private:
   /// Tries the goal. Once the core is known not to fit it, comes down from
   /// above instead, so that one more proof lifts the bound all the way.
   void searchCore(Bytes goal, Progress &progress, Work &allowance) {
+    // The bound may have been lifted past this search from elsewhere.
+    if (search && search->getCapacity() < progress.lowerBound)
+      search.reset();
     Bytes capacity = goal;
     if (descending) {
       capacity = progress.best.height - 1;
@@ -47,10 +50,7 @@ private:
     else if (capacity < search->getCapacity())
       search->lowerCapacity(capacity);
 
-    // Another strategy may have lifted the bound past this search.
-    Verdict verdict = search->getCapacity() < progress.lowerBound
-                          ? Verdict::DoesNotFit
-                          : search->run(allowance);
+    Verdict verdict = search->run(allowance);
     if (verdict == Verdict::Fits) {
       Work work = 0;
       corePacking =

@@ -6,6 +6,7 @@
 #include "Solver/Search.h"
 #include "Solver/Skyline.h"
 #include "Solver/Solve.h"
+#include "Solver/Strategy.h"
 #include "Solver/Validate.h"
 
 #include <gtest/gtest.h>
@@ -120,6 +121,34 @@ TEST(Search, FitsTheLeastHeightAndNotOneByteLess) {
     search.lowerCapacity(least - 1);
     EXPECT_EQ(finish(search), Verdict::DoesNotFit);
   }
+}
+
+TEST(Strategy, TakesABoundFromAnotherPartWithoutAddingToIt) {
+  const std::pair<decltype(&makeWholeStrategy), Aim> kinds[] = {
+      {makeWholeStrategy, Aim::LowerBound},
+      {makeWholeStrategy, Aim::Between},
+      {makeWholeStrategy, Aim::BelowBest},
+      {makeCoreStrategy, Aim::LowerBound},
+      {makeCoreStrategy, Aim::BelowBest}};
+  Problem problem = generatePerfect(16, 1);
+  Part part = splitIntoParts(problem).front();
+  Overlaps overlaps(part);
+  // This part fits its load, and its next height up is a whole unit higher.
+  Bytes least = boundByLoad(part);
+  Bytes lifted = least + 1;
+  for (auto [make, aim] : kinds)
+    for (int liftAt = 0; liftAt < 10; ++liftAt) {
+      std::unique_ptr<Strategy> strategy = make(part, overlaps, aim, {}, {});
+      Progress progress{least, {{}, 2 * least}};
+      for (int step = 0; !progress.isClosed(); ++step) {
+        Work allowance = 1;
+        strategy->step(progress, allowance);
+        if (step == liftAt)
+          progress.raiseBound(lifted);
+      }
+      EXPECT_LE(progress.lowerBound, lifted);
+      EXPECT_EQ(progress.best.height, least);
+    }
 }
 
 } // namespace
