@@ -72,7 +72,8 @@ double Branching::getSlack(SectionId section) const {
   Units slack =
       ceiling - frontier.getFloor(section) - frontier.getLoad(section);
   // The margin lets the weights tell full sections apart.
-  return static_cast<double>(slack + 2 + ceiling / 100) / weights[section];
+  Units margin = 2 + ceiling / 100;
+  return static_cast<double>(slack + margin) / weights[section];
 }
 
 /// The tightest of the lowest sections, out of the range and one more.

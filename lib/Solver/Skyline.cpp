@@ -40,10 +40,10 @@ Skyline::Skyline(const Part &part) : part(part), tree(listRanges(part)) {
 /// The valley that holds the whole range, or `valleys.end()`.
 std::map<SectionId, SectionId>::iterator Skyline::findValley(Range range) {
   spent += changeCost / 2;
-  auto valley = valleys.upper_bound(range.begin);
-  if (valley == valleys.begin() || (--valley)->second < range.end)
+  auto after = valleys.upper_bound(range.begin);
+  if (after == valleys.begin() || std::prev(after)->second < range.end)
     return valleys.end();
-  return valley;
+  return std::prev(after);
 }
 
 void Skyline::offer(Range valley) {

@@ -38,6 +38,7 @@ void expectValid(const Problem &problem, const Part &part,
 }
 
 TEST(RangeTree, FindsWhatAScanFinds) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937_64 random(1);
   auto drawRange = [&] {
     SectionId begin = random() % 50;
