@@ -1,7 +1,3 @@
-add_compile_definitions(BERTH_VERSION="${PROJECT_VERSION}")
-
-add_executable(berth berth.cpp)
-
 add_executable(berth-mlir berth-mlir.cpp)
 target_link_libraries(berth-mlir PRIVATE BerthDriver)
 
@@ -10,6 +6,7 @@ target_link_libraries(berth-opt PRIVATE BerthPipeline)
 
 add_library(BerthPlugin MODULE plugin.cpp)
 set_target_properties(BerthPlugin PROPERTIES PREFIX "")
+target_compile_definitions(BerthPlugin PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(BerthPlugin PRIVATE BerthPipeline)
 
 add_custom_target(berth-tools DEPENDS berth berth-mlir berth-opt BerthPlugin)

@@ -31,7 +31,34 @@ static void decompose(ModuleOp module) {
   }
 }
 
-void berth::prepareTensors(ModuleOp module) { decompose(module); }
+/// Upstream's analysis takes time cubic in the number of ops that write to one
+/// tensor: two minutes for 1,000. Up to a point, sharing is worth keeping, since
+/// it lets an elementwise op work in place.
+static void limitSharing(ModuleOp module) {
+  constexpr size_t maxSharers = 128, sharersOfPart = 16;
+  llvm::MapVector<Operation *, SmallVector<OpOperand *>> sharers;
+  module.walk([&](Operation *op) {
+    for (OpOperand &use : op->getOpOperands())
+      if (auto empty = use.get().getDefiningOp<tensor::EmptyOp>())
+        sharers[empty].push_back(&use);
+  });
+  for (auto &[empty, uses] : sharers) {
+    if (uses.size() <= maxSharers)
+      continue;
+    OpBuilder builder(empty);
+    Operation *part = empty;
+    for (auto [index, use] : llvm::enumerate(uses)) {
+      if (index && index % sharersOfPart == 0)
+        part = builder.clone(*empty);
+      use->set(part->getResult(0));
+    }
+  }
+}
+
+void berth::prepareTensors(ModuleOp module) {
+  decompose(module);
+  limitSharing(module);
+}
 
 void berth::expandClones(ModuleOp module, const Policy &policy) {
   module.walk([&](bufferization::CloneOp clone) {

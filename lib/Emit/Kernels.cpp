@@ -190,7 +190,7 @@ private:
         return std::nullopt;
       kernel.disjoint.push_back(buffer);
     }
-    if (llvm::none_of(kernel.disjoint, isPlaced))
+    if (kernel.disjoint.empty())
       return std::nullopt;
     return kernel;
   }
@@ -216,6 +216,10 @@ private:
         outside.getFunctionType(ValueRange(actuals).getTypes(),
                                 op->getResultTypes()));
     callee.setPrivate();
+    // LLVM takes several times longer over one huge function than over its
+    // parts. Only in a loop can the call cost anything.
+    if (!op->getParentOfType<LoopLikeOpInterface>())
+      callee->setAttr("passthrough", outside.getStrArrayAttr({"noinline"}));
     callee->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
                                         op->getContext(), LLVM::Linkage::Internal));
     symbols.insert(callee, std::next(function->getIterator()));

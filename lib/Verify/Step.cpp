@@ -1,5 +1,6 @@
 #include "Verify/Step.h"
 
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -154,6 +155,8 @@ Step berth::verify::step(Operation *op, State state, Source source,
       if (first.getName() == get.getName())
         next.set(get, Role::View);
 
+  Operation *maker = source.value.getDefiningOp();
+  bool isArena = maker && maker->hasAttr(marks::arena);
   bool frees = false, loses = false;
   llvm::SmallMapVector<Value, Role, 2> forks;
   for (OpOperand &operand : op->getOpOperands()) {
@@ -168,7 +171,8 @@ Step berth::verify::step(Operation *op, State state, Source source,
     bool whole = use.fills && isWhole(operand.get(), source.value);
     step.fills |= whole;
     step.reads |= use.reads || (use.fills && !whole);
-    frees |= use.frees;
+    // A buffer of an arena has a trace of its own, which knows its address.
+    frees |= use.frees && !(isArena && role == Role::MovedView);
     loses |= use.loses;
     for (Value view : use.views)
       next.set(view, movesAddress(view) ? Role::MovedView : role);

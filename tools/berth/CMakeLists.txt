@@ -1,0 +1,2 @@
+add_executable(berth main.cpp)
+target_compile_definitions(berth PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
