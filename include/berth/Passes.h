@@ -23,7 +23,8 @@ struct CompileOptions {
   int64_t alignment = 64;
 };
 
-/// `berth-compile`: from TOSA, tensors or memrefs to a planned, checked program.
+/// `berth-compile`: from TOSA, tensors or memrefs to a planned, checked
+/// program.
 void buildCompilePipeline(mlir::OpPassManager &manager,
                           const CompileOptions &options = {});
 

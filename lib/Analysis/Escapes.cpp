@@ -150,10 +150,10 @@ CallEffects Aliases::summarize() const {
   };
   for (auto [index, origin] : llvm::enumerate(allOrigins))
     if (origin.kind == Origin::Kind::Argument)
-      effects.arguments[numberOf(origin)] = {
-          origin.escapesAt != nullptr,
-          origin.freedByCall != nullptr || freed.test(index),
-          origin.addressReturned};
+      effects.arguments[numberOf(origin)] = {origin.escapesAt != nullptr,
+                                             origin.freedByCall != nullptr ||
+                                                 freed.test(index),
+                                             origin.addressReturned};
 
   for (Block &block : function.getFunctionBody()) {
     if (block.empty() || !graph.isReturn(&block.back()))

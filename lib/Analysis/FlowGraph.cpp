@@ -174,7 +174,8 @@ bool FlowGraph::isReturn(Operation *op) const {
 
 bool FlowGraph::precedes(Value a, Value b) const {
   Block *from = a.getParentBlock();
-  Block *to = a.getParentRegion()->findAncestorBlockInRegion(*b.getParentBlock());
+  Block *to =
+      a.getParentRegion()->findAncestorBlockInRegion(*b.getParentBlock());
   if (!to)
     return false;
   if (from == to)

@@ -104,7 +104,8 @@ void Holders::findStretches(Value holder, ArrayRef<Value> borrowers) {
   };
   for (Value value : borrowers) {
     for (OpOperand &use : value.getUses()) {
-      Operation *user = home->getParent()->findAncestorOpInRegion(*use.getOwner());
+      Operation *user =
+          home->getParent()->findAncestorOpInRegion(*use.getOwner());
       if (user && accessOf(use, graph) != Access::Free)
         need(user, user == use.getOwner() && isPassedOn(use));
     }

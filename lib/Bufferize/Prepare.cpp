@@ -32,8 +32,8 @@ static void decompose(ModuleOp module) {
 }
 
 /// Upstream's analysis takes time cubic in the number of ops that write to one
-/// tensor: two minutes for 1,000. Up to a point, sharing is worth keeping, since
-/// it lets an elementwise op work in place.
+/// tensor: two minutes for 1,000. Up to a point, sharing is worth keeping,
+/// since it lets an elementwise op work in place.
 static void limitSharing(ModuleOp module) {
   constexpr size_t maxSharers = 128, sharersOfPart = 16;
   llvm::MapVector<Operation *, SmallVector<OpOperand *>> sharers;

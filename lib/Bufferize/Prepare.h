@@ -1,4 +1,5 @@
-// Rewrites that put a program in the form that bufferization and placement take.
+// Rewrites that put a program in the form that bufferization and placement
+// take.
 
 #ifndef BERTH_BUFFERIZE_PREPARE_H
 #define BERTH_BUFFERIZE_PREPARE_H

@@ -80,12 +80,13 @@ void berth::separateTensorResults(ModuleOp module, const TensorResults &results,
 static Operation *moveBodyAside(func::FuncOp function, ModuleOp module) {
   OpBuilder builder(function);
   Location location = function.getLoc();
-  auto body = func::FuncOp::create(
-      location, (function.getName() + ".body").str(), function.getFunctionType());
+  auto body =
+      func::FuncOp::create(location, (function.getName() + ".body").str(),
+                           function.getFunctionType());
   body.setPrivate();
   body.getBody().takeBody(function.getBody());
-  StringAttr name =
-      SymbolTable(function->getParentOp()).insert(body, function->getIterator());
+  StringAttr name = SymbolTable(function->getParentOp())
+                        .insert(body, function->getIterator());
   (void)SymbolTable::replaceAllSymbolUses(function, name, module);
 
   builder.setInsertionPointToStart(function.addEntryBlock());

@@ -12,7 +12,8 @@ constexpr int64_t maxPreviewed = 6;
 
 /// The results or, if there are none, the memref arguments, by their numbers.
 static SmallVector<size_t> outputsOf(const Signature &signature) {
-  SmallVector<size_t> numbers = llvm::to_vector(llvm::seq(signature.results.size()));
+  SmallVector<size_t> numbers =
+      llvm::to_vector(llvm::seq(signature.results.size()));
   if (signature.results.empty())
     for (auto [number, port] : llvm::enumerate(signature.arguments))
       if (!port.isScalar)
@@ -25,8 +26,9 @@ static FailureOr<Array> readInput(MLIRContext *context, StringRef path,
   Location location = fileLocation(context, path);
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(path);
   if (!file)
-    return emitError(location) << "cannot read this file: "
-                               << file.getError().message() << "; check the path";
+    return emitError(location)
+           << "cannot read this file: " << file.getError().message()
+           << "; check the path";
   llvm::Expected<Array> array = readNpy((*file)->getBuffer());
   if (!array)
     return emitError(location) << llvm::toString(array.takeError());
@@ -66,9 +68,12 @@ FailureOr<std::vector<Array>> berth::gatherInputs(Workbench &workbench,
   for (auto [number, port] : llvm::enumerate(signature.arguments)) {
     std::optional<Array> input;
     if (!request.inputs.empty())
-      input = readInput(&workbench.context, request.inputs[number], port, number);
-    else if (!(input = seededInput(port.element, port.shape, port.isScalar, number)))
-      emitError(entry.getLoc()) << "argument " << number << " is too large to make";
+      input =
+          readInput(&workbench.context, request.inputs[number], port, number);
+    else if (!(input = seededInput(port.element, port.shape, port.isScalar,
+                                   number)))
+      emitError(entry.getLoc())
+          << "argument " << number << " is too large to make";
     if (!input)
       return failure();
     inputs.push_back(std::move(*input));

@@ -8,11 +8,11 @@
 
 namespace berth {
 
-/// From the `--input` files, or seeded if there are none. Also checks the number
-/// of `--output` files.
-mlir::FailureOr<std::vector<Array>> gatherInputs(Workbench &workbench,
-                                                 mlir::FunctionOpInterface entry,
-                                                 const Signature &signature);
+/// From the `--input` files, or seeded if there are none. Also checks the
+/// number of `--output` files.
+mlir::FailureOr<std::vector<Array>>
+gatherInputs(Workbench &workbench, mlir::FunctionOpInterface entry,
+             const Signature &signature);
 
 /// Prints scalar results, and stages the `--output` files. An array that has no
 /// file gets a line on standard error.

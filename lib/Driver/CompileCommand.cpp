@@ -57,11 +57,12 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
       return failure();
     *unplanned = workbench.module().clone();
   }
-  if (failed(workbench.runPasses(workbench.module(), [&](OpPassManager &manager) {
-        if (!unplanned)
-          bufferize(manager);
-        addPlacePasses(manager, request.compile, &outcome);
-      })))
+  if (failed(
+          workbench.runPasses(workbench.module(), [&](OpPassManager &manager) {
+            if (!unplanned)
+              bufferize(manager);
+            addPlacePasses(manager, request.compile, &outcome);
+          })))
     return failure();
 
   const FunctionPlan *entry = name ? outcome.plan.find(*name) : nullptr;

@@ -25,7 +25,8 @@ static void printSourceLine(FileLineColRange place, llvm::SourceMgr &sources) {
   SMLoc start = sources.FindLocForLineAndColumn(1, place.getStartLine(), 1);
   if (!start.isValid())
     return;
-  StringRef line(start.getPointer(), buffer->getBufferEnd() - start.getPointer());
+  StringRef line(start.getPointer(),
+                 buffer->getBufferEnd() - start.getPointer());
   size_t column = std::max(place.getStartColumn(), 1U) - 1;
   size_t first = column > margin ? column - margin : 0;
   line = line.take_until([](char c) { return c == '\n' || c == '\r'; });

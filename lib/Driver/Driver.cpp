@@ -31,6 +31,7 @@ int berth::driverMain(int argc, char **argv) {
   auto command = request->command == Command::Compile ? compileCommand
                  : request->command == Command::Run   ? runCommand
                                                       : verifyCommand;
-  return succeeded(workbench.read()) && succeeded(command(workbench)) ? 0
-                                                                      : badInput;
+  return succeeded(workbench.read()) && succeeded(command(workbench))
+             ? 0
+             : badInput;
 }

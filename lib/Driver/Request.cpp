@@ -137,7 +137,8 @@ static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
       !words.front().starts_with("--"))
     value = words.consume_front();
   if (!flag->value.empty() && value.empty())
-    return wrong(request.command, "'" + name + "' needs a value: " + flag->value);
+    return wrong(request.command,
+                 "'" + name + "' needs a value: " + flag->value);
   if (!flag->apply(request, value))
     return wrong(request.command, "'" + name + "' takes " + flag->value +
                                       ", not '" + value + "'");
@@ -166,15 +167,16 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
   if (request.help)
     return request;
   if (files.size() != 1)
-    return wrong(request.command, files.empty() ? "no input file"
-                                                : "more than one input file");
+    return wrong(request.command,
+                 files.empty() ? "no input file" : "more than one input file");
   request.program = files.front();
 
   if (request.output.empty() && request.command == Command::Compile)
     request.output = "-";
   if (request.output.empty() && request.emit != EmitKind::MLIR)
     return wrong(request.command, "'--emit' needs '-o' here");
-  SmallVector<StringRef> written(request.outputs.begin(), request.outputs.end());
+  SmallVector<StringRef> written(request.outputs.begin(),
+                                 request.outputs.end());
   written.append({request.output, request.json});
   for (StringRef path : written)
     if (!path.empty() && path != "/dev/null" && count(written, path) > 1)

@@ -49,7 +49,8 @@ private:
     return success();
   }
 
-  /// A planned program runs as it stands, so that its own plan is what is tried.
+  /// A planned program runs as it stands, so that its own plan is what is
+  /// tried.
   LogicalResult plan() {
     if (!isPlanned(workbench.module())) {
       FailureOr<Outcome> outcome =
@@ -76,7 +77,8 @@ private:
     if (failed(found))
       return failure();
     signature = std::move(*found);
-    FailureOr<std::vector<Array>> given = gatherInputs(workbench, entry, signature);
+    FailureOr<std::vector<Array>> given =
+        gatherInputs(workbench, entry, signature);
     if (succeeded(given))
       inputs = std::move(*given);
     return success(succeeded(given));
@@ -86,8 +88,9 @@ private:
     FailureOr<Translation> translation = workbench.lower(module);
     if (failed(translation))
       return failure();
-    llvm::Expected<std::unique_ptr<Jit>> jit = Jit::create(
-        std::move(*translation), name, signature.results.size(), Heap::allocator());
+    llvm::Expected<std::unique_ptr<Jit>> jit =
+        Jit::create(std::move(*translation), name, signature.results.size(),
+                    Heap::allocator());
     if (!jit)
       return workbench.error()
              << "cannot run this program: " << llvm::toString(jit.takeError());
@@ -98,7 +101,8 @@ private:
     return execution;
   }
 
-  bool areSame(ArrayRef<Array> planned, ArrayRef<Array> wanted, StringRef noun) {
+  bool areSame(ArrayRef<Array> planned, ArrayRef<Array> wanted,
+               StringRef noun) {
     bool same = true;
     for (auto [number, got, want] : llvm::enumerate(planned, wanted)) {
       if (got.shape != want.shape) {
@@ -126,7 +130,8 @@ private:
   }
 
   LogicalResult check(const Execution &planned) {
-    FailureOr<Execution> reference = execute(*unplanned, "the unplanned program");
+    FailureOr<Execution> reference =
+        execute(*unplanned, "the unplanned program");
     if (failed(reference))
       return failure();
     bool right = areSame(planned.results, reference->results, "result");

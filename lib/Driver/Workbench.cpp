@@ -24,13 +24,14 @@ Workbench::Workbench(const Request &request)
   context.appendDialectRegistry(registry);
   context.allowUnregisteredDialects(request.allowUnregistered);
   context.printOpOnDiagnostic(false);
-  context.getDiagEngine().registerHandler(
-      [this](Diagnostic &diagnostic) { printDiagnostic(diagnostic, *sources); });
+  context.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) {
+    printDiagnostic(diagnostic, *sources);
+  });
 }
 
 InFlightDiagnostic Workbench::error() {
-  return emitError(
-      fileLocation(&context, request.program == "-" ? "<stdin>" : request.program));
+  return emitError(fileLocation(
+      &context, request.program == "-" ? "<stdin>" : request.program));
 }
 
 LogicalResult Workbench::read() {
@@ -54,10 +55,12 @@ LogicalResult Workbench::read() {
 
   Block block;
   LocationAttr location;
-  if (failed(parseSourceFile(sources, &block, ParserConfig(&context), &location)))
+  if (failed(
+          parseSourceFile(sources, &block, ParserConfig(&context), &location)))
     return failure();
   if (block.empty())
-    return error() << "this file holds no program; give MLIR as text or bytecode";
+    return error()
+           << "this file holds no program; give MLIR as text or bytecode";
   program = detail::constructContainerOpForParserIfNecessary<ModuleOp>(
       &block, &context, location);
   return success(bool(program));
@@ -93,9 +96,9 @@ FailureOr<FunctionOpInterface> Workbench::findEntry(bool required) {
   else
     diagnostic << "no function is plainly the entry";
   diagnostic << "; give --entry one of: ";
-  llvm::interleaveComma(candidates, diagnostic, [&](FunctionOpInterface function) {
-    diagnostic << function.getName();
-  });
+  llvm::interleaveComma(
+      candidates, diagnostic,
+      [&](FunctionOpInterface function) { diagnostic << function.getName(); });
   return failure();
 }
 

@@ -25,7 +25,8 @@ static void addInvoke(Function &entry, unsigned numResults) {
   unsigned slots = 0;
   auto nextSlot = [&] {
     return builder.CreateLoad(
-        pointer, builder.CreateConstGEP1_32(pointer, invoke->getArg(0), slots++));
+        pointer,
+        builder.CreateConstGEP1_32(pointer, invoke->getArg(0), slots++));
   };
 
   SmallVector<Value *> arguments;
@@ -111,7 +112,9 @@ static Error replaceAllocator(orc::LLJIT &engine, Module &module,
 static void loadRunnerLibraries() {
   for (StringRef name : {"mlir_c_runner_utils", "mlir_runner_utils"})
     sys::DynamicLibrary::LoadLibraryPermanently(
-        (BERTH_MLIR_LIBRARY_DIR "/lib" + name + BERTH_SHARED_SUFFIX).str().c_str());
+        (BERTH_MLIR_LIBRARY_DIR "/lib" + name + BERTH_SHARED_SUFFIX)
+            .str()
+            .c_str());
 }
 
 Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
@@ -125,7 +128,8 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
   if (!host)
     return host.takeError();
   host->setRelocationModel(Reloc::PIC_);
-  Expected<std::unique_ptr<TargetMachine>> machine = host->createTargetMachine();
+  Expected<std::unique_ptr<TargetMachine>> machine =
+      host->createTargetMachine();
   if (!machine)
     return machine.takeError();
 
@@ -150,8 +154,9 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
     if (!other.isDeclaration())
       other.setLinkage(GlobalValue::InternalLinkage);
   addInvoke(*function, numResults);
-  if (Error error = joinErrors(jit->addWeights(translation),
-                               replaceAllocator(*jit->engine, module, allocator)))
+  if (Error error =
+          joinErrors(jit->addWeights(translation),
+                     replaceAllocator(*jit->engine, module, allocator)))
     return std::move(error);
   optimize(module, **machine);
 

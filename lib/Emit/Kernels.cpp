@@ -127,10 +127,9 @@ public:
 private:
   static void capture(Value value, Kernel &kernel) {
     Operation *op = value.getDefiningOp();
-    bool repeats =
-        op && !isPlaced(value) &&
-        (isView(op) || op->hasTrait<OpTrait::ConstantLike>() ||
-         isa<memref::GetGlobalOp>(op));
+    bool repeats = op && !isPlaced(value) &&
+                   (isView(op) || op->hasTrait<OpTrait::ConstantLike>() ||
+                    isa<memref::GetGlobalOp>(op));
     if (!repeats) {
       kernel.arguments.insert(value);
     } else if (!kernel.repeated.contains(op)) {
@@ -164,22 +163,23 @@ private:
     kernel.op = op;
     for (Value operand : op->getOperands())
       capture(operand, kernel);
-    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
-      capture(use->get(), kernel);
-    });
+    visitUsedValuesDefinedAbove(
+        op->getRegions(), [&](OpOperand *use) { capture(use->get(), kernel); });
     // A stack buffer that the op yields would die with the kernel.
     if (llvm::any_of(kernel.arguments, isArena) ||
-        (op->getNumResults() &&
-         op->walk([](memref::AllocaOp) { return WalkResult::interrupt(); })
-             .wasInterrupted()))
+        (op->getNumResults() && op->walk([](memref::AllocaOp) {
+                                    return WalkResult::interrupt();
+                                  }).wasInterrupted()))
       return std::nullopt;
 
     // The buffers of one step are all live at once, and so apart. Within a
     // loop nest, one may have died and left its bytes to another.
     bool isOneStep = isa<linalg::LinalgOp, func::CallOp>(op);
-    SmallVector<Value> placed = llvm::filter_to_vector(kernel.arguments, isPlaced);
+    SmallVector<Value> placed =
+        llvm::filter_to_vector(kernel.arguments, isPlaced);
     for (Value buffer : kernel.arguments) {
-      if (!onlyViewed.contains(buffer) || !converter.convertType(buffer.getType()))
+      if (!onlyViewed.contains(buffer) ||
+          !converter.convertType(buffer.getType()))
         continue;
       auto isApart = [&](Value other) {
         return other == buffer || areApart(buffer, other);
@@ -196,11 +196,10 @@ private:
   }
 
   MemRefDescriptor descriptorOf(OpBuilder &builder, Value memref) const {
-    return MemRefDescriptor(
-        UnrealizedConversionCastOp::create(builder, memref.getLoc(),
-                                           converter.convertType(memref.getType()),
-                                           memref)
-            .getResult(0));
+    return MemRefDescriptor(UnrealizedConversionCastOp::create(
+                                builder, memref.getLoc(),
+                                converter.convertType(memref.getType()), memref)
+                                .getResult(0));
   }
 
   void outline(const Kernel &kernel, size_t index) {
@@ -209,7 +208,8 @@ private:
     OpBuilder outside(op);
     SmallVector<Value> actuals(kernel.arguments.getArrayRef());
     for (Value buffer : kernel.disjoint)
-      actuals.push_back(descriptorOf(outside, buffer).alignedPtr(outside, location));
+      actuals.push_back(
+          descriptorOf(outside, buffer).alignedPtr(outside, location));
 
     auto callee = func::FuncOp::create(
         location, (function.getName() + ".kernel" + Twine(index)).str(),
@@ -220,8 +220,9 @@ private:
     // parts. Only in a loop can the call cost anything.
     if (!op->getParentOfType<LoopLikeOpInterface>())
       callee->setAttr("passthrough", outside.getStrArrayAttr({"noinline"}));
-    callee->setAttr("llvm.linkage", LLVM::LinkageAttr::get(
-                                        op->getContext(), LLVM::Linkage::Internal));
+    callee->setAttr(
+        "llvm.linkage",
+        LLVM::LinkageAttr::get(op->getContext(), LLVM::Linkage::Internal));
     symbols.insert(callee, std::next(function->getIterator()));
 
     auto inside = OpBuilder::atBlockBegin(callee.addEntryBlock());
@@ -231,10 +232,12 @@ private:
     for (Value buffer : kernel.disjoint) {
       callee.setArgAttr(number, LLVM::LLVMDialect::getNoAliasAttrName(),
                         inside.getUnitAttr());
-      MemRefDescriptor descriptor = descriptorOf(inside, mapping.lookup(buffer));
+      MemRefDescriptor descriptor =
+          descriptorOf(inside, mapping.lookup(buffer));
       descriptor.setAlignedPtr(inside, location, callee.getArgument(number++));
-      mapping.map(buffer, UnrealizedConversionCastOp::create(
-                              inside, location, buffer.getType(), Value(descriptor))
+      mapping.map(buffer, UnrealizedConversionCastOp::create(inside, location,
+                                                             buffer.getType(),
+                                                             Value(descriptor))
                               .getResult(0));
     }
     for (Operation *repeated : kernel.repeated)
@@ -242,8 +245,8 @@ private:
     func::ReturnOp::create(inside, location,
                            inside.clone(*op, mapping)->getResults());
 
-    calls.emplace_back(op,
-                       func::CallOp::create(outside, location, callee, actuals));
+    calls.emplace_back(
+        op, func::CallOp::create(outside, location, callee, actuals));
   }
 
   func::FuncOp function;

@@ -7,8 +7,8 @@
 
 namespace berth {
 
-/// Moves each op that works on its function's own buffers into a function of its own, which takes
-/// the op's buffers as `noalias` pointers.
+/// Moves each op that works on its function's own buffers into a function of
+/// its own, which takes the op's buffers as `noalias` pointers.
 void outlineKernels(mlir::ModuleOp module);
 
 } // namespace berth

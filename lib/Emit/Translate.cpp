@@ -18,7 +18,8 @@ static LogicalResult checkLowered(ModuleOp module) {
     bool isCast = isa<UnrealizedConversionCastOp>(op);
     bool translates =
         op->getDialect() && !isa<BuiltinDialect>(op->getDialect()) &&
-        op->getDialect()->getRegisteredInterface<LLVMTranslationDialectInterface>();
+        op->getDialect()
+            ->getRegisteredInterface<LLVMTranslationDialectInterface>();
     if (translates || (isCast && culprit))
       return WalkResult::advance();
     // A cast is only the symptom, if another op is left.
@@ -29,7 +30,8 @@ static LogicalResult checkLowered(ModuleOp module) {
     return success();
   return emitError(culprit->getLoc())
          << "'" << culprit->getName()
-         << "' cannot be lowered to LLVM; lower it first, or take the MLIR that "
+         << "' cannot be lowered to LLVM; lower it first, or take the MLIR "
+            "that "
             "'berth compile' writes through a lowering of your own";
 }
 
@@ -80,8 +82,8 @@ static LogicalResult takeWeight(LLVM::GlobalOp global,
   global.removeValueAttr();
   global.setLinkage(LLVM::Linkage::External);
   global.setDsoLocal(false);
-  global.setAlignment(std::max<uint64_t>(global.getAlignment().value_or(1),
-                                         element));
+  global.setAlignment(
+      std::max<uint64_t>(global.getAlignment().value_or(1), element));
   return success();
 }
 

@@ -43,8 +43,9 @@ struct BufferizePass : berth::impl::BufferizePassBase<BufferizePass> {
     OpPassManager all(ModuleOp::getOperationName());
     addToLinalgPasses(all, nullptr);
     all.getDependentDialects(registry);
-    registry.insert<affine::AffineDialect, bufferization::BufferizationDialect,
-                    func::FuncDialect, memref::MemRefDialect, scf::SCFDialect>();
+    registry
+        .insert<affine::AffineDialect, bufferization::BufferizationDialect,
+                func::FuncDialect, memref::MemRefDialect, scf::SCFDialect>();
   }
 
   void runOnOperation() override {
@@ -52,7 +53,8 @@ struct BufferizePass : berth::impl::BufferizePassBase<BufferizePass> {
     auto toLinalg = [&](ModuleOp module) {
       OpPassManager passes(ModuleOp::getOperationName());
       addToLinalgPasses(passes, module);
-      return WalkResult(passes.empty() ? success() : runPipeline(passes, module));
+      return WalkResult(passes.empty() ? success()
+                                       : runPipeline(passes, module));
     };
     if (failed(policy) || getOperation().walk(toLinalg).wasInterrupted() ||
         failed(bufferize(getOperation(), *policy)))

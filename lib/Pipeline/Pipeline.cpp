@@ -22,8 +22,9 @@ void berth::addToLinalgPasses(OpPassManager &manager, ModuleOp module) {
   if (module)
     module.walk([&](Operation *op) {
       names.insert(op->getName());
-      elementwise |= OpTrait::hasElementwiseMappableTraits(op) &&
-                     llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+      elementwise |=
+          OpTrait::hasElementwiseMappableTraits(op) &&
+          llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
     });
   auto has = [&](StringRef prefix) {
     return !module || llvm::any_of(names, [&](OperationName name) {

@@ -83,8 +83,8 @@ void decideFates(const Facts &facts, const PlaceOptions &options,
 
 /// Finds where the heap buffers are freed. Where one cannot be, its fate
 /// becomes `Unmanaged` and the answer is none.
-std::optional<std::vector<SiteReleases>>
-findReleases(const Facts &facts, std::vector<Fate> &fates);
+std::optional<std::vector<SiteReleases>> findReleases(const Facts &facts,
+                                                      std::vector<Fate> &fates);
 
 /// Fills in `plan` and `buffers`, with an offset for each buffer in an arena.
 mlir::LogicalResult layOut(const Facts &facts, const PlaceOptions &options,

@@ -41,10 +41,11 @@ static Fate firstFate(const Facts &facts, unsigned index,
     return {Heap, "its function is recursive"};
   if (facts.lifetimes.outlivesNextInstance(index))
     return {Heap, "it is still in use when the next iteration allocates again"};
-  return {Arena, origin.pinnedAt
-                     ? "its size is static; it is reached without a memref, so "
-                       "it lives to the end of its scope"
-                     : "its size is static, and one instance is live at a time"};
+  return {Arena,
+          origin.pinnedAt
+              ? "its size is static; it is reached without a memref, so "
+                "it lives to the end of its scope"
+              : "its size is static, and one instance is live at a time"};
 }
 
 namespace {
@@ -91,8 +92,9 @@ private:
       freedByProgram |= origins;
       for (unsigned origin : origins)
         if (isManaged(origin))
-          worsen(origin, {Fate::Kind::Unmanaged,
-                          "the program frees it, by an op that has to stay", op});
+          worsen(origin,
+                 {Fate::Kind::Unmanaged,
+                  "the program frees it, by an op that has to stay", op});
     }
   }
 

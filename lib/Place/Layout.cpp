@@ -101,8 +101,8 @@ static LogicalResult pack(FunctionPlan &plan, unsigned index,
     arena.alignment = std::max(arena.alignment, buffer.alignment);
     if (buffer.alignment > Policy::maxAlignment)
       return emitError(buffer.location)
-             << "an alignment of " << buffer.alignment << " is above the limit of "
-             << Policy::maxAlignment;
+             << "an alignment of " << buffer.alignment
+             << " is above the limit of " << Policy::maxAlignment;
     solver::Buffer &item = problem.buffers.emplace_back();
     item.size = llvm::alignTo(*buffer.bytes, buffer.alignment);
     item.alignment = buffer.alignment;

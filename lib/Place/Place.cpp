@@ -12,7 +12,8 @@ static void remarkOnUnmanaged(const Facts &facts, const Decision &decision) {
       continue;
     InFlightDiagnostic remark = emitRemark(origin.value.getLoc())
                                 << "Berth does not free this "
-                                << origin.value.getType() << ": " << fate.reason;
+                                << origin.value.getType() << ": "
+                                << fate.reason;
     if (fate.cause)
       remark.attachNote(fate.cause->getLoc())
           << "because of this '" << fate.cause->getName() << "'";

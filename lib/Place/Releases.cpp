@@ -72,7 +72,8 @@ private:
   }
 
   void findDeaths(Value holder, const Stretch &stretch) {
-    Operation *last = stretch.liveOut ? &stretch.block->back() : stretch.lastUser;
+    Operation *last =
+        stretch.liveOut ? &stretch.block->back() : stretch.lastUser;
     if (last && last->getNumSuccessors()) {
       for (auto [index, block] : llvm::enumerate(last->getSuccessors()))
         if (!entersAlive(holder, block))
@@ -144,7 +145,8 @@ private:
 
     auto isShifted = [&](Value value) { return aliases.isShifted(value); };
     bool guarded = !release.rivals.empty() || !release.rivalGlobals.empty();
-    if (guarded && (isShifted(holder) || llvm::any_of(release.rivals, isShifted)))
+    if (guarded &&
+        (isShifted(holder) || llvm::any_of(release.rivals, isShifted)))
       givenUp.push_back({holder,
                          {Fate::Kind::Unmanaged,
                           "only its address could tell when to free it, and a "

@@ -21,8 +21,8 @@ static void moveTo(OpBuilder &builder, const Site &site) {
   Block *target = site.op->getSuccessor(site.successor);
   Location location = site.op->getLoc();
   Block *between = builder.createBlock(
-      site.op->getParentRegion(),
-      std::next(site.op->getBlock()->getIterator()), target->getArgumentTypes(),
+      site.op->getParentRegion(), std::next(site.op->getBlock()->getIterator()),
+      target->getArgumentTypes(),
       SmallVector<Location>(target->getNumArguments(), location));
   site.op->setSuccessor(between, site.successor);
   builder.setInsertionPoint(

@@ -31,7 +31,8 @@ Operation *Policy::free(OpBuilder &builder, Location location,
     Type plain = UnrankedMemRefType::get(base.getElementType(), Attribute());
     if (auto ranked = dyn_cast<MemRefType>(base))
       plain = MemRefType(MemRefType::Builder(ranked).setMemorySpace({}));
-    memref = memref::MemorySpaceCastOp::create(builder, location, plain, memref);
+    memref =
+        memref::MemorySpaceCastOp::create(builder, location, plain, memref);
   }
   return memref::DeallocOp::create(builder, location, memref);
 }

@@ -1,11 +1,11 @@
 // The format is described in docs/json.md. Fields may be added, never changed.
 
+#include "llvm/Support/JSON.h"
 #include "Report/Report.h"
 #include "Report/Text.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/JSON.h"
 
 using namespace berth;
 namespace json = llvm::json;
@@ -30,9 +30,9 @@ static void printBuffer(const PlannedBuffer &buffer, json::OStream &out) {
   out.attribute("type", text(llvm::formatv("{0}", buffer.type).str()));
   out.attribute("bytes", buffer.bytes);
   out.attribute("alignment", buffer.alignment);
-  out.attribute("memory_space",
-                spaceOf(mlir::cast<mlir::BaseMemRefType>(buffer.type)
-                            .getMemorySpace()));
+  out.attribute(
+      "memory_space",
+      spaceOf(mlir::cast<mlir::BaseMemRefType>(buffer.type).getMemorySpace()));
   out.attribute("offset", buffer.placement == Placement::Fixed
                               ? json::Value(buffer.offset)
                               : nullptr);

@@ -20,7 +20,8 @@ struct Total {
   std::string size() const {
     if (dynamic && dynamic == count)
       return "dynamic";
-    return sizeText(std::min<uint64_t>(bytes, INT64_MAX)) + (dynamic ? "+" : "");
+    return sizeText(std::min<uint64_t>(bytes, INT64_MAX)) +
+           (dynamic ? "+" : "");
   }
 
   int64_t count = 0;
@@ -62,7 +63,8 @@ static void printPeak(const FunctionPlan &function, unsigned index,
   for (const PlannedBuffer *buffer : llvm::drop_begin(live, listed.size()))
     rest.add(*buffer);
   if (rest.count)
-    printRow(out, "", rest.size(), "in " + countText(rest.count, "more buffer"));
+    printRow(out, "", rest.size(),
+             "in " + countText(rest.count, "more buffer"));
 }
 
 static void printArena(const FunctionPlan &function, unsigned index,
@@ -73,16 +75,16 @@ static void printArena(const FunctionPlan &function, unsigned index,
   });
   std::string quality = "equal to max load, so none is smaller";
   if (arena.bytes != arena.maxLoad)
-    quality = formatv("{0:P} above max load{1}",
-                      double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
-                      arena.proven ? ", and proven least"
-                                   : "; a smaller one may exist");
+    quality = formatv(
+        "{0:P} above max load{1}",
+        double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
+        arena.proven ? ", and proven least" : "; a smaller one may exist");
   std::string space;
   if (arena.memorySpace)
     space = formatv(" in memory space {0}", arena.memorySpace);
   printRow(out, "arena", sizeText(arena.bytes),
-           countText(arena.bytes, "byte") + " for " + countText(count, "buffer") +
-               space + ": " + quality);
+           countText(arena.bytes, "byte") + " for " +
+               countText(count, "buffer") + space + ": " + quality);
   printRow(out, "max load", sizeText(arena.maxLoad),
            arena.maxLoad ? "live at the peak:" : "nothing is live");
   printPeak(function, index, out);
@@ -98,11 +100,13 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
     else if (buffer.placement == Placement::Heap)
       heap[buffer.reason].add(buffer);
   }
-  out << "@" << printable(function.name) << (all.count ? "\n" : ": no buffers\n");
+  out << "@" << printable(function.name)
+      << (all.count ? "\n" : ": no buffers\n");
   if (!all.count)
     return;
   printRow(out, "before", all.size(),
-           "in " + countText(all.count, "allocation") + ", one for each buffer");
+           "in " + countText(all.count, "allocation") +
+               ", one for each buffer");
   for (unsigned index = 0; index < function.arenas.size(); ++index)
     printArena(function, index, out);
   if (results.count)
@@ -135,9 +139,8 @@ void berth::printSummary(const Plan &plan, const FunctionPlan *entry,
     if (!entry)
       return function.isPublic;
     // An entry that only calls others says nothing of the program's memory.
-    return &function == entry ||
-           (entry->buffers.empty() && function.isPublic &&
-            !function.buffers.empty());
+    return &function == entry || (entry->buffers.empty() && function.isPublic &&
+                                  !function.buffers.empty());
   };
   for (const FunctionPlan &function : plan.functions)
     if (inDetail(function))

@@ -35,7 +35,8 @@ std::optional<Element> Element::of(mlir::Type type) {
 std::string Element::name() const {
   const char *const stems[] = {"bool",  "int",    "uint",
                                "float", "bfloat", "complex"};
-  return stems[int(kind)] + (kind == Kind::Bool ? "" : std::to_string(8 * bytes));
+  return stems[int(kind)] +
+         (kind == Kind::Bool ? "" : std::to_string(8 * bytes));
 }
 
 std::optional<int64_t> berth::bytesOf(Element element,
@@ -54,7 +55,8 @@ std::string Array::typeText() const {
 
 static llvm::APInt bitsAt(const char *bytes, int64_t count) {
   llvm::APInt bits(8 * count, 0);
-  llvm::LoadIntFromMemory(bits, reinterpret_cast<const uint8_t *>(bytes), count);
+  llvm::LoadIntFromMemory(bits, reinterpret_cast<const uint8_t *>(bytes),
+                          count);
   return bits;
 }
 
@@ -70,8 +72,9 @@ static double floatAt(const char *bytes, Kind kind, int64_t count) {
 static std::string floatText(const char *bytes, Kind kind, int64_t count) {
   double value = floatAt(bytes, kind, count);
   char text[32];
-  return {text, count == 8 ? std::to_chars(text, std::end(text), value).ptr
-                           : std::to_chars(text, std::end(text), float(value)).ptr};
+  return {text, count == 8
+                    ? std::to_chars(text, std::end(text), value).ptr
+                    : std::to_chars(text, std::end(text), float(value)).ptr};
 }
 
 std::string Array::textAt(int64_t index) const {

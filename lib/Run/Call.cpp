@@ -45,7 +45,8 @@ FailureOr<Signature> Signature::of(FunctionOpInterface function) {
     }
     return success();
   };
-  if (failed(add(function.getArgumentTypes(), signature.arguments, "argument")) ||
+  if (failed(
+          add(function.getArgumentTypes(), signature.arguments, "argument")) ||
       failed(add(function.getResultTypes(), signature.results, "result")))
     return failure();
   return signature;
@@ -92,8 +93,8 @@ public:
     int64_t before = -std::min<int64_t>(low, 0) * port.element.bytes;
     storage.resize(before + alignment +
                    (std::max<int64_t>(high, 0) + 1) * port.element.bytes);
-    words[0] = words[1] =
-        int64_t(llvm::alignAddr(storage.data() + before, llvm::Align(alignment)));
+    words[0] = words[1] = int64_t(
+        llvm::alignAddr(storage.data() + before, llvm::Align(alignment)));
     forEachElement([&](int64_t index, char *element) {
       std::memcpy(element, &array.data[index * port.element.bytes],
                   port.element.bytes);

@@ -11,7 +11,8 @@ namespace berth {
 
 /// An argument or a result.
 struct Port {
-  /// Whether `array` can be passed for it. A signless integer takes either sign.
+  /// Whether `array` can be passed for it. A signless integer takes either
+  /// sign.
   bool accepts(const Array &array) const;
 
   mlir::Type type;

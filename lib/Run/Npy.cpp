@@ -10,7 +10,8 @@ using Kind = Element::Kind;
 constexpr StringLiteral magic = "\x93NUMPY";
 /// NumPy's letter for each kind, in the order of `Element::Kind`.
 constexpr StringLiteral letters = "biufVc";
-constexpr char nativeOrder = endianness::native == endianness::little ? '<' : '>';
+constexpr char nativeOrder =
+    endianness::native == endianness::little ? '<' : '>';
 
 namespace {
 /// The header is a Python dictionary with three keys.
@@ -109,7 +110,8 @@ static void copyFromFortranOrder(StringRef from, Array &array) {
       source = source * size + rest % size;
       rest /= size;
     }
-    std::copy_n(from.data() + source * bytes, bytes, &array.data[index * bytes]);
+    std::copy_n(from.data() + source * bytes, bytes,
+                &array.data[index * bytes]);
   }
 }
 
@@ -118,7 +120,8 @@ Expected<Array> berth::readNpy(StringRef file) {
     return createStringError("this is an archive, such as numpy.savez writes; "
                              "save each array with numpy.save");
   if (!file.consume_front(magic) || file.size() < 6)
-    return createStringError("this is not an .npy file; write one with numpy.save");
+    return createStringError(
+        "this is not an .npy file; write one with numpy.save");
   unsigned version = uint8_t(file[0]);
   if (version < 1 || version > 3)
     return createStringError("version " + Twine(version) +
@@ -155,12 +158,13 @@ Expected<Array> berth::readNpy(StringRef file) {
 }
 
 void berth::writeNpy(const Array &array, raw_ostream &out) {
-  std::string header = formatv(
-      "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3:$[, ]}{4}), }",
-      array.element.bytes == 1 ? '|' : nativeOrder,
-      letters[int(array.element.kind)], array.element.bytes,
-      make_range(array.shape.begin(), array.shape.end()),
-      array.shape.size() == 1 ? "," : "");
+  std::string header =
+      formatv("{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': "
+              "({3:$[, ]}{4}), }",
+              array.element.bytes == 1 ? '|' : nativeOrder,
+              letters[int(array.element.kind)], array.element.bytes,
+              make_range(array.shape.begin(), array.shape.end()),
+              array.shape.size() == 1 ? "," : "");
   // The data starts at a multiple of 64, after the magic, version and length.
   constexpr size_t preamble = magic.size() + 4;
   header.resize(alignTo(preamble + header.size() + 1, 64) - preamble - 1, ' ');

@@ -9,7 +9,8 @@
 namespace berth {
 
 /// Takes either byte order, and Fortran order too. NumPy has no `bfloat16`:
-/// ml_dtypes saves it as two untyped bytes, which is how it is read and written.
+/// ml_dtypes saves it as two untyped bytes, which is how it is read and
+/// written.
 llvm::Expected<Array> readNpy(llvm::StringRef file);
 
 void writeNpy(const Array &array, llvm::raw_ostream &out);

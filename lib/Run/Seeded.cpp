@@ -60,8 +60,9 @@ static std::optional<Spread> integerSpread(Element element) {
   return element.bytes == 1 ? Spread{-128, 128} : Spread{0, 8};
 }
 
-std::optional<Array> berth::seededInput(Element element, ArrayRef<int64_t> shape,
-                                        bool isScalar, uint64_t seed) {
+std::optional<Array> berth::seededInput(Element element,
+                                        ArrayRef<int64_t> shape, bool isScalar,
+                                        uint64_t seed) {
   Array array{element, shape.vec(), {}};
   llvm::replace(array.shape, ShapedType::kDynamic, seededSize);
   std::optional<int64_t> bytes = bytesOf(element, array.shape);

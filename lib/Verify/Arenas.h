@@ -1,4 +1,5 @@
-// The arenas of a function and the buffers in them, read from its ops and types.
+// The arenas of a function and the buffers in them, read from its ops and
+// types.
 
 #ifndef BERTH_VERIFY_ARENAS_H
 #define BERTH_VERIFY_ARENAS_H

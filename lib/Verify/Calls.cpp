@@ -65,7 +65,8 @@ SmallVector<const Uses::Summary *> Uses::summariesOf(CallOpInterface call,
         found.push_back(&summaries.at(target));
     return found;
   }
-  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(call, name);
+  auto callee =
+      symbols.lookupNearestSymbolFrom<FunctionOpInterface>(call, name);
   external = callee && callee.isExternal();
   if (!external)
     found.push_back(callee && summaries.contains(callee) && matches(callee)

@@ -11,8 +11,9 @@ using namespace mlir;
 using namespace berth::verify;
 
 static std::string describe(const PlacedBuffer &buffer) {
-  return llvm::formatv("{0} (bytes {1} to {2})", nameOf(buffer.view->getResult(0)),
-                       *buffer.offset, buffer.end());
+  return llvm::formatv("{0} (bytes {1} to {2})",
+                       nameOf(buffer.view->getResult(0)), *buffer.offset,
+                       buffer.end());
 }
 
 static void checkExtent(const PlacedBuffer &buffer, memref::AllocOp arena,
@@ -33,10 +34,11 @@ static void checkExtent(const PlacedBuffer &buffer, memref::AllocOp arena,
   constexpr uint64_t leastAlignment = 8;
   uint64_t base = std::max(arena.getAlignment().value_or(1), leastAlignment);
   if (*buffer.offset % buffer.alignment || base % buffer.alignment)
-    findings.add(true, location,
-                 llvm::formatv("{0} is misaligned: it needs {1}-byte alignment, "
-                               "and is at offset {2} of an arena aligned to {3}",
-                               name, buffer.alignment, *buffer.offset, base));
+    findings.add(
+        true, location,
+        llvm::formatv("{0} is misaligned: it needs {1}-byte alignment, "
+                      "and is at offset {2} of an arena aligned to {3}",
+                      name, buffer.alignment, *buffer.offset, base));
 
   Operation *parent = control.unorderedParent(buffer.view);
   if (parent && parent != control.unorderedParent(arena))
@@ -99,12 +101,12 @@ static void checkOverlaps(const Arena &arena, const Control &control,
     if (!other)
       live.emplace(*buffer->offset, buffer);
     else if (reported.insert(std::minmax(buffer, other)).second)
-      findings.add(true, buffer->view->getLoc(),
-                   describe(*buffer) + " overlaps " + describe(*other) +
-                       " while both are live",
-                   {{other->view, nameOf(other->view->getResult(0)) +
-                                      " is placed here"},
-                    {opAt(tick, control), "both are live here"}});
+      findings.add(
+          true, buffer->view->getLoc(),
+          describe(*buffer) + " overlaps " + describe(*other) +
+              " while both are live",
+          {{other->view, nameOf(other->view->getResult(0)) + " is placed here"},
+           {opAt(tick, control), "both are live here"}});
   }
 }
 

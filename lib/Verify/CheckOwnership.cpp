@@ -56,8 +56,8 @@ void verify::reportMishaps(Source source, const Trace &trace, bool lenient,
     if (source.kind == Source::Kind::Borrowed && !ourFree &&
         (!maker || stopsShort(mishap)))
       continue;
-    bool excused = stopsShort(mishap) ||
-                   (unmanaged && mishap.kind == Mishap::Kind::Leak);
+    bool excused =
+        stopsShort(mishap) || (unmanaged && mishap.kind == Mishap::Kind::Leak);
     auto [what, where] = wordsFor(mishap.kind);
     findings.add(!excused && (ours || ourFree || unavoidable),
                  source.value.getLoc(), nameOf(source.value) + " " + what,

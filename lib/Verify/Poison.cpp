@@ -55,8 +55,9 @@ static void findFills(const Arena &arena, const Control &control,
 static void write(Fill fill) {
   OpBuilder builder(fill.position.op);
   Location location = fill.buffer->view->getLoc();
-  auto type = MemRefType::get({*fill.buffer->bytes}, builder.getI8Type(),
-                              AffineMap(), fill.arena.getType().getMemorySpace());
+  auto type =
+      MemRefType::get({*fill.buffer->bytes}, builder.getI8Type(), AffineMap(),
+                      fill.arena.getType().getMemorySpace());
   Value offset =
       arith::ConstantIndexOp::create(builder, location, *fill.buffer->offset);
   Value bytes = memref::ViewOp::create(builder, location, type, fill.arena,

@@ -205,9 +205,10 @@ private:
     if (!from.op)
       return nullptr;
     if (auto found = byBlock.find(from.block); found != byBlock.end()) {
-      const auto *next = llvm::partition_point(found->second, [&](Operation *op) {
-        return control.during(op) < control.at(from);
-      });
+      const auto *next =
+          llvm::partition_point(found->second, [&](Operation *op) {
+            return control.during(op) < control.at(from);
+          });
       if (next != found->second.end())
         return *next;
     }
@@ -299,7 +300,8 @@ private:
         result.deaths.push_back(node.from);
     }
 
-    llvm::sort(ranges, [](TickRange a, TickRange b) { return a.first < b.first; });
+    llvm::sort(ranges,
+               [](TickRange a, TickRange b) { return a.first < b.first; });
     for (TickRange range : ranges) {
       if (result.live.empty() || result.live.back().last + 1 < range.first)
         result.live.push_back(range);

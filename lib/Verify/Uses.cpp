@@ -118,8 +118,9 @@ Use Uses::of(OpOperand &operand) const {
   use.loses |= isPutInTable(value, op);
   if (auto view = dyn_cast<ViewLikeOpInterface>(op)) {
     if (view.getViewSource() == value)
-      (isMemRef(view.getViewDest()) ? use.views.push_back(view.getViewDest())
-                                    : use.addresses.push_back(view.getViewDest()));
+      (isMemRef(view.getViewDest())
+           ? use.views.push_back(view.getViewDest())
+           : use.addresses.push_back(view.getViewDest()));
   } else if (isa<memref::DistinctObjectsOp>(op)) {
     use.views.push_back(op->getResult(operand.getOperandNumber()));
   } else if (isa<SelectLikeOpInterface>(op)) {
