@@ -4,6 +4,7 @@ berth_layer(Solver
     Branching.cpp
     Core.cpp
     CoreStrategy.cpp
+    CsvWriter.cpp
     FirstFit.cpp
     Frontier.cpp
     Nogoods.cpp

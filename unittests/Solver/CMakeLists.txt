@@ -1,5 +1,6 @@
 berth_unittest(Solver
   BruteForce.cpp
+  CsvTest.cpp
   Generate.cpp
   PackerTest.cpp
   PartTest.cpp
