@@ -1,0 +1,106 @@
+"""Measure Berth against stock MLIR, as ratios in one run. A ratio below 1 favours Berth.
+
+builds:
+  berth    berth compile; where it is run, with --emit llvm
+  naive    Berth's MLIR under stock lowering, which cannot tell the arena's views apart
+  stock    one-shot bufferization and buffer-deallocation-pipeline
+  tight    the same, then optimize-allocation-liveness
+
+parts:
+  plan     arena + results, and max load
+  heap     heap peak and allocation count of one call
+  compile  compile time
+  run      run time
+
+'heap' and 'run' build with clang -O3 -march=native, give arguments and elided weights seeded
+values, and require bit-identical outputs. The other parts run no program.
+The exit status is 1 if anything could not be measured.
+"""
+
+import argparse
+import os
+import shlex
+import sys
+import tempfile
+from contextlib import closing
+from pathlib import Path
+
+from parts import PARTS
+from subject import Settings, Subject
+from table import Row, render
+from toolchain import Failure, Toolchain, llvm_of
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("must be at least 1")
+    return int(text)
+
+
+def part_names(text: str) -> list[str]:
+    names = text.split(",")
+    for name in names:
+        if name not in PARTS:
+            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(PARTS)}")
+    return [name for name in PARTS if name in names]
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "./dev bench", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    add("paths", metavar="PATH", type=Path, nargs="*", help="programs or folders (examples/)")
+    add("--parts", metavar="A,B", type=part_names, default=list(PARTS), help="which parts (all)")
+    add("--repeat", metavar="N", type=positive, default=5, help="a time is the best of N (5)")
+    add("--size", metavar="N", type=positive, default=1, help="dynamic sizes and scalars (1)")
+    add("--flags", type=shlex.split, default=[], help="for berth, as in --flags='-O0 --entry f'")
+    add("--build", metavar="DIR", type=Path, default=ROOT / "build", help="holds bin/berth")
+    add("--llvm", metavar="DIR", type=Path, help="holds mlir-opt and clang (the build's)")
+    return parser
+
+
+def find_programs(paths: list[Path]) -> dict[str, Path]:
+    """By their stems, unless two have the same."""
+    files = [f for p in paths for f in (sorted(p.glob("*.mlir")) if p.is_dir() else [p])]
+    by_stem = {file.stem: file for file in files}
+    return by_stem if len(by_stem) == len(files) else {os.path.relpath(f): f for f in files}
+
+
+def main() -> int:
+    parser = make_parser()
+    options = parser.parse_args()
+    tools = Toolchain(options.build / "bin/berth", options.llvm or llvm_of(options.build))
+    for path in [*options.paths, tools.berth, tools.llvm / "mlir-opt"]:
+        if not path.exists():
+            parser.error(f"{path} does not exist")
+    programs = find_programs(options.paths or [ROOT / "examples"])
+    if not programs:
+        parser.error("there is no .mlir file to measure")
+
+    settings = Settings(tools, options.flags, options.repeat, options.size)
+    rows: dict[str, dict[str, Row]] = {part: {} for part in options.parts}
+    failures: dict[str, list[str]] = {part: [] for part in options.parts}
+    for name, source in programs.items():
+        print(f"measuring {name}", file=sys.stderr)
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            closing(Subject(source, settings, Path(folder))) as subject,
+        ):
+            for part in options.parts:
+                try:
+                    rows[part][name] = PARTS[part].measure(subject)
+                except Failure as failure:
+                    failures[part].append(f"Not measured: {name}: {failure}")
+
+    for part in options.parts:
+        print(PARTS[part].title, render(PARTS[part].columns, rows[part]), sep="\n\n", end="\n\n")
+        for line in failures[part]:
+            print(line, end="\n\n")
+    return int(any(failures.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

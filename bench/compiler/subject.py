@@ -1,0 +1,91 @@
+"""One program under measurement, and each way to build it. Nothing is built twice."""
+
+import json
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import stock
+import weights
+from call import Process
+from signature import read_signature
+from toolchain import Command, Toolchain, run
+
+HEAP_COUNTER = Path(__file__).with_name("heap.c")
+
+
+class Build(Enum):
+    BERTH = "berth"  # --emit llvm
+    NAIVE = "naive"  # Berth's MLIR, under stock lowering
+    STOCK = "stock"
+    TIGHT = "tight"  # stock, and optimize-allocation-liveness
+
+
+@dataclass(frozen=True)
+class Settings:
+    tools: Toolchain
+    berth_flags: list[str]
+    repeat: int
+    dynamic_size: int
+
+
+class Subject:
+    def __init__(self, source: Path, settings: Settings, folder: Path) -> None:
+        self.source = source
+        self.settings = settings
+        self.tools = settings.tools
+        self.folder = folder
+        self.planned = folder / "planned.mlir"
+        self.processes: dict[Build, Process] = {}
+
+    def berth_command(self, output: Path, *flags: str | Path) -> Command:
+        flags = (*self.settings.berth_flags, *flags)
+        return [self.tools.berth, "compile", self.source, "-o", output, *flags]
+
+    @cached_property
+    def plan(self) -> dict[str, Any]:
+        path = self.folder / "plan.json"
+        run(self.berth_command(self.planned, "--json", path))
+        return dict(json.loads(path.read_text()))
+
+    def process(self, build: Build) -> Process:
+        if build not in self.processes:
+            size, entry = self.settings.dynamic_size, self.plan["entry"]
+            signature = read_signature(self.planned.read_text(), entry, size)
+            self.processes[build] = Process(self.link(build), signature, size)
+        return self.processes[build]
+
+    def close(self) -> None:
+        for process in self.processes.values():
+            process.close()
+
+    def lower(self, build: Build) -> str:
+        """The program in the LLVM dialect, by stock passes."""
+        passes = {Build.STOCK: stock.DEFAULT, Build.TIGHT: stock.TIGHT}.get(build, [])
+        output = self.folder / "lowered.mlir"
+        source = self.source if passes else self.planned
+        run(stock.command(self.tools, passes + stock.TO_LLVM, source, output))
+        return output.read_text()
+
+    def link(self, build: Build) -> Path:
+        stem = self.folder / build.value
+        code, data, library = (stem.with_suffix(suffix) for suffix in (".ll", ".s", ".so"))
+        # Berth's own lowering gives the weights the same names as stock's does.
+        lowered = self.lower(build)
+        data.write_text(weights.define_elided(lowered, self.folder))
+        if build is Build.BERTH:
+            run(self.berth_command(code, "--emit", "llvm"))
+        else:
+            declared = stem.with_suffix(".mlir")
+            declared.write_text(weights.declare_elided(lowered))
+            run([self.tools.llvm / "mlir-translate", "--mlir-to-llvmir", declared, "-o", code])
+
+        runtime = self.tools.llvm.parent / "lib"
+        command: Command = [self.tools.llvm / "clang", "-O3", "-march=native", "-w"]
+        command += ["-shared", "-fPIC", code, data, HEAP_COUNTER, "-o", library]
+        command += [f"-L{runtime}", f"-Wl,-rpath,{runtime}", "-lmlir_c_runner_utils", "-lm"]
+        command += [f"-Wl,--wrap={name}" for name in ("malloc", "calloc", "aligned_alloc", "free")]
+        run([*command, "-Wl,-Bsymbolic"])
+        return library
