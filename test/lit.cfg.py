@@ -24,6 +24,10 @@ config.substitutions += [
     ("%examples", str(here.parent / "examples")),
     ("%inputs", str(here / "Inputs")),
     ("%llvm_lib", str(llvm.parent / "lib")),
+    ("%npy", f"{python} {here}/Inputs/npy.py"),
+    ("%plan", f"{python} {here}/Inputs/plan.py"),
     ("%plugin", str(build / "lib" / "BerthPlugin.so")),
     ("%python", python),
+    ("%returns", f"bash {here}/Inputs/returns.sh"),
+    ("%stock", f"bash {here}/Inputs/stock.sh"),
 ]
