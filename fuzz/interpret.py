@@ -1,0 +1,331 @@
+"""The oracle: computes a program's checksum without MLIR, and refuses a program that is invalid."""
+
+import operator
+from collections.abc import Callable
+from dataclasses import replace
+from math import prod
+
+import tree
+from memory import Dangling, Storage, View, row_major, width_of
+from tree import Block, Expr, Invalid, Statement, Value
+from valuetypes import INDEX, Type
+
+MAX_STEPS = 30_000
+MAX_CALL_DEPTH = 24
+WORD = 1 << 64
+
+Datum = int | View
+
+
+def signed(word: int) -> int:
+    return word - WORD if word >= WORD // 2 else word
+
+
+OPERATORS: dict[str, Callable[[int, int], int]] = {
+    "addi": operator.add,
+    "subi": operator.sub,
+    "muli": operator.mul,
+    "divui": operator.floordiv,
+    "remui": operator.mod,
+    "minui": min,
+    "minsi": lambda left, right: min(left, right, key=signed),
+}
+
+
+class Returned(Exception):
+    def __init__(self, values: list[Datum]) -> None:
+        self.values = values
+
+
+def static(extents: tuple[int | None, ...]) -> tuple[int, ...]:
+    assert None not in extents
+    return tuple(extent or 0 for extent in extents)
+
+
+class Machine:
+    def __init__(self, inputs: tuple[int, ...]) -> None:
+        self.inputs = inputs
+        self.checksum = 0
+        self.steps = 0
+        self.depth = 0
+        self.running: Statement | None = None
+        self.frame: dict[Value, Datum] = {}
+        self.stack: list[Storage] = []
+        self.storages: list[Storage] = []
+        self.globals: dict[tree.Global, View] = {}
+        self.parallel_depth = 0
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.steps > MAX_STEPS
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.is_exhausted:
+            raise Invalid("the program runs for too long")
+
+    def evaluate(self, expr: Expr) -> Datum:
+        match expr:
+            case int():
+                return expr
+            case Value():
+                datum = self.frame[expr]
+                if isinstance(datum, View) and datum.storage.freed:
+                    raise Dangling("a use of freed memory")
+                return datum
+            case tree.Input():
+                return self.inputs[expr.number]
+            case tree.Dim():
+                return self.view(expr.buffer).sizes[expr.axis]
+            case tree.Binary():
+                left, right = self.number(expr.left), self.number(expr.right)
+                if right == 0 and expr.op in ("divui", "remui"):
+                    raise Invalid("a division by zero")
+                return OPERATORS[expr.op](left, right) % WORD
+
+    def number(self, expr: Expr) -> int:
+        datum = self.evaluate(expr)
+        assert isinstance(datum, int)
+        return datum
+
+    def numbers(self, exprs: tuple[Expr, ...]) -> tuple[int, ...]:
+        return tuple(map(self.number, exprs))
+
+    def view(self, value: Value) -> View:
+        datum = self.evaluate(value)
+        assert isinstance(datum, View)
+        return datum
+
+    def allocate(self, type: Type, sizes: tuple[int, ...]) -> View:
+        strides = static(type.layout.strides) if type.layout else row_major(sizes)
+        offset = type.strided.offset or 0
+        count = offset + 1 + sum((n - 1) * step for n, step in zip(sizes, strides, strict=True))
+        count = count if prod(sizes) else 0
+        self.spend(count + max(sizes, default=0))
+        width = width_of(type.element)
+        self.storages.append(Storage([None] * (count * width), offset * width))
+        return View(self.storages[-1], type.element, offset * width, sizes, strides)
+
+    def get_global(self, symbol: tree.Global) -> View:
+        if symbol not in self.globals:
+            view = self.globals[symbol] = self.allocate(symbol.type, static(symbol.type.shape))
+            for index, value in zip(view.indices(), symbol.contents or (), strict=False):
+                view.write(index, value)
+            view.storage.constant = symbol.constant
+        if self.parallel_depth and not symbol.constant:
+            raise Invalid("a parallel loop uses a writable global")
+        return self.globals[symbol]
+
+    def window(self, source: View, window: tree.Window, rank: int) -> View:
+        offsets, sizes = self.numbers(window.offsets), self.numbers(window.sizes)
+        for offset, size, step, limit in zip(
+            offsets, sizes, window.steps, source.sizes, strict=True
+        ):
+            if size == 0 or offset + (size - 1) * step >= limit:
+                raise Invalid("a subview is out of bounds")
+        strides = tuple(map(operator.mul, source.strides, window.steps))
+        start = source.address(offsets)
+        dropped = len(sizes) - rank
+        return replace(source, start=start, sizes=sizes[dropped:], strides=strides[dropped:])
+
+    def retype(self, op: str, source: View, type: Type) -> View:
+        if op == "transpose":
+            return replace(source, sizes=source.sizes[::-1], strides=source.strides[::-1])
+        if op == "reinterpret_cast":
+            start = source.start + (type.strided.offset or 0) * width_of(type.element)
+            strides = static(type.strided.strides)
+            return replace(source, start=start, sizes=static(type.shape), strides=strides).checked()
+        if op in ("collapse_shape", "expand_shape"):
+            sizes = (prod(source.sizes),) if op == "collapse_shape" else static(type.shape)
+            if not type.is_tensor:
+                return replace(source, sizes=sizes, strides=row_major(sizes))
+            result = self.allocate(type, sizes)
+            for to, index in zip(result.indices(), source.indices(), strict=True):
+                result.write(to, source.read(index))
+            return result
+        return source
+
+    def write(self, statement: tree.Write, target: View) -> None:
+        self.spend(prod(target.sizes))
+        match statement:
+            case tree.Fill():
+                seed = self.number(statement.seed)
+                steps = () if statement.style == "linalg.fill" else tree.FILL_STEPS
+                for index in target.indices():
+                    target.write(index, seed + sum(map(operator.mul, index, steps)))
+            case tree.Copy():
+                self.copy(self.view(statement.source), target)
+            case tree.InsertSlice():
+                source = self.view(statement.source)
+                self.copy(source, self.window(target, statement.window, len(source.sizes)))
+            case tree.Map():
+                sources = [self.view(source) for source in statement.sources]
+                for source in sources:
+                    if source.sizes != target.sizes or source != target and source.overlaps(target):
+                        raise Invalid("a linalg op on operands that differ in shape or overlap")
+                for index in target.indices():
+                    value = 1
+                    for source in sources + [target] * statement.accumulates:
+                        value = value * tree.MIX_FACTOR + source.number(index)
+                    target.write(index, value)
+            case tree.Stir():
+                source = self.view(statement.source)
+                for index in target.indices():
+                    at = self.numbers(tree.indices_at(statement.source, sum(index) + 1))
+                    target.write(index, source.number(at) * tree.MIX_FACTOR + 1)
+            case tree.Store():
+                index = self.numbers(tree.indices_at(statement.target, statement.position))
+                target.write(index, self.evaluate(statement.value))
+            case tree.Parallel():
+                self.run_parallel(statement.body, target)
+
+    def copy(self, source: View, target: View) -> None:
+        if source.sizes != target.sizes or source.overlaps(target):
+            raise Invalid("a copy between operands that differ in shape or overlap")
+        for index in target.indices():
+            target.write(index, source.read(index))
+
+    def run_parallel(self, body: Block, target: View) -> None:
+        shared = list(self.storages)
+        for storage in shared:
+            storage.sharers += 1
+        self.parallel_depth += 1
+        target.storage.busy = True
+        values = [self.run_scope(body, [index])[0] for index in range(target.sizes[0])]
+        target.storage.busy = False
+        self.parallel_depth -= 1
+        for storage in shared:
+            storage.sharers -= 1
+        for index, value in enumerate(values):
+            target.write((index,), value)
+
+    def run_loop(self, loop: tree.Loop) -> list[Datum]:
+        carried = [self.evaluate(init) for init in loop.inits]
+        start = self.number(loop.start)
+        for count in range(min(max(self.number(loop.trips), loop.tests_last), MAX_STEPS + 1)):
+            body = loop.bodies[(start + count) % len(loop.bodies)]
+            carried = self.run_scope(body, [count, *carried])
+        return carried
+
+    def call(self, function: tree.Function, arguments: list[Datum]) -> list[Datum]:
+        if self.depth == MAX_CALL_DEPTH:
+            raise Invalid("the calls nest too deeply")
+        caller, self.frame = self.frame, {}
+        self.depth += 1
+        try:
+            results = self.run_scope(function.body, arguments)
+        except Returned as returned:
+            results = returned.values
+        self.depth -= 1
+        self.frame = caller
+        if any(isinstance(result, View) and result.storage.freed for result in results):
+            raise Dangling("a function returns its stack")
+        return results
+
+    def run(self, statement: Statement) -> list[Datum]:
+        type = statement.results[0].type if statement.results else INDEX
+        match statement:
+            case tree.Alloc():
+                view = self.allocate(type, self.numbers(statement.sizes))
+                view.storage.alignment = statement.alignment
+                view.storage.on_heap = not statement.stack
+                if statement.stack:
+                    self.stack.append(view.storage)
+                return [view]
+            case tree.Realloc():
+                old = self.view(statement.source)
+                view = self.allocate(type, (self.number(statement.size),))
+                kept = min(old.sizes[0], view.sizes[0]) * width_of(type.element)
+                view.storage.cells[:kept] = old.storage.cells[:kept]
+                view.storage.on_heap = True
+                old.free()
+                return [view]
+            case tree.Dealloc():
+                self.view(statement.buffer).free()
+            case tree.GetGlobal():
+                return [self.get_global(statement.symbol)]
+            case tree.Subview():
+                return [self.window(self.view(statement.source), statement.window, type.rank)]
+            case tree.Retype():
+                return [self.retype(statement.op, self.view(statement.source), type)]
+            case tree.ByteView():
+                source, sizes = self.view(statement.source), static(type.shape)
+                start = source.start + self.number(statement.shift)
+                if start % width_of(type.element) or source.storage.alignment < 8:
+                    raise Invalid("a view is misaligned")
+                return [
+                    View(source.storage, type.element, start, sizes, row_major(sizes)).checked()
+                ]
+            case tree.Select():
+                choices = [self.view(choice) for choice in statement.choices]
+                return [choices[self.number(statement.selector) % 2]]
+            case tree.Write():
+                target = self.view(statement.target)
+                target = target.clone() if statement.results else target
+                self.write(statement, target)
+                return [target] * len(statement.results)
+            case tree.Load():
+                index = self.numbers(tree.indices_at(statement.source, statement.position))
+                return [self.view(statement.source).read(index)]
+            case tree.Observe():
+                view, digest = self.view(statement.buffer), self.number(statement.salt)
+                self.spend(prod(view.sizes))
+                for index in view.indices():
+                    digest = (digest * tree.HASH_FACTOR + view.number(index)) % WORD
+                self.checksum += digest ^ digest >> tree.HASH_SHIFT
+            case tree.CheckAddress():
+                view = self.view(statement.buffer)
+                if view.start or view.storage.alignment < statement.alignment:
+                    raise Invalid("the checksum depends on an address")
+            case tree.Branch():
+                arm = statement.arms[self.number(statement.selector) % len(statement.arms)]
+                is_scope = statement.style == "memref.alloca_scope"
+                return self.run_scope(arm, []) if is_scope else self.run_block(arm, [])
+            case tree.Loop():
+                return self.run_loop(statement)
+            case tree.Call():
+                return self.call(statement.callee, list(map(self.evaluate, statement.arguments)))
+            case tree.Return():
+                if self.number(statement.selector) % 2 == 0:
+                    raise Returned(list(map(self.evaluate, statement.values)))
+        return []
+
+    def run_block(self, block: Block, arguments: list[Datum]) -> list[Datum]:
+        self.spend(1 + len(block.statements))
+        self.frame.update(zip(block.arguments, arguments, strict=True))
+        for statement in block.statements:
+            self.running = statement
+            results = self.run(statement)
+            self.frame.update(zip(statement.results, results, strict=True))
+        self.running = None
+        return list(map(self.evaluate, block.yields))
+
+    def run_scope(self, block: Block, arguments: list[Datum]) -> list[Datum]:
+        """Runs a block at whose end its stack buffers die."""
+        height = len(self.stack)
+        try:
+            return self.run_block(block, arguments)
+        finally:
+            while len(self.stack) > height:
+                self.stack.pop().freed = True
+
+    def run_program(self, program: tree.Program) -> int:
+        self.call(program.main, [])
+        return signed(self.checksum % WORD)
+
+
+def checksum_of(program: tree.Program) -> int:
+    return Machine(program.inputs).run_program(program)
+
+
+def dangles_on_other_paths(program: tree.Program) -> bool:
+    """Whether other inputs misuse freed memory, which a static check would be right to report."""
+    for shift in range(1, 7):
+        inputs = tuple((value + shift * (n + 1) // 2) % 5 for n, value in enumerate(program.inputs))
+        try:
+            Machine(inputs).run_program(program)
+        except Dangling:
+            return True
+        except Invalid:
+            pass
+    return False

@@ -1,0 +1,14 @@
+"""The options under which a program is tried."""
+
+from random import Random
+
+# A trial takes one entry from each row. Repeat an entry to make it more likely.
+OPTIONS = [
+    ["-O0", "-O1", "-O1", "-O1"],
+    ["", "", "--align 1", "--align 8", "--align 16", "--align 256"],
+]
+
+
+def draw(seed: int) -> list[str]:
+    random = Random(f"options {seed}")
+    return [word for row in OPTIONS for word in random.choice(row).split()]

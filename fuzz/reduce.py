@@ -1,0 +1,234 @@
+"""Makes a failing program smaller, by edits to its tree that keep it valid and failing.
+
+An edit need not preserve validity: the printer and the interpreter reject most that do not in a
+millisecond, so only valid programs reach the slow test.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from itertools import chain
+from typing import Any, TypeVar
+
+import tree
+from interpret import checksum_of, dangles_on_other_paths
+from print_program import print_program
+from tree import Block, Expr, Program, Statement, Value
+from valuetypes import INDEX
+
+T = TypeVar("T")
+# Applied in order, each change gives a field of a node what a function makes of its value.
+Change = tuple[object, str, Callable[[Any], object]]
+Edit = list[Change]
+
+EXPRESSION_FIELDS = ("seed", "salt", "selector", "trips", "position", "start", "shift")
+
+
+def assign(node: object, name: str, value: object) -> Change:
+    return node, name, lambda _: value
+
+
+def substitute(item: Any, mapping: Mapping[Value, Expr]) -> Any:
+    if isinstance(item, Value):
+        return mapping.get(item, item)
+    if isinstance(item, tuple):
+        return tuple(substitute(part, mapping) for part in item)
+    if isinstance(item, tree.Binary | tree.Dim | tree.Window):
+        parts = {part.name: substitute(getattr(item, part.name), mapping) for part in fields(item)}
+        return replace(item, **parts)
+    return item
+
+
+def operand_fields(statement: Statement) -> list[str]:
+    return [part.name for part in fields(statement) if part.name != "results"]
+
+
+def replace_uses(program: Program, mapping: Mapping[Value, Expr]) -> Edit:
+    places: list[tuple[object, str]] = [(block, "yields") for block in program.blocks()]
+    places += [(s, name) for s in program.statements() for name in operand_fields(s)]
+    return [(node, name, lambda old: substitute(old, mapping)) for node, name in places if mapping]
+
+
+def splice(block: Block, old: Statement, new: Sequence[Statement]) -> Change:
+    statements = chain.from_iterable(new if s is old else [s] for s in block.statements)
+    return assign(block, "statements", tuple(statements))
+
+
+def values_in(item: object) -> Iterator[Value]:
+    if isinstance(item, Value):
+        yield item
+    elif isinstance(item, tuple):
+        for part in item:
+            yield from values_in(part)
+    elif isinstance(item, tree.Binary | tree.Dim | tree.Window | Block | Statement):
+        for part in fields(item):
+            yield from values_in(getattr(item, part.name))
+
+
+def placed(program: Program) -> Iterator[tuple[Block, Statement]]:
+    """Outer statements first, and users before what they use. It skips those that an edit has
+    removed in the meantime."""
+    for block in program.blocks():
+        for statement in reversed(block.statements):
+            if statement in block.statements and block in program.blocks():
+                yield block, statement
+
+
+def delete_runs(program: Program) -> Iterator[Edit]:
+    """Deletes runs of statements, with the later ones that need their results."""
+    for block in program.blocks():
+        length = len(block.statements)
+        while length:
+            for end in range(len(block.statements), 0, -length):
+                if block not in program.blocks():
+                    break
+                doomed, kept = block.statements[max(end - length, 0) : end], []
+                lost: set[Value] = set()
+                for statement in block.statements:
+                    if statement in doomed or lost and not lost.isdisjoint(values_in(statement)):
+                        lost.update(statement.results)
+                    else:
+                        kept.append(statement)
+                yield [assign(block, "statements", tuple(kept))]
+            length //= 2
+
+
+def bypass(program: Program) -> Iterator[Edit]:
+    """Deletes a statement, and lets other values stand in for its results."""
+    for block, statement in placed(program):
+        earlier = block.statements[: block.statements.index(statement)]
+        pool = [*values_in(tuple(getattr(statement, name) for name in operand_fields(statement)))]
+        pool += [*block.arguments, *(result for s in reversed(earlier) for result in s.results)]
+        pool = [value for value in dict.fromkeys(pool) if value not in inner_values(statement)]
+        for attempt in range(3 if statement.results else 0):
+            mapping: dict[Value, Expr] = {}
+            for result in statement.results:
+                alike = [value for value in pool if value.type == result.type]
+                if result.type == INDEX:
+                    mapping[result] = attempt
+                elif alike:
+                    mapping[result] = alike[attempt % len(alike)]
+            if statement in block.statements:
+                yield [splice(block, statement, ()), *replace_uses(program, mapping)]
+
+
+def inner_values(statement: Statement) -> set[Value]:
+    blocks = [inner for block in statement.blocks() for inner in tree.blocks_in(block)]
+    results = (result for block in blocks for s in block.statements for result in s.results)
+    return {*results, *(argument for block in blocks for argument in block.arguments)}
+
+
+def calls_of(program: Program, function: tree.Function) -> list[tree.Call]:
+    return [s for s in program.statements() if isinstance(s, tree.Call) and s.callee is function]
+
+
+def inline(program: Program) -> Iterator[Edit]:
+    """Puts one arm, one iteration or the callee in a statement's place."""
+    for block, statement in placed(program):
+        bodies = statement.blocks()
+        arguments: tuple[Expr, ...] = ()
+        if isinstance(statement, tree.Loop):
+            arguments = (0, *statement.inits)
+        elif isinstance(statement, tree.Parallel):
+            arguments = (0,)
+            bodies = () if statement.results else bodies
+        elif isinstance(statement, tree.Call) and len(calls_of(program, statement.callee)) == 1:
+            arguments, bodies = statement.arguments, (statement.callee.body,)
+        for body in bodies:
+            mapping = dict(zip(body.arguments, arguments, strict=True))
+            mapping.update(zip(statement.results, substitute(body.yields, mapping), strict=False))
+            if statement in block.statements:
+                yield [splice(block, statement, body.statements), *replace_uses(program, mapping)]
+
+
+def drop(node: object, name: str, number: int) -> Change:
+    return node, name, lambda old: old[:number] + old[number + 1 :]
+
+
+def drop_slots(program: Program) -> Iterator[Edit]:
+    """Removes a carried value, a result, a parameter or an arm."""
+    for _, statement in placed(program):
+        if not isinstance(statement, tree.Branch | tree.Loop):
+            continue
+        for n in reversed(range(len(statement.results))):
+            edit = [drop(statement, "results", n)]
+            edit += [drop(block, "yields", n) for block in statement.blocks()]
+            if isinstance(statement, tree.Loop):
+                gone = [statement.results[n], *(body.arguments[n + 1] for body in statement.bodies)]
+                edit += [drop(body, "arguments", n + 1) for body in statement.bodies]
+                edit += [drop(statement, "inits", n)]
+                edit += replace_uses(program, dict.fromkeys(gone, statement.inits[n]))
+            yield edit
+        name, least = ("arms", 2) if isinstance(statement, tree.Branch) else ("bodies", 1)
+        for n in reversed(range(len(statement.blocks()))):
+            if len(statement.blocks()) > least:
+                yield [drop(statement, name, n)]
+    for function in program.functions()[1:]:
+        body = function.body
+        for n in reversed(range(len(function.result_types))):
+            returns = [s for s in tree.statements_in(body) if isinstance(s, tree.Return)]
+            edit = [drop(function, "result_types", n), drop(body, "yields", n)]
+            edit += [drop(call, "results", n) for call in calls_of(program, function)]
+            yield edit + [drop(statement, "values", n) for statement in returns]
+        for n in reversed(range(len(body.arguments))):
+            edit = [drop(call, "arguments", n) for call in calls_of(program, function)]
+            yield [*edit, drop(body, "arguments", n)]
+
+
+def simplify(program: Program) -> Iterator[Edit]:
+    """Makes what is left plainer: constants for expressions, and defaults for styles."""
+    yield [assign(program, "inputs_are_arguments", False)]
+    for function in program.functions()[1:]:
+        yield [assign(function, "public", False)]
+    for _, statement in placed(program):
+        for name in EXPRESSION_FIELDS:
+            for value in (0, 1, 2):
+                if not isinstance(getattr(statement, name, 0), int):
+                    yield [assign(statement, name, value)]
+        if isinstance(statement, tree.Fill):
+            yield [assign(statement, "style", "linalg.fill")]
+        elif isinstance(statement, tree.Alloc):
+            yield [assign(statement, "alignment", 0)]
+            yield [assign(statement, "stack", False)]
+
+
+def plain_writes(program: Program) -> Iterator[Edit]:
+    for block, statement in placed(program):
+        if isinstance(statement, tree.Write) and not isinstance(statement, tree.Fill):
+            fill = tree.Fill(statement.results, statement.target, "linalg.fill", 5)
+            yield [splice(block, statement, [fill])]
+
+
+def reduce(program: Program, still_fails: Callable[[Program], bool], seconds: float) -> None:
+    deadline = time.monotonic() + seconds
+    tried = {print_program(program)}
+
+    def is_better() -> bool:
+        try:
+            text = print_program(program)
+            if text in tried:
+                return False
+            tried.add(text)
+            checksum_of(program)
+        except tree.Invalid:
+            return False
+        return not dangles_on_other_paths(program) and still_fails(program)
+
+    def attempt(edit: Edit) -> bool:
+        undo = [(node, name, getattr(node, name)) for node, name, _ in edit]
+        for node, name, change in edit:
+            setattr(node, name, change(getattr(node, name)))
+        if is_better():
+            return True
+        for node, name, old in undo:
+            setattr(node, name, old)
+        return False
+
+    progress = True
+    while progress:
+        progress = False
+        for edits in (delete_runs, drop_slots, bypass, inline, plain_writes, simplify):
+            for edit in edits(program):
+                if time.monotonic() > deadline:
+                    return
+                progress |= attempt(edit)

@@ -1,0 +1,324 @@
+"""A program as a tree, which is generated, interpreted, printed as MLIR and reduced.
+
+Scalars are pure expressions on unsigned 64-bit indices. A statement that writes a memref has no
+result; the same statement on a tensor has the new tensor as its result.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from valuetypes import INDEX, Type
+
+
+class Invalid(Exception):
+    """The tree is no valid program."""
+
+
+@dataclass(eq=False)
+class Value:
+    type: Type = INDEX
+
+
+@dataclass(frozen=True)
+class Input:
+    """One of the program's inputs, which the compiler cannot see."""
+
+    number: int
+
+
+@dataclass(frozen=True)
+class Dim:
+    buffer: Value
+    axis: int
+
+
+@dataclass(frozen=True)
+class Binary:
+    op: Literal["addi", "subi", "muli", "divui", "remui", "minui", "minsi"]
+    left: Expr
+    right: Expr
+
+
+Expr = int | Value | Input | Dim | Binary
+
+
+@dataclass(eq=False)
+class Block:
+    arguments: tuple[Value, ...] = ()
+    statements: tuple[Statement, ...] = ()
+    yields: tuple[Expr, ...] = ()
+
+
+@dataclass(eq=False)
+class Function:
+    name: str
+    public: bool
+    result_types: tuple[Type, ...] = ()
+    body: Block = field(default_factory=Block)
+
+
+@dataclass(frozen=True)
+class Global:
+    name: str
+    type: Type
+    constant: bool
+    contents: tuple[int, ...] | None
+
+
+@dataclass(eq=False)
+class Statement:
+    results: tuple[Value, ...]
+
+    def blocks(self) -> tuple[Block, ...]:
+        return ()
+
+
+@dataclass(eq=False)
+class Alloc(Statement):
+    sizes: tuple[Expr, ...]
+    alignment: int = 0
+    stack: bool = False
+
+
+@dataclass(eq=False)
+class Realloc(Statement):
+    source: Value
+    size: Expr
+
+
+@dataclass(eq=False)
+class Dealloc(Statement):
+    buffer: Value
+
+
+@dataclass(eq=False)
+class GetGlobal(Statement):
+    """For a tensor, a constant."""
+
+    symbol: Global
+
+
+@dataclass(frozen=True)
+class Window:
+    offsets: tuple[Expr, ...]
+    sizes: tuple[Expr, ...]
+    steps: tuple[int, ...]
+
+
+@dataclass(eq=False)
+class Subview(Statement):
+    """A result of lower rank drops the leading axis."""
+
+    source: Value
+    window: Window
+
+
+RetypeOp = Literal[
+    "cast", "memory_space_cast", "collapse_shape", "expand_shape", "transpose", "reinterpret_cast"
+]
+
+
+@dataclass(eq=False)
+class Retype(Statement):
+    """A view that the result's type describes in full."""
+
+    op: RetypeOp
+    source: Value
+
+
+@dataclass(eq=False)
+class ByteView(Statement):
+    source: Value
+    shift: Expr
+
+
+@dataclass(eq=False)
+class Select(Statement):
+    selector: Expr
+    choices: tuple[Value, ...]
+
+
+@dataclass(eq=False)
+class Write(Statement):
+    target: Value
+
+
+@dataclass(eq=False)
+class Fill(Write):
+    """`linalg.fill` writes the seed; the others add a multiple of each index to it."""
+
+    style: Literal["linalg.fill", "linalg.generic", "scf.for"]
+    seed: Expr
+
+
+@dataclass(eq=False)
+class Copy(Write):
+    style: Literal["memref.copy", "linalg.copy"]
+    source: Value
+
+
+@dataclass(eq=False)
+class Map(Write):
+    """A `linalg.generic` that combines elements in the same place."""
+
+    sources: tuple[Value, ...]
+    accumulates: bool
+
+
+@dataclass(eq=False)
+class Stir(Write):
+    """A loop that computes each element from one in another place, of any shape."""
+
+    source: Value
+
+
+@dataclass(eq=False)
+class InsertSlice(Write):
+    source: Value
+    window: Window
+
+
+@dataclass(eq=False)
+class Store(Write):
+    """A position wraps around the shape, so any one is in bounds."""
+
+    position: Expr
+    value: Expr
+
+
+@dataclass(eq=False)
+class Load(Statement):
+    source: Value
+    position: Expr
+
+
+@dataclass(eq=False)
+class Observe(Statement):
+    """Adds a hash of the contents to the checksum. Addition lets parallel iterations do so."""
+
+    buffer: Value
+    salt: Expr
+
+
+@dataclass(eq=False)
+class CheckAddress(Statement):
+    """Adds any misalignment to the checksum."""
+
+    buffer: Value
+    alignment: int
+
+
+@dataclass(eq=False)
+class Branch(Statement):
+    """Runs the arm that the selector names, modulo their number."""
+
+    style: str
+    selector: Expr
+    arms: tuple[Block, ...]
+
+    def blocks(self) -> tuple[Block, ...]:
+        return self.arms
+
+
+@dataclass(eq=False)
+class Loop(Statement):
+    """Runs its bodies in turn, from number `start`. Each takes the count, then what is carried."""
+
+    style: str
+    trips: Expr
+    start: Expr
+    inits: tuple[Value, ...]
+    bodies: tuple[Block, ...]
+
+    def blocks(self) -> tuple[Block, ...]:
+        return self.bodies
+
+    @property
+    def tests_last(self) -> bool:
+        return self.style.endswith(".do")
+
+
+@dataclass(eq=False)
+class Parallel(Write):
+    """One iteration for each element of the target, which gets what the body yields."""
+
+    style: str
+    body: Block
+
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.body,)
+
+
+@dataclass(eq=False)
+class Call(Statement):
+    callee: Function
+    arguments: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class Return(Statement):
+    """Leaves the function if the selector is even."""
+
+    selector: Expr
+    values: tuple[Value, ...]
+
+
+@dataclass(eq=False)
+class Program:
+    main: Function
+    inputs: tuple[int, ...]
+    inputs_are_arguments: bool
+
+    def functions(self) -> list[Function]:
+        """Those that `main` can reach."""
+        found = [self.main]
+        for function in found:
+            for statement in statements_in(function.body):
+                if isinstance(statement, Call) and statement.callee not in found:
+                    found.append(statement.callee)
+        return found
+
+    def blocks(self) -> list[Block]:
+        return [block for function in self.functions() for block in blocks_in(function.body)]
+
+    def statements(self) -> list[Statement]:
+        return [statement for block in self.blocks() for statement in block.statements]
+
+
+def blocks_in(block: Block) -> Iterator[Block]:
+    yield block
+    for statement in block.statements:
+        for inner in statement.blocks():
+            yield from blocks_in(inner)
+
+
+def statements_in(block: Block) -> Iterator[Statement]:
+    for inner in blocks_in(block):
+        yield from inner.statements
+
+
+def sizes_of(buffer: Value) -> tuple[Expr, ...]:
+    shape = buffer.type.shape
+    return tuple(Dim(buffer, axis) if size is None else size for axis, size in enumerate(shape))
+
+
+def indices_at(buffer: Value, position: Expr) -> tuple[Expr, ...]:
+    indices: list[Expr] = []
+    for size in sizes_of(buffer):
+        if isinstance(position, int) and isinstance(size, int) and size:
+            position, index = divmod(position, size)
+            indices.append(index)
+        else:
+            indices.append(Binary("remui", position, size))
+            position = Binary("divui", position, size)
+    return tuple(indices)
+
+
+# The arithmetic of Fill, Map, Stir and Observe, which the interpreter and the printer share.
+FILL_STEPS = (7, 29)
+MIX_FACTOR = 3
+HASH_FACTOR = 1_000_003
+HASH_SHIFT = 17
