@@ -1,0 +1,31 @@
+// What cannot become LLVM IR is an error, and writes no file.
+
+// RUN: rm -rf %t && split-file --no-leading-lines %s %t
+// DEFINE: %{fails} = %exits 1 berth compile --allow-unregistered-dialect --emit llvm -o %t/out.ll
+// DEFINE: %{with} = 2>&1 | FileCheck %s --check-prefix
+
+// RUN: %{fails} %t/unknown.mlir %{with} UNKNOWN
+// UNKNOWN: unknown.mlir:3:3: error: 'acme.touch' cannot be lowered to LLVM; lower it first
+
+// RUN: %{fails} %t/short.mlir %{with} SHORT
+// SHORT: error: the resource 'w' has 4 bytes, but {{.*}}2xi32{{.*}} takes 8
+
+// RUN: %{fails} %t/nibbles.mlir %{with} NIBBLES
+// NIBBLES: error: a resource of {{'?}}i4{{'?}} cannot be lowered to LLVM; write it as a dense attribute
+
+// RUN: test ! -e %t/out.ll
+
+//--- unknown.mlir
+func.func @main() {
+  %a = memref.alloc() : memref<4xf32>
+  "acme.touch"(%a) : (memref<4xf32>) -> ()
+  return
+}
+
+//--- short.mlir
+memref.global constant @w : memref<2xi32> = dense_resource<w>
+{-# dialect_resources: { builtin: { w: "0x0400000005000000" } } #-}
+
+//--- nibbles.mlir
+memref.global constant @w : memref<2xi4> = dense_resource<w>
+{-# dialect_resources: { builtin: { w: "0x010000000507" } } #-}
