@@ -19,7 +19,7 @@ TIGHT = [*DEFAULT, "func.func(optimize-allocation-liveness)"]
 TO_LLVM = [
     "expand-realloc",
     "convert-bufferization-to-memref",
-    "func.func(llvm-request-c-wrappers,convert-linalg-to-loops,scf-forall-to-for)",
+    "func.func(convert-linalg-to-loops,scf-forall-to-for)",
     "expand-strided-metadata",
     "convert-vector-to-scf",
     "lower-affine",

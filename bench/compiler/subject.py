@@ -10,7 +10,7 @@ from typing import Any
 import stock
 import weights
 from call import Process
-from signature import read_signature
+from signature import read_signature, request_c_wrapper
 from toolchain import Command, Toolchain, run
 
 HEAP_COUNTER = Path(__file__).with_name("heap.c")
@@ -63,11 +63,14 @@ class Subject:
 
     def lower(self, build: Build) -> str:
         """The program in the LLVM dialect, by stock passes."""
-        passes = {Build.STOCK: stock.DEFAULT, Build.TIGHT: stock.TIGHT}.get(build, [])
-        output = self.folder / "lowered.mlir"
-        source = self.source if passes else self.planned
-        run(stock.command(self.tools, passes + stock.TO_LLVM, source, output))
-        return output.read_text()
+        memrefs, lowered = self.folder / "memrefs.mlir", self.folder / "lowered.mlir"
+        passes = {Build.STOCK: stock.DEFAULT, Build.TIGHT: stock.TIGHT}.get(build)
+        if passes:
+            run(stock.command(self.tools, passes, self.source, memrefs))
+        program = (memrefs if passes else self.planned).read_text()
+        memrefs.write_text(request_c_wrapper(program, self.plan["entry"]))
+        run(stock.command(self.tools, stock.TO_LLVM, memrefs, lowered))
+        return lowered.read_text()
 
     def link(self, build: Build) -> Path:
         stem = self.folder / build.value
