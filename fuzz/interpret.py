@@ -258,6 +258,9 @@ class Machine:
                 ]
             case tree.Select():
                 choices = [self.view(choice) for choice in statement.choices]
+                # The op is elementwise, and so undefined on tensors that differ in shape.
+                if type.is_tensor and choices[0].sizes != choices[1].sizes:
+                    raise Invalid("a select between tensors that differ in shape")
                 return [choices[self.number(statement.selector) % 2]]
             case tree.Write():
                 target = self.view(statement.target)

@@ -21,6 +21,7 @@ from trial import REMARKS
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 DEFAULT_SEEDS = 100
+MAX_REDUCED_ALIKE = 3
 
 
 def seed_range(text: str) -> range:
@@ -99,7 +100,7 @@ def run(campaign: Campaign, arguments: argparse.Namespace) -> int:
         if failure := outcome.failure:
             print(f"seed {outcome.seed}: {failure.kind}: {failure.message}", flush=True)
             # Reduction is slow, and failures that read alike mostly have one cause.
-            seconds = 0 if failure.signature in failures else arguments.reduce
+            seconds = arguments.reduce if failures[failure.signature] < MAX_REDUCED_ALIKE else 0
             failures[failure.signature] += 1
             print(f"  {campaign.save(outcome.seed, failure, arguments.out, seconds)}", flush=True)
     for signature, count in failures.most_common():

@@ -6,6 +6,7 @@ from math import prod
 import tree
 from make_buffers import (
     allocate,
+    allocate_like,
     fresh,
     has_elements,
     initialize,
@@ -150,6 +151,8 @@ def select(scope: Scope) -> None:
     second = scope.pick(lambda held: held.type == first.type and held != first)
     if not second and first.type.layout:
         return
+    if first.type.is_tensor and not first.type.is_static:
+        second = initialize(scope, allocate_like(scope, first))
     second = second or fresh(scope, first.type)
     result = Value(first.type)
     scope.add(tree.Select((result,), scope.selector(), (first.value, second.value)))

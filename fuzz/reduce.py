@@ -194,7 +194,9 @@ def simplify(program: Program) -> Iterator[Edit]:
 
 def plain_writes(program: Program) -> Iterator[Edit]:
     for block, statement in placed(program):
-        if isinstance(statement, tree.Write) and not isinstance(statement, tree.Fill):
+        if not isinstance(statement, tree.Write) or statement.target.type.is_table:
+            continue
+        if not isinstance(statement, tree.Fill):
             fill = tree.Fill(statement.results, statement.target, "linalg.fill", 5)
             yield [splice(block, statement, [fill])]
 
