@@ -4,7 +4,7 @@
 #include "Generate.h"
 #include "Solver/FirstFit.h"
 #include "Solver/Solve.h"
-#include "Solver/Validate.h"
+#include "Solver/Split.h"
 
 #include <cmath>
 #include <cstdio>
@@ -60,7 +60,7 @@ double measure(Call call) {
 std::optional<Bytes> packBySize(const Problem &problem) {
   constexpr int64_t mostVisits = 50'000'000;
   Bytes height = 0;
-  for (const Part &part : splitIntoParts(problem)) {
+  for (const Part &part : splitIntoParts(problem).parts) {
     if (Overlaps::countVisits(part) > mostVisits)
       return std::nullopt;
     Overlaps overlaps(part);

@@ -1,6 +1,5 @@
 // The search works on the section with the least slack, divided by how often it
-// has overflowed (Boussemart et al., "Boosting systematic search by weighting
-// constraints", 2004). If that section's best item would overhang a lower
+// has overflowed. If that section's best item would overhang a lower
 // floor, it goes there first. So only what lies beneath the urgent section is
 // placed before it, and a step costs the same however long the part is.
 

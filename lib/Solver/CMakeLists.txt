@@ -1,23 +1,33 @@
+find_package(Iconv REQUIRED)
+
 berth_layer(Solver
   SOURCES
     BoostStrategy.cpp
     Branching.cpp
     Core.cpp
     CoreStrategy.cpp
+    CsvGaps.cpp
+    CsvReader.cpp
+    CsvText.cpp
     CsvWriter.cpp
     FirstFit.cpp
     Frontier.cpp
     Nogoods.cpp
+    Obstacles.cpp
     Overlaps.cpp
     Part.cpp
     Portfolio.cpp
     RangeTree.cpp
     Search.cpp
+    Shelves.cpp
     Skyline.cpp
     Solve.cpp
+    Split.cpp
+    Urgency.cpp
     Validate.cpp
     WholeStrategy.cpp
-  LINKS Threads::Threads)
+  LINKS Iconv::Iconv Threads::Threads)
+target_include_directories(BerthSolver PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 # A fused multiply-add would make the answer depend on the processor.
-target_compile_options(BerthSolver PRIVATE -ffp-contract=off)
+target_compile_options(BerthSolver PRIVATE -ffp-contract=off -fno-math-errno)

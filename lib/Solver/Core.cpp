@@ -2,8 +2,7 @@
 //
 // Invariant: two items meet in the core exactly if they meet in the part, so
 // both have the same packings of them. Cliques are grown greedily, largest item
-// first, as in the edge cover of Kellerman, "Determination of keyword
-// conflict", 1973. Cost: O(k) operations on sets for each section, for k items.
+// first. Cost: O(k) operations on sets for each section, for k items.
 
 #include "Solver/Core.h"
 

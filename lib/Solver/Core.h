@@ -9,7 +9,8 @@
 namespace berth::solver {
 
 /// The chosen items in the order given, over as few sections as keeps them
-/// meeting as before. There must be at least one.
+/// meeting as before. There must be at least one, and a buffer's pieces must
+/// all be there, in their order.
 Part extractCore(const Part &part, std::span<const ItemId> chosen, Work &work);
 
 /// Replaces the sections by maximal sets of items that meet in pairs. With gaps

@@ -1,7 +1,6 @@
 // Most of a network's buffers fit anywhere, and only slow an exact search down.
 // So search a core, add the other items by first fit, and move those that do
-// not fit into the core: the refinement loop of Clarke et al.,
-// "Counterexample-guided abstraction refinement", 2000.
+// not fit into the core.
 //
 // Invariant: the core's least height is a lower bound. Cost: the core grows by
 // up to an eighth each time, for one search and at most one pass of first fit.
@@ -16,14 +15,13 @@ namespace {
 
 class CoreStrategy final : public Strategy {
 public:
-  CoreStrategy(const Part &part, const Overlaps &overlaps, Aim aim, Rules rules,
-               Style style)
-      : part(part), firstFit(part, overlaps), aim(aim), rules(rules),
-        style(style) {}
+  CoreStrategy(const Task &task, Aim aim, Style style)
+      : part(task.part), overlaps(*task.overlaps), firstFit(part, overlaps),
+        aim(aim), rules(task.rules), deadline(task.deadline), style(style) {}
 
   void step(Progress &progress, Work &allowance) override {
     Bytes goal =
-        aim == Aim::LowerBound ? progress.lowerBound : progress.best.height - 1;
+        aim == Aim::LowerBound ? progress.lowerBound : progress.getHighest();
     Work work = 0;
     if (corePacking && corePacking->height <= goal)
       extend(goal, progress, work);
@@ -41,7 +39,7 @@ private:
       search.reset();
     Bytes capacity = goal;
     if (descending) {
-      capacity = progress.best.height - 1;
+      capacity = progress.getHighest();
       if (corePacking)
         capacity = std::min(capacity, corePacking->height - 1);
     }
@@ -53,8 +51,8 @@ private:
     Verdict verdict = search->run(allowance);
     if (verdict == Verdict::Fits) {
       Work work = 0;
-      corePacking =
-          FirstFit(core, *coreOverlaps).compact(search->getOffsets(), work);
+      corePacking = FirstFit(core, *coreOverlaps)
+                        .compact(search->getOffsets(), work, deadline);
       allowance -= work;
     } else if (verdict == Verdict::DoesNotFit) {
       progress.raiseBound(findHeightAbove(core, search->getCapacity()));
@@ -66,32 +64,56 @@ private:
   /// Hardest to place first. The order decides which items end up in the core,
   /// so seeds differ in it.
   void chooseOrder() {
+    isChosen.resize(part.items.size());
     order = sortItems(part, [&](ItemId id) {
       const Item &item = part.items[id];
       double length = item.countSections();
       double weight = style.seed % 2 == 1 ? length : item.ranges.size();
-      return std::pair(weight * item.size, length);
+      return weight * item.size + length / (part.loads.size() + 1);
     });
+  }
+
+  /// Adds all the pieces of the item's buffer to the core.
+  void choose(ItemId id) {
+    auto [begin, end] = part.getPieces(id);
+    for (ItemId piece = begin; piece < end && !isChosen[piece]; ++piece) {
+      chosen.push_back(piece);
+      isChosen[piece] = true;
+    }
+  }
+
+  /// Also adds the pins that they meet, which first fit could not move aside.
+  void chooseWithPins(ItemId id) {
+    choose(id);
+    auto [begin, end] = part.getPieces(id);
+    for (ItemId piece = begin; piece < end; ++piece)
+      overlaps.forEachNeighbour(part.items[piece], [&](ItemId other) {
+        if (part.items[other].isPinned())
+          choose(other);
+      });
   }
 
   void extend(Bytes goal, Progress &progress, Work &work) {
     if (order.empty())
       chooseOrder();
-    std::vector<Units> offsets(part.items.size(), noOffset);
+    std::vector<Units> offsets = part.getPins();
     for (size_t i = 0; i < chosen.size(); ++i)
       offsets[chosen[i]] = corePacking->offsets[i];
     work += offsets.size();
 
     size_t before = chosen.size();
+    size_t steps = 0;
     for (ItemId id : order) {
-      if (offsets[id] != noOffset)
+      if (chosen.size() == before && deadline.hasPassedAt(++steps))
+        return;
+      if (offsets[id] != noOffset || isChosen[id])
         continue;
       Units offset = firstFit.findOffset(id, offsets, work);
       if (part.getTop(id, offset) <= goal) {
-        offsets[id] = offset;
+        part.setOffset(id, offset, offsets);
         continue;
       }
-      chosen.push_back(id);
+      chooseWithPins(id);
       if (chosen.size() > before + before / 8)
         break;
     }
@@ -114,13 +136,16 @@ private:
   }
 
   const Part &part;
+  const Overlaps &overlaps;
   FirstFit firstFit;
   Aim aim;
   Rules rules;
+  Deadline deadline;
   Style style;
   std::vector<ItemId> order;
 
   std::vector<ItemId> chosen;
+  std::vector<bool> isChosen;
   Part core;
   std::optional<Overlaps> coreOverlaps;
   std::optional<Search> search;
@@ -131,10 +156,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Strategy> makeCoreStrategy(const Part &part,
-                                           const Overlaps &overlaps, Aim aim,
-                                           Rules rules, Style style) {
-  return std::make_unique<CoreStrategy>(part, overlaps, aim, rules, style);
+std::unique_ptr<Strategy> makeCoreStrategy(const Task &task, Aim aim,
+                                           Style style) {
+  return std::make_unique<CoreStrategy>(task, aim, style);
 }
 
 } // namespace berth::solver

@@ -1,48 +1,69 @@
-// Writes CSV.
+// Writes the columns that MiniMalloc does, in its order.
 
 #include "Solver/Csv.h"
+#include "Solver/CsvGaps.h"
+#include "Solver/CsvText.h"
 
 #include <algorithm>
+#include <charconv>
 #include <ostream>
 
 namespace berth::solver {
 
-static void writeId(const std::string &id, std::ostream &out) {
-  if (id.find_first_of(",\" \t\r\n") == std::string::npos) {
-    out << id;
-    return;
+static void appendNumber(std::string &line, std::optional<int64_t> number) {
+  line += ',';
+  char digits[20];
+  if (number)
+    line.append(digits, std::to_chars(digits, std::end(digits), *number).ptr);
+}
+
+static void write(std::span<const Buffer> buffers,
+                  std::span<const std::string> ids,
+                  std::span<const Table::Row> rows,
+                  std::span<const Bytes> offsets, std::ostream &out) {
+  using std::ranges::any_of;
+  bool aligned = any_of(buffers, [](auto &it) { return it.alignment != 1; });
+  bool hinted = any_of(rows, [](auto &it) { return it.hint >= 0; });
+  bool gaps = any_of(rows, [](auto &it) { return !it.gaps.empty(); });
+  bool placed = offsets.size() == buffers.size() ||
+                any_of(buffers, [](auto &it) { return it.pin.has_value(); });
+  out << "id,lower,upper,size" << (aligned ? ",alignment" : "")
+      << (hinted ? ",hint" : "") << (gaps ? ",gaps" : "")
+      << (placed ? ",offset" : "") << '\n';
+
+  std::string lines;
+  for (size_t i = 0; i < buffers.size(); ++i) {
+    appendField(lines, ids[i]);
+    appendNumber(lines, rows[i].lower);
+    appendNumber(lines, rows[i].upper);
+    appendNumber(lines, buffers[i].size);
+    if (aligned)
+      appendNumber(lines, buffers[i].alignment);
+    if (hinted)
+      appendNumber(lines, std::max<Bytes>(rows[i].hint, -1));
+    if (gaps)
+      lines.append(",").append(rows[i].gaps);
+    if (placed)
+      appendNumber(lines, offsets.empty() ? buffers[i].pin : offsets[i]);
+    lines += '\n';
+    if (lines.size() > 1 << 16) {
+      out << lines;
+      lines.clear();
+    }
   }
-  out << '"';
-  for (char c : id)
-    (c == '"' ? out << c : out) << c;
-  out << '"';
+  out << lines;
+}
+
+void writeCsv(const Table &table, std::span<const Bytes> offsets,
+              std::ostream &out) {
+  write(table.problem.buffers, table.ids, table.rows, offsets, out);
 }
 
 void writeCsv(const Problem &problem, std::span<const std::string> ids,
               std::span<const Bytes> offsets, std::ostream &out) {
-  bool aligned = std::ranges::any_of(
-      problem.buffers, [](const Buffer &b) { return b.alignment != 1; });
-  bool gaps = std::ranges::any_of(
-      problem.buffers, [](const Buffer &b) { return b.lifetime.size() > 1; });
-  out << "id,lower,upper,size" << (aligned ? ",alignment" : "")
-      << (gaps ? ",gaps" : "") << (offsets.empty() ? "" : ",offset") << '\n';
-  for (size_t i = 0; i < problem.buffers.size(); ++i) {
-    const Buffer &buffer = problem.buffers[i];
-    const std::vector<Span> &spans = buffer.lifetime;
-    writeId(ids[i], out);
-    out << ',' << (spans.empty() ? 0 : spans.front().begin) << ','
-        << (spans.empty() ? 0 : spans.back().end) << ',' << buffer.size;
-    if (aligned)
-      out << ',' << buffer.alignment;
-    if (gaps)
-      out << ',';
-    for (size_t next = 1; next < spans.size(); ++next)
-      out << (next > 1 ? " " : "") << spans[next - 1].end << '-'
-          << spans[next].begin;
-    if (!offsets.empty())
-      out << ',' << offsets[i];
-    out << '\n';
-  }
+  std::vector<Table::Row> rows(problem.buffers.size());
+  std::ranges::transform(problem.buffers, rows.begin(), describeLifetime);
+  write(problem.buffers, ids, rows, offsets, out);
 }
 
 } // namespace berth::solver

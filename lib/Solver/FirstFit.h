@@ -3,30 +3,33 @@
 #ifndef BERTH_SOLVER_FIRSTFIT_H
 #define BERTH_SOLVER_FIRSTFIT_H
 
+#include "Solver/Deadline.h"
 #include "Solver/Overlaps.h"
 
 namespace berth::solver {
-
-/// The offset of an item that has none yet.
-constexpr Units noOffset = -1;
 
 class FirstFit {
 public:
   FirstFit(const Part &part, const Overlaps &overlaps)
       : part(part), overlaps(overlaps) {}
 
-  /// The lowest offset at which the item clashes with none that has an offset.
+  /// The lowest offset at which neither the item nor a sibling clashes with one
+  /// that has an offset.
   Units findOffset(ItemId id, std::span<const Units> offsets, Work &work);
 
-  Packing pack(std::span<const ItemId> order, Work &work);
+  /// Pinned items go first, whatever the order.
+  Packing pack(std::span<const ItemId> order, Work &work,
+               const Deadline &deadline = {});
 
-  /// Drops each item into the lowest hole beneath it. None rises.
-  Packing compact(std::span<const Units> offsets, Work &work);
+  /// Drops each item into the lowest hole beneath it. The height does not rise.
+  Packing compact(std::span<const Units> offsets, Work &work,
+                  const Deadline &deadline = {});
 
 private:
   const Part &part;
   const Overlaps &overlaps;
-  std::vector<std::pair<Units, Units>> taken;
+  /// Offsets that the item cannot have: from the first up to the second.
+  std::vector<std::pair<Units, Units>> barred;
 };
 
 /// Largest first, and among equals the longest lived.

@@ -42,9 +42,14 @@ public:
   void place(ItemId id);
   void raise(ItemId id, Units level, int32_t reason);
 
-  /// The raises that the floors do not yet reflect.
-  std::span<const Raise> getNewRaises() const {
-    return std::span(raises).subspan(settled);
+  /// Shows `visit` the item of each raise that the floors do not yet reflect,
+  /// and of each that it makes itself, while it returns true.
+  template <typename Visit>
+  bool visitNewRaises(Visit visit) {
+    for (size_t i = settled; i < raises.size(); ++i)
+      if (!visit(raises[i].item))
+        return false;
+    return true;
   }
 
   /// Brings the floors up to date, and asks `fits` about each section that

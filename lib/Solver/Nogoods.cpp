@@ -1,5 +1,4 @@
-// Nogoods are found again by watching, as in Moskewicz et al., "Chaff:
-// engineering an efficient SAT solver", 2001, but with one watch each.
+// Nogoods are found again by watching one bound of each.
 //
 // Invariant: a nogood watches a bound that the releases do not meet. Undoing
 // only lowers releases, so it costs nothing; a raise costs a scan of each
@@ -8,6 +7,19 @@
 #include "Solver/Nogoods.h"
 
 namespace berth::solver {
+
+void Conflict::cap(ItemId id, Units level) {
+  caps.push_back({id, std::min(level, takeCap(id).value_or(level))});
+}
+
+std::optional<Units> Conflict::takeCap(ItemId id) {
+  auto found = std::ranges::find(caps, id, &Bound::item);
+  if (found == caps.end())
+    return std::nullopt;
+  Units level = found->level;
+  caps.erase(found);
+  return level;
+}
 
 void Conflict::appendTo(std::vector<Bound> &bounds) const {
   for (ItemId id : items)
@@ -21,6 +33,7 @@ void Conflict::clear() {
     listed[id] = false;
   }
   items.clear();
+  caps.clear();
 }
 
 void Nogoods::add(const Conflict &conflict, ItemId unmet) {

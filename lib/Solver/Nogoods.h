@@ -16,6 +16,9 @@ struct Bound {
 };
 
 /// The nogood that is being derived, with at most one bound for each item.
+///
+/// It can also have *caps*, which say that a placed item's offset is below a
+/// level. They arise where a piece would have to follow a sibling upwards.
 class Conflict {
 public:
   explicit Conflict(const Part &part)
@@ -29,6 +32,8 @@ public:
     if (level <= levels[id])
       return;
     const Item &item = part.items[id];
+    if (level <= item.shift)
+      return;
     levels[id] = item.alignUp(level) - item.alignment + 1;
     if (!std::exchange(listed[id], true))
       items.push_back(id);
@@ -37,6 +42,12 @@ public:
   /// Removes the item's bound and returns it.
   Units take(ItemId id) { return std::exchange(levels[id], 0); }
 
+  void cap(ItemId id, Units level);
+  /// Removes the item's cap and returns it.
+  std::optional<Units> takeCap(ItemId id);
+  std::span<const Bound> getCaps() const { return caps; }
+
+  /// Appends the bounds, but not the caps.
   void appendTo(std::vector<Bound> &bounds) const;
   void clear();
 
@@ -45,6 +56,7 @@ private:
   std::vector<Units> levels;
   std::vector<uint8_t> listed;
   std::vector<ItemId> items;
+  std::vector<Bound> caps;
 };
 
 /// The nogoods that are remembered.
@@ -52,7 +64,8 @@ class Nogoods {
 public:
   Nogoods(size_t items, Work &work) : watches(items), work(work) {}
 
-  /// The release of `unmet` must be below its bound.
+  /// The release of `unmet` must be below its bound, and there must be no
+  /// caps.
   void add(const Conflict &conflict, ItemId unmet);
 
   /// To be called when an item's release has risen. Returns a nogood whose

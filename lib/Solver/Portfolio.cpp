@@ -1,4 +1,4 @@
-// A portfolio of strategies (Gomes and Selman, "Algorithm portfolios", 2001).
+// A portfolio of strategies.
 //
 // Invariant: a round's outcome is that of running its lanes in order, each from
 // the progress at the round's start, up to the first that closes the gap.
@@ -7,7 +7,8 @@
 #include "Solver/Portfolio.h"
 
 #include "Solver/FirstFit.h"
-#include "Solver/Skyline.h"
+#include "Solver/Shelves.h"
+#include "Solver/Urgency.h"
 
 #include <atomic>
 #include <limits>
@@ -35,11 +36,11 @@ struct Recipe {
 constexpr Recipe recipes[] = {{makeWholeStrategy, Aim::LowerBound, false, 2, 2},
                               {makeCoreStrategy, Aim::LowerBound, true, 1, 3},
                               {makeCoreStrategy, Aim::LowerBound, true, 0, 2},
-                              {makeCoreStrategy, Aim::BelowBest, true, 0, 2},
+                              {makeCoreStrategy, Aim::Highest, true, 0, 2},
                               {makeWholeStrategy, Aim::LowerBound, true, 2, 0},
                               {makeWholeStrategy, Aim::Between, true, 2, 1},
                               {makeWholeStrategy, Aim::Between, false, 2, 0},
-                              {makeWholeStrategy, Aim::BelowBest, false, 1, 1}};
+                              {makeWholeStrategy, Aim::Highest, false, 1, 1}};
 
 /// Keeps first fit's time and the search's memory linear in the number of
 /// ranges, beyond a few thousand items.
@@ -75,41 +76,57 @@ size_t runUntilFirst(size_t count, size_t threads, Task task) {
 
 } // namespace
 
-Portfolio::Portfolio(const Part &part, Bytes lowerBound) : part(part) {
+Portfolio::Portfolio(const Part &part, Bytes lowerBound,
+                     std::optional<Bytes> capacity, Rules rules,
+                     Deadline deadline)
+    : task{part, nullptr, rules, deadline},
+      progress{lowerBound, {{}, std::numeric_limits<Bytes>::max()}, capacity} {
+  packGreedily();
+  if (progress.best.offsets.empty())
+    progress.offer(shelveTheRest(part, part.getPins()));
+}
+
+void Portfolio::packGreedily() {
+  const Part &part = task.part;
   Work uncharged = 0;
-  progress = {lowerBound, {{}, std::numeric_limits<Bytes>::max()}};
-  if (canAffordOverlaps(part)) {
-    overlaps.emplace(part);
-    progress.offer(
-        FirstFit(part, *overlaps).pack(orderBySize(part), uncharged));
+  if (!task.deadline.hasPassed() && canAffordOverlaps(part)) {
+    task.overlaps = &overlaps.emplace(part);
+    progress.offer(FirstFit(part, *overlaps)
+                       .pack(orderBySize(part), uncharged, task.deadline));
     if (progress.isClosed() || part.hasGaps())
       return;
   }
-  progress.offer(Skyline(part).pack(orderByLifetime(part), uncharged));
+  if (task.deadline.hasPassed())
+    return;
+  skyline.emplace(part);
+  if (!task.deadline.hasPassed())
+    progress.offer(skyline->pack(Urgency(part, {}).getOrder(uncharged),
+                                 uncharged, task.deadline));
 }
 
-void Portfolio::addLanes(Rules rules) {
+void Portfolio::addLanes() {
+  const Part &part = task.part;
   bool gaps = part.hasGaps();
   for (uint64_t seed = 0; seed < std::size(recipes); ++seed) {
     const Recipe &recipe = recipes[seed];
     Work shares = gaps ? recipe.sharesWithGaps : recipe.sharesWithoutGaps;
     if (overlaps && shares > 0 &&
-        (rules.cores || recipe.make != makeCoreStrategy))
-      lanes.push_back({recipe.make(part, *overlaps, recipe.aim, rules,
-                                   {seed, recipe.levelByLevel}),
-                       shares});
+        (task.rules.cores || recipe.make != makeCoreStrategy))
+      lanes.push_back(
+          {recipe.make(task, recipe.aim, {seed, recipe.levelByLevel}), shares});
   }
-  lanes.push_back({makeBoostStrategy(part, 0), 1});
-  if (!gaps || !overlaps)
-    lanes.push_back({makeBoostStrategy(part, 1), 1});
+  if (!skyline)
+    skyline.emplace(part);
+  for (uint64_t seed = 0; seed < (gaps && overlaps ? 1 : 3); ++seed)
+    lanes.push_back({makeBoostStrategy(task, *skyline, seed), 1});
   // About enough for the search to place every item once.
   slice = std::min(largestSlice, smallestSlice + 100 * std::ssize(part.items));
 }
 
-Work Portfolio::runRound(Bytes lowerBound, Work budget,
-                         const Options &options) {
+Work Portfolio::runRound(Bytes lowerBound, Work budget, unsigned threads) {
+  const Part &part = task.part;
   if (lanes.empty())
-    addLanes(options.rules);
+    addLanes();
   progress.raiseBound(lowerBound);
   // The search and first fit jump about, so on a large part they miss the
   // cache.
@@ -119,17 +136,18 @@ Work Portfolio::runRound(Bytes lowerBound, Work budget,
     shares += lane.shares;
   Work share = std::clamp<Work>(budget / price / shares, 1, slice);
   slice = std::min(largestSlice, slice + slice / 2);
-  size_t threads = 1;
-  if (share >= smallestSharedSlice)
-    threads = options.threads != 0 ? options.threads
-                                   : std::thread::hardware_concurrency();
+  if (share < smallestSharedSlice)
+    threads = 1;
+  else if (threads == 0)
+    threads = std::thread::hardware_concurrency();
 
   std::vector<Progress> outcomes(lanes.size(), progress);
   std::vector<Work> spent(lanes.size());
   size_t ran = runUntilFirst(lanes.size(), threads, [&](size_t i) {
     Work granted = lanes[i].allowance + share * lanes[i].shares;
     Work allowance = granted;
-    while (allowance > 0 && !outcomes[i].isClosed())
+    while (allowance > 0 && !outcomes[i].isClosed() &&
+           !task.deadline.hasPassed())
       lanes[i].strategy->step(outcomes[i], allowance);
     lanes[i].allowance = allowance;
     spent[i] = granted - allowance;

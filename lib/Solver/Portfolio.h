@@ -4,22 +4,25 @@
 #ifndef BERTH_SOLVER_PORTFOLIO_H
 #define BERTH_SOLVER_PORTFOLIO_H
 
+#include "Solver/Skyline.h"
 #include "Solver/Strategy.h"
 
 namespace berth::solver {
 
 class Portfolio {
 public:
-  /// Packs the part greedily, stopping early at `lowerBound`.
-  Portfolio(const Part &part, Bytes lowerBound);
+  /// Packs the part greedily, stopping early at the bound or the capacity.
+  Portfolio(const Part &part, Bytes lowerBound, std::optional<Bytes> capacity,
+            Rules rules, Deadline deadline);
   Portfolio(const Portfolio &) = delete;
   Portfolio &operator=(const Portfolio &) = delete;
 
+  const Part &getPart() const { return task.part; }
   const Progress &getProgress() const { return progress; }
 
-  /// Runs one round, of about `budget` at most, and returns its work. The best
-  /// packing must be above `lowerBound`.
-  Work runRound(Bytes lowerBound, Work budget, const Options &options);
+  /// Runs one round, of about `budget` at most, and returns its work. The
+  /// progress must not be closed under `lowerBound`.
+  Work runRound(Bytes lowerBound, Work budget, unsigned threads);
 
 private:
   struct Lane {
@@ -30,11 +33,12 @@ private:
     Work allowance = 0;
   };
 
-  void addLanes(Rules rules);
+  void packGreedily();
+  void addLanes();
 
-  const Part &part;
-  /// Absent if it would be too large, which rules out all but the skyline.
+  Task task;
   std::optional<Overlaps> overlaps;
+  std::optional<Skyline> skyline;
   Progress progress;
   std::vector<Lane> lanes;
   Work slice = 0;

@@ -5,8 +5,6 @@
 
 #include "Solver/Part.h"
 
-#include <limits>
-
 namespace berth::solver {
 
 class RangeTree {
@@ -20,24 +18,43 @@ public:
 
   void setRank(size_t range, Rank rank, Work &work);
 
-  /// The best rank of a range within `bounds`, or `unranked`.
+  /// Ranks all ranges at once, in linear time.
+  void setRanks(std::span<const Rank> ranks, Work &work);
+
+  /// The best rank of a range that begins at or after `bounds.begin` and ends
+  /// at or before `bounds.end`, or `unranked`.
   Rank findBest(Range bounds, Work &work) const;
 
 private:
-  struct Node {
-    /// The union and the intersection of the ranges below. The intersection may
-    /// end before it begins.
-    Range outer, inner;
-    Rank best = unranked;
+  static constexpr size_t width = 8;
+  using Lanes = std::array<int32_t, width>;
+
+  /// For each child: the best rank below it, the latest begin and the earliest
+  /// end. In the lowest nodes, a child is one range.
+  struct alignas(32) Node {
+    Lanes ranks, begins, ends;
   };
-  using Entry = std::pair<Range, size_t>;
+  /// For each child: the earliest begin and the latest end.
+  struct alignas(64) Hulls {
+    Lanes begins, ends;
+  };
+  struct Entry {
+    Range range;
+    uint32_t index;
+  };
 
-  void build(size_t node, std::span<Entry> entries, bool byEnd);
-  void descend(size_t node, Range bounds, Rank &best, Work &work) const;
+  static void arrange(std::span<Entry> entries, size_t slots);
+  void descend(size_t level, size_t index, Range bounds, Rank &best,
+               Work &work) const;
 
-  /// The root is node 1, and the children of node i are 2i and 2i + 1.
+  /// The first node of each level, from the lowest to the root. Slot `i` of a
+  /// level is node `i` of the level below.
+  std::vector<size_t> levels;
   std::vector<Node> nodes;
-  std::vector<size_t> leaves;
+  /// For the nodes above the lowest.
+  std::vector<Hulls> hulls;
+  /// For each range, its slot in the lowest level.
+  std::vector<uint32_t> slots;
 };
 
 } // namespace berth::solver

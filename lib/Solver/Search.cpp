@@ -1,13 +1,14 @@
-// The exact search places items from the bottom up and learns from failures,
-// in the manner of Ohrimenko, Stuckey and Codish, "Propagation via lazy clause
-// generation", 2009. The bound on sections is from Moffitt, "MiniMalloc: a
-// lightweight memory allocator for hardware-accelerated machine learning",
-// 2023.
+// The exact search places items from the bottom up and learns from failures.
+// The bound on sections is MiniMalloc's (github.com/google/minimalloc).
 //
 // A failure is explained by a nogood. Placements are undone until one, of item
 // b, turns out to have pushed some items up to their bounds in it. Those cannot
 // all lie above b, so b lies above one of them: its release rises to the lowest
 // of their tops, and the search goes on.
+//
+// A pinned item starts at its pin, and the items that it meets jump over it. A
+// piece lifts its siblings as it rises; if one of them is placed, that is a
+// failure, which lasts until that one is undone and lifted.
 //
 // Invariant: the conflict is always a true nogood that the releases meet. So
 // when nothing is left to undo, no packing exists. Each raise is strict, so the
@@ -21,8 +22,7 @@
 
 namespace berth::solver {
 
-/// 1, 1, 2, 1, 1, 2, 4, ... from Luby, Sinclair and Zuckerman, "Optimal speedup
-/// of Las Vegas algorithms", 1993. The first term is number 1.
+/// The Luby sequence: 1, 1, 2, 1, 1, 2, 4, ... The first term is number 1.
 static int64_t luby(uint64_t number) {
   while (!std::has_single_bit(number + 1))
     number -= std::bit_floor(number) - 1;
@@ -34,15 +34,29 @@ Search::Search(const Part &part, const Overlaps &overlaps, Bytes capacity,
     : part(part), overlaps(overlaps), rules(rules),
       frontier(part, overlaps, work),
       branching(part, overlaps, frontier, style, work), conflict(part),
-      nogoods(part.items.size(), work), nextTwins(part.items.size()) {
+      nogoods(part.items.size(), work), obstacles(part, overlaps, work),
+      tied(std::ranges::any_of(part.items,
+                               [](const Item &item) {
+                                 return item.isPinned() || item.shift > 0 ||
+                                        item.hasSiblings();
+                               })),
+      capacity(capacity), ceiling(capacity / part.unit),
+      nextTwins(part.items.size()) {
   linkTwins();
+  for (ItemId id = 0; tied && id < std::ssize(part.items); ++id)
+    frontier.raise(id, std::max(part.items[id].pin, part.items[id].shift),
+                   Frontier::pushed);
+  exhausted = !propagate();
   lowerCapacity(capacity);
 }
 
 void Search::linkTwins() {
   auto shape = [&](ItemId id) {
     const Item &item = part.items[id];
-    return std::tie(item.size, item.alignment, item.padding, item.ranges);
+    ItemId alone = item.isPinned() || item.hasSiblings() ? id : -1;
+    return std::tuple_cat(std::tie(item.size, item.alignment, item.padding,
+                                   item.shift, item.ranges),
+                          std::tuple(alone));
   };
   std::vector<ItemId> order(part.items.size());
   std::iota(order.begin(), order.end(), 0);
@@ -125,30 +139,70 @@ bool Search::sectionFits(SectionId section) {
   return false;
 }
 
-/// Checks the latest raises. On failure, sets the conflict.
-bool Search::propagate() {
-  for (const Frontier::Raise &raise : frontier.getNewRaises()) {
-    if (!itemFits(raise.item))
-      return false;
-    std::span<const Bound> met =
-        nogoods.findMet(raise.item, frontier.getReleases());
-    for (auto [id, level] : met)
-      conflict.require(id, level);
-    if (!met.empty())
-      return false;
+/// Takes the slices that start at these places in `reasonBounds`.
+int32_t Search::addReason(size_t supports, size_t guards, size_t caps) {
+  reasons.push_back(
+      {supports, guards, caps, reasonBounds.size(), frontier.countPlaced()});
+  return reasons.size() - 1;
+}
+
+void Search::jumpOverPins(ItemId id) {
+  work += 8;
+  if (auto run = obstacles.find(id, frontier.getReleases()[id])) {
+    size_t first = reasonBounds.size();
+    reasonBounds.push_back({id, run->begin});
+    frontier.raise(id, run->end, addReason(first, first, first + 1));
   }
-  return frontier.settle(
-      [&](SectionId section) { return sectionFits(section); });
+}
+
+bool Search::liftSiblings(ItemId id) {
+  Units release = frontier.getReleases()[id];
+  auto [begin, end] = part.getPieces(id);
+  work += end - begin;
+  for (ItemId sibling = begin; sibling < end; ++sibling) {
+    Units distance = part.items[sibling].shift - part.items[id].shift;
+    if (frontier.getReleases()[sibling] >= release + distance)
+      continue;
+    if (frontier.getOpenRelease(sibling) == Frontier::finished) {
+      conflict.require(id, release);
+      conflict.cap(sibling, release + distance);
+      return false;
+    }
+    size_t first = reasonBounds.size();
+    reasonBounds.push_back({id, distance});
+    frontier.raise(sibling, release + distance,
+                   addReason(first, first + 1, first + 1));
+  }
+  return true;
+}
+
+bool Search::avoidsNogoods(ItemId id) {
+  std::span<const Bound> met = nogoods.findMet(id, frontier.getReleases());
+  for (auto [item, level] : met)
+    conflict.require(item, level);
+  return met.empty();
+}
+
+/// Follows up the latest raises. On failure, sets the conflict.
+bool Search::propagate() {
+  auto follow = [&](ItemId id) {
+    if (tied)
+      jumpOverPins(id);
+    return itemFits(id) && avoidsNogoods(id) && (!tied || liftSiblings(id));
+  };
+  return frontier.visitNewRaises(follow) &&
+         frontier.settle(
+             [&](SectionId section) { return sectionFits(section); });
 }
 
 void Search::replaceByReason(ItemId id, const Reason &reason) {
   Units level = conflict.take(id);
-  for (size_t i = reason.supports; i < reason.guards; ++i) {
-    ItemId support = reasonBounds[i].item;
-    conflict.require(support, level - part.items[support].size);
-  }
-  for (size_t i = reason.guards; i < reason.end; ++i)
+  for (size_t i = reason.supports; i < reason.guards; ++i)
+    conflict.require(reasonBounds[i].item, level - reasonBounds[i].level);
+  for (size_t i = reason.guards; i < reason.caps; ++i)
     conflict.require(reasonBounds[i].item, reasonBounds[i].level);
+  for (size_t i = reason.caps; i < reason.end; ++i)
+    conflict.cap(reasonBounds[i].item, reasonBounds[i].level);
   work += reason.end - reason.supports;
 }
 
@@ -175,10 +229,11 @@ ItemId Search::undoPlacement() {
 
 /// Turns the conflict into a reason to raise the item, and its twins with the
 /// same release: whichever of them is lowest lies above a support that is none
-/// of them. If there is no such support, leaves a conflict and returns false.
-bool Search::raiseAboveSupports(ItemId id) {
+/// of them, or reaches its cap. If there is no such way out, leaves a conflict
+/// and returns false.
+bool Search::raiseAboveSupports(ItemId id, std::optional<Units> cap) {
   std::span<const Units> releases = frontier.getReleases();
-  std::vector<ItemId> twins{id};
+  twins.assign(1, id);
   Units guard = conflict.getLevel(id);
   for (ItemId support : supports)
     guard = std::max(guard, conflict.take(support) - part.items[id].size);
@@ -192,24 +247,25 @@ bool Search::raiseAboveSupports(ItemId id) {
   }
   for (ItemId twin : twins)
     conflict.require(twin, guard);
-  if (supports.empty())
+  if (supports.empty() && !cap)
     return false;
 
-  Reason reason{reasonBounds.size(), 0, 0, frontier.countPlaced()};
-  Units level = Frontier::finished;
+  size_t first = reasonBounds.size();
+  Units level = cap.value_or(Frontier::finished);
   for (ItemId support : supports) {
     level = std::min(level, releases[support] + part.items[support].size);
-    reasonBounds.push_back({support, 0});
+    reasonBounds.push_back({support, part.items[support].size});
   }
-  reason.guards = reasonBounds.size();
   conflict.appendTo(reasonBounds);
+  size_t caps = reasonBounds.size();
+  reasonBounds.insert(reasonBounds.end(), conflict.getCaps().begin(),
+                      conflict.getCaps().end());
   conflict.clear();
-  reason.end = reasonBounds.size();
-  work += 40 + 2 * (reason.end - reason.supports);
+  work += 40 + 2 * (reasonBounds.size() - first);
 
+  int32_t reason = addReason(first, first + supports.size(), caps);
   for (ItemId twin : twins)
-    frontier.raise(twin, level, reasons.size());
-  reasons.push_back(reason);
+    frontier.raise(twin, level, reason);
   return true;
 }
 
@@ -217,12 +273,13 @@ bool Search::raiseAboveSupports(ItemId id) {
 bool Search::recover() {
   while (frontier.countPlaced() > 0) {
     ItemId id = undoPlacement();
-    if (supports.empty())
+    std::optional<Units> cap = conflict.takeCap(id);
+    if (supports.empty() && !cap)
       continue;
     --conflictsUntilRestart;
-    if (rules.nogoods)
+    if (rules.nogoods && !cap && conflict.getCaps().empty())
       nogoods.add(conflict, supports.front());
-    if (raiseAboveSupports(id) && propagate())
+    if (raiseAboveSupports(id, cap) && propagate())
       return true;
   }
   return false;

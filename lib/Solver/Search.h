@@ -5,6 +5,8 @@
 
 #include "Solver/Branching.h"
 #include "Solver/Nogoods.h"
+#include "Solver/Obstacles.h"
+#include "Solver/Rules.h"
 
 namespace berth::solver {
 
@@ -30,10 +32,11 @@ public:
   void lowerCapacity(Bytes newCapacity);
 
 private:
-  /// Why an item was raised: given the `guards`, it lies above one of the
-  /// `supports`. Both are slices of `reasonBounds`.
+  /// Why an item was raised: given the `guards` and `caps`, it lies above one
+  /// of the `supports`, by at least that bound's level. All three are slices of
+  /// `reasonBounds`.
   struct Reason {
-    size_t supports, guards, end;
+    size_t supports, guards, caps, end;
     size_t depth;
   };
 
@@ -42,10 +45,14 @@ private:
   Units getCeiling(ItemId id) const;
   bool itemFits(ItemId id);
   bool sectionFits(SectionId section);
+  int32_t addReason(size_t supports, size_t guards, size_t caps);
+  void jumpOverPins(ItemId id);
+  bool liftSiblings(ItemId id);
+  bool avoidsNogoods(ItemId id);
   bool propagate();
   void replaceByReason(ItemId id, const Reason &reason);
   ItemId undoPlacement();
-  bool raiseAboveSupports(ItemId id);
+  bool raiseAboveSupports(ItemId id, std::optional<Units> cap);
   bool recover();
 
   const Part &part;
@@ -57,6 +64,9 @@ private:
   Branching branching;
   Conflict conflict;
   Nogoods nogoods;
+  Obstacles obstacles;
+  /// Whether any item is pinned, or is less than its whole buffer.
+  bool tied;
 
   Bytes capacity = 0;
   /// The whole units in the capacity.
@@ -71,6 +81,8 @@ private:
   std::vector<Bound> reasonBounds;
   /// The items of the conflict that the undone placement had pushed into it.
   std::vector<ItemId> supports;
+  /// The items that rise above them.
+  std::vector<ItemId> twins;
 };
 
 } // namespace berth::solver

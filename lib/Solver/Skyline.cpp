@@ -1,161 +1,301 @@
-// Skyline packing, after the best-fit heuristic of Burke, Kendall and Whitwell,
-// "A new placement heuristic for the orthogonal stock-cutting problem", 2004.
+// Skyline packing. A level rises from one item's top to the next, and each
+// valley takes the best item that lies within it.
 //
-// A level rises from one item's top to the next. Invariant: a section is in a
-// valley exactly if nothing placed there reaches above the level. An item with
-// gaps waits in the tree under one range, and moves on to another if that one
-// is not free; after too many moves, it waits until its gaps are free as well.
-// Cost: O(n) queries of a RangeTree for n ranges.
+// Invariant: a section is in a valley exactly if nothing that starts at or
+// below the level reaches above it there. An item with gaps waits in the tree
+// under one range, and moves on to another if that one is not free; after too
+// many moves, it waits until its gaps are free as well. An item that would run
+// into a pin sleeps until the level has passed that pin.
+//
+// Cost: O(n) queries of a RangeTree for n ranges, and one for each sleep.
 // Items with many gaps tend to wait until the end; first fit suits them better.
 
 #include "Solver/Skyline.h"
 
-namespace berth::solver {
+#include "Solver/Shelves.h"
+#include "Solver/Valleys.h"
 
-/// The work of one change to a map or a heap.
-constexpr Work changeCost = 30;
+#include <queue>
+
+namespace berth::solver {
+namespace {
+
+/// The work of one change to a heap.
+constexpr Work changeCost = 25;
 
 /// Items with gaps could otherwise move at every level.
 constexpr int64_t looksPerRange = 2;
 constexpr int64_t looksToShare = 200'000;
 
-static std::vector<Range> listRanges(const Part &part) {
+using Rank = RangeTree::Rank;
+
+/// Lowest key first. Ties cannot change a packing, so they cost no comparison.
+template <typename Key, typename Value>
+class MinHeap {
+public:
+  void push(Key key, Value value) { heap.push({key, value}); }
+  bool empty() const { return heap.empty(); }
+  Key getLowest() const {
+    return empty() ? std::numeric_limits<Key>::max() : heap.top().key;
+  }
+  Value pop() {
+    Value value = heap.top().value;
+    heap.pop();
+    return value;
+  }
+
+private:
+  struct Entry {
+    Key key;
+    Value value;
+    bool operator<(const Entry &other) const { return key > other.key; }
+  };
+  std::priority_queue<Entry> heap;
+};
+
+} // namespace
+
+class Skyline::Pass {
+public:
+  Pass(const Skyline &skyline, std::span<const ItemId> order, Work &work);
+  Packing run(const Deadline &deadline);
+
+private:
+  /// Where an item is in the tree.
+  struct Waiter {
+    /// Which of its steps is ranked.
+    uint32_t step = 0;
+    /// How many more steps it may look at before it waits under its hull.
+    int32_t looks = 0;
+  };
+
+  std::span<const Step> getSteps(ItemId id) const;
+  void close(Range range, Range valley);
+  void offerFreshValleys();
+  void watch(ItemId id, size_t step, Rank rank);
+  bool isFreeOrWaits(ItemId id, Rank rank);
+  bool missesPinsOrSleeps(ItemId id, Rank rank, Units base);
+  void fill(Range valley, Rank rank);
+  void enterLevel();
+  bool rise();
+
+  const Skyline &skyline;
+  std::span<const ItemId> order;
+  Work &work;
+  RangeTree stepTree, pinTree;
+  std::vector<Waiter> waiters;
+  std::vector<Units> offsets;
+
+  Units level = 0;
+  Valleys valleys;
+  /// The valleys formed since the last offers, some of them since merged.
+  std::vector<Range> fresh;
+  /// The best rank within each valley. Valleys that have changed linger here.
+  MinHeap<Rank, Range> offers;
+  MinHeap<Units, Range> tops;
+  MinHeap<Units, Rank> sleepers;
+  /// The first pin that the level has not reached.
+  size_t nextPin = 0;
+};
+
+Skyline::Skyline(const Part &part) : part(part) {
+  steps.reserve(part.items.size());
+  firstSteps.reserve(part.items.size() + 1);
+  for (const Item &item : part.items) {
+    firstSteps.push_back(steps.size());
+    if (item.isPinned())
+      for (Range range : item.ranges)
+        pins.push_back({item.pin, item.pin + item.size, range});
+    if (item.isPinned() || item.piecesBefore > 0)
+      continue;
+    Range hull = item.ranges.front();
+    for (const Item &piece : std::span(&item, item.piecesAfter + 1))
+      for (Range range : piece.ranges) {
+        steps.push_back({range, piece.shift + piece.size});
+        hull = {std::min(hull.begin, range.begin),
+                std::max(hull.end, range.end)};
+      }
+    if (steps.size() > firstSteps.back() + 1)
+      steps.push_back({hull, 0});
+  }
+  firstSteps.push_back(steps.size());
+
   std::vector<Range> ranges;
-  for (const Item &item : part.items) {
-    ranges.insert(ranges.end(), item.ranges.begin(), item.ranges.end());
-    if (item.ranges.size() > 1)
-      ranges.push_back({item.ranges.front().begin, item.ranges.back().end});
+  ranges.reserve(steps.size());
+  earliestEnds.assign(part.loads.size() + 1, part.loads.size() + 1);
+  for (auto [range, rise] : steps) {
+    ranges.push_back(range);
+    earliestEnds[range.begin] = std::min(earliestEnds[range.begin], range.end);
   }
-  return ranges;
+  for (size_t i = part.loads.size(); i-- > 0;)
+    earliestEnds[i] = std::min(earliestEnds[i], earliestEnds[i + 1]);
+  stepTree = RangeTree(ranges);
+
+  // With its ends swapped, a pin is "within" the ranges that it meets.
+  std::ranges::sort(pins);
+  ranges.clear();
+  for (const Pin &pin : pins)
+    ranges.push_back({pin.range.end, pin.range.begin});
+  pinTree = RangeTree(ranges);
 }
 
-Skyline::Skyline(const Part &part) : part(part), tree(listRanges(part)) {
-  size_t count = 0;
-  for (const Item &item : part.items) {
-    waiters.push_back({count});
-    count += item.ranges.size() + (item.ranges.size() > 1);
+Skyline::Pass::Pass(const Skyline &skyline, std::span<const ItemId> order,
+                    Work &work)
+    : skyline(skyline), order(order), work(work), stepTree(skyline.stepTree),
+      pinTree(skyline.pinTree), waiters(order.size()),
+      offsets(skyline.part.getPins()), valleys(skyline.part.loads.size()) {
+  std::vector<Rank> ranks(skyline.steps.size(), RangeTree::unranked);
+  for (Rank rank = 0; rank < std::ssize(order); ++rank)
+    if (!getSteps(order[rank]).empty())
+      ranks[skyline.firstSteps[order[rank]]] = rank;
+  stepTree.setRanks(ranks, work);
+  for (ItemId id = 0; id < std::ssize(order); ++id)
+    waiters[id].looks =
+        looksPerRange * getSteps(id).size() + looksToShare / order.size();
+  for (size_t pin = 0; pin < skyline.pins.size(); ++pin)
+    pinTree.setRank(pin, pin, work);
+  work += 200 + 10 * order.size();
+}
+
+/// Without the hull.
+std::span<const Skyline::Step> Skyline::Pass::getSteps(ItemId id) const {
+  size_t count = skyline.firstSteps[id + 1] - skyline.firstSteps[id];
+  return std::span(skyline.steps)
+      .subspan(skyline.firstSteps[id], count - (count > 1));
+}
+
+void Skyline::Pass::close(Range range, Range valley) {
+  valleys.remove(valley);
+  for (Range rest :
+       {Range{valley.begin, range.begin}, Range{range.end, valley.end}})
+    if (rest.begin < rest.end)
+      fresh.push_back(valleys.open(rest));
+}
+
+void Skyline::Pass::offerFreshValleys() {
+  for (Range valley : fresh) {
+    if (skyline.earliestEnds[valley.begin] > valley.end ||
+        !valleys.isValley(valley))
+      continue;
+    Rank rank = stepTree.findBest(valley, work);
+    if (rank != RangeTree::unranked)
+      offers.push(rank, valley);
   }
+  fresh.clear();
 }
 
-/// The valley that holds the whole range, or `valleys.end()`.
-std::map<SectionId, SectionId>::iterator Skyline::findValley(Range range) {
-  spent += changeCost / 2;
-  auto after = valleys.upper_bound(range.begin);
-  if (after == valleys.begin() || std::prev(after)->second < range.end)
-    return valleys.end();
-  return std::prev(after);
+void Skyline::Pass::watch(ItemId id, size_t step, Rank rank) {
+  size_t first = skyline.firstSteps[id];
+  stepTree.setRank(first + waiters[id].step, RangeTree::unranked, work);
+  waiters[id].step = step;
+  stepTree.setRank(first + step, rank, work);
 }
 
-void Skyline::offer(Range valley) {
-  spent += changeCost;
-  Rank rank = tree.findBest(valley, spent);
-  if (rank != RangeTree::unranked)
-    offers.emplace(rank, valley);
-}
-
-void Skyline::open(Range range) {
-  spent += changeCost;
-  auto after = valleys.lower_bound(range.end);
-  if (after != valleys.end() && after->first == range.end) {
-    range.end = after->second;
-    after = valleys.erase(after);
-  }
-  if (after != valleys.begin() && std::prev(after)->second == range.begin)
-    range.begin = std::prev(after)->first;
-  valleys.insert_or_assign(after, range.begin, range.end);
-  opened.push_back(range);
-}
-
-bool Skyline::isValley(Range range) const {
-  auto valley = valleys.find(range.begin);
-  return valley != valleys.end() && valley->second == range.end;
-}
-
-void Skyline::close(Range range) {
-  auto valley = findValley(range);
-  Range left{valley->first, range.begin};
-  Range right{range.end, valley->second};
-  auto after = valleys.erase(valley);
-  for (Range rest : {left, right})
-    if (rest.begin < rest.end) {
-      valleys.emplace_hint(after, rest.begin, rest.end);
-      offer(rest);
-    }
-}
-
-void Skyline::watch(ItemId id, size_t range, Rank rank) {
+bool Skyline::Pass::isFreeOrWaits(ItemId id, Rank rank) {
+  std::span<const Step> steps = getSteps(id);
   Waiter &waiter = waiters[id];
-  tree.setRank(waiter.first + waiter.watched, RangeTree::unranked, spent);
-  waiter.watched = range;
-  tree.setRank(waiter.first + range, rank, spent);
-}
-
-/// Either way, the range that the item was found under leaves the tree.
-bool Skyline::fitsOrWaits(ItemId id, Rank rank) {
-  const std::vector<Range> &ranges = part.items[id].ranges;
-  Waiter &waiter = waiters[id];
-  size_t hull = ranges.size();
-  for (size_t step = 1; waiter.watched != hull && step < hull; ++step) {
-    size_t range = (waiter.watched + step) % ranges.size();
+  size_t hull = steps.size();
+  for (size_t i = 1; i < hull && waiter.step != hull; ++i) {
+    size_t step = (waiter.step + i) % steps.size();
     --waiter.looks;
-    if (findValley(ranges[range]) == valleys.end()) {
-      watch(id, waiter.looks > 0 ? range : hull, rank);
+    work += 8;
+    if (!valleys.find(steps[step].range)) {
+      watch(id, waiter.looks > 0 ? step : hull, rank);
       return false;
     }
   }
-  watch(id, 0, RangeTree::unranked);
   return true;
 }
 
-Packing Skyline::pack(std::span<const ItemId> order, Work &work) {
-  for (Rank rank = 0; rank < std::ssize(order); ++rank) {
-    ItemId id = order[rank];
-    waiters[id].looks = looksPerRange * part.items[id].ranges.size() +
-                        looksToShare / order.size();
-    watch(id, 0, rank);
-  }
-  valleys.clear();
-  open({0, static_cast<SectionId>(part.loads.size())});
-
-  std::vector<Units> offsets(order.size());
-  MinHeap<std::pair<Units, ItemId>> tops;
-  for (Units level = 0;;) {
-    for (Range valley : opened)
-      if (isValley(valley))
-        offer(valley);
-    opened.clear();
-    // Until the level rises, valleys only shrink, so none is offered twice.
-    while (!offers.empty()) {
-      auto [rank, valley] = offers.top();
-      offers.pop();
-      if (!isValley(valley))
-        continue;
-      ItemId id = order[rank];
-      if (!fitsOrWaits(id, rank)) {
-        offer(valley);
-        continue;
-      }
-      const Item &item = part.items[id];
-      offsets[id] = item.alignUp(level);
-      tops.emplace(offsets[id] + item.size, id);
-      for (Range range : item.ranges)
-        close(range);
+bool Skyline::Pass::missesPinsOrSleeps(ItemId id, Rank rank, Units base) {
+  if (nextPin == skyline.pins.size())
+    return true;
+  std::span<const Step> steps = getSteps(id);
+  for (size_t step = 0; step < steps.size(); ++step) {
+    auto [range, rise] = steps[step];
+    Rank pin = pinTree.findBest({range.begin + 1, range.end - 1}, work);
+    if (pin != RangeTree::unranked && skyline.pins[pin].bottom < base + rise) {
+      // The pin's top opens the only valley that can hold this step.
+      watch(id, step, RangeTree::unranked);
+      sleepers.push(skyline.pins[pin].top, rank);
+      return false;
     }
-    if (tops.empty())
-      break;
-    level = tops.top().first;
-    for (; !tops.empty() && tops.top().first == level; tops.pop())
-      for (Range range : part.items[tops.top().second].ranges)
-        open(range);
   }
-  work += std::exchange(spent, 0);
-  return makePacking(part, std::move(offsets));
+  return true;
 }
 
-std::vector<ItemId> orderByLifetime(const Part &part) {
-  return sortItems(part, [&](ItemId id) {
-    return std::pair(part.items[id].countSections(), part.items[id].size);
-  });
+void Skyline::Pass::fill(Range valley, Rank rank) {
+  ItemId id = order[rank];
+  const Item &item = skyline.part.items[id];
+  Units offset = item.alignUp(level + item.shift);
+  Units base = offset - item.shift;
+  work += changeCost;
+  if (!isFreeOrWaits(id, rank) || !missesPinsOrSleeps(id, rank, base)) {
+    fresh.push_back(valley);
+    return;
+  }
+  watch(id, 0, RangeTree::unranked);
+  skyline.part.setOffset(id, offset, offsets);
+  std::span<const Step> steps = getSteps(id);
+  for (auto [range, rise] : steps) {
+    close(range, steps.size() == 1 ? valley : *valleys.find(range));
+    tops.push(base + rise, range);
+    work += 2 * changeCost;
+  }
+}
+
+void Skyline::Pass::enterLevel() {
+  while (tops.getLowest() == level)
+    fresh.push_back(valleys.open(tops.pop()));
+  while (sleepers.getLowest() == level) {
+    Rank rank = sleepers.pop();
+    watch(order[rank], waiters[order[rank]].step, rank);
+  }
+  size_t firstPin = nextPin;
+  for (; nextPin < skyline.pins.size(); ++nextPin) {
+    const Pin &pin = skyline.pins[nextPin];
+    if (pin.bottom > level)
+      break;
+    pinTree.setRank(nextPin, RangeTree::unranked, work);
+    close(pin.range, *valleys.find(pin.range));
+    tops.push(pin.top, pin.range);
+  }
+  // A pin can cut a valley back to one that is listed already.
+  if (nextPin > firstPin) {
+    std::ranges::sort(fresh);
+    fresh.erase(std::ranges::unique(fresh).begin(), fresh.end());
+  }
+}
+
+/// Returns false if there is no next level.
+bool Skyline::Pass::rise() {
+  level = tops.getLowest();
+  if (nextPin < skyline.pins.size())
+    level = std::min(level, skyline.pins[nextPin].bottom);
+  else if (tops.empty())
+    return false;
+  enterLevel();
+  return true;
+}
+
+Packing Skyline::Pass::run(const Deadline &deadline) {
+  tops.push(0, {0, static_cast<SectionId>(skyline.part.loads.size())});
+  size_t count = 0;
+  while (rise())
+    for (offerFreshValleys(); !offers.empty(); offerFreshValleys()) {
+      if (deadline.hasPassedAt(++count))
+        return shelveTheRest(skyline.part, std::move(offsets));
+      // Until the level rises, valleys only shrink, so none is offered twice.
+      Rank rank = offers.getLowest();
+      if (Range valley = offers.pop(); valleys.isValley(valley))
+        fill(valley, rank);
+    }
+  return makePacking(skyline.part, std::move(offsets));
+}
+
+Packing Skyline::pack(std::span<const ItemId> order, Work &work,
+                      const Deadline &deadline) const {
+  return Pass(*this, order, work).run(deadline);
 }
 
 } // namespace berth::solver

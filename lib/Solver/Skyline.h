@@ -4,60 +4,47 @@
 #ifndef BERTH_SOLVER_SKYLINE_H
 #define BERTH_SOLVER_SKYLINE_H
 
+#include "Solver/Deadline.h"
 #include "Solver/RangeTree.h"
-
-#include <map>
-#include <queue>
-#include <tuple>
 
 namespace berth::solver {
 
+/// What all passes over one part have in common.
 class Skyline {
 public:
   explicit Skyline(const Part &part);
 
   /// Fills from the bottom up. Of the items that fit at a level, the one that
-  /// is first in `order` goes there.
-  Packing pack(std::span<const ItemId> order, Work &work);
+  /// is first in `order` goes there. Passes can run side by side.
+  Packing pack(std::span<const ItemId> order, Work &work,
+               const Deadline &deadline = {}) const;
 
 private:
-  using Rank = RangeTree::Rank;
-  template <typename T>
-  using MinHeap = std::priority_queue<T, std::vector<T>, std::greater<>>;
+  class Pass;
 
-  /// Where an item is in the tree.
-  struct Waiter {
-    /// The tree's number for its first range. If there are gaps, the hull of
-    /// the ranges follows the last.
-    size_t first = 0;
-    /// Which of these is ranked.
-    size_t watched = 0;
-    /// How many more ranges it may look at before it waits under its hull.
-    int64_t looks = 0;
+  /// A range of a buffer, and how far above the buffer's offset it reaches.
+  struct Step {
+    Range range;
+    Units rise;
+  };
+  /// A range of a pinned item.
+  struct Pin {
+    Units bottom, top;
+    Range range;
+    auto operator<=>(const Pin &) const = default;
   };
 
-  std::map<SectionId, SectionId>::iterator findValley(Range range);
-  bool isValley(Range range) const;
-  void offer(Range valley);
-  void open(Range range);
-  void close(Range range);
-  void watch(ItemId id, size_t range, Rank rank);
-  bool fitsOrWaits(ItemId id, Rank rank);
-
   const Part &part;
-  RangeTree tree;
-  std::vector<Waiter> waiters;
-  /// The longest runs of sections that are free at this level: begin to end.
-  std::map<SectionId, SectionId> valleys;
-  /// The valleys formed since the last offers, some of them since merged.
-  std::vector<Range> opened;
-  /// The best rank within each valley. Valleys that have changed linger here.
-  MinHeap<std::pair<Rank, Range>> offers;
-  Work spent = 0;
+  /// A buffer's steps are under its first item, unless it is pinned. If there
+  /// are several, their hull follows them.
+  std::vector<Step> steps;
+  std::vector<uint32_t> firstSteps;
+  /// For each section, the earliest end of a step that begins there or later.
+  std::vector<SectionId> earliestEnds;
+  /// Lowest first.
+  std::vector<Pin> pins;
+  RangeTree stepTree{{}}, pinTree{{}};
 };
-
-/// Longest lived first, and among equals the largest.
-std::vector<ItemId> orderByLifetime(const Part &part);
 
 } // namespace berth::solver
 

@@ -5,74 +5,107 @@
 #include "Solver/Solve.h"
 
 #include "Solver/Portfolio.h"
+#include "Solver/Split.h"
 
-#include <deque>
 #include <queue>
 
 namespace berth::solver {
+namespace {
 
-static Bytes findMaxLoad(const Problem &problem) {
-  std::vector<std::pair<Time, Bytes>> changes;
-  for (const Buffer &buffer : problem.buffers)
-    for (auto [begin, end] : buffer.lifetime) {
-      changes.emplace_back(begin, buffer.size);
-      changes.emplace_back(end, -buffer.size);
-    }
-  std::ranges::sort(changes);
-  Bytes load = 0;
-  Bytes maxLoad = 0;
-  for (auto [time, change] : changes) {
-    load += change;
-    maxLoad = std::max(maxLoad, load);
+class Solver {
+public:
+  Solver(const Problem &problem, const Options &options, Rules rules);
+  Solution run(Work &work);
+
+private:
+  void keep(const Part &part, const Packing &packing);
+  void packGreedily();
+  void improveHighest(Work &work);
+
+  const Options &options;
+  Rules rules;
+  Deadline deadline;
+  Split split;
+  /// Its height is that of the parts that are done.
+  Solution solution;
+  /// For the parts that greedy packing did not settle.
+  std::vector<std::unique_ptr<Portfolio>> portfolios;
+};
+
+Solver::Solver(const Problem &problem, const Options &options, Rules rules)
+    : options(options), rules(rules), deadline(options),
+      split(splitIntoParts(problem)) {
+  solution.offsets.reserve(problem.buffers.size());
+  for (const Buffer &buffer : problem.buffers) {
+    solution.offsets.push_back(buffer.pin.value_or(0));
+    solution.height =
+        std::max(solution.height, solution.offsets.back() + buffer.size);
   }
-  return maxLoad;
+  solution.maxLoad = split.maxLoad;
+  solution.lowerBound = solution.height;
+  for (const Part &part : split.parts)
+    solution.lowerBound = std::max(solution.lowerBound, boundByLoad(part));
 }
 
-static void improveHighest(std::deque<Portfolio> &portfolios,
-                           const Options &options, Statistics &statistics) {
+void Solver::keep(const Part &part, const Packing &packing) {
+  for (size_t id = 0; id < part.items.size(); ++id)
+    solution.offsets[part.items[id].buffer] =
+        (packing.offsets[id] - part.items[id].shift) * part.unit;
+  solution.height = std::max(solution.height, packing.height);
+}
+
+void Solver::packGreedily() {
+  for (const Part &part : split.parts) {
+    auto portfolio = std::make_unique<Portfolio>(
+        part, solution.lowerBound, options.capacity, rules, deadline);
+    if (portfolio->getProgress().isClosed())
+      keep(part, portfolio->getProgress().best);
+    else
+      portfolios.push_back(std::move(portfolio));
+  }
+}
+
+void Solver::improveHighest(Work &work) {
   std::priority_queue<std::pair<Bytes, size_t>> heights;
-  for (const Portfolio &portfolio : portfolios)
-    heights.emplace(portfolio.getProgress().best.height, heights.size());
-  while (!heights.empty() && heights.top().first > statistics.lowerBound &&
-         statistics.work < options.budget) {
-    size_t highest = heights.top().second;
+  for (const std::unique_ptr<Portfolio> &portfolio : portfolios)
+    heights.emplace(portfolio->getProgress().best.height, heights.size());
+  while (!heights.empty() && work < options.budget && !deadline.hasPassed()) {
+    auto [height, highest] = heights.top();
+    if (Progress{solution.lowerBound, {{}, height}, options.capacity}
+            .isClosed())
+      return;
+    if (options.onProgress)
+      options.onProgress(std::max(height, solution.height),
+                         solution.lowerBound);
     heights.pop();
-    Portfolio &portfolio = portfolios[highest];
-    statistics.work += portfolio.runRound(
-        statistics.lowerBound, options.budget - statistics.work, options);
-    statistics.lowerBound = portfolio.getProgress().lowerBound;
+    Portfolio &portfolio = *portfolios[highest];
+    work += portfolio.runRound(solution.lowerBound, options.budget - work,
+                               options.threads);
+    solution.lowerBound = portfolio.getProgress().lowerBound;
     heights.emplace(portfolio.getProgress().best.height, highest);
   }
 }
 
-Solution solve(const Problem &problem, const Options &options,
-               Statistics *statistics) {
-  Solution solution;
-  for (const Buffer &buffer : problem.buffers)
-    solution.height = std::max(solution.height, buffer.size);
-  std::vector<Part> parts = splitIntoParts(problem);
-  Statistics totals{solution.height, 0};
-  for (const Part &part : parts)
-    totals.lowerBound = std::max(totals.lowerBound, boundByLoad(part));
+Solution Solver::run(Work &work) {
+  packGreedily();
+  improveHighest(work);
+  for (const std::unique_ptr<Portfolio> &portfolio : portfolios)
+    keep(portfolio->getPart(), portfolio->getProgress().best);
+  solution.proven = solution.height == solution.lowerBound;
+  return std::move(solution);
+}
 
-  std::deque<Portfolio> portfolios;
-  for (const Part &part : parts)
-    portfolios.emplace_back(part, totals.lowerBound);
-  improveHighest(portfolios, options, totals);
+} // namespace
 
-  solution.offsets.resize(problem.buffers.size());
-  for (size_t i = 0; i < parts.size(); ++i) {
-    const Packing &packing = portfolios[i].getProgress().best;
-    for (size_t id = 0; id < packing.offsets.size(); ++id)
-      solution.offsets[parts[i].items[id].buffer] =
-          packing.offsets[id] * parts[i].unit;
-    solution.height = std::max(solution.height, packing.height);
-  }
-  solution.maxLoad = findMaxLoad(problem);
-  solution.proven = solution.height == totals.lowerBound;
-  if (statistics)
-    *statistics = totals;
-  return solution;
+Solution solve(const Problem &problem, const Options &options, Rules rules,
+               Work &work) {
+  work = 0;
+  return Solver(problem, options, rules).run(work);
+}
+
+Solution solve(const Problem &problem, const Options &options) {
+  Work work = 0;
+  return solve(problem, options, {}, work);
 }
 
 } // namespace berth::solver

@@ -5,18 +5,30 @@
 #define BERTH_SOLVER_STRATEGY_H
 
 #include "Solver/Branching.h"
+#include "Solver/Deadline.h"
+#include "Solver/Rules.h"
 
 #include <memory>
 
 namespace berth::solver {
+
+class Skyline;
 
 /// What is known about a part.
 struct Progress {
   /// No packing of the whole problem is lower, so no part needs to be.
   Bytes lowerBound = 0;
   Packing best;
+  /// If there is one, all that matters is whether the part fits within it.
+  std::optional<Bytes> capacity = std::nullopt;
 
-  bool isClosed() const { return best.height <= lowerBound; }
+  /// The height at which there is no need to go on.
+  Bytes getGoal() const { return std::max(lowerBound, capacity.value_or(0)); }
+  /// The greatest height that is still worth a search.
+  Bytes getHighest() const { return capacity.value_or(best.height - 1); }
+  bool isClosed() const {
+    return best.height <= getGoal() || lowerBound > getHighest();
+  }
   void offer(Packing packing) {
     if (packing.height < best.height)
       best = std::move(packing);
@@ -29,9 +41,21 @@ public:
   virtual ~Strategy() = default;
 
   /// Does one step, and takes its work from `allowance`, which is positive. A
-  /// step that cannot be interrupted leaves a debt. `progress` is not closed,
-  /// and is at least as good as after the last step.
+  /// step that only the deadline can interrupt leaves a debt. `progress` is not
+  /// closed, and is at least as good as after the last step.
   virtual void step(Progress &progress, Work &allowance) = 0;
+
+  /// Whether it has nothing left to try.
+  virtual bool isSpent() const { return false; }
+};
+
+/// What all strategies for one part work from.
+struct Task {
+  const Part &part;
+  /// Null if they would be too large, which rules out the exact strategies.
+  const Overlaps *overlaps = nullptr;
+  Rules rules = {};
+  Deadline deadline = {};
 };
 
 /// The capacity that an exact strategy tries.
@@ -40,23 +64,22 @@ enum class Aim {
   LowerBound,
   /// Long strides while they succeed, and shorter ones while they stall.
   Between,
-  /// Just under the best packing: failure proves that one the least.
-  BelowBest
+  /// The highest that is of use: failure ends the solve.
+  Highest
 };
 
 /// Repeats the skyline packer, promoting the items where it came out too high.
-std::unique_ptr<Strategy> makeBoostStrategy(const Part &part, uint64_t seed);
+std::unique_ptr<Strategy>
+makeBoostStrategy(const Task &task, const Skyline &skyline, uint64_t seed);
 
 /// Searches the whole part.
-std::unique_ptr<Strategy> makeWholeStrategy(const Part &part,
-                                            const Overlaps &overlaps, Aim aim,
-                                            Rules rules, Style style);
+std::unique_ptr<Strategy> makeWholeStrategy(const Task &task, Aim aim,
+                                            Style style);
 
-/// Searches a growing core, and leaves the other items to first fit. Aims at
-/// the lower bound or below the best.
-std::unique_ptr<Strategy> makeCoreStrategy(const Part &part,
-                                           const Overlaps &overlaps, Aim aim,
-                                           Rules rules, Style style);
+/// Searches a growing core, and leaves the other items to first fit. It does
+/// not aim between.
+std::unique_ptr<Strategy> makeCoreStrategy(const Task &task, Aim aim,
+                                           Style style);
 
 } // namespace berth::solver
 

@@ -1,34 +1,21 @@
-// Checks a problem before it is solved and a solution after. Shares no code
-// with the search, so that one mistake cannot hide in both.
+// The parts of the validator that reading a file needs on their own.
 
 #ifndef BERTH_SOLVER_VALIDATE_H
 #define BERTH_SOLVER_VALIDATE_H
 
-#include "Solver/Problem.h"
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <vector>
+#include "berth/Solver.h"
 
 namespace berth::solver {
 
-/// The first thing found wrong.
-struct Violation {
-  /// Indices of the buffers at fault, ascending: two for a clash, and none if
-  /// the fault is the whole problem's or solution's.
-  std::vector<size_t> buffers;
-  std::string message;
-};
+/// All that `checkProblem` checks but clashes of pins.
+[[nodiscard]] std::optional<Violation>
+checkBuffers(const Problem &problem, std::span<const std::string> names);
 
-/// Checks the invariants in Problem.h, and that all sizes and alignments add up
-/// to less than 2^62, so that no sum in the solver overflows.
-[[nodiscard]] std::optional<Violation> checkProblem(const Problem &problem);
-
-/// Checks the problem, then that every offset is aligned, that no two buffers
-/// share a byte at one time, and that `height` and `maxLoad` are exact.
-[[nodiscard]] std::optional<Violation> validate(const Problem &problem,
-                                                const Solution &solution);
+/// Checks the offsets as `validate` does, but sets `height` and `maxLoad`
+/// instead of checking them.
+[[nodiscard]] std::optional<Violation>
+checkAndMeasure(const Problem &problem, Solution &solution,
+                std::span<const std::string> names = {});
 
 } // namespace berth::solver
 

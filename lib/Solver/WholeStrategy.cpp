@@ -9,15 +9,14 @@ namespace {
 
 class WholeStrategy final : public Strategy {
 public:
-  WholeStrategy(const Part &part, const Overlaps &overlaps, Aim aim,
-                Rules rules, Style style)
-      : part(part), overlaps(overlaps), aim(aim), rules(rules), style(style) {}
+  WholeStrategy(const Task &task, Aim aim, Style style)
+      : task(task), part(task.part), aim(aim), style(style) {}
 
   void step(Progress &progress, Work &allowance) override {
     Bytes capacity = chooseCapacity(progress);
     Work work = 2 * part.items.size();
     if (!search || capacity > search->getCapacity()) {
-      search.emplace(part, overlaps, capacity, rules, style);
+      search.emplace(part, *task.overlaps, capacity, task.rules, style);
       ++style.seed;
     } else if (capacity < search->getCapacity()) {
       search->lowerCapacity(capacity);
@@ -26,8 +25,8 @@ public:
     Work before = allowance;
     switch (search->run(allowance)) {
     case Verdict::Fits:
-      progress.offer(
-          FirstFit(part, overlaps).compact(search->getOffsets(), work));
+      progress.offer(FirstFit(part, *task.overlaps)
+                         .compact(search->getOffsets(), work, task.deadline));
       halvings = std::max(halvings - 1, 1);
       stalled = 0;
       break;
@@ -44,10 +43,10 @@ public:
 
 private:
   Bytes chooseCapacity(const Progress &progress) {
-    Bytes highest = progress.best.height - 1;
+    Bytes highest = progress.getHighest();
     if (aim == Aim::LowerBound)
       return progress.lowerBound;
-    if (aim == Aim::BelowBest)
+    if (aim == Aim::Highest)
       return highest;
 
     if (stalled > patience) {
@@ -63,10 +62,9 @@ private:
 
   static constexpr int mostHalvings = 4;
 
+  Task task;
   const Part &part;
-  const Overlaps &overlaps;
   Aim aim;
-  Rules rules;
   Style style;
   std::optional<Search> search;
   /// For `Aim::Between`: the stride is the gap halved this often, and changes
@@ -78,10 +76,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Strategy> makeWholeStrategy(const Part &part,
-                                            const Overlaps &overlaps, Aim aim,
-                                            Rules rules, Style style) {
-  return std::make_unique<WholeStrategy>(part, overlaps, aim, rules, style);
+std::unique_ptr<Strategy> makeWholeStrategy(const Task &task, Aim aim,
+                                            Style style) {
+  return std::make_unique<WholeStrategy>(task, aim, style);
 }
 
 } // namespace berth::solver

@@ -6,6 +6,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <utility>
 
 namespace berth::solver {
 namespace {
@@ -111,6 +112,34 @@ Problem generatePerfect(size_t buffers, uint64_t seed) {
   for (size_t i = 1; i < problem.buffers.size(); ++i)
     std::swap(problem.buffers[i], problem.buffers[random.between(0, i)]);
   return problem;
+}
+
+void addPartialGaps(Problem &problem, int percent, uint64_t seed) {
+  Random random(~seed);
+  for (Buffer &buffer : problem.buffers)
+    for (Span whole : std::exchange(buffer.lifetime, {})) {
+      Time middle = random.between(whole.begin, whole.end);
+      for (Span half : {Span{whole.begin, middle}, Span{middle, whole.end}}) {
+        if (random.percent(percent)) {
+          half.low = random.between(0, buffer.size - 1);
+          half.high = random.between(half.low + 1, buffer.size);
+        }
+        if (half.begin < half.end)
+          buffer.lifetime.push_back(half);
+      }
+    }
+}
+
+void addPins(Problem &problem, int percent, Bytes highest, uint64_t seed) {
+  Random random(seed + 12'345);
+  for (Buffer &buffer : problem.buffers) {
+    if (!random.percent(percent))
+      continue;
+    buffer.pin =
+        random.between(0, highest / buffer.alignment) * buffer.alignment;
+    if (checkProblem(problem))
+      buffer.pin.reset();
+  }
 }
 
 } // namespace berth::solver

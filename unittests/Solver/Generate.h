@@ -4,7 +4,7 @@
 #ifndef BERTH_UNITTESTS_SOLVER_GENERATE_H
 #define BERTH_UNITTESTS_SOLVER_GENERATE_H
 
-#include "Solver/Problem.h"
+#include "berth/Solver.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -33,6 +33,14 @@ Problem generateNetwork(size_t buffers, int reusePercent, uint64_t seed);
 /// About that many buffers that tile a rectangle, so the least height is the
 /// max load and leaves no byte free at any time.
 Problem generatePerfect(size_t buffers, uint64_t seed);
+
+/// Cuts spans in two, and gives about `percent` of the halves only some of
+/// their buffer's bytes.
+void addPartialGaps(Problem &problem, int percent, uint64_t seed);
+
+/// Tries to pin about `percent` of the buffers at offsets up to `highest`, and
+/// leaves out the pins that would clash.
+void addPins(Problem &problem, int percent, Bytes highest, uint64_t seed);
 
 } // namespace berth::solver
 

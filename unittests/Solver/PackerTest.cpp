@@ -4,10 +4,12 @@
 #include "Generate.h"
 #include "Solver/FirstFit.h"
 #include "Solver/Search.h"
+#include "Solver/Shelves.h"
 #include "Solver/Skyline.h"
 #include "Solver/Solve.h"
+#include "Solver/Split.h"
 #include "Solver/Strategy.h"
-#include "Solver/Validate.h"
+#include "Solver/Urgency.h"
 
 #include <gtest/gtest.h>
 
@@ -25,6 +27,20 @@ Problem generateOnePart(size_t buffers, Time duration, uint64_t seed) {
   return problem;
 }
 
+/// The same with pins and partial gaps, in each combination.
+Problem generateTied(size_t buffers, Time duration, Bytes largest,
+                     uint64_t seed) {
+  const std::vector<Bytes> alignments[] = {{1}, {2}, {1, 2, 4}, {1, 3}};
+  Problem problem = generateScatter(
+      {buffers - 1, duration, 2, largest, alignments[seed % 4]}, seed);
+  if (seed % 3 != 0)
+    addPartialGaps(problem, 50, seed);
+  problem.buffers.push_back({1, 1, {{0, duration}}});
+  if (seed % 3 != 1)
+    addPins(problem, 30, buffers * largest / 3, seed);
+  return problem;
+}
+
 void expectValid(const Problem &problem, const Part &part,
                  const Packing &packing) {
   Options greedyOnly;
@@ -32,7 +48,8 @@ void expectValid(const Problem &problem, const Part &part,
   Solution solution = solve(problem, greedyOnly);
   solution.height = packing.height;
   for (size_t id = 0; id < part.items.size(); ++id)
-    solution.offsets[part.items[id].buffer] = packing.offsets[id] * part.unit;
+    solution.offsets[part.items[id].buffer] =
+        (packing.offsets[id] - part.items[id].shift) * part.unit;
   if (auto violation = validate(problem, solution))
     ADD_FAILURE() << violation->message;
 }
@@ -66,14 +83,14 @@ TEST(Greedy, PackingsAreValidAndCompactingRaisesNothing) {
   for (uint64_t seed = 0; seed < 100; ++seed) {
     SCOPED_TRACE(seed);
     Problem problem = generateOnePart(60, 100, seed);
-    Part part = splitIntoParts(problem).front();
+    Part part = splitIntoParts(problem).parts.front();
     Overlaps overlaps(part);
     FirstFit firstFit(part, overlaps);
     Skyline skyline(part);
     Work work = 0;
     expectValid(problem, part, firstFit.pack(orderBySize(part), work));
     expectValid(problem, part, skyline.pack(orderBySize(part), work));
-    Packing loose = skyline.pack(orderByLifetime(part), work);
+    Packing loose = skyline.pack(Urgency(part, {}).getOrder(work), work);
     expectValid(problem, part, loose);
     Packing compact = firstFit.compact(loose.offsets, work);
     expectValid(problem, part, compact);
@@ -82,11 +99,57 @@ TEST(Greedy, PackingsAreValidAndCompactingRaisesNothing) {
   }
 }
 
+TEST(Greedy, KeepsPinsAndPartialGaps) {
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = generateTied(60, 20 + seed, 12, seed);
+    Part part = splitIntoParts(problem).parts.front();
+    Overlaps overlaps(part);
+    FirstFit firstFit(part, overlaps);
+    Work work = 0;
+    expectValid(problem, part, firstFit.pack(orderBySize(part), work));
+    expectValid(problem, part, shelveTheRest(part, part.getPins()));
+    Packing loose = Skyline(part).pack(orderBySize(part), work);
+    expectValid(problem, part, loose);
+    Packing compact = firstFit.compact(loose.offsets, work);
+    expectValid(problem, part, compact);
+    EXPECT_LE(compact.height, loose.height);
+  }
+}
+
+TEST(Greedy, UsesTheRoomBeneathAPinAndInAPartialGap) {
+  Problem problem{
+      {{4, 1, {{0, 4}}, 4}, {4, 1, {{0, 2}, {2, 4, 0, 1}}}, {3, 1, {{2, 4}}}}};
+  Part part = splitIntoParts(problem).parts.front();
+  Overlaps overlaps(part);
+  Work work = 0;
+  EXPECT_EQ(FirstFit(part, overlaps).pack(orderBySize(part), work).height, 8);
+  EXPECT_EQ(Skyline(part).pack(Urgency(part, {}).getOrder(work), work).height,
+            8);
+}
+
+TEST(Greedy, ShelvesWhatIsLeftWhenTimeIsUp) {
+  std::atomic<bool> stop = true;
+  Deadline passed({.stop = &stop});
+  Problem problem = generateTied(1000, 500, 99, 2);
+  Part part = splitIntoParts(problem).parts.front();
+  Overlaps overlaps(part);
+  auto expectCutShort = [&](auto packer) {
+    Work whole = 0;
+    Work cut = 0;
+    packer.pack(orderBySize(part), whole);
+    expectValid(problem, part, packer.pack(orderBySize(part), cut, passed));
+    EXPECT_LT(2 * cut, whole);
+  };
+  expectCutShort(FirstFit(part, overlaps));
+  expectCutShort(Skyline(part));
+}
+
 TEST(Skyline, WorkGrowsLittleFasterThanTheProblem) {
   auto measure = [](const Problem &problem) {
     Work work = 0;
-    for (const Part &part : splitIntoParts(problem))
-      Skyline(part).pack(orderByLifetime(part), work);
+    for (const Part &part : splitIntoParts(problem).parts)
+      Skyline(part).pack(Urgency(part, {}).getOrder(work), work);
     return work;
   };
   EXPECT_LT(measure(generateNetwork(20'000, 30, 1)),
@@ -106,21 +169,31 @@ Verdict finish(Search &search) {
   }
 }
 
+void expectFitsExactly(const Problem &problem, Bytes least, uint64_t seed) {
+  SCOPED_TRACE(seed);
+  Part part = splitIntoParts(problem).parts.front();
+  Overlaps overlaps(part);
+  Search search(part, overlaps, least, {}, {seed, seed % 3 == 0});
+  ASSERT_EQ(finish(search), Verdict::Fits);
+  std::span<const Units> offsets = search.getOffsets();
+  Packing packing = makePacking(part, {offsets.begin(), offsets.end()});
+  expectValid(problem, part, packing);
+  EXPECT_EQ(packing.height, least);
+  search.lowerCapacity(least - 1);
+  EXPECT_EQ(finish(search), Verdict::DoesNotFit);
+}
+
 TEST(Search, FitsTheLeastHeightAndNotOneByteLess) {
   for (uint64_t seed = 0; seed < 300; ++seed) {
-    SCOPED_TRACE(seed);
     Problem problem = generateOnePart(7, 12, seed);
-    Bytes least = findLeastHeight(problem);
-    Part part = splitIntoParts(problem).front();
-    Overlaps overlaps(part);
-    Search search(part, overlaps, least, {}, {seed, seed % 3 == 0});
-    ASSERT_EQ(finish(search), Verdict::Fits);
-    std::span<const Units> offsets = search.getOffsets();
-    Packing packing = makePacking(part, {offsets.begin(), offsets.end()});
-    expectValid(problem, part, packing);
-    EXPECT_EQ(packing.height, least);
-    search.lowerCapacity(least - 1);
-    EXPECT_EQ(finish(search), Verdict::DoesNotFit);
+    expectFitsExactly(problem, findLeastHeight(problem), seed);
+  }
+}
+
+TEST(Search, DoesSoWithPinsAndPartialGaps) {
+  for (uint64_t seed = 0; seed < 1500; ++seed) {
+    Problem problem = generateTied(5 + seed % 2, 8, 5, seed);
+    expectFitsExactly(problem, tryEveryOffset(problem), seed);
   }
 }
 
@@ -128,18 +201,18 @@ TEST(Strategy, TakesABoundFromAnotherPartWithoutAddingToIt) {
   const std::pair<decltype(&makeWholeStrategy), Aim> kinds[] = {
       {makeWholeStrategy, Aim::LowerBound},
       {makeWholeStrategy, Aim::Between},
-      {makeWholeStrategy, Aim::BelowBest},
+      {makeWholeStrategy, Aim::Highest},
       {makeCoreStrategy, Aim::LowerBound},
-      {makeCoreStrategy, Aim::BelowBest}};
+      {makeCoreStrategy, Aim::Highest}};
   Problem problem = generatePerfect(16, 1);
-  Part part = splitIntoParts(problem).front();
+  Part part = splitIntoParts(problem).parts.front();
   Overlaps overlaps(part);
   // This part fits its load, and its next height up is a whole unit higher.
   Bytes least = boundByLoad(part);
   Bytes lifted = least + 1;
   for (auto [make, aim] : kinds)
     for (int liftAt = 0; liftAt < 10; ++liftAt) {
-      std::unique_ptr<Strategy> strategy = make(part, overlaps, aim, {}, {});
+      std::unique_ptr<Strategy> strategy = make({part, &overlaps}, aim, {});
       Progress progress{least, {{}, 2 * least}};
       for (int step = 0; !progress.isClosed(); ++step) {
         Work allowance = 1;

@@ -1,9 +1,9 @@
 // Reducing a problem to parts and cores keeps exactly what matters.
 
-#include "Solver/Part.h"
 #include "Generate.h"
 #include "Solver/Core.h"
 #include "Solver/Overlaps.h"
+#include "Solver/Split.h"
 
 #include <gtest/gtest.h>
 
@@ -39,7 +39,7 @@ Pairs findPairs(const Part &part) {
 
 TEST(Part, ABufferInAGapIsAPartOfItsOwn) {
   std::vector<Part> parts =
-      splitIntoParts({{{8, 1, {{0, 2}, {4, 6}}}, {8, 1, {{2, 4}}}}});
+      splitIntoParts({{{8, 1, {{0, 2}, {4, 6}}}, {8, 1, {{2, 4}}}}}).parts;
   EXPECT_EQ(parts.size(), 2U);
 }
 
@@ -47,7 +47,7 @@ TEST(Part, CountsInTheLargestExactUnit) {
   auto findUnit = [](Bytes alignmentOfA, Bytes alignmentOfB) {
     Problem problem{
         {{120, alignmentOfA, {{0, 1}}}, {180, alignmentOfB, {{0, 1}}}}};
-    return splitIntoParts(problem).front().unit;
+    return splitIntoParts(problem).parts.front().unit;
   };
   EXPECT_EQ(findUnit(1, 1), 60);
   EXPECT_EQ(findUnit(1, 20), 60);
@@ -57,14 +57,14 @@ TEST(Part, CountsInTheLargestExactUnit) {
 
 TEST(Part, TheBoundCountsAllPaddingButTheLargest) {
   Problem problem{{{60, 64, {{0, 1}}}, {1, 64, {{0, 1}}}}};
-  EXPECT_EQ(boundByLoad(splitIntoParts(problem).front()), 65);
+  EXPECT_EQ(boundByLoad(splitIntoParts(problem).parts.front()), 65);
 }
 
 TEST(Part, TheSameBuffersMeetAsInTheProblem) {
   for (uint64_t seed = 0; seed < 50; ++seed) {
     Problem problem = generateScatter({2 + seed % 9, 40, 3, 9}, seed);
     Pairs pairs;
-    for (const Part &part : splitIntoParts(problem))
+    for (const Part &part : splitIntoParts(problem).parts)
       pairs.merge(findPairs(part));
     EXPECT_EQ(pairs, findPairs(problem)) << "seed " << seed;
   }
@@ -73,7 +73,7 @@ TEST(Part, TheSameBuffersMeetAsInTheProblem) {
 TEST(Core, TheSameBuffersMeetAsInThePart) {
   for (uint64_t seed = 0; seed < 20; ++seed) {
     SCOPED_TRACE(seed);
-    Part part = splitIntoParts(generateNetwork(90, 80, seed)).front();
+    Part part = splitIntoParts(generateNetwork(90, 80, seed)).parts.front();
     std::vector<ItemId> chosen;
     std::set<size_t> buffers;
     for (ItemId id = 0; id < std::ssize(part.items); id += 1 + seed % 3) {
@@ -97,7 +97,7 @@ TEST(Core, ACliqueIsHeavierThanAnySection) {
   Part part =
       splitIntoParts(
           {{{1, 1, {{0, 2}}}, {2, 1, {{1, 3}}}, {4, 1, {{0, 1}, {2, 3}}}}})
-          .front();
+          .parts.front();
   EXPECT_EQ(part.loads, (std::vector<Units>{5, 3, 6}));
   Work work = 0;
   widenToCliques(part, work);

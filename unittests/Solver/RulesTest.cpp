@@ -38,10 +38,10 @@ Problem makeNetwork(uint64_t seed) { return generateNetwork(40, 90, seed); }
 
 class PruningRule : public testing::TestWithParam<RuleCase> {
 protected:
-  static Options withoutRule() {
-    Options options;
-    options.rules.*GetParam().rule = false;
-    return options;
+  static Rules withoutRule() {
+    Rules rules;
+    rules.*GetParam().rule = false;
+    return rules;
   }
 };
 
@@ -50,7 +50,8 @@ TEST_P(PruningRule, IsNotNeededToMatchBruteForce) {
     Problem problem = generateScatter({6, 10, 3, 9, {1, 2, 3}}, seed);
     if (seed % 2 == 0)
       problem.buffers[0] = problem.buffers[1];
-    Solution solution = solve(problem, withoutRule());
+    Work work = 0;
+    Solution solution = solve(problem, {}, withoutRule(), work);
     EXPECT_EQ(solution.height, findLeastHeight(problem)) << "seed " << seed;
     EXPECT_TRUE(solution.proven) << "seed " << seed;
   }
@@ -62,19 +63,18 @@ TEST_P(PruningRule, KeepsAnswersAndHalvesWork) {
   for (uint64_t seed = 0; seed < 10; ++seed) {
     SCOPED_TRACE(seed);
     Problem problem = GetParam().generate(seed);
-    Statistics statistics;
-    Solution with = solve(problem, {}, &statistics);
+    Work work = 0;
+    Solution with = solve(problem, {}, {}, work);
     ASSERT_TRUE(with.proven);
-    workWith += statistics.work;
+    workWith += work;
 
     // Without the rule the proof may be out of reach, but nothing that is found
     // may contradict it.
-    Options options = withoutRule();
-    options.budget = 10 * statistics.work + 1'000'000;
-    Solution without = solve(problem, options, &statistics);
+    Solution without =
+        solve(problem, {.budget = 10 * work + 1'000'000}, withoutRule(), work);
     EXPECT_GE(without.height, with.height);
-    EXPECT_LE(statistics.lowerBound, with.height);
-    workWithout += statistics.work;
+    EXPECT_LE(without.lowerBound, with.height);
+    workWithout += work;
   }
   EXPECT_LT(2 * workWith, workWithout);
 }

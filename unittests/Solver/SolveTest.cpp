@@ -4,10 +4,10 @@
 #include "Solver/Solve.h"
 #include "BruteForce.h"
 #include "Generate.h"
-#include "Solver/Validate.h"
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <limits>
 #include <random>
 
@@ -15,17 +15,12 @@ namespace berth::solver {
 namespace {
 
 Solution solveAndValidate(const Problem &problem, const Options &options = {},
-                          Statistics *statistics = nullptr) {
-  Solution solution = solve(problem, options, statistics);
+                          Work *work = nullptr) {
+  Work ignored = 0;
+  Solution solution = solve(problem, options, {}, work ? *work : ignored);
   if (auto violation = validate(problem, solution))
     ADD_FAILURE() << violation->message;
   return solution;
-}
-
-Options withBudget(Work budget) {
-  Options options;
-  options.budget = budget;
-  return options;
 }
 
 /// Returns whether the least height is above the max load.
@@ -109,17 +104,100 @@ TEST(Solve, MatchesBruteForceWhenSizesDifferByOrdersOfMagnitude) {
   }
 }
 
+Problem generateTinyTied(uint64_t seed) {
+  const std::vector<Bytes> alignments[] = {{1}, {2}, {1, 2, 4}, {1, 3}, {1}};
+  Problem problem = generateScatter({6, 9, 2, 5, alignments[seed % 5]}, seed);
+  addPartialGaps(problem, seed % 3 * 30, seed);
+  if (seed % 7 < 2)
+    problem.buffers[0] = problem.buffers[1];
+  addPins(problem, seed % 4 * 15, 9, seed);
+  return problem;
+}
+
+TEST(Solve, MatchesBruteForceWithPinsAndPartialGaps) {
+  int aboveMaxLoad = 0;
+  for (uint64_t seed = 0; seed < 600; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = generateTinyTied(seed);
+    Solution solution = solveAndValidate(problem);
+    EXPECT_EQ(solution.height, tryEveryOffset(problem));
+    EXPECT_TRUE(solution.proven);
+    aboveMaxLoad += solution.height > solution.maxLoad;
+  }
+  EXPECT_GT(aboveMaxLoad, 200) << "too few of the problems need a proof";
+}
+
+TEST(Solve, ProvesThatACapacityIsTooSmallOnlyWhenItIs) {
+  for (uint64_t seed = 1000; seed < 1300; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = generateTinyTied(seed);
+    Bytes least = tryEveryOffset(problem);
+    for (Bytes capacity : {Bytes{0}, least - 1, least, least + 1}) {
+      Solution solution = solveAndValidate(problem, {.capacity = capacity});
+      EXPECT_EQ(solution.height <= capacity, least <= capacity);
+      EXPECT_EQ(solution.lowerBound > capacity, least > capacity);
+      EXPECT_LE(solution.lowerBound, least);
+    }
+  }
+}
+
+TEST(Solve, ABufferCanBeAboveAnotherAtOneTimeAndBelowItAtAnother) {
+  Solution solution = solveAndValidate(
+      {{{6, 1, {{0, 1, 0, 2}, {1, 2, 4, 6}}}, {2, 1, {{0, 2}}}}});
+  EXPECT_EQ(solution.offsets, (std::vector<Bytes>{0, 2}));
+}
+
+TEST(Solve, ABufferThatTakesNoRoomKeepsItsPin) {
+  Solution solution = solveAndValidate({{{8, 1, {{0, 4}}}, {2, 1, {}, 20}}});
+  EXPECT_EQ(solution.offsets, (std::vector<Bytes>{0, 20}));
+  EXPECT_TRUE(solution.proven);
+}
+
+TEST(Solve, StopsAtTheFirstPackingWithinTheCapacity) {
+  Problem problem = generatePerfect(300, 1);
+  Solution greedy = solve(problem, {.budget = 0});
+  Work work = 0;
+  Solution solution =
+      solveAndValidate(problem, {.capacity = greedy.height - 1}, &work);
+  EXPECT_LT(solution.height, greedy.height);
+  EXPECT_FALSE(solution.proven);
+  EXPECT_LT(work, Options().budget / 100);
+}
+
+TEST(Solve, ReportsProgressAndStopsWhenAsked) {
+  std::atomic<bool> stop = false;
+  std::vector<Bytes> heights;
+  Options options{.budget = std::numeric_limits<Work>::max(), .stop = &stop};
+  options.onProgress = [&](Bytes height, Bytes lowerBound) {
+    EXPECT_LT(lowerBound, height);
+    heights.push_back(height);
+    stop = heights.size() == 5;
+  };
+  Solution solution =
+      solveAndValidate(generateScatter({200, 80, 4, 999}, 1), options);
+  ASSERT_EQ(heights.size(), 5U);
+  EXPECT_TRUE(std::ranges::is_sorted(heights, std::greater()));
+  EXPECT_EQ(solution.height, heights.back());
+}
+
+TEST(Solve, GivesAValidPackingWithNoTimeAtAll) {
+  Problem problem = generateScatter({200, 80, 4, 999, {1, 8}}, 1);
+  addPins(problem, 10, 9999, 1);
+  Work work = 0;
+  solveAndValidate(problem, {.timeLimit = std::chrono::seconds(0)}, &work);
+  EXPECT_EQ(work, 0);
+}
+
 TEST(Solve, ClaimsNoMoreThanItKnowsWhenTheBudgetRunsOut) {
   int unproven = 0;
   for (uint64_t seed = 0; seed < 300; ++seed) {
     SCOPED_TRACE(seed);
     Problem problem = generateScatter({7, 12, 3, 12, {1, 4}}, seed);
     Bytes least = findLeastHeight(problem);
-    Statistics statistics;
-    Solution solution =
-        solveAndValidate(problem, withBudget(seed % 5 * 4000), &statistics);
-    EXPECT_LE(statistics.lowerBound, least);
-    EXPECT_GE(statistics.lowerBound, solution.maxLoad);
+    Solution solution = solveAndValidate(
+        problem, {.budget = static_cast<Work>(seed % 5 * 4000)});
+    EXPECT_LE(solution.lowerBound, least);
+    EXPECT_GE(solution.lowerBound, solution.maxLoad);
     EXPECT_TRUE(!solution.proven || solution.height == least);
     unproven += !solution.proven;
   }
@@ -128,29 +206,29 @@ TEST(Solve, ClaimsNoMoreThanItKnowsWhenTheBudgetRunsOut) {
 
 TEST(Solve, StopsNearItsBudget) {
   constexpr Work budget = 3'000'000;
-  Statistics statistics;
+  Work work = 0;
   Solution solution = solveAndValidate(generateScatter({200, 80, 4, 999}, 1),
-                                       withBudget(budget), &statistics);
+                                       {.budget = budget}, &work);
   EXPECT_FALSE(solution.proven);
-  EXPECT_GE(statistics.work, budget);
-  EXPECT_LT(statistics.work, budget + budget / 2);
+  EXPECT_GE(work, budget);
+  EXPECT_LT(work, budget + budget / 2);
 }
 
 TEST(Solve, DoesNotSearchWhenAGreedyPackingReachesMaxLoad) {
   Problem chain;
   for (Time time = 0; time < 100; ++time)
     chain.buffers.push_back({64, 64, {{time, time + 2}}});
-  Statistics statistics;
-  EXPECT_EQ(solveAndValidate(chain, {}, &statistics).height, 128);
-  EXPECT_EQ(statistics.work, 0);
+  Work work = 0;
+  EXPECT_EQ(solveAndValidate(chain, {}, &work).height, 128);
+  EXPECT_EQ(work, 0);
 }
 
 TEST(Solve, DoesNotSearchAPartThatIsLowerThanAnother) {
   Problem problem = generateScatter({200, 80, 4, 999}, 1);
   problem.buffers.push_back({1'000'000, 1, {{100, 101}}});
-  Statistics statistics;
-  EXPECT_TRUE(solveAndValidate(problem, {}, &statistics).proven);
-  EXPECT_EQ(statistics.work, 0);
+  Work work = 0;
+  EXPECT_TRUE(solveAndValidate(problem, {}, &work).proven);
+  EXPECT_EQ(work, 0);
 }
 
 TEST(Solve, SearchesEveryPartThatIsTooHigh) {
@@ -161,7 +239,7 @@ TEST(Solve, SearchesEveryPartThatIsTooHigh) {
       buffer.lifetime.front().end += 100 * seed;
       problem.buffers.push_back(buffer);
     }
-  EXPECT_FALSE(solveAndValidate(problem, withBudget(0)).proven);
+  EXPECT_FALSE(solveAndValidate(problem, {.budget = 0}).proven);
   Solution solution = solveAndValidate(problem);
   EXPECT_EQ(solution.height, solution.maxLoad);
 }
@@ -172,15 +250,15 @@ TEST(Solve, ProvesNetworksWithinATenthOfTheBudget) {
       for (uint64_t seed = 0; seed < 3; ++seed)
         EXPECT_TRUE(
             solveAndValidate(generateNetwork(buffers, reusePercent, seed),
-                             withBudget(Options().budget / 10))
+                             {.budget = Options().budget / 10})
                 .proven)
             << buffers << " buffers, " << reusePercent << "%, seed " << seed;
 }
 
 TEST(Solve, PacksAPartTooDenseToSearch) {
   Problem problem = generateScatter({6000, 12'000, 2, 999}, 1);
-  Solution greedy = solveAndValidate(problem, withBudget(0));
-  Solution boosted = solveAndValidate(problem, withBudget(30'000'000));
+  Solution greedy = solveAndValidate(problem, {.budget = 0});
+  Solution boosted = solveAndValidate(problem, {.budget = 30'000'000});
   EXPECT_LT(greedy.height, greedy.maxLoad + greedy.maxLoad / 5);
   EXPECT_LT(boosted.height, greedy.height);
 }
@@ -192,19 +270,20 @@ TEST(Solve, GivesOneAnswerOnAnyNumberOfThreads) {
        {generateScatter({200, 80, 4, 999, {1, 8}}, 1), generatePerfect(50, 4),
         generateNetwork(1000, 90, 1), generateNetwork(1000, 90, 2),
         generateNetwork(1000, 90, 5)}) {
-    Options options = withBudget(12'000'000);
+    Options options = {.budget = 12'000'000};
     options.threads = 1;
-    Statistics expected;
+    Work expected = 0;
     Solution alone = solveAndValidate(problem, options, &expected);
     // The first, short rounds start no threads.
-    if (expected.work > 5'000'000)
+    if (expected > 5'000'000)
       ++(alone.proven ? solved : unsolved);
     for (unsigned threads : {2, 4}) {
       options.threads = threads;
-      Statistics statistics;
-      EXPECT_EQ(solve(problem, options, &statistics).offsets, alone.offsets);
-      EXPECT_EQ(statistics.lowerBound, expected.lowerBound);
-      EXPECT_EQ(statistics.work, expected.work);
+      Work work = 0;
+      Solution shared = solve(problem, options, {}, work);
+      EXPECT_EQ(shared.offsets, alone.offsets);
+      EXPECT_EQ(shared.lowerBound, alone.lowerBound);
+      EXPECT_EQ(work, expected);
     }
   }
   EXPECT_GT(solved, 0) << "no problem is won by a race between threads";

@@ -1,10 +1,13 @@
 // The validator accepts what is right, and names what is wrong.
 
 #include "Solver/Validate.h"
+#include "BruteForce.h"
+#include "Generate.h"
 
 #include <gtest/gtest.h>
 
 #include <limits>
+#include <random>
 
 namespace berth::solver {
 namespace {
@@ -79,11 +82,49 @@ TEST(Validate, ChecksTheProblemFirst) {
                   "buffer 0 has alignment 0, which is not positive");
 }
 
+TEST(Validate, RejectsAnOffsetThatIsNotThePin) {
+  expectViolation(validate({{{4, 1, {}, 8}}}, {{0}, 4, 0, false}), {0},
+                  "buffer 0 has offset 0, which is not its pin 8");
+}
+
+TEST(Validate, AgreesWithALookAtEveryPair) {
+  int valid = 0;
+  for (uint64_t seed = 0; seed < 2000; ++seed) {
+    Problem problem = generateScatter({5, 12, 2, 6}, seed);
+    addPartialGaps(problem, 50, seed);
+    std::mt19937_64 random(seed);
+    Solution solution;
+    bool clash = false;
+    for (const Buffer &buffer : problem.buffers) {
+      Bytes offset = random() % 16;
+      for (size_t i = 0; i < solution.offsets.size(); ++i)
+        clash |=
+            shareBytes(buffer, offset, problem.buffers[i], solution.offsets[i]);
+      solution.offsets.push_back(offset);
+    }
+    EXPECT_EQ(checkAndMeasure(problem, solution).has_value(), clash) << seed;
+    valid += !clash;
+  }
+  EXPECT_GT(valid, 200);
+  EXPECT_LT(valid, 1800);
+}
+
+TEST(CheckProblem, NamesPinsThatClash) {
+  std::string names[] = {"a", "b", "c"};
+  Problem problem{{{4, 1, {{0, 2}}, 0}, {4, 1, {{0, 9}}}, {4, 1, {{1, 3}}, 3}}};
+  expectViolation(checkProblem(problem, names), {0, 2},
+                  "buffer 'a' at bytes [0, 4) and buffer 'c' at bytes [3, 7) "
+                  "are both live at time 1");
+}
+
 TEST(CheckProblem, AcceptsSpansThatTouch) {
   EXPECT_FALSE(checkProblem({{{4, 3, {{-2, 1}, {1, 2}}}}}));
 }
 
 TEST(CheckProblem, RejectsBadBuffers) {
+  expectViolation(
+      checkProblem({{{4, 1, {{0, 1, 3, 2}}}}}), {0},
+      "buffer 0 has the impossible bytes [3, 2) in the span [0, 1)");
   expectViolation(checkProblem({{{-1, 1, {}}}}), {0},
                   "buffer 0 has the negative size -1");
   expectViolation(checkProblem({{{1, 1, {{3, 3}}}}}), {0},
@@ -95,9 +136,9 @@ TEST(CheckProblem, RejectsBadBuffers) {
 TEST(CheckProblem, RejectsSumsThatCouldOverflow) {
   Bytes half = Bytes{1} << 61;
   EXPECT_FALSE(checkProblem({{{half - 1, 1, {}}, {half - 2, 1, {}}}}));
-  expectViolation(
-      checkProblem({{{half - 1, 1, {}}, {half - 1, 1, {}}}}), {1},
-      "buffer 1 takes the sum of sizes and alignments to 2^62 or more");
+  expectViolation(checkProblem({{{half - 1, 1, {}}, {half - 1, 1, {}}}}), {1},
+                  "buffer 1 takes the sum of sizes, alignments and the highest "
+                  "pin to 2^62 or more");
 }
 
 } // namespace
