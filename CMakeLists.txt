@@ -22,6 +22,7 @@ find_package(Threads REQUIRED)
 include(cmake/Layers.cmake)
 
 add_subdirectory(lib/Solver)
+add_subdirectory(lib/SolverDriver)
 add_subdirectory(tools/berth)
 if(BERTH_WITH_MLIR)
   include(cmake/MLIR.cmake)

@@ -1,6 +1,8 @@
 // The `berth` command. Loading MLIR takes longer than some commands do, so this
 // links none, and hands those that need it to `berth-mlir` beside it.
 
+#include "SolverDriver/Commands.h"
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -14,10 +16,12 @@ Gives an MLIR program its memory at compile time.
 
   compile   plan a program's memory, and check the plan
   run       compile a program and call it
-  verify    check a planned program
+  verify    check a planned program, or a solved CSV file
+  solve     pack the buffers of a CSV file
 
 'berth COMMAND --help' lists a command's options.
-Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage.
+Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage,
+3 does not fit.
 )";
 
 static int executeSibling(char **argv) {
@@ -35,6 +39,11 @@ static int executeSibling(char **argv) {
 
 int main(int argc, char **argv) {
   std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "solve")
+    return berth::solver::solveCommand({argv + 2, argv + argc});
+  if (command == "verify")
+    if (auto status = berth::solver::verifyCommand({argv + 2, argv + argc}))
+      return *status;
   if (command == "compile" || command == "run" || command == "verify")
     return executeSibling(argv);
   if (command == "--help" || command == "-h" || command == "help") {

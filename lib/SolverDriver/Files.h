@@ -1,0 +1,58 @@
+// Input, and output that is written whole or not at all. Whatever fails here
+// prints its own error.
+
+#ifndef BERTH_SOLVERDRIVER_FILES_H
+#define BERTH_SOLVERDRIVER_FILES_H
+
+#include "Solver/Csv.h"
+
+namespace berth::solver {
+
+/// What messages call an input; "-" is standard input.
+std::string nameInput(const std::string &path);
+
+/// Prints an error about a file.
+void reportError(const std::string &name, const std::string &message);
+
+/// Prints an error about the rows of the buffers at fault.
+void reportViolation(const std::string &path, const Table &table,
+                     const Violation &violation);
+
+/// Stops after at least `most` bytes.
+std::optional<std::string> readBytes(const std::string &path,
+                                     size_t most = SIZE_MAX);
+
+std::optional<Table> parseTable(const std::string &path, std::string bytes,
+                                Offsets offsets);
+
+/// Each file is written beside its destination, and all move into place at the
+/// end. Those not committed are removed.
+class OutputFiles {
+public:
+  using Writer = std::function<void(std::ostream &)>;
+
+  OutputFiles() = default;
+  OutputFiles(const OutputFiles &) = delete;
+  OutputFiles &operator=(const OutputFiles &) = delete;
+  ~OutputFiles();
+
+  /// Finds out before a long search whether the file could be written.
+  static bool probe(const std::string &path);
+
+  /// Standard output, which is "-", and devices and pipes are written at once.
+  bool write(const std::string &path, const Writer &writer);
+  bool commit();
+
+private:
+  struct Staged {
+    std::string path, temporary, destination;
+  };
+
+  bool stage(const std::string &path);
+
+  std::vector<Staged> staged;
+};
+
+} // namespace berth::solver
+
+#endif // BERTH_SOLVERDRIVER_FILES_H
