@@ -7,10 +7,11 @@ from pathlib import Path
 import options
 import tree
 from generate import generate
-from interpret import checksum_of
-from print_program import print_program
+from interpret import answer_of
 from reduce import reduce
-from trial import REMARKS, Finding, Trial, write_inputs
+from trial import REMARKS, STEPS, Finding, Trial, write_files
+
+RERUN_PERIOD = 8
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,17 @@ class Campaign:
     flags: tuple[str, ...]
     fatal_remarks: frozenset[str]
     timeout: float
+    only: str | None
 
     def program(self, seed: int) -> tree.Program:
         return generate(seed, self.allowed, self.forced, self.size)
 
     def trial(self, seed: int) -> Trial:
-        return Trial(self.berth, (*options.draw(seed), *self.flags), self.timeout)
+        # A run costs more than the three other steps together, so few seeds get the second one.
+        steps: tuple[str, ...] = STEPS if seed % RERUN_PERIOD == 0 else STEPS[:-1]
+        if self.only:
+            steps = STEPS[:1] if self.only == "run" else STEPS[1:-1]
+        return Trial(self.berth, (*options.draw(seed), *self.flags), steps, self.timeout)
 
     def is_fatal(self, finding: Finding) -> bool:
         return finding.kind not in REMARKS or finding.kind in self.fatal_remarks
@@ -53,7 +59,8 @@ class Campaign:
     def save(self, seed: int, failure: Finding, folder: Path, seconds: float) -> Path:
         """Reduces the program for at most that long, and writes it with the commands that fail."""
         program, name = self.program(seed), f"seed{seed}"
-        trial = replace(self.trial(seed), steps=len(failure.commands))
+        trial = self.trial(seed)
+        trial = replace(trial, steps=trial.steps[: len(failure.commands)])
 
         def still_fails(candidate: tree.Program) -> bool:
             nonlocal failure
@@ -67,10 +74,10 @@ class Campaign:
 
         reduce(program, still_fails, seconds)
         folder.mkdir(parents=True, exist_ok=True)
-        write_inputs(program, folder)
-        notes = [f"{failure.kind}: {failure.message}", f"EXPECT: {checksum_of(program)}"]
+        write_files(program, folder, name)
+        notes = [f"{failure.kind}: {failure.message}", f"EXPECT: {answer_of(program).checksum}"]
         path = folder / f"{name}.mlir"
         # The notes go last, so that the lines in Berth's messages stay right.
-        footer = "".join(f"// {line}\n" for line in (*notes, *failure.commands))
-        path.write_text(print_program(program) + footer)
+        with path.open("a") as file:
+            file.writelines(f"// {line}\n" for line in (*notes, *failure.commands))
         return path

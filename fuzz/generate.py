@@ -1,15 +1,17 @@
 """Turns a seed into a valid program."""
 
 from dataclasses import replace
+from math import prod
 from random import Random
 
 import features
 import make_buffers
 import make_control
 import tree
+from arrays import FORMATS, Array
 from interpret import Machine
 from memory import Dangling, Uninitialized
-from scope import Callee, Draft, Scope
+from scope import Callee, Draft, Held, Scope, Slot
 from valuetypes import Layout, Type
 
 MAX_ATTEMPTS = 200
@@ -53,6 +55,22 @@ def add_tables(scope: Scope) -> None:
         make_buffers.fill_table(scope, make_buffers.get_global(scope, symbol))
 
 
+def entry_slots(scope: Scope) -> list[Slot]:
+    """Of the types that .npy files can hold."""
+    types = [replace(type, layout=None, space=0) for type in scope.draft.palette]
+    types = [type for type in types if type.element in FORMATS]
+    count = scope.between(0, 2) if types and scope.has("entry-buffers") else 0
+    return [Slot(scope.choose(types), writable=scope.chance(0.7)) for _ in range(count)]
+
+
+def add_argument(scope: Scope, type: Type) -> None:
+    sizes = tuple(scope.between(1, 7) if size is None else size for size in type.shape)
+    contents = make_buffers.small_numbers(scope, str(type.element), prod(sizes))
+    value = tree.Value(type)
+    scope.add(tree.Argument((value,), Array(str(type.element), sizes, contents)))
+    scope.hold(Held(value, scope.new_root(), writable=True))
+
+
 def draw_program(random: Random, chosen: frozenset[str], size: int) -> tree.Program:
     """`main` passes the inputs to `run`, which does the work, once or twice."""
     if "tensor" in chosen and "tensor-cf" not in chosen:
@@ -66,12 +84,21 @@ def draw_program(random: Random, chosen: frozenset[str], size: int) -> tree.Prog
     draft.palette = [random_type(scope) for _ in range(scope.between(1, 3))]
     add_tables(scope)
 
-    run = Callee(tree.Function("run", scope.maybe("public", 0.5)), (), (), pure=False)
+    parameters, results = entry_slots(scope), entry_slots(scope)
+    for slot in parameters:
+        add_argument(scope, slot.type)
+    types = tuple(slot.type for slot in results)
+    function = tree.Function("run", scope.maybe("public", 0.5), types)
+    run = Callee(function, parameters, results, pure=False)
     make_control.define(scope, run, 0, size)
-    scope.add(tree.Call((), run.function, (fuel, x, y)))
+    yields = make_control.add_call(scope, run, fuel)
     if scope.chance(0.5):
-        scope.add(tree.Call((), run.function, (fuel, tree.Binary("addi", x, 1), z)))
-    main.body = tree.Block((), tuple(scope.statements))
+        scope.parameters = (tree.Binary("addi", x, 1), z)
+        yields = make_control.add_call(scope, run, fuel)
+    # `close` reads what `run` has done to the arguments, or must not have done.
+    yields = [held for held in yields if not scope.is_on_stack(held, since=0)]
+    main.body = make_control.close(scope, (), yields)
+    main.result_types = tuple(held.type for held in yields)
     inputs = (scope.between(1, 2), *(scope.between(1, 6) for _ in range(3)))
     return tree.Program(main, inputs, "entry-arguments" in chosen)
 

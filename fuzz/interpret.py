@@ -4,8 +4,10 @@ import operator
 from collections.abc import Callable
 from dataclasses import replace
 from math import prod
+from typing import NamedTuple
 
 import tree
+from arrays import Array
 from memory import Dangling, Storage, View, row_major, width_of
 from tree import Block, Expr, Invalid, Statement, Value
 from valuetypes import INDEX, Type
@@ -30,6 +32,13 @@ OPERATORS: dict[str, Callable[[int, int], int]] = {
     "minui": min,
     "minsi": lambda left, right: min(left, right, key=signed),
 }
+
+
+class Answer(NamedTuple):
+    """What `main` returns."""
+
+    checksum: int
+    arrays: list[Array]
 
 
 class Returned(Exception):
@@ -106,12 +115,17 @@ class Machine:
         self.storages.append(Storage([None] * (count * width), offset * width))
         return View(self.storages[-1], type.element, offset * width, sizes, strides)
 
+    def filled(self, type: Type, sizes: tuple[int, ...], contents: tuple[int, ...]) -> View:
+        view = self.allocate(type, sizes)
+        for index, value in zip(view.indices(), contents, strict=False):
+            view.write(index, value)
+        return view
+
     def get_global(self, symbol: tree.Global) -> View:
         if symbol not in self.globals:
-            view = self.globals[symbol] = self.allocate(symbol.type, static(symbol.type.shape))
-            for index, value in zip(view.indices(), symbol.contents or (), strict=False):
-                view.write(index, value)
+            view = self.filled(symbol.type, static(symbol.type.shape), symbol.contents or ())
             view.storage.constant = symbol.constant
+            self.globals[symbol] = view
         if self.parallel_depth and not symbol.constant:
             raise Invalid("a parallel loop uses a writable global")
         return self.globals[symbol]
@@ -137,12 +151,9 @@ class Machine:
             return replace(source, start=start, sizes=static(type.shape), strides=strides).checked()
         if op in ("collapse_shape", "expand_shape"):
             sizes = (prod(source.sizes),) if op == "collapse_shape" else static(type.shape)
-            if not type.is_tensor:
-                return replace(source, sizes=sizes, strides=row_major(sizes))
-            result = self.allocate(type, sizes)
-            for to, index in zip(result.indices(), source.indices(), strict=True):
-                result.write(to, source.read(index))
-            return result
+            if type.is_tensor:
+                return self.filled(type, sizes, source.contents())
+            return replace(source, sizes=sizes, strides=row_major(sizes))
         return source
 
     def write(self, statement: tree.Write, target: View) -> None:
@@ -150,9 +161,10 @@ class Machine:
         match statement:
             case tree.Fill():
                 seed = self.number(statement.seed)
-                steps = () if statement.style == "linalg.fill" else tree.FILL_STEPS
+                steps = () if statement.is_uniform else tree.FILL_STEPS
                 for index in target.indices():
-                    target.write(index, seed + sum(map(operator.mul, index, steps)))
+                    if not index or index[0] % statement.step == 0:
+                        target.write(index, seed + sum(map(operator.mul, index, steps)))
             case tree.Copy():
                 self.copy(self.view(statement.source), target)
             case tree.InsertSlice():
@@ -199,10 +211,16 @@ class Machine:
         for index, value in enumerate(values):
             target.write((index,), value)
 
+    def trips_of(self, loop: tree.Loop) -> int:
+        return max(self.number(loop.trips), loop.tests_last)
+
+    def choice_of(self, selector: Expr, count: int) -> int:
+        return self.number(selector) % count
+
     def run_loop(self, loop: tree.Loop) -> list[Datum]:
         carried = [self.evaluate(init) for init in loop.inits]
         start = self.number(loop.start)
-        for count in range(min(max(self.number(loop.trips), loop.tests_last), MAX_STEPS + 1)):
+        for count in range(min(self.trips_of(loop), MAX_STEPS + 1)):
             body = loop.bodies[(start + count) % len(loop.bodies)]
             carried = self.run_scope(body, [count, *carried])
         return carried
@@ -244,6 +262,12 @@ class Machine:
                 self.view(statement.buffer).free()
             case tree.GetGlobal():
                 return [self.get_global(statement.symbol)]
+            case tree.Argument():
+                return [self.filled(type, statement.array.sizes, statement.array.contents)]
+            case tree.Concat(second=second):
+                tail = (second,) if isinstance(second, int) else self.view(second).contents()
+                contents = self.view(statement.first).contents() + tail
+                return [self.filled(type, (len(contents),), contents)]
             case tree.Subview():
                 return [self.window(self.view(statement.source), statement.window, type.rank)]
             case tree.Retype():
@@ -261,7 +285,7 @@ class Machine:
                 # The op is elementwise, and so undefined on tensors that differ in shape.
                 if type.is_tensor and choices[0].sizes != choices[1].sizes:
                     raise Invalid("a select between tensors that differ in shape")
-                return [choices[self.number(statement.selector) % 2]]
+                return [choices[self.choice_of(statement.selector, 2)]]
             case tree.Write():
                 target = self.view(statement.target)
                 target = target.clone() if statement.results else target
@@ -281,7 +305,7 @@ class Machine:
                 if view.start or view.storage.alignment < statement.alignment:
                     raise Invalid("the checksum depends on an address")
             case tree.Branch():
-                arm = statement.arms[self.number(statement.selector) % len(statement.arms)]
+                arm = statement.arms[self.choice_of(statement.selector, len(statement.arms))]
                 is_scope = statement.style == "memref.alloca_scope"
                 return self.run_scope(arm, []) if is_scope else self.run_block(arm, [])
             case tree.Loop():
@@ -289,7 +313,7 @@ class Machine:
             case tree.Call():
                 return self.call(statement.callee, list(map(self.evaluate, statement.arguments)))
             case tree.Return():
-                if self.number(statement.selector) % 2 == 0:
+                if self.choice_of(statement.selector, 2) == 0:
                     raise Returned(list(map(self.evaluate, statement.values)))
         return []
 
@@ -312,21 +336,43 @@ class Machine:
             while len(self.stack) > height:
                 self.stack.pop().freed = True
 
-    def run_program(self, program: tree.Program) -> int:
-        self.call(program.main, [])
-        return signed(self.checksum % WORD)
+    def run_program(self, program: tree.Program) -> Answer:
+        views = [result for result in self.call(program.main, []) if isinstance(result, View)]
+        arrays = [Array(str(view.element), view.sizes, view.contents()) for view in views]
+        return Answer(signed(self.checksum % WORD), arrays)
 
 
-def checksum_of(program: tree.Program) -> int:
+def answer_of(program: tree.Program) -> Answer:
     return Machine(program.inputs).run_program(program)
 
 
+class Detour(Machine):
+    """Takes other arms than the program would, and enters the loops that it would skip."""
+
+    def __init__(self, inputs: tuple[int, ...], shift: int) -> None:
+        super().__init__(inputs)
+        self.shift = shift
+
+    def trips_of(self, loop: tree.Loop) -> int:
+        trips = super().trips_of(loop)
+        # A loop over a table must not come round to an entry again.
+        is_plain = trips == 0 or loop.inits
+        return max(trips, 3) if is_plain else trips
+
+    def choice_of(self, selector: Expr, count: int) -> int:
+        guards_recursion = isinstance(selector, tree.Binary) and selector.op == "minui"
+        return (self.number(selector) + (0 if guards_recursion else self.shift)) % count
+
+
 def dangles_on_other_paths(program: tree.Program) -> bool:
-    """Whether other inputs misuse freed memory, which a static check would be right to report."""
-    for shift in range(1, 7):
-        inputs = tuple((value + shift * (n + 1) // 2) % 5 for n, value in enumerate(program.inputs))
+    """Whether a path not taken misuses memory, which a static check would be right to report.
+
+    It tries some of the paths only.
+    """
+    for shift in range(6):
+        inputs = tuple(value + (shift // 2 >> n % 2 & 1) for n, value in enumerate(program.inputs))
         try:
-            Machine(inputs).run_program(program)
+            Detour(inputs, shift).run_program(program)
         except Dangling:
             return True
         except Invalid:

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import features
 from campaign import Campaign, Outcome
-from interpret import checksum_of
+from interpret import answer_of
 from print_program import print_program
 from trial import REMARKS
 
@@ -60,6 +60,7 @@ def make_parser() -> argparse.ArgumentParser:
         choices=[*REMARKS, "all"],
         help="fail on these programs, which are otherwise only counted",
     )
+    add("--only", choices=["run", "compile"], help="skip the other steps, for more seeds a second")
     add("--timeout", type=float, default=60, metavar="N", help="seconds for one command (60)")
     add("--out", type=Path, default=BUILD / "fuzz", metavar="DIR", help="for failures (build/fuzz)")
     add("--reduce", type=float, default=60, metavar="N", help="seconds to reduce a failure (60)")
@@ -128,14 +129,21 @@ def main() -> int:
         parser.error("berth is not there; run './dev build', or name its folder with --bin")
     fatal = frozenset(REMARKS if "all" in arguments.fail_on else arguments.fail_on)
     campaign = Campaign(
-        berth or Path(), allowed, forced, arguments.size, flags, fatal, arguments.timeout
+        berth or Path(),
+        allowed,
+        forced,
+        arguments.size,
+        flags,
+        fatal,
+        arguments.timeout,
+        arguments.only,
     )
     if arguments.print is None:
         return run(campaign, arguments)
     program = campaign.program(arguments.print)
-    print(f"{print_program(program)}// EXPECT: {checksum_of(program)}")
-    if program.inputs_are_arguments:
-        print("// INPUTS:", *program.inputs)
+    print(f"{print_program(program)}// EXPECT: {answer_of(program).checksum}")
+    for _, array in program.arguments():
+        print(f"// ARGUMENT: shape {list(array.sizes)}, values {list(array.contents)}")
     return 0
 
 

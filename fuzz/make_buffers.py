@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import prod
-from typing import Literal
 
 import tree
 from scope import Held, Scope, Slot
@@ -11,11 +10,6 @@ from tree import Binary, Block, Expr, Value
 from valuetypes import ELEMENT_BITS, Layout, Type
 
 DYNAMIC_FEATURES = ("dynamic", "bounded", "data-sizes", "growing")
-FILL_STYLES: dict[Literal["linalg.fill", "linalg.generic", "scf.for"], str] = {
-    "linalg.fill": "linalg",
-    "linalg.generic": "linalg",
-    "scf.for": "",
-}
 
 
 def is_data(held: Held) -> bool:
@@ -103,6 +97,15 @@ def write(scope: Scope, target: Held, make: Callable[[tuple[Value, ...]], tree.S
     return target
 
 
+def fill_style(scope: Scope, type: Type) -> str:
+    styles = {"scf.for": "", "linalg.fill": "linalg", "linalg.generic": "linalg"}
+    if type.is_tensor:
+        styles |= {"tensor.generate": "tensor-ops", "tensor.splat": "tensor-ops"}
+    elif type.is_static:
+        styles |= {"affine.for": "affine"}
+    return scope.choose_allowed(styles)
+
+
 def outlined(scope: Scope, job: str, type: Type) -> tree.Function:
     """A function that fills or observes one buffer."""
     if (job, type) not in scope.draft.outlined:
@@ -110,7 +113,7 @@ def outlined(scope: Scope, job: str, type: Type) -> tree.Function:
         results = (Value(type),) if job == "fill" and type.is_tensor else ()
         work: tree.Statement = tree.Observe((), buffer, seed)
         if job == "fill":
-            work = tree.Fill(results, buffer, scope.choose_allowed(FILL_STYLES), seed)
+            work = tree.Fill(results, buffer, fill_style(scope, type), seed)
         name = f"{job}{len(scope.draft.outlined)}"
         body = Block((buffer, seed), (work,), results)
         scope.draft.outlined[job, type] = tree.Function(name, False, (type,) * len(results), body)
@@ -122,7 +125,7 @@ def fill(scope: Scope, target: Held) -> Held:
     if scope.flat or scope.maybe("call", 0.15):
         callee = outlined(scope, "fill", target.type)
         return write(scope, target, lambda out: tree.Call(out, callee, (target.value, seed)))
-    style = scope.choose_allowed(FILL_STYLES)
+    style = fill_style(scope, target.type)
     return write(scope, target, lambda out: tree.Fill(out, target.value, style, seed))
 
 
@@ -321,6 +324,14 @@ def store_element(scope: Scope) -> None:
         write(scope, target, lambda out: tree.Store(out, target.value, position, value))
 
 
+def store_every_other(scope: Scope) -> None:
+    """A loop that looks as if it overwrote the whole buffer."""
+    if target := scope.pick(lambda held: held.writable and is_data(held)):
+        is_affine = target.type.is_static and not target.type.is_tensor and scope.has("affine")
+        style, seed = "affine.for" if is_affine else "scf.for", scope.seed()
+        write(scope, target, lambda out: tree.Fill(out, target.value, style, seed, step=2))
+
+
 def load_element(scope: Scope) -> None:
     if source := scope.pick(has_elements):
         scope.scalars.append(load(scope, source))
@@ -362,6 +373,11 @@ def resize_any(scope: Scope) -> None:
         resize(scope, source, replace(source.type, shape=(scope.choose((size, None)),)))
 
 
+def small_numbers(scope: Scope, element: str, count: int) -> tuple[int, ...]:
+    limit = (1 << min(ELEMENT_BITS[element], 7)) - 1
+    return tuple(scope.between(0, limit) for _ in range(count))
+
+
 def use_global(scope: Scope) -> None:
     known = [g for g in scope.draft.globals if g.constant or not scope.pure]
     if known and scope.chance(0.6):
@@ -371,8 +387,7 @@ def use_global(scope: Scope) -> None:
         if isinstance(type.element, Type) or "<" in type.element or 0 in type.shape:
             return
         shape = tuple(size or 3 for size in type.shape)
-        limit = (1 << min(ELEMENT_BITS[type.element], 7)) - 1
-        contents = tuple(scope.between(0, limit) for _ in range(prod(shape)))
+        contents = small_numbers(scope, type.element, prod(shape))
         constant = type.is_tensor or scope.pure or scope.chance(0.5)
         name = f"global{len(scope.draft.globals)}"
         symbol = tree.Global(name, replace(type, shape=shape), constant, contents)

@@ -1,4 +1,4 @@
-"""Generates views of buffers, and slices of tensors."""
+"""Generates views of buffers, and what cuts and joins tensors."""
 
 from dataclasses import replace
 from math import prod
@@ -70,6 +70,18 @@ def insert_slice(scope: Scope) -> None:
         part = initialize(scope, subview(scope, target, window))
     source = part or initialize(scope, allocate(scope, type, window.sizes))
     write(scope, target, lambda out: tree.InsertSlice(out, target.value, source.value, window))
+
+
+def concat(scope: Scope) -> None:
+    first = scope.pick(lambda held: held.type.is_tensor and held.type.rank == 1)
+    if not first:
+        return
+    flat = replace(first.type, shape=(None,))
+    second = scope.pick(lambda held: held.type.casts_to(flat)) if scope.chance(0.5) else None
+    head, tail = first.type.shape[0], second.type.shape[0] if second else 1
+    result = Value(replace(flat, shape=(None if head is None or tail is None else head + tail,)))
+    scope.add(tree.Concat((result,), first.value, second.value if second else 1))
+    scope.hold(replace(first, value=result))
 
 
 def forget(scope: Scope, type: Type) -> Type:

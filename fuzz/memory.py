@@ -88,6 +88,9 @@ class View:
         assert isinstance(value, int)
         return value
 
+    def contents(self) -> tuple[int, ...]:
+        return tuple(map(self.number, self.indices()))
+
     def write(self, index: tuple[int, ...], value: "int | View") -> None:
         if self.storage.constant or self.storage.sharers:
             raise Invalid("a write to memory that is constant or shared")

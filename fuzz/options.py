@@ -2,7 +2,8 @@
 
 from random import Random
 
-# A trial takes one entry from each row. Repeat an entry to make it more likely.
+# A trial takes one entry from each row. Repeat an entry to make it more likely. The word
+# BOUNDS stands for --bound options that the program's arguments meet.
 OPTIONS = [
     ["-O0", "-O1", "-O1", "-O1"],
     ["", "", "--align 1", "--align 8", "--align 16", "--align 256"],

@@ -1,11 +1,12 @@
 """Prints the statements that have no blocks. Each function returns the names of the results."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import replace
 
 import tree
 from tree import Expr, Value
-from valuetypes import INDEX
+from valuetypes import INDEX, Type
 from writer import Writer, commas, declared, typed
 
 
@@ -86,13 +87,47 @@ def print_generic(
     return results
 
 
-def print_loops(out: Writer, target: Value, value_at: Callable[[list[str]], str]) -> list[str]:
+ValueAt = Callable[[list[str]], str]
+
+
+def print_loops(out: Writer, target: Value, value_at: ValueAt, step: int = 1) -> list[str]:
     def body(indices: list[str], carried: list[str]) -> list[str]:
         buffer = carried[0] if carried else out.use(target)
         return out.store(value_at(indices), buffer, target.type, commas(indices))
 
     carried = [out.use(target)] if target.type.is_tensor else []
-    return out.nest(tree.sizes_of(target), carried, target.type, body)
+    return out.nest(tree.sizes_of(target), carried, target.type, body, step)
+
+
+def print_affine_loops(out: Writer, target: Value, value_at: ValueAt, step: int) -> None:
+    indices: list[str] = []
+    with ExitStack() as loops:
+        for size in target.type.shape:
+            indices.append(out.fresh())
+            out.line(f"affine.for {indices[-1]} = 0 to {size} step {step} {{")
+            loops.enter_context(out.region())
+            step = 1
+        value = out.to_element(value_at(indices), target.type.element)
+        out.line(f"affine.store {value}, {out.use(target)}[{commas(indices)}] : {target.type}")
+
+
+def print_yielding(out: Writer, head: str, closing: str, type: Type, value_at: ValueAt) -> str:
+    """A tensor op whose region computes an element from its indices."""
+    result = out.op(head + " {")
+    with out.region("} : " + closing):
+        indices = [out.fresh() for _ in type.shape]
+        out.line(f"{out.fresh('^bb')}({declared(indices, [INDEX] * type.rank)}):")
+        out.line(f"tensor.yield {out.to_element(value_at(indices), type.element)} : {type.element}")
+    return result
+
+
+def print_concat(out: Writer, concat: tree.Concat) -> str:
+    first, second, type = concat.first, concat.second, concat.results[0].type
+    if isinstance(second, Value):
+        signature = f"({first.type}, {second.type}) -> {type}"
+        return out.op(f"tensor.concat dim(0) {out.uses([first, second])} : {signature}")
+    head = f"tensor.pad {out.use(first)} low[0] high[1]"
+    return print_yielding(out, head, f"{first.type} to {type}", type, lambda _: out.use(second))
 
 
 def print_fill(out: Writer, fill: tree.Fill) -> list[str]:
@@ -108,7 +143,17 @@ def print_fill(out: Writer, fill: tree.Fill) -> list[str]:
         return value_at([out.op(f"linalg.index {n} : index") for n in range(target.type.rank)])
 
     if fill.style == "scf.for":
-        return print_loops(out, target, value_at)
+        return print_loops(out, target, value_at, fill.step)
+    if fill.style == "affine.for":
+        print_affine_loops(out, target, value_at, fill.step)
+        return []
+    if fill.style.startswith("tensor"):
+        type = target.type
+        sizes = out.uses(size for size in tree.sizes_of(target) if not isinstance(size, int))
+        if fill.style == "tensor.generate":
+            return [print_yielding(out, f"tensor.generate {sizes}", str(type), type, value_at)]
+        sizes = f"[{sizes}]" if sizes else ""
+        return [out.op(f"tensor.splat {out.to_element(seed, type.element)}{sizes} : {type}")]
     if fill.style == "linalg.generic":
         return print_generic(out, fill, (), value_here)
     value = f"{out.to_element(seed, target.type.element)} : {target.type.element}"
@@ -172,6 +217,10 @@ def print_simple(out: Writer, statement: tree.Statement) -> list[str]:
             if type.is_tensor:
                 return [out.op(f"arith.constant {dense(symbol)} : {type}")]
             return [out.op(f"memref.get_global @{symbol.name} : {type}")]
+        case tree.Argument():
+            return [out.use(statement.results[0])]
+        case tree.Concat():
+            return [print_concat(out, statement)]
         case tree.Subview(source=source):
             op = "tensor.extract_slice" if type.is_tensor else "memref.subview"
             window = window_text(out, statement.window)

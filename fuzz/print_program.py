@@ -222,18 +222,17 @@ class Printer(Writer):
     def function(self, function: tree.Function) -> list[str]:
         is_main = function is self.program.main
         parameters: Sequence[tree.Expr] = function.body.arguments
-        types = types_of(function.body.arguments)
-        if is_main and self.program.inputs_are_arguments:
-            parameters = [tree.Input(number) for number in range(len(self.program.inputs))]
-            types = [INDEX] * len(parameters)
+        if is_main:
+            parameters = [parameter for parameter, _ in self.program.arguments()]
+        types = [p.type if isinstance(p, tree.Value) else INDEX for p in parameters]
         names = [f"%arg{number}" for number in range(len(parameters))]
         self.entry_names.update(zip(parameters, names, strict=True))
         values = self.block(function.body, [] if is_main else names)
         results = function.result_types
         if is_main:
             cell = self.op("memref.get_global @checksum : memref<i64>")
-            values = [self.op(f"memref.load {cell}[] : memref<i64>")]
-            results = (Type("scalar", "i64"),)
+            values = [self.op(f"memref.load {cell}[] : memref<i64>"), *values]
+            results = (Type("scalar", "i64"), *results)
         self.line(f"return {typed(values, results)}")
         symbol = ("@" if function.public else "private @") + function.name
         head = f"func.func {symbol}({declared(names, types)}){arrow(results)} {{"

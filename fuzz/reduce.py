@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import tree
-from interpret import checksum_of, dangles_on_other_paths
+from interpret import answer_of, dangles_on_other_paths
 from print_program import print_program
 from tree import Block, Expr, Program, Statement, Value
 from valuetypes import INDEX
@@ -133,7 +133,9 @@ def inline(program: Program) -> Iterator[Edit]:
             arguments = (0,)
             bodies = () if statement.results else bodies
         elif isinstance(statement, tree.Call) and len(calls_of(program, statement.callee)) == 1:
-            arguments, bodies = statement.arguments, (statement.callee.body,)
+            arguments, callee = statement.arguments, statement.callee.body
+            returns_early = any(isinstance(s, tree.Return) for s in tree.statements_in(callee))
+            bodies = () if returns_early else (callee,)
         for body in bodies:
             mapping = dict(zip(body.arguments, arguments, strict=True))
             mapping.update(zip(statement.results, substitute(body.yields, mapping), strict=False))
@@ -163,7 +165,7 @@ def drop_slots(program: Program) -> Iterator[Edit]:
         for n in reversed(range(len(statement.blocks()))):
             if len(statement.blocks()) > least:
                 yield [drop(statement, name, n)]
-    for function in program.functions()[1:]:
+    for function in program.functions():
         body = function.body
         for n in reversed(range(len(function.result_types))):
             returns = [s for s in tree.statements_in(body) if isinstance(s, tree.Return)]
@@ -186,7 +188,7 @@ def simplify(program: Program) -> Iterator[Edit]:
                 if not isinstance(getattr(statement, name, 0), int):
                     yield [assign(statement, name, value)]
         if isinstance(statement, tree.Fill):
-            yield [assign(statement, "style", "linalg.fill")]
+            yield [assign(statement, "style", "linalg.fill"), assign(statement, "step", 1)]
         elif isinstance(statement, tree.Alloc):
             yield [assign(statement, "alignment", 0)]
             yield [assign(statement, "stack", False)]
@@ -211,7 +213,7 @@ def reduce(program: Program, still_fails: Callable[[Program], bool], seconds: fl
             if text in tried:
                 return False
             tried.add(text)
-            checksum_of(program)
+            answer_of(program)
         except tree.Invalid:
             return False
         return not dangles_on_other_paths(program) and still_fails(program)

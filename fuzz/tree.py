@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from arrays import Array
 from valuetypes import INDEX, Type
 
 
@@ -101,6 +102,21 @@ class GetGlobal(Statement):
     symbol: Global
 
 
+@dataclass(eq=False)
+class Argument(Statement):
+    """A buffer that `main` is given."""
+
+    array: Array
+
+
+@dataclass(eq=False)
+class Concat(Statement):
+    """Joins tensors of rank 1. A number is one element, so with one of those it is `tensor.pad`."""
+
+    first: Value
+    second: Value | int
+
+
 @dataclass(frozen=True)
 class Window:
     offsets: tuple[Expr, ...]
@@ -148,10 +164,16 @@ class Write(Statement):
 
 @dataclass(eq=False)
 class Fill(Write):
-    """`linalg.fill` writes the seed; the others add a multiple of each index to it."""
+    """Writes the seed, to which most styles add a multiple of each index."""
 
-    style: Literal["linalg.fill", "linalg.generic", "scf.for"]
+    style: str
     seed: Expr
+    # Of the outermost loop, in the styles that are loops.
+    step: int = 1
+
+    @property
+    def is_uniform(self) -> bool:
+        return self.style in ("linalg.fill", "tensor.splat")
 
 
 @dataclass(eq=False)
@@ -283,6 +305,14 @@ class Program:
 
     def blocks(self) -> list[Block]:
         return [block for function in self.functions() for block in blocks_in(function.body)]
+
+    def arguments(self) -> list[tuple[Expr, Array]]:
+        """Those of `main`."""
+        scalars = self.inputs if self.inputs_are_arguments else ()
+        found: list[tuple[Expr, Array]] = []
+        found += [(Input(n), Array("index", (), (value,))) for n, value in enumerate(scalars)]
+        statements = self.main.body.statements
+        return found + [(s.results[0], s.array) for s in statements if isinstance(s, Argument)]
 
     def statements(self) -> list[Statement]:
         return [statement for block in self.blocks() for statement in block.statements]

@@ -2,24 +2,26 @@
 
 import re
 import shlex
-import struct
 import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import tree
-from interpret import checksum_of
+from interpret import Answer, answer_of
 from print_program import print_program
 
 # Findings that leave the program right, and are only counted unless the user says otherwise.
 REMARKS = ("unproven", "not-freed", "allocations")
+# Each of the last three needs the ones from "compile" on.
+STEPS = ("run", "compile", "verify", "recompile", "rerun")
 
 
 @dataclass(frozen=True)
 class Finding:
     kind: str
     message: str
+    step: str
     # The commands so far, to be run in the program's folder. The last one shows the finding.
     commands: tuple[str, ...]
 
@@ -28,25 +30,39 @@ class Finding:
         """What stays the same while the program is reduced."""
         text = re.sub(r"(memref|tensor)<.*>|@\w+|%\w+|-?\d[\d,.]*", "_", self.message)
         text = re.sub(r"\b(byte|block|allocation|element|space)s\b", r"\1", text)
-        return f"{self.kind} in step {len(self.commands)}: {text}"
+        return f"{self.kind} in {self.step}: {text}"
 
 
-def npy_scalar(value: int) -> bytes:
-    header = "{'descr': '<i8', 'fortran_order': False, 'shape': (), }".ljust(117) + "\n"
-    return b"\x93NUMPY\x01\x00" + struct.pack("<H118sq", 118, header.encode(), value)
-
-
-def write_inputs(program: tree.Program, folder: Path) -> list[str]:
-    """Returns the options that pass them."""
+def write_files(program: tree.Program, folder: Path, name: str) -> list[str]:
+    """Writes the program and its arguments. Returns the options that a run of it needs."""
+    (folder / f"{name}.mlir").write_text(print_program(program))
     words = []
-    for value in program.inputs if program.inputs_are_arguments else ():
-        (folder / f"{value}.npy").write_bytes(npy_scalar(value))
-        words += ["--input", f"{value}.npy"]
+    for number, (_, array) in enumerate(program.arguments()):
+        (folder / f"{name}.in{number}.npy").write_bytes(array.npy())
+        words += ["--input", f"{name}.in{number}.npy"]
+    count = len(program.main.result_types)
+    for number in range(count and 1 + count):
+        words += ["--output", f"{name}.out{number}.npy"]
+    return words
+
+
+def bounds_of(program: tree.Program) -> list[str]:
+    """`--bound` options that the arguments meet, some of them exactly."""
+    words = []
+    for number, (parameter, array) in enumerate(program.arguments()):
+        if not isinstance(parameter, tree.Value):
+            words += ["--bound", f"{number}={array.contents[0] + number % 2}"]
+            continue
+        for axis, size in enumerate(parameter.type.shape):
+            if size is None:
+                words += ["--bound", f"{number}:{axis}={array.sizes[axis] + number % 2}"]
     return words
 
 
 def allocation_limit(program: tree.Program) -> int | None:
-    """One for each memory space, if the program is of the kind for which Berth promises that."""
+    """One for each memory space and result, for the programs of which Berth promises that."""
+    if not all(type.is_static for type in program.main.result_types):
+        return None
     spaces = set()
     for statement in program.statements():
         if isinstance(statement, tree.Parallel | tree.Realloc):
@@ -57,7 +73,7 @@ def allocation_limit(program: tree.Program) -> int | None:
                 return None
             if allocates:
                 spaces.add(type.space)
-    return None if is_recursive(program) else len(spaces)
+    return None if is_recursive(program) else len(spaces) + len(program.main.result_types)
 
 
 def is_recursive(program: tree.Program) -> bool:
@@ -87,46 +103,54 @@ def line_with(pattern: str, text: str) -> str:
 class Trial:
     berth: Path
     options: tuple[str, ...]
+    steps: tuple[str, ...]
     timeout: float
-    # How many of the commands to run; all by default.
-    steps: int | None = None
 
     def findings(self, program: tree.Program, folder: Path, name: str) -> Iterator[Finding]:
         """Runs each command only when the findings of those before it have been taken."""
         source, planned, again = (f"{name}{stage}.mlir" for stage in ("", ".planned", ".again"))
-        (folder / source).write_text(print_program(program))
-        inputs, expected = write_inputs(program, folder), checksum_of(program)
+        files = write_files(program, folder, name)
+        options = [word for word in self.options if word != "BOUNDS"]
+        options += bounds_of(program) if "BOUNDS" in self.options else []
+        arguments = {
+            "run": ["run", source, "--check", *options, *files],
+            "compile": ["compile", source, *options, "-o", planned],
+            "verify": ["verify", planned],
+            "recompile": ["compile", planned, *options, "-o", again],
+            "rerun": ["run", again, "--check", *files],
+        }
         may_keep = keeps_buffers(program)
-        limit = None if "-O0" in self.options else allocation_limit(program)
+        levels = [word for word in options if word.startswith("-O")]
+        limit = None if levels[-1:] == ["-O0"] else allocation_limit(program)
         commands: tuple[str, ...] = ()
-        for words in (
-            ["run", source, "--check", *self.options, *inputs],
-            ["compile", source, *self.options, "-o", planned],
-            ["verify", planned],
-            ["compile", planned, *self.options, "-o", again],
-        )[: self.steps]:
-            commands += (shlex.join(["berth", *words]),)
-            try:
-                done = subprocess.run(
-                    [self.berth, *words],
-                    cwd=folder,
-                    stdin=subprocess.DEVNULL,
-                    capture_output=True,
-                    text=True,
-                    errors="replace",
-                    timeout=self.timeout,
-                )
-            except subprocess.TimeoutExpired:
-                yield Finding("timeout", f"no end after {self.timeout:g} s", commands)
+        for step in self.steps:
+            commands += (shlex.join(["berth", *arguments[step]]),)
+            done = self.execute(arguments[step], folder)
+            if not done or done.returncode:
+                timeout = "timeout", f"no end after {self.timeout:g} s"
+                yield Finding(*(judge_exit(done) if done else timeout), step, commands)
                 return
-            if done.returncode:
-                yield Finding(*judge_exit(done), commands)
-                return
-            found = [] if may_keep else judge_remarks(done.stderr)
-            if words[0] == "run":
-                found = judge_run(done, expected, may_keep, limit) + found
+            found = []
+            if step in ("run", "rerun"):
+                found += judge_values(done.stdout, answer_of(program), folder / name)
+                found += judge_heap(done.stderr, may_keep, limit if step == "run" else None)
+            found += [] if may_keep else judge_remarks(done.stderr)
             for kind, message in found:
-                yield Finding(kind, message, commands)
+                yield Finding(kind, message, step, commands)
+
+    def execute(self, words: list[str], folder: Path) -> subprocess.CompletedProcess[str] | None:
+        try:
+            return subprocess.run(
+                [self.berth, *words],
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=self.timeout,
+            )
+        except subprocess.TimeoutExpired:
+            return None
 
 
 def judge_exit(done: subprocess.CompletedProcess[str]) -> tuple[str, str]:
@@ -137,7 +161,7 @@ def judge_exit(done: subprocess.CompletedProcess[str]) -> tuple[str, str]:
         return "crash", error
     if "differs from" in error:
         return "wrong-value", error
-    if "the program leaves" in error:
+    if re.search("the program leaves|leaks", error):
         return "leak", error
     return "exit", error or f"status {done.returncode}"
 
@@ -150,17 +174,25 @@ def judge_remarks(stderr: str) -> list[tuple[str, str]]:
     return [(kind, message) for kind, message in found if message]
 
 
-def judge_run(
-    done: subprocess.CompletedProcess[str], expected: int, may_keep: bool, limit: int | None
-) -> list[tuple[str, str]]:
-    found = []
-    if done.stdout.strip() != str(expected):
-        found.append(("wrong-value", f"the result is {done.stdout.strip()}, not {expected}"))
-    if not may_keep and (leak := line_with("the program leaves", done.stderr)):
-        found.append(("leak", leak))
-    heap = re.search(r"^planned .* in ([\d,]+) allocation", done.stderr, re.MULTILINE)
+def judge_values(stdout: str, answer: Answer, stem: Path) -> list[tuple[str, str]]:
+    if stdout.strip() != str(answer.checksum):
+        return [("wrong-value", f"the checksum is {stdout.strip()}, not {answer.checksum}")]
+    for number, array in enumerate(answer.arrays, start=1):
+        path = Path(f"{stem}.out{number}.npy")
+        if not path.exists() or not array.equals_npy(path.read_bytes()):
+            return [("wrong-value", f"result {number} is not what the interpreter computes")]
+        # A later run must write its own.
+        path.unlink()
+    return []
+
+
+def judge_heap(stderr: str, may_keep: bool, limit: int | None) -> list[tuple[str, str]]:
+    # Where something is unproven, Berth only warns of a leak.
+    if not may_keep and (leak := line_with("the program leaves", stderr)):
+        return [("leak", leak)]
+    heap = re.search(r"^planned .* in ([\d,]+) allocation", stderr, re.MULTILINE)
     if not heap:
-        found.append(("exit", "the check does not report its allocations"))
-    elif limit is not None and int(heap.group(1).replace(",", "")) > limit:
-        found.append(("allocations", f"{heap.group(1)} allocations for {limit} memory spaces"))
-    return found
+        return [("exit", "the check does not report its allocations")]
+    if limit is not None and int(heap.group(1).replace(",", "")) > limit:
+        return [("allocations", f"{heap.group(1)} allocations, where {limit} would do")]
+    return []

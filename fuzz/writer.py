@@ -161,12 +161,13 @@ class Writer:
         carried: list[str],
         type: Type,
         body: Callable[[list[str], list[str]], list[str]],
+        step: int = 1,
     ) -> list[str]:
         """Loops over `sizes`, carrying one value of `type` or none through `body`."""
         if not sizes:
             return body([], carried)
         index, inner = self.fresh(), [self.fresh() for _ in carried]
-        text = f"scf.for {index} = {self.use(0)} to {self.use(sizes[0])} step {self.use(1)}"
+        text = f"scf.for {index} = {self.use(0)} to {self.use(sizes[0])} step {self.use(step)}"
         if carried:
             text += f" iter_args({inner[0]} = {carried[0]}) -> ({type})"
         results = self.ops(len(carried), text + " {")
