@@ -72,12 +72,20 @@ class Campaign:
             failure = found
             return True
 
+        # An interrupted reduction still leaves the program behind.
+        write_failure(program, failure, folder, name)
         reduce(program, still_fails, seconds)
-        folder.mkdir(parents=True, exist_ok=True)
-        write_files(program, folder, name)
-        notes = [f"{failure.kind}: {failure.message}", f"EXPECT: {answer_of(program).checksum}"]
-        path = folder / f"{name}.mlir"
-        # The notes go last, so that the lines in Berth's messages stay right.
-        with path.open("a") as file:
-            file.writelines(f"// {line}\n" for line in (*notes, *failure.commands))
-        return path
+        return write_failure(program, failure, folder, name)
+
+
+def write_failure(program: tree.Program, failure: Finding, folder: Path, name: str) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    for stale in folder.glob(f"{name}.in*.npy"):
+        stale.unlink()
+    write_files(program, folder, name)
+    notes = [f"{failure.kind}: {failure.message}", f"EXPECT: {answer_of(program).checksum}"]
+    path = folder / f"{name}.mlir"
+    # The notes go last, so that the lines in Berth's messages stay right.
+    with path.open("a") as file:
+        file.writelines(f"// {line}\n" for line in (*notes, *failure.commands))
+    return path

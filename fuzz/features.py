@@ -38,7 +38,7 @@ FEATURES = {
     "cf-switch": Feature(0.15, "cf.switch"),
     "cf-loop": Feature(0.25, "cf loops, tested at the top or the bottom"),
     "irreducible": Feature(0.15, "cf loops with several entries"),
-    "early-return": Feature(0.15, "functions with several returns"),
+    "early-return": Feature(0.3, "functions with several returns"),
     "parallel": Feature(0.2, "scf.parallel, scf.forall and affine.parallel"),
     "call": Feature(0.5, "calls that take and return buffers"),
     "public": Feature(0.4, "callees that are public"),

@@ -78,6 +78,9 @@ class Machine:
             case int():
                 return expr
             case Value():
+                # The printer misses this where it has no need of an operand.
+                if expr not in self.frame:
+                    raise Invalid("a value is used where it is not defined")
                 datum = self.frame[expr]
                 if isinstance(datum, View) and datum.storage.freed:
                     raise Dangling("a use of freed memory")

@@ -106,8 +106,9 @@ def branch_head(scope: Scope, style: str) -> tuple[Expr, int]:
     """The selector, and the number of arms."""
     if style == "affine.if":
         return scope.affine_index or Binary("addi", scope.choose(scope.parameters), 1), 2
-    count = 1 if style == "scf.execute_region" else scope.between(2, 4) if "switch" in style else 2
-    return scope.selector(), count
+    if style == "scf.execute_region":
+        return 0, 1
+    return scope.selector(), scope.between(2, 4) if "switch" in style else 2
 
 
 def branch(scope: Scope) -> None:
@@ -215,7 +216,7 @@ def loop(scope: Scope) -> None:
     # on the stack need to be told apart.
     on_stack = roots_of([*scope.held, *scope.blank, *inits]) & scope.draft.stack
     reached, blocks = list(inits), []
-    for _ in range(scope.between(2, 3) if "irreducible" in style else 1):
+    for _ in range(2 + scope.maybe("cf-switch", 0.7) if "irreducible" in style else 1):
         body, index = scope.repeated_child(may_return=style.startswith("cf")), Value()
         body.scalars.append(index)
         if style == "affine.for":
@@ -374,7 +375,7 @@ MAKERS: list[tuple[Callable[[Scope], object], int, tuple[str, ...]]] = [
     (loop, 10, tuple(LOOP_STYLES.values())),
     (parallel, 4, ("parallel",)),
     (alloca_scope, 3, ("alloca-scope",)),
-    (early_return, 5, ("early-return",)),
+    (early_return, 10, ("early-return",)),
     (call, 8, ("call",)),
     (recurse, 2, ("recursion",)),
 ]

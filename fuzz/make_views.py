@@ -33,6 +33,8 @@ def random_window(scope: Scope, buffer: Value, one_row: bool = False) -> tree.Wi
         else:
             step = scope.choose((1, 1, 2))
             size = scope.between(1, (limit + step - 1) // step)
+            # Upstream's getDroppedDims crashes if a step tells two axes of size 1 apart.
+            step = 1 if one_row and size == 1 else step
             room = limit - (size - 1) * step
             opaque = Binary("remui", scope.scalar(), room)
             axes.append((opaque if scope.chance(0.3) else scope.between(0, room - 1), size, step))

@@ -148,7 +148,6 @@ def print_fill(out: Writer, fill: tree.Fill) -> list[str]:
         print_affine_loops(out, target, value_at, fill.step)
         return []
     if fill.style.startswith("tensor"):
-        out.use(target)  # It gives only its shape, but the interpreter needs it in scope.
         type = target.type
         sizes = out.uses(size for size in tree.sizes_of(target) if not isinstance(size, int))
         if fill.style == "tensor.generate":

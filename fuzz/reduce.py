@@ -31,7 +31,7 @@ def assign(node: object, name: str, value: object) -> Change:
 def substitute(item: Any, mapping: Mapping[Value, Expr]) -> Any:
     if isinstance(item, Value):
         return mapping.get(item, item)
-    if isinstance(item, tuple):
+    if type(item) is tuple:
         return tuple(substitute(part, mapping) for part in item)
     if isinstance(item, tree.Binary | tree.Dim | tree.Window):
         parts = {part.name: substitute(getattr(item, part.name), mapping) for part in fields(item)}
