@@ -1,6 +1,7 @@
-add_subdirectory(Analysis)
 add_subdirectory(Plan)
+add_subdirectory(Analysis)
 add_subdirectory(Policy)
+add_subdirectory(Boundary)
 add_subdirectory(Bufferize)
 add_subdirectory(Place)
 add_subdirectory(Verify)

@@ -3,6 +3,7 @@
 #ifndef BERTH_PASSES_H
 #define BERTH_PASSES_H
 
+#include "berth/Options.h"
 #include "mlir/Pass/Pass.h"
 
 namespace berth {
@@ -10,18 +11,11 @@ namespace berth {
 #define GEN_PASS_DECL
 #include "berth/Passes.h.inc"
 
-enum class OptLevel {
-  /// Every buffer stays on the heap, and is freed after its last use.
-  O0,
-  /// Buffers share arenas.
-  O1,
-};
-
-struct CompileOptions {
-  OptLevel level = OptLevel::O1;
-  /// The least alignment of each buffer, in bytes: a power of two.
-  int64_t alignment = 64;
-};
+/// The passes of these names, with options that their text cannot give, such as
+/// a policy's callbacks.
+std::unique_ptr<mlir::Pass> createBufferizePass(const CompileOptions &options);
+std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options);
+std::unique_ptr<mlir::Pass> createApplyPolicyPass(const Policy &policy);
 
 /// `berth-compile`: from TOSA, tensors or memrefs to a planned, checked
 /// program.

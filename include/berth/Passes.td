@@ -6,8 +6,9 @@
 
 include "mlir/Pass/PassBase.td"
 
-defvar alignOption = Option<"align", "align", "int64_t", "64",
-    "The least alignment of each buffer, in bytes">;
+// Each takes what the flag of the same name does in `berth compile`.
+class Flag<string name, string flag>
+    : ListOption<name, flag, "std::string", "As --" # flag # " of berth compile">;
 
 def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
   let summary = "Turn TOSA and tensors into memrefs";
@@ -18,7 +19,10 @@ def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
     Nothing is freed. An op on tensors without a `BufferizableOpInterface` is an
     error.
   }];
-  let options = [alignOption];
+  let options = [
+    Flag<"align", "align">, Flag<"entry", "entry">, Flag<"donate", "donate">,
+    Flag<"dma", "dma">
+  ];
 }
 
 def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
@@ -27,16 +31,34 @@ def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
     Takes a program on memrefs. Each `memref.alloc` that can be placed becomes a
     `memref.view` of an arena; each other one is freed after its last use. The
     program's own deallocations are replaced, or else left as they are. A
-    program that is planned already is planned afresh.
+    program that is planned already is planned afresh. A private function may
+    get further arguments, by which its callers give it its memory.
   }];
   let options = [
-    alignOption,
+    Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
+    Flag<"workspace", "workspace">, Flag<"results", "results">,
     Option<"arena", "arena", "bool", "true",
            "Use arenas; without this, every buffer stays on the heap">
   ];
   let dependentDialects = [
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
     "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect"
+  ];
+}
+
+def ApplyPolicyPass : Pass<"berth-apply-policy", "mlir::ModuleOp"> {
+  let summary = "Allocate, free and copy by the user's functions or ops";
+  let description = [{
+    Replaces each `memref.alloc`, `memref.dealloc` and `memref.copy` for which
+    the policy has something else. Run it last: placement knows only those ops.
+  }];
+  let options = [
+    Flag<"align", "align">, Flag<"allocFn", "alloc-fn">,
+    Flag<"freeFn", "free-fn">, Flag<"copyFn", "copy-fn">
+  ];
+  let dependentDialects = [
+    "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
+    "mlir::func::FuncDialect", "mlir::LLVM::LLVMDialect", "mlir::scf::SCFDialect"
   ];
 }
 

@@ -1,6 +1,7 @@
 #include "Analysis/Addresses.h"
 
 #include "Analysis/Access.h"
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -10,6 +11,8 @@ using namespace mlir;
 using namespace berth;
 
 SmallVector<Value> berth::addressesFrom(Operation *op) {
+  if (op->hasAttr(marks::compare))
+    return {};
   if (isa<memref::ExtractAlignedPointerAsIndexOp>(op))
     return {op->getResult(0)};
   SmallVector<Value> addresses;
@@ -114,4 +117,20 @@ bool berth::isAwaited(Operation *start, Region *scope, const FlowGraph &graph) {
     return (wholeFunction && scope->hasOneBlock()) ||
            (tagOf(wait) == tag && wait->getBlock() == start->getBlock());
   });
+}
+
+Operation *berth::waitFor(Operation *start) {
+  Tag tag = tagOf(start);
+  // Several transfers may share a tag, so only the last wait is sure.
+  Operation *last = nullptr;
+  for (Operation *user : tag.memref.getUsers()) {
+    if (!isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(user))
+      continue;
+    if (user->getBlock() != start->getBlock())
+      return nullptr;
+    if (!last || last->isBeforeInBlock(user))
+      last = user;
+  }
+  return last && start->isBeforeInBlock(last) && tagOf(last) == tag ? last
+                                                                    : nullptr;
 }

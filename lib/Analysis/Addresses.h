@@ -25,6 +25,10 @@ Reach reachOf(llvm::ArrayRef<mlir::Value> addresses, const FlowGraph &graph);
 /// Whether `op` starts a transfer that goes on after it.
 bool startsTransfer(mlir::Operation *op);
 
+/// The wait by which the transfer that `start` starts is surely over, if one
+/// stands in the same block.
+mlir::Operation *waitFor(mlir::Operation *start);
+
 /// Whether the transfer that `start` starts is waited for within `scope`.
 bool isAwaited(mlir::Operation *start, mlir::Region *scope,
                const FlowGraph &graph);

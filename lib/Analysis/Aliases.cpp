@@ -4,6 +4,7 @@
 #include "Analysis/Aliases.h"
 
 #include "Analysis/Access.h"
+#include "Plan/Marks.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
@@ -29,10 +30,14 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
   for (Value argument : graph.function().getArguments())
     if (isMemRef(argument))
       addSource(argument, Origin::Kind::Argument);
+  for (Operation *op : graph.ops())
+    if (auto call = dyn_cast<CallOpInterface>(op))
+      calls[op] = effectsOf(call);
+  findTables();
   for (Operation *op : graph.ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op))
-      describeCall(call, calls[op] = effectsOf(call));
-    else
+      describeCall(call, calls[op]);
+    else if (!tableAt(op))
       describe(op, symbols);
   }
   propagate();
@@ -50,6 +55,7 @@ void Aliases::declare(ValueRange values) {
 void Aliases::addSource(Value value, Origin::Kind kind) {
   ValueInfo &info = infos[value];
   info.origins.set(allOrigins.size());
+  info.entering.push_back(allOrigins.size());
   allOrigins.push_back({kind, value});
   info.source = true;
   info.owned |= allOrigins.back().isOwned();
@@ -60,6 +66,7 @@ void Aliases::addGlobal(Value value, memref::GlobalOp global) {
   if (isNew)
     allOrigins.push_back({Origin::Kind::Global, Value(), global});
   infos[value].origins.set(entry->second);
+  infos[value].entering.push_back(entry->second);
   infos[value].source = true;
 }
 
@@ -84,7 +91,7 @@ void Aliases::describeCall(CallOpInterface call, const CallEffects &effects) {
       addFlow(call.getArgOperands()[argument], result);
     for (unsigned earlier : may.earlierResults)
       addFlow(call->getResult(earlier), result);
-    infos[result].shifted |= may.shifted;
+    infos[result].shifts |= may.shifted;
   }
 }
 
@@ -111,7 +118,7 @@ void Aliases::describe(Operation *op, SymbolTableCollection &symbols) {
       return addGlobal(get, global);
   if (auto view = dyn_cast<ViewLikeOpInterface>(op);
       view && isMemRef(view.getViewSource()) && isMemRef(view.getViewDest())) {
-    infos[view.getViewDest()].shifted =
+    infos[view.getViewDest()].shifts =
         isa<memref::ViewOp>(op) ||
         !isa<memref::MemRefDialect>(op->getDialect());
     return addFlow(view.getViewSource(), view.getViewDest());
@@ -155,12 +162,50 @@ void Aliases::describeOpaque(Operation *op) {
           output.getType())
         continue;
       addFlow(input, output);
-      infos[output].shifted = true;
+      infos[output].shifts = true;
     }
   }
 }
 
+std::optional<Table> Aliases::tableOf(Value value) const {
+  return berth::tableOf(value, graph, [&](OpOperand &use) {
+    OperandRange operands =
+        cast<CallOpInterface>(use.getOwner()).getArgOperands();
+    unsigned number = use.getOperandNumber() - operands.getBeginOperandIndex();
+    return !calls.at(use.getOwner()).arguments[number].takesEntries;
+  });
+}
+
+void Aliases::findTables() {
+  for (Operation *op : graph.ops()) {
+    std::optional<Table> table;
+    if (auto alloc = dyn_cast<memref::AllocOp>(op))
+      table = tableOf(alloc);
+    if (!table)
+      continue;
+    for (Operation *access :
+         llvm::concat<Operation *>(table->stores, table->loads))
+      tableIndices[access] = allTables.size();
+    for (Operation *load : table->loads) {
+      ValueInfo &info = infos[load->getResult(0)];
+      info.source = info.owned = true;
+      // Only our own loads see the blank that we put in an unset entry.
+      for (Operation *store : table->stores)
+        if (load->hasAttr(marks::free) || !store->hasAttr(marks::free))
+          addFlow(store->getOperand(0), load->getResult(0));
+    }
+    allTables.push_back(std::move(*table));
+  }
+}
+
+const Table *Aliases::tableAt(Operation *op) const {
+  auto found = tableIndices.find(op);
+  return found == tableIndices.end() ? nullptr : &allTables[found->second];
+}
+
 void Aliases::propagate() {
+  for (ValueInfo &info : llvm::make_second_range(infos))
+    info.shifted = info.shifts;
   std::deque<Value> work(order.begin(), order.end());
   DenseSet<Value> waiting(order.begin(), order.end());
   while (!work.empty()) {

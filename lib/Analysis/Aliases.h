@@ -6,6 +6,7 @@
 
 #include "Analysis/FlowGraph.h"
 #include "Analysis/OriginSet.h"
+#include "Analysis/Tables.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -38,6 +39,8 @@ struct Origin {
   /// A call that may free it.
   mlir::Operation *freedByCall = nullptr;
   bool addressReturned = false;
+  /// The tables that it may be stored in, as indices into `Aliases::tables()`.
+  llvm::SmallVector<unsigned, 0> tables = {};
 
   /// Whether it is for this function to free the buffer or to pass it on.
   bool isOwned() const {
@@ -58,6 +61,8 @@ struct CallEffects {
     bool escapes = false;
     bool freed = false;
     bool addressReturned = false;
+    /// For a memref of memrefs: it may change, keep or free the entries.
+    bool takesEntries = false;
 
     bool operator==(const Argument &) const = default;
   };
@@ -107,6 +112,20 @@ public:
   /// Whether the aligned pointer of `value` may differ from its buffer's, as
   /// it does after `memref.view`.
   bool isShifted(mlir::Value value) const { return infos.at(value).shifted; }
+  /// Whether the op that makes `value` is what may shift it.
+  bool shiftsItself(mlir::Value value) const { return infos.at(value).shifts; }
+  /// The origins that enter the function as `value` itself.
+  llvm::ArrayRef<unsigned> originsAt(mlir::Value value) const {
+    return infos.at(value).entering;
+  }
+
+  llvm::ArrayRef<Table> tables() const { return allTables; }
+  /// The table that `op` loads from or stores to, if it is one of those.
+  const Table *tableAt(mlir::Operation *op) const;
+  /// The waits until which transfers work on `value`.
+  llvm::ArrayRef<mlir::Operation *> waitsOn(mlir::Value value) const {
+    return infos.at(value).waits;
+  }
   /// The operands that the function frees by itself.
   llvm::ArrayRef<mlir::OpOperand *> frees() const { return allFrees; }
 
@@ -118,7 +137,10 @@ private:
     OriginSet origins;
     llvm::SmallVector<Flow, 1> incoming;
     llvm::SmallVector<mlir::Value, 1> outgoing;
+    llvm::SmallVector<unsigned, 1> entering;
+    llvm::SmallVector<mlir::Operation *, 0> waits;
     bool source = false;
+    bool shifts = false;
     bool owned = false;
     bool shifted = false;
   };
@@ -130,6 +152,9 @@ private:
   void describe(mlir::Operation *op, mlir::SymbolTableCollection &symbols);
   void describeCall(mlir::CallOpInterface call, const CallEffects &effects);
   void describeOpaque(mlir::Operation *op);
+  void findTables();
+  std::optional<Table> tableOf(mlir::Value value) const;
+  bool takesEntries(mlir::Value argument, const OriginSet &freed) const;
   void propagate();
 
   void findEscapes(mlir::Operation *op);
@@ -144,6 +169,8 @@ private:
   llvm::DenseMap<mlir::Operation *, unsigned> globalOrigins;
   llvm::DenseMap<mlir::Operation *, CallEffects> calls;
   llvm::SmallVector<mlir::OpOperand *> allFrees;
+  std::vector<Table> allTables;
+  llvm::DenseMap<mlir::Operation *, unsigned> tableIndices;
 };
 
 } // namespace berth

@@ -1,3 +1,7 @@
-berth_mlir_layer(Analysis SOURCES
-  Access.cpp Addresses.cpp Aliases.cpp Escapes.cpp FlowGraph.cpp Holders.cpp
-  Lifetimes.cpp PointSet.cpp Program.cpp Sizes.cpp)
+berth_mlir_layer(Analysis
+  SOURCES Access.cpp Addresses.cpp Aliases.cpp Escapes.cpp FlowGraph.cpp
+    Holders.cpp Lifetimes.cpp PointSet.cpp Program.cpp Sizes.cpp Tables.cpp
+  USES Plan)
+# LLVM's IntervalTree calls stable_sort, in which libstdc++ 12 uses what it has
+# itself deprecated.
+set_property(SOURCE Holders.cpp PROPERTY COMPILE_OPTIONS -Wno-deprecated-declarations)

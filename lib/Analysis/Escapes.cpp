@@ -14,6 +14,15 @@ static void noteFirst(Operation *&slot, Operation *op) {
     slot = op;
 }
 
+template <typename T>
+static bool addAll(SmallVectorImpl<T> &into, ArrayRef<T> items) {
+  size_t before = into.size();
+  for (T item : items)
+    if (!llvm::is_contained(into, item))
+      into.push_back(item);
+  return into.size() != before;
+}
+
 /// Whether the buffer enters at most once a call, and stays in scope.
 static bool isOutermost(const Origin &origin, const FlowGraph &graph) {
   return !origin.value ||
@@ -59,6 +68,14 @@ void Aliases::findEscapes(Operation *op) {
     return;
   }
 
+  if (const Table *table = tableAt(op)) {
+    if (!op->getNumResults())
+      for (unsigned index : originsOf(op->getOperand(0)))
+        addAll<unsigned>(allOrigins[index].tables, table - allTables.data());
+    return;
+  }
+
+  Operation *wait = startsTransfer(op) ? waitFor(op) : nullptr;
   SmallVector<Value> addresses;
   if (!graph.isSequential(op))
     addresses = addressesFrom(op);
@@ -83,11 +100,14 @@ void Aliases::findEscapes(Operation *op) {
     if (!addresses.empty())
       takeAddress(value, op, addresses);
 
+    if (wait)
+      infos[value].waits.push_back(wait);
+
     for (unsigned index : originsOf(value)) {
       Origin &origin = allOrigins[index];
       if (!origin.value)
         continue;
-      if (startsTransfer(op)) {
+      if (startsTransfer(op) && !wait) {
         noteFirst(origin.pinnedAt, op);
         if (!isAwaited(op, origin.value.getParentRegion(), graph))
           noteFirst(origin.escapesAt, op);
@@ -105,15 +125,6 @@ void Aliases::findEscapes(Operation *op) {
   }
 }
 
-template <typename T>
-static bool addAll(SmallVectorImpl<T> &into, ArrayRef<T> items) {
-  size_t before = into.size();
-  for (T item : items)
-    if (!llvm::is_contained(into, item))
-      into.push_back(item);
-  return into.size() != before;
-}
-
 bool CallEffects::join(const CallEffects &other) {
   bool changed = false;
   auto add = [&](bool &flag, bool more) {
@@ -124,6 +135,7 @@ bool CallEffects::join(const CallEffects &other) {
     add(mine.escapes, theirs.escapes);
     add(mine.freed, theirs.freed);
     add(mine.addressReturned, theirs.addressReturned);
+    add(mine.takesEntries, theirs.takesEntries);
   }
   for (auto [mine, theirs] : llvm::zip(results, other.results)) {
     add(mine.handed, theirs.handed);
@@ -134,6 +146,27 @@ bool CallEffects::join(const CallEffects &other) {
     changed |= addAll<memref::GlobalOp>(mine.globals, theirs.globals);
   }
   return changed;
+}
+
+bool Aliases::takesEntries(Value argument, const OriginSet &freed) const {
+  std::optional<Table> table = tableOf(argument);
+  if (!table || !table->stores.empty() ||
+      llvm::any_of(argument.getUsers(), llvm::IsaPred<memref::DeallocOp>))
+    return true;
+  OriginSet entries;
+  for (Operation *load : table->loads)
+    entries |= originsOf(load->getResult(0));
+  for (unsigned index : entries) {
+    const Origin &entry = allOrigins[index];
+    if (entry.escapesAt || entry.freedByCall || freed.test(index))
+      return true;
+  }
+  return llvm::any_of(graph.ops(), [&](Operation *op) {
+    return graph.isReturn(op) &&
+           llvm::any_of(op->getOperands(), [&](Value value) {
+             return isMemRef(value) && originsOf(value).intersects(entries);
+           });
+  });
 }
 
 CallEffects Aliases::summarize() const {
@@ -150,10 +183,10 @@ CallEffects Aliases::summarize() const {
   };
   for (auto [index, origin] : llvm::enumerate(allOrigins))
     if (origin.kind == Origin::Kind::Argument)
-      effects.arguments[numberOf(origin)] = {origin.escapesAt != nullptr,
-                                             origin.freedByCall != nullptr ||
-                                                 freed.test(index),
-                                             origin.addressReturned};
+      effects.arguments[numberOf(origin)] = {
+          origin.escapesAt != nullptr,
+          origin.freedByCall != nullptr || freed.test(index),
+          origin.addressReturned, takesEntries(origin.value, freed)};
 
   for (Block &block : function.getFunctionBody()) {
     if (block.empty() || !graph.isReturn(&block.back()))

@@ -1,7 +1,9 @@
 #include "Analysis/FlowGraph.h"
 
+#include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/SCCIterator.h"
 
 using namespace mlir;
 using namespace berth;
@@ -95,6 +97,10 @@ void FlowGraph::startSegment() {
 
 void FlowGraph::number(Region &region, bool inSequential,
                        Operation *opaqueParent) {
+  if (!region.empty() && !region.hasOneBlock())
+    for (auto scc = llvm::scc_begin(&region.front()); !scc.isAtEnd(); ++scc)
+      if (scc.hasCycle())
+        inCycles.insert_range(*scc);
   for (Block &block : region) {
     if (!opaqueParent)
       startSegment();
@@ -190,4 +196,46 @@ SmallVector<Block *> FlowGraph::dominatedBy(Block *block) const {
   if (dominated.empty())
     dominated.push_back(block);
   return dominated;
+}
+
+bool FlowGraph::mayRepeat(Operation *op, Region *scope) const {
+  for (; !inCycles.contains(op->getBlock()); op = op->getParentOp()) {
+    if (op->getParentRegion() == scope)
+      return false;
+    Operation *parent = op->getParentOp();
+    if (!isSequential(parent) || isa<LoopLikeOpInterface>(parent) ||
+        cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
+            op->getParentRegion()->getRegionNumber()))
+      return true;
+  }
+  return true;
+}
+
+Operation *FlowGraph::lastDominatorOf(Block *block) const {
+  if (!block->isEntryBlock())
+    return &dominance.getDomTree(block->getParent())
+                .getNode(block)
+                ->getIDom()
+                ->getBlock()
+                ->back();
+  return block->getParentOp() == root ? nullptr : block->getParentOp();
+}
+
+Operation *FlowGraph::commonDominatorOf(ArrayRef<Operation *> ops) const {
+  Block *block = ops.front()->getBlock();
+  for (Operation *op : ops)
+    block = dominance.findNearestCommonDominator(block, op->getBlock());
+  Operation *first = &block->back();
+  for (Operation *op : ops)
+    if (Operation *inBlock = block->findAncestorOpInBlock(*op);
+        inBlock && pointsOf(inBlock).first < pointsOf(first).first)
+      first = inBlock;
+  return first;
+}
+
+bool FlowGraph::isReachable(Operation *op) const {
+  for (; op != root; op = op->getParentOp())
+    if (!dominance.isReachableFromEntry(op->getBlock()))
+      return false;
+  return true;
 }

@@ -62,6 +62,17 @@ public:
     return info(op).edges;
   }
 
+  /// Whether `op` may run twice in one run of `scope`, a region around it.
+  bool mayRepeat(mlir::Operation *op, mlir::Region *scope) const;
+
+  /// The last op that runs before `block` on every way to it; null for the
+  /// function's first block.
+  mlir::Operation *lastDominatorOf(mlir::Block *block) const;
+  /// The last op that each of `ops` is, lies in, or is reached through.
+  mlir::Operation *
+  commonDominatorOf(llvm::ArrayRef<mlir::Operation *> ops) const;
+  bool isReachable(mlir::Operation *op) const;
+
   /// Whether `a` is defined already wherever `b` is being defined.
   bool precedes(mlir::Value a, mlir::Value b) const;
   /// The blocks that are only reached through `block`, itself included.
@@ -91,6 +102,7 @@ private:
   llvm::DenseMap<mlir::Operation *, OpInfo> infos;
   llvm::DenseMap<mlir::Block *, PointRange> blocks;
   std::vector<Segment> allSegments;
+  llvm::DenseSet<mlir::Block *> inCycles;
 };
 
 } // namespace berth

@@ -27,13 +27,16 @@ Holders::Holders(const FlowGraph &graph, const Aliases &aliases)
     for (Value holder : holdersOf(value))
       if (takesOver(holder))
         borrowers[holder].push_back(value);
-  for (Value value : aliases.values()) {
+  for (auto [index, value] : llvm::enumerate(aliases.values())) {
     if (!takesOver(value))
       continue;
     for (unsigned origin : aliases.originsOf(value))
       takersByOrigin[origin].push_back(value);
     findStretches(value, borrowers[value]);
+    for (const Stretch &stretch : stretchesOf(value))
+      byPoints.insert(stretch.points.first, stretch.points.last, index);
   }
+  byPoints.create();
 }
 
 /// Says whether it found more values that take over.
@@ -109,6 +112,9 @@ void Holders::findStretches(Value holder, ArrayRef<Value> borrowers) {
       if (user && accessOf(use, graph) != Access::Free)
         need(user, user == use.getOwner() && isPassedOn(use));
     }
+    for (Operation *wait : aliases.waitsOn(value))
+      if (Operation *user = home->getParent()->findAncestorOpInRegion(*wait))
+        need(user, /*passedOn=*/false);
   }
   for (unsigned origin : aliases.originsOf(holder)) {
     if (!aliases.origins()[origin].pinnedAt)
@@ -163,6 +169,19 @@ bool Holders::isLiveAfter(Value holder, Point point) const {
   return stretch && (stretch->liveOut || point < stretch->points.last);
 }
 
+SmallVector<Value> Holders::liveAt(Point point,
+                                   const OriginSet &origins) const {
+  SmallVector<unsigned> indices;
+  if (!stretches.empty())
+    for (const auto *stretch : byPoints.getContaining(point))
+      if (aliases.originsOf(aliases.values()[stretch->value()])
+              .intersects(origins))
+        indices.push_back(stretch->value());
+  llvm::sort(indices);
+  return llvm::map_to_vector(
+      indices, [&](unsigned index) { return aliases.values()[index]; });
+}
+
 /// Traces the pair backwards, always from the one defined later. They can share
 /// a buffer only if some path leads to a pair of one value with itself.
 bool Holders::mayShare(Value a, Value b) const {
@@ -179,6 +198,9 @@ bool Holders::mayShare(Value a, Value b) const {
     if (graph.precedes(later, earlier))
       std::swap(earlier, later);
     if (graph.precedes(earlier, later)) {
+      // What a table holds was stored at no particular time.
+      if (aliases.tableAt(later.getDefiningOp()))
+        return true;
       for (const Flow &flow : aliases.flowsInto(later))
         add(earlier, flow.from);
       continue;

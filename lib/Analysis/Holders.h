@@ -11,6 +11,7 @@
 #define BERTH_ANALYSIS_HOLDERS_H
 
 #include "Analysis/Aliases.h"
+#include "llvm/ADT/IntervalTree.h"
 
 namespace berth {
 
@@ -47,6 +48,11 @@ public:
   const Stretch *stretchAt(mlir::Value holder, Point point) const;
   bool isLiveAfter(mlir::Value holder, Point point) const;
 
+  /// The holders that are live at `point` and may have a buffer of `origins`,
+  /// in the order of their definitions.
+  llvm::SmallVector<mlir::Value> liveAt(Point point,
+                                        const OriginSet &origins) const;
+
   /// Whether two holders, both in scope, may hold the same buffer at once.
   bool mayShare(mlir::Value a, mlir::Value b) const;
 
@@ -61,6 +67,10 @@ private:
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 1>> borrowed;
   std::vector<llvm::SmallVector<mlir::Value, 1>> takersByOrigin;
   llvm::DenseMap<mlir::Value, llvm::SmallVector<Stretch, 1>> stretches;
+  /// Each stretch, with the index of its holder in `Aliases::values()`.
+  using StretchTree = llvm::IntervalTree<Point, unsigned>;
+  StretchTree::Allocator allocator;
+  StretchTree byPoints{allocator};
 };
 
 } // namespace berth

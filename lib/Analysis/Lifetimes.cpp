@@ -5,6 +5,7 @@
 #include "Analysis/Lifetimes.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/Addresses.h"
 
 using namespace mlir;
 using namespace berth;
@@ -68,6 +69,8 @@ void Lifetimes::record(OpOperand &use) {
     const Origin &origin = aliases.origins()[index];
     if (!origin.isOwned())
       continue;
+    if (Operation *wait = startsTransfer(op) ? waitFor(op) : nullptr)
+      events[index].push_back({graph.stepOf(wait), Event::Kind::Touch});
     bool overwrites = access == Access::Overwrite &&
                       !graph.opaqueParentOf(op) &&
                       holders.holdersOf(use.get()) == ArrayRef(origin.value) &&
@@ -82,11 +85,22 @@ PointSet Lifetimes::heldPoints(unsigned origin) const {
   for (Value holder : holders.takersOf(origin))
     for (const Stretch &stretch : holders.stretchesOf(holder))
       ranges.push_back(stretch.points);
+  for (unsigned table : aliases.origins()[origin].tables)
+    for (const Stretch &stretch :
+         holders.stretchesOf(aliases.tables()[table].value))
+      ranges.push_back(stretch.points);
   return PointSet(std::move(ranges));
 }
 
 bool Lifetimes::outlivesNextInstance(unsigned origin) const {
   Value value = aliases.origins()[origin].value;
+  for (unsigned index : aliases.origins()[origin].tables) {
+    Value table = aliases.tables()[index].value;
+    if (holders.isLiveAfter(table, graph.definitionOf(value)) &&
+        table.getParentBlock() != value.getParentBlock() &&
+        graph.mayRepeat(value.getDefiningOp(), table.getParentRegion()))
+      return true;
+  }
   return llvm::any_of(holders.takersOf(origin), [&](Value holder) {
     return holder != value &&
            holders.isLiveAfter(holder, graph.definitionOf(value));
@@ -99,7 +113,7 @@ PointSet Lifetimes::of(unsigned origin) const {
   if (source.escapesAt)
     return PointSet({{graph.definitionOf(source.value),
                       graph.segments().back().points.last}});
-  if (source.pinnedAt || outlivesNextInstance(origin))
+  if (source.pinnedAt || !source.tables.empty() || outlivesNextInstance(origin))
     return held;
 
   llvm::SmallMapVector<unsigned, SmallVector<Event, 2>, 2> bySegment;

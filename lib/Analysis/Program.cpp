@@ -1,5 +1,6 @@
 #include "Analysis/Program.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SCCIterator.h"
 
 using namespace mlir;
@@ -39,6 +40,7 @@ void Program::collect(ModuleOp module) {
       continue;
     FunctionModel &model =
         *models.emplace_back(std::make_unique<FunctionModel>(function));
+    model.graph.emplace(function);
     model.effects.arguments.resize(function.getNumArguments());
     model.effects.results.resize(function.getNumResults());
     modelOf[function] = &model;
@@ -47,21 +49,26 @@ void Program::collect(ModuleOp module) {
 
 void Program::findReferences(ModuleOp module) {
   module.walk([&](Operation *op) {
-    for (NamedAttribute attribute : op->getAttrs()) {
-      auto name = dyn_cast<SymbolRefAttr>(attribute.getValue());
-      if (!name)
-        continue;
+    auto note = [&](SymbolRefAttr name) {
       Operation *symbol = symbols.lookupNearestSymbolFrom(op, name);
       if (!isa_and_nonnull<FunctionOpInterface>(symbol))
-        continue;
-      if (FunctionModel *model = modelOf.lookup(symbol))
-        model->referenced = true;
+        return;
+      auto call = dyn_cast<func::CallOp>(op);
+      if (FunctionModel *model = modelOf.lookup(symbol)) {
+        if (call && call.getCalleeAttr() == name)
+          model->calls.push_back(op);
+        else
+          model->referencedOtherwise = true;
+      }
       if (!isa<CallOpInterface>(op))
         addressTaken.insert(symbol);
-    }
+    };
+    for (NamedAttribute attribute : op->getAttrs())
+      if (isa<SymbolRefAttr, ArrayAttr, DictionaryAttr>(attribute.getValue()))
+        attribute.getValue().walk(note);
   });
   for (FunctionModel &model : functions())
-    for (Operation *op : model.graph.ops())
+    for (Operation *op : model.graph->ops())
       if (auto call = dyn_cast<CallOpInterface>(op))
         for (Operation *callee : calleesOf(call))
           if (FunctionModel *target = modelOf.lookup(callee))
@@ -97,12 +104,32 @@ CallEffects Program::effectsOf(CallOpInterface call) {
     // An external function borrows its arguments and hands over its results.
     auto function = dyn_cast_if_present<FunctionOpInterface>(callee);
     bool external = !callee || (function && function.isExternal());
-    for (CallEffects::Argument &argument : effects.arguments)
+    for (CallEffects::Argument &argument : effects.arguments) {
       argument.escapes |= !external;
+      argument.takesEntries = true;
+    }
     for (CallEffects::Result &result : effects.results)
       (external ? result.handed : result.unknown) = true;
   }
   return effects;
+}
+
+/// Says whether the function's effects grew.
+bool Program::analyse(FunctionModel &model) {
+  model.aliases.emplace(*model.graph, symbols,
+                        [&](CallOpInterface call) { return effectsOf(call); });
+  return model.effects.join(model.aliases->summarize());
+}
+
+void Program::refresh(FunctionModel &model) {
+  model.aliases.reset();
+  model.graph.emplace(model.function);
+  // The other members of a cycle may have been planned by its effects.
+  if (!model.recursive)
+    model.effects = {};
+  model.effects.arguments.resize(model.function.getNumArguments());
+  model.effects.results.resize(model.function.getNumResults());
+  analyse(model);
 }
 
 /// Callees come before callers, so only a cycle is analysed more than once.
@@ -123,17 +150,15 @@ void Program::solve() {
   for (auto scc = llvm::scc_begin(&root); !scc.isAtEnd(); ++scc) {
     if (scc->front() == &root)
       continue;
+    for (CallNode *node : *scc) {
+      node->model->recursive = scc.hasCycle();
+      order.push_back(node->model);
+    }
     bool changed = false;
     do {
       changed = false;
-      for (CallNode *node : *scc) {
-        FunctionModel &model = *node->model;
-        model.recursive = scc.hasCycle();
-        model.aliases.emplace(model.graph, symbols, [&](CallOpInterface call) {
-          return effectsOf(call);
-        });
-        changed |= model.effects.join(model.aliases->summarize());
-      }
+      for (CallNode *node : *scc)
+        changed |= analyse(*node->model);
     } while (changed && scc.hasCycle());
   }
 }

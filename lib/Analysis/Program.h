@@ -13,20 +13,25 @@ namespace berth {
 
 struct FunctionModel {
   explicit FunctionModel(mlir::FunctionOpInterface function)
-      : graph(function) {}
+      : function(function) {}
 
-  FlowGraph graph;
+  mlir::FunctionOpInterface function;
+  std::optional<FlowGraph> graph;
   std::optional<Aliases> aliases;
   CallEffects effects;
   /// The functions of the module that this one may call.
   std::vector<FunctionModel *> callees;
+  /// The `func.call`s that name it.
+  std::vector<mlir::Operation *> calls;
   /// Whether a call of it may lead to another before it returns.
   bool recursive = false;
-  /// Whether the module refers to it, by a call or otherwise.
-  bool referenced = false;
+  /// Whether the module refers to it in any other way than by those.
+  bool referencedOtherwise = false;
+
+  bool isReferenced() const { return referencedOtherwise || !calls.empty(); }
 };
 
-/// A snapshot: it is out of date once the module changes.
+/// A snapshot: the model of a function is out of date once that changes.
 class Program {
 public:
   explicit Program(mlir::ModuleOp module);
@@ -34,16 +39,25 @@ public:
   /// The functions that have a body, in the order of the text. Those of device
   /// modules, such as `gpu.module`, are not ours to manage and are left out.
   auto functions() const { return llvm::make_pointee_range(models); }
+  /// The same, each after those that it calls, as far as recursion allows.
+  llvm::ArrayRef<FunctionModel *> calleesFirst() const { return order; }
+
+  mlir::SymbolTableCollection &symbolTables() { return symbols; }
+
+  /// Analyses a function again. It must still call the same functions.
+  void refresh(FunctionModel &model);
 
 private:
   void collect(mlir::ModuleOp module);
   void findReferences(mlir::ModuleOp module);
   llvm::SmallVector<mlir::Operation *> calleesOf(mlir::CallOpInterface call);
   CallEffects effectsOf(mlir::CallOpInterface call);
+  bool analyse(FunctionModel &model);
   void solve();
 
   mlir::SymbolTableCollection symbols;
   std::vector<std::unique_ptr<FunctionModel>> models;
+  std::vector<FunctionModel *> order;
   llvm::DenseMap<mlir::Operation *, FunctionModel *> modelOf;
   /// The functions that an indirect call may reach.
   llvm::SetVector<mlir::Operation *> addressTaken;

@@ -29,6 +29,12 @@ std::optional<ElementLayout> berth::elementLayout(Type type,
       part->stride *= 2;
     return part;
   }
+  // A descriptor has two pointers, an offset, sizes and strides.
+  if (auto memref = dyn_cast<BaseMemRefType>(type)) {
+    constexpr int64_t word = 8;
+    return ElementLayout{
+        word * (memref.hasRank() ? 3 + 2 * memref.getRank() : 2), word};
+  }
   auto vector = dyn_cast<VectorType>(type);
   if (!vector || vector.isScalable())
     return std::nullopt;

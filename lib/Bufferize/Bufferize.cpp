@@ -1,7 +1,13 @@
 #include "Bufferize/Bufferize.h"
 
+#include "Boundary/Entry.h"
+#include "Bufferize/Broadcasts.h"
+#include "Bufferize/Moves.h"
 #include "Bufferize/Prepare.h"
 #include "Bufferize/Results.h"
+#include "Bufferize/Transfers.h"
+#include "Policy/Layouts.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
@@ -26,16 +32,31 @@ static bool usesTensors(Operation *op) {
 
 /// Upstream finds this out only after it has rewritten what it could.
 static LogicalResult checkBufferizable(ModuleOp module) {
-  WalkResult result = module.walk<WalkOrder::PreOrder>([](Operation *op) {
-    if (!usesTensors(op) || isa<bufferization::BufferizableOpInterface>(op) ||
-        isOpTriviallyDead(op))
-      return WalkResult::advance();
-    emitError(op->getLoc())
-        << "'" << op->getName()
-        << "' works on tensors but cannot be bufferized; lower it to TOSA, "
-           "linalg or memrefs first, or give it a BufferizableOpInterface";
-    return WalkResult::interrupt();
-  });
+  auto isSparse = [](Type type) {
+    auto tensor = dyn_cast<RankedTensorType>(type);
+    return tensor && tensor.getEncoding() &&
+           tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
+  };
+  WalkResult result =
+      module.walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
+        // Upstream would drop the encoding, and with it the meaning of the
+        // bytes.
+        if (llvm::any_of(op->getOperandTypes(), isSparse) ||
+            llvm::any_of(op->getResultTypes(), isSparse))
+          return emitError(op->getLoc())
+                 << "'" << op->getName()
+                 << "' works on a sparse tensor; run "
+                    "'sparsification-and-bufferization' first";
+        if (!usesTensors(op) ||
+            isa<bufferization::BufferizableOpInterface>(op) ||
+            isOpTriviallyDead(op))
+          return WalkResult::advance();
+        emitError(op->getLoc())
+            << "'" << op->getName()
+            << "' works on tensors but cannot be bufferized; lower it to TOSA, "
+               "linalg or memrefs first, or give it a BufferizableOpInterface";
+        return WalkResult::interrupt();
+      });
   return failure(result.wasInterrupted());
 }
 
@@ -66,7 +87,17 @@ static void removeSelfCopies(ModuleOp module) {
   });
 }
 
+static void donate(FunctionOpInterface entry, const CompileOptions &options) {
+  BitVector donated = donatedArguments(entry, options);
+  for (unsigned index : donated.set_bits())
+    if (isTensor(entry.getArgumentTypes()[index]))
+      entry.setArgAttr(index,
+                       bufferization::BufferizationDialect::kWritableAttrName,
+                       BoolAttr::get(entry.getContext(), true));
+}
+
 static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
+  removeIdleBroadcasts(module);
   prepareTensors(module);
   if (failed(checkBufferizable(module)))
     return failure();
@@ -79,7 +110,7 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   });
 
   bufferization::OneShotBufferizationOptions options;
-  policy.applyTo(options);
+  withStockOps(policy).applyTo(options);
   options.bufferizeFunctionBoundaries = true;
   options.allowReturnAllocsFromLoops = true;
   options.setFunctionBoundaryTypeConversion(
@@ -94,16 +125,28 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
 
   removeSelfCopies(module);
   separateTensorResults(module, tensorResults, policy);
+  moveBuffers(module);
   return success();
 }
 
-LogicalResult berth::bufferize(ModuleOp module, const Policy &policy) {
+LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options) {
+  const Policy &policy = options.policy;
+  FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
+  if (failed(entry))
+    return failure();
+  if (*entry)
+    donate(*entry, options);
   WalkResult tensors = module.walk([](Operation *op) {
     return usesTensors(op) ? WalkResult::interrupt() : WalkResult::advance();
   });
   if (tensors.wasInterrupted() && failed(bufferizeTensors(module, policy)))
     return failure();
   expandClones(module, policy);
-  separatePublicResults(module, policy);
+  flattenLayouts(module, policy);
+  separatePublicResults(module, *entry, options);
+  if (options.dma == Dma::Copy)
+    turnDmaIntoCopies(module);
+  expandOddCopies(module);
+  unstageVectorTransfers(module);
   return success();
 }

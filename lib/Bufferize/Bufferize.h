@@ -4,15 +4,20 @@
 #ifndef BERTH_BUFFERIZE_BUFFERIZE_H
 #define BERTH_BUFFERIZE_BUFFERIZE_H
 
-#include "Policy/Policy.h"
+#include "berth/Options.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace berth {
 
+/// Rewrites the ops that upstream's passes would: an `arith.select` between
+/// whole tensors, which need not be copied, and `memref.realloc`.
+void expandBeforeLinalg(mlir::ModuleOp module);
+
 /// Leaves no tensor and frees nothing. Signatures get identity layouts. A
 /// public function leaves its tensor arguments alone, and gives a caller from
-/// outside a distinct allocation for each result.
-mlir::LogicalResult bufferize(mlir::ModuleOp module, const Policy &policy);
+/// outside a distinct allocation for each result, unless they are donated.
+mlir::LogicalResult bufferize(mlir::ModuleOp module,
+                              const CompileOptions &options);
 
 } // namespace berth
 

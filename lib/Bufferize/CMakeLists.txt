@@ -1,3 +1,4 @@
 berth_mlir_layer(Bufferize
-  SOURCES Bufferize.cpp Duplicate.cpp Prepare.cpp Results.cpp
-  USES Analysis Policy)
+  SOURCES Broadcasts.cpp Bufferize.cpp Loops.cpp Moves.cpp Prepare.cpp
+    Results.cpp Transfers.cpp
+  USES Analysis Boundary Policy)

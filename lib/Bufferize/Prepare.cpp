@@ -1,8 +1,13 @@
 #include "Bufferize/Prepare.h"
 
-#include "Bufferize/Duplicate.h"
+#include "Bufferize/Bufferize.h"
+#include "Bufferize/Loops.h"
+#include "Policy/Duplicate.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
@@ -55,8 +60,102 @@ static void limitSharing(ModuleOp module) {
   }
 }
 
+/// Upstream takes a load for a view of the global, which a later store then
+/// changes, and takes a store not to read its operand.
+static void isolateGlobals(ModuleOp module) {
+  SymbolTableCollection symbols;
+  module.walk([&](Operation *op) {
+    OpBuilder builder(op);
+    if (isa<ml_program::GlobalStoreOp>(op) &&
+        isa<RankedTensorType>(op->getOperand(0).getType()))
+      op->setOperand(0, copyOfTensor(builder, op->getOperand(0)));
+    auto load = dyn_cast<ml_program::GlobalLoadOp>(op);
+    auto global = load ? load.getGlobalOp(symbols) : nullptr;
+    if (!global || !global.getIsMutable() ||
+        !isa<RankedTensorType>(load.getType()))
+      return;
+    builder.setInsertionPointAfter(op);
+    Value copy = copyOfTensor(builder, load);
+    load.getResult().replaceAllUsesExcept(copy, copy.getDefiningOp());
+  });
+}
+
+static void expand(arith::SelectOp select) {
+  OpBuilder builder(select);
+  auto branch =
+      scf::IfOp::create(builder, select.getLoc(), select.getType(),
+                        select.getCondition(), /*withElseRegion=*/true);
+  for (auto [region, value] :
+       llvm::zip(branch->getRegions(), select->getOperands().drop_front())) {
+    builder.setInsertionPointToStart(&region.front());
+    scf::YieldOp::create(builder, select.getLoc(), value);
+  }
+  select.replaceAllUsesWith(branch.getResult(0));
+  select.erase();
+}
+
+/// Upstream's expansion is invalid where a static size shrinks.
+static void expand(memref::ReallocOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  Value source = op.getSource();
+  SmallVector<Value, 1> sizes;
+  if (op.getDynamicResultSize())
+    sizes.push_back(op.getDynamicResultSize());
+  auto keep = [&] {
+    return writeDenseView(builder, op.getLoc(), source, op.getType(), sizes);
+  };
+  auto grow = [&] {
+    Value larger = memref::AllocOp::create(builder, op.getType(), sizes,
+                                           op.getAlignmentAttr());
+    SmallVector<Value, 1> oldSizes;
+    if (!op.getSource().getType().hasStaticShape())
+      oldSizes.push_back(memref::DimOp::create(builder, source, 0));
+    memref::CopyOp::create(builder, source,
+                           writeDenseView(builder, op.getLoc(), larger,
+                                          op.getSource().getType(), oldSizes));
+    writeFree(builder, op.getLoc(), source);
+    return larger;
+  };
+
+  Value result;
+  if (sizes.empty() && op.getSource().getType().hasStaticShape()) {
+    result = op.getSource().getType().getDimSize(0) < op.getType().getDimSize(0)
+                 ? grow()
+                 : keep();
+  } else {
+    Value old = memref::DimOp::create(builder, source, 0);
+    Value wanted = sizes.empty() ? arith::ConstantIndexOp::create(
+                                       builder, op.getType().getDimSize(0))
+                                 : sizes[0];
+    auto branch = scf::IfOp::create(
+        builder, op.getType(),
+        arith::CmpIOp::create(builder, arith::CmpIPredicate::ult, old, wanted),
+        /*withElseRegion=*/true);
+    builder.setInsertionPointToStart(branch.thenBlock());
+    scf::YieldOp::create(builder, grow());
+    builder.setInsertionPointToStart(branch.elseBlock());
+    scf::YieldOp::create(builder, keep());
+    result = branch.getResult(0);
+  }
+  op.replaceAllUsesWith(result);
+  op.erase();
+}
+
+void berth::expandBeforeLinalg(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (auto realloc = dyn_cast<memref::ReallocOp>(op))
+      expand(realloc);
+    else if (auto select = dyn_cast<arith::SelectOp>(op);
+             select && isa<TensorType>(select.getType()) &&
+             select.getCondition().getType().isInteger())
+      expand(select);
+  });
+}
+
 void berth::prepareTensors(ModuleOp module) {
   decompose(module);
+  isolateGlobals(module);
+  guardLoops(module);
   limitSharing(module);
 }
 

@@ -4,13 +4,14 @@
 #ifndef BERTH_BUFFERIZE_PREPARE_H
 #define BERTH_BUFFERIZE_PREPARE_H
 
-#include "Policy/Policy.h"
+#include "berth/Policy.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace berth {
 
-/// Takes apart the linalg ops that upstream cannot bufferize or lower, and
-/// bounds the number of ops that share a `tensor.empty`.
+/// Takes apart the linalg ops that upstream cannot bufferize or lower,
+/// guards globals and loops, and bounds the number of ops that share a
+/// `tensor.empty`.
 void prepareTensors(mlir::ModuleOp module);
 
 /// Turns each `bufferization.clone` into an allocation and a copy.

@@ -3,23 +3,28 @@
 #include "Analysis/Access.h"
 #include "Analysis/Holders.h"
 #include "Analysis/Program.h"
-#include "Bufferize/Duplicate.h"
+#include "Boundary/Entry.h"
+#include "Boundary/Wrappers.h"
+#include "Policy/Duplicate.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace berth;
 
-/// The returned operands that may be neither the function's own nor, where that
-/// is allowed, an argument, or that may share a buffer with an earlier one.
+/// The returned operands that may be neither the function's own nor an argument
+/// that may be returned, or that may share a buffer with an earlier one.
+///
+/// A caller within the module follows any argument. One from outside passes
+/// `donated`: it must know before the call which result is which argument.
 static SmallVector<OpOperand *> findShared(const FunctionModel &model,
                                            ArrayRef<bool> considered,
-                                           bool argumentsAllowed) {
+                                           const BitVector *donated) {
   const Aliases &aliases = *model.aliases;
-  Holders holders(model.graph, aliases);
+  Holders holders(*model.graph, aliases);
   auto mayBeReturned = [&](unsigned index) {
     const Origin &origin = aliases.origins()[index];
     if (origin.kind == Origin::Kind::Argument)
-      return argumentsAllowed;
+      return !donated;
     if (origin.kind == Origin::Kind::Other)
       return !origin.value.getDefiningOp<memref::AllocaOp>();
     return origin.isOwned() && !origin.escapesAt;
@@ -27,10 +32,17 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
   auto isOwned = [&](unsigned index) {
     return aliases.origins()[index].isOwned();
   };
+  auto isDonated = [&](const OriginSet &origins) {
+    if (!donated || origins.count() != 1)
+      return false;
+    const Origin &origin = aliases.origins()[origins.find_first()];
+    return origin.kind == Origin::Kind::Argument &&
+           donated->test(cast<BlockArgument>(origin.value).getArgNumber());
+  };
 
   SmallVector<OpOperand *> shared;
-  for (Operation *op : model.graph.ops()) {
-    if (!model.graph.isReturn(op))
+  for (Operation *op : model.graph->ops()) {
+    if (!model.graph->isReturn(op))
       continue;
     SmallVector<Value> kept;
     for (auto [use, wanted] : llvm::zip(op->getOpOperands(), considered)) {
@@ -41,10 +53,11 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
       auto overlaps = [&](Value earlier) {
         OriginSet common = origins;
         common &= aliases.originsOf(earlier);
-        return (!argumentsAllowed || llvm::any_of(common, isOwned)) &&
+        return (donated || llvm::any_of(common, isOwned)) &&
                holders.mayShare(earlier, value);
       };
-      if (llvm::all_of(origins, mayBeReturned) && llvm::none_of(kept, overlaps))
+      if ((isDonated(origins) || llvm::all_of(origins, mayBeReturned)) &&
+          llvm::none_of(kept, overlaps))
         kept.push_back(value);
       else
         shared.push_back(&use);
@@ -69,43 +82,30 @@ void berth::separateTensorResults(ModuleOp module, const TensorResults &results,
                                   const Policy &policy) {
   Program program(module);
   for (const FunctionModel &model : program.functions())
-    if (model.referenced)
-      for (OpOperand *use :
-           findShared(model, results.lookup(model.graph.function()),
-                      /*argumentsAllowed=*/true))
+    if (model.isReferenced())
+      for (OpOperand *use : findShared(model, results.lookup(model.function),
+                                       /*donated=*/nullptr))
         copyResult(*use, policy);
 }
 
-/// Leaves `function` with one call of its former body, and gives the return.
-static Operation *moveBodyAside(func::FuncOp function, ModuleOp module) {
-  OpBuilder builder(function);
-  Location location = function.getLoc();
-  auto body =
-      func::FuncOp::create(location, (function.getName() + ".body").str(),
-                           function.getFunctionType());
-  body.setPrivate();
-  body.getBody().takeBody(function.getBody());
-  StringAttr name = SymbolTable(function->getParentOp())
-                        .insert(body, function->getIterator());
-  (void)SymbolTable::replaceAllSymbolUses(function, name, module);
-
-  builder.setInsertionPointToStart(function.addEntryBlock());
-  auto call =
-      func::CallOp::create(builder, location, body, function.getArguments());
-  return func::ReturnOp::create(builder, location, call.getResults());
-}
-
-void berth::separatePublicResults(ModuleOp module, const Policy &policy) {
+void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
+                                  const CompileOptions &options) {
+  const Policy &policy = options.policy;
   Program program(module);
-  for (const FunctionModel &model : program.functions()) {
-    auto function = dyn_cast<func::FuncOp>(*model.graph.function());
+  std::optional<Wrappers> wrappers;
+  for (FunctionModel &model : program.functions()) {
+    auto function = dyn_cast<func::FuncOp>(*model.function);
     if (!function || !function.isPublic())
       continue;
-    SmallVector<OpOperand *> shared =
-        findShared(model, SmallVector<bool>(function.getNumResults(), true),
-                   /*argumentsAllowed=*/false);
-    if (model.referenced && !shared.empty()) {
-      Operation *exit = moveBodyAside(function, module);
+    BitVector donated = model.function == entry
+                            ? donatedArguments(entry, options)
+                            : BitVector(function.getNumArguments());
+    SmallVector<OpOperand *> shared = findShared(
+        model, SmallVector<bool>(function.getNumResults(), true), &donated);
+    if (model.isReferenced() && !shared.empty()) {
+      if (!wrappers)
+        wrappers.emplace(module);
+      Operation *exit = wrappers->moveBodyAside(function);
       llvm::SetVector<OpOperand *> outer;
       for (OpOperand *use : shared)
         outer.insert(&exit->getOpOperand(use->getOperandNumber()));

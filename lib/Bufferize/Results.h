@@ -3,8 +3,9 @@
 #ifndef BERTH_BUFFERIZE_RESULTS_H
 #define BERTH_BUFFERIZE_RESULTS_H
 
-#include "Policy/Policy.h"
+#include "berth/Options.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace berth {
 
@@ -20,7 +21,9 @@ void separateTensorResults(mlir::ModuleOp module, const TensorResults &results,
 
 /// A caller from outside frees each result. If the module calls the function
 /// too, its body moves to a private one, so that those calls keep identity.
-void separatePublicResults(mlir::ModuleOp module, const Policy &policy);
+void separatePublicResults(mlir::ModuleOp module,
+                           mlir::FunctionOpInterface entry,
+                           const CompileOptions &options);
 
 } // namespace berth
 

@@ -40,8 +40,8 @@ static LogicalResult writeProgram(Workbench &workbench) {
 FailureOr<Outcome> berth::compile(Workbench &workbench,
                                   OwningOpRef<ModuleOp> *unplanned) {
   const Request &request = workbench.request;
-  FailureOr<FunctionOpInterface> function =
-      workbench.findEntry(/*required=*/!request.json.empty());
+  FailureOr<FunctionOpInterface> function = workbench.findEntry(
+      /*required=*/!request.json.empty() || request.compile.needsEntry());
   if (failed(function))
     return failure();
   std::optional<std::string> name;
@@ -67,8 +67,9 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
 
   const FunctionPlan *entry = name ? outcome.plan.find(*name) : nullptr;
   if (!request.json.empty() &&
-      failed(workbench.files.write(
-          request.json, [&](raw_ostream &out) { printJson(*entry, out); })))
+      failed(workbench.files.write(request.json, [&](raw_ostream &out) {
+        printJson(outcome.plan, *entry, out);
+      })))
     return failure();
   if (!request.output.empty() && failed(writeProgram(workbench)))
     return failure();

@@ -1,6 +1,7 @@
 #include "Driver/Driver.h"
 
 #include "Driver/Commands.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace berth;
@@ -23,6 +24,7 @@ int berth::driverMain(int argc, char **argv) {
 
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
     llvm::errs() << "berth: error: out of memory\n";
+    llvm::sys::RunInterruptHandlers();
     std::_Exit(badInput);
   });
   llvm::install_out_of_memory_new_handler();

@@ -3,7 +3,7 @@
 
 #include "Driver/Request.h"
 
-#include "Policy/Policy.h"
+#include "Pipeline/Flags.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -36,13 +36,13 @@ enum Commands : unsigned {
 };
 
 struct Flag {
-  StringLiteral name;
+  std::string name;
   /// What its value must be; empty if it takes none.
   StringLiteral value;
   unsigned commands;
   StringLiteral help;
   /// Says whether the value is a valid one.
-  bool (*apply)(Request &request, StringRef value);
+  std::function<bool(Request &request, StringRef value)> apply;
 };
 
 template <auto Member>
@@ -68,46 +68,48 @@ bool setLevel(Request &request, StringRef) {
   return true;
 }
 
-bool setAlignment(Request &request, StringRef value) {
-  return !value.getAsInteger(10, request.compile.alignment) &&
-         Policy::isValidAlignment(request.compile.alignment);
-}
-
 bool setEmit(Request &request, StringRef value) {
   request.emit = value == "llvm" ? EmitKind::LLVM : EmitKind::MLIR;
   return value == "llvm" || value == "mlir";
 }
 
-constexpr Flag flags[] = {
-    {"-o", "FILE", Planning,
-     "write the planned program; as bytecode if FILE ends in .mlirbc",
-     assign<&Request::output>},
-    {"-O0", "", Planning, "keep each buffer on the heap, and free it",
-     setLevel<OptLevel::O0>},
-    {"-O1", "", Planning, "place buffers in an arena (default)",
-     setLevel<OptLevel::O1>},
-    {"--align", "POWER-OF-2", Planning,
-     "the least alignment of a buffer, in bytes (64)", setAlignment},
-    {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
-    {"--entry", "NAME", Planning,
-     "the entry function (main, forward or the only public one)",
-     assign<&Request::entry>},
-    {"--json", "FILE", Planning, "write the entry function's plan as JSON",
-     assign<&Request::json>},
-    {"--input", "X.npy", InRun, "the next argument", append<&Request::inputs>},
-    {"--output", "Y.npy", InRun,
-     "the next result; with no results, the next memref argument",
-     append<&Request::outputs>},
-    {"--fake-weights", "", InRun, "give elided weights seeded values",
-     turnOn<&Request::fakeWeights>},
-    {"--check", "", InRun,
-     "poison dead buffers, and compare with the unplanned program",
-     turnOn<&Request::check>},
-    {"--allow-unregistered-dialect", "", Everywhere,
-     "pass unknown ops in generic form through",
-     turnOn<&Request::allowUnregistered>},
-    {"--help", "", Everywhere, "show this", turnOn<&Request::help>},
-};
+std::vector<Flag> allFlags() {
+  std::vector<Flag> flags = {
+      {"-o", "FILE", Planning,
+       "write the planned program; as bytecode if FILE ends in .mlirbc",
+       assign<&Request::output>},
+      {"-O0", "", Planning, "keep each buffer on the heap, and free it",
+       setLevel<OptLevel::O0>},
+      {"-O1", "", Planning, "place buffers in an arena (default)",
+       setLevel<OptLevel::O1>},
+      {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
+      {"--json", "FILE", Planning, "write the entry function's plan as JSON",
+       assign<&Request::json>},
+      {"--input", "X.npy", InRun, "the next argument",
+       append<&Request::inputs>},
+      {"--output", "Y.npy", InRun,
+       "the next result; with no results, the next memref argument",
+       append<&Request::outputs>},
+      {"--fake-weights", "", InRun, "give elided weights seeded values",
+       turnOn<&Request::fakeWeights>},
+      {"--check", "", InRun,
+       "poison dead buffers, and compare with the unplanned program",
+       turnOn<&Request::check>},
+      {"--allow-unregistered-dialect", "", Everywhere,
+       "pass unknown ops in generic form through",
+       turnOn<&Request::allowUnregistered>},
+      {"--help", "", Everywhere, "show this", turnOn<&Request::help>},
+  };
+  auto next =
+      find_if(flags, [](const Flag &flag) { return flag.name == "--emit"; });
+  for (const CompileFlag &flag : reverse(compileFlags()))
+    next = flags.insert(next,
+                        {("--" + flag.name).str(), flag.value, Planning,
+                         flag.help, [&flag](Request &request, StringRef value) {
+                           return flag.apply(request.compile, value);
+                         }});
+  return flags;
+}
 } // namespace
 
 static bool appliesTo(const Flag &flag, Command command) {
@@ -123,11 +125,12 @@ static Error wrong(Command command, const Twine &message) {
 static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
   StringRef word = words.consume_front();
   auto [name, value] = word.split('=');
-  const Flag *flag = find_if(flags, [&](const Flag &flag) {
+  std::vector<Flag> flags = allFlags();
+  auto flag = find_if(flags, [&](const Flag &flag) {
     return flag.name == (name == "-h" ? "--help" : name) &&
            appliesTo(flag, request.command);
   });
-  if (flag == std::end(flags))
+  if (flag == flags.end())
     return wrong(request.command, "unknown option '" + name + "'");
 
   bool joined = name.size() != word.size();
@@ -188,8 +191,8 @@ void berth::printHelp(Command command, raw_ostream &out) {
   const CommandInfo &info = commands[int(command)];
   out << "usage: berth " << info.name << " " << info.usage << "\n\n"
       << info.purpose << "\n\n";
-  for (const Flag &flag : flags)
+  for (const Flag &flag : allFlags())
     if (appliesTo(flag, command))
-      out << formatv("  {0,-30}{1}\n", (flag.name + " " + flag.value).str(),
+      out << formatv("  {0,-37}{1}\n", (flag.name + " " + flag.value).str(),
                      flag.help);
 }

@@ -1,8 +1,10 @@
+#include "Boundary/Entry.h"
 #include "Driver/Arrays.h"
 #include "Driver/Commands.h"
 #include "Driver/Crashes.h"
 #include "Place/Place.h"
 #include "Report/Text.h"
+#include "Run/Caller.h"
 #include "Run/Seeded.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -18,9 +20,14 @@ public:
 
   LogicalResult run() {
     if (failed(workbench.findEntry(/*required=*/true)) ||
-        failed(supplyWeights()) || failed(plan()) || failed(readSignature()))
+        failed(supplyWeights()) || failed(plan()))
       return failure();
     if (request.check && failed(apply(workbench.module(), createPoisonPass)))
+      return failure();
+    if (failed(standInForCaller(workbench.module(), provided)) ||
+        (unplanned &&
+         failed(standInForCaller(*unplanned, providedUnplanned))) ||
+        failed(readSignature()))
       return failure();
     FailureOr<Execution> planned = execute(workbench.module(), "the program");
     if (failed(planned))
@@ -68,6 +75,16 @@ private:
     verdict = verifyPlacement(workbench.module(), /*listUnproven=*/true);
     unplanned = workbench.module().clone();
     return apply(*unplanned, createUnplanPass);
+  }
+
+  LogicalResult standInForCaller(ModuleOp module, unsigned &count) {
+    FailureOr<FunctionOpInterface> entry = findEntry(
+        module, request.compile.entry, /*required=*/true, module.getLoc());
+    if (failed(entry))
+      return failure();
+    FailureOr<unsigned> made = provideMemory(*entry);
+    count = made.value_or(0);
+    return made;
   }
 
   LogicalResult readSignature() {
@@ -123,10 +140,15 @@ private:
     return same;
   }
 
-  static void printHeap(StringRef label, const HeapUse &heap) {
-    llvm::errs() << llvm::formatv("{0,-10} {1,11} at the peak, in {2}\n", label,
-                                  sizeText(heap.peakBytes),
-                                  countText(heap.allocations, "allocation"));
+  static void printHeap(StringRef label, const HeapUse &heap,
+                        unsigned byCaller) {
+    llvm::errs() << llvm::formatv(
+        "{0,-10} {1,11} at the peak, in {2}", label, sizeText(heap.peakBytes),
+        countText(heap.allocations - byCaller, "allocation"));
+    if (byCaller)
+      llvm::errs() << " and " << countText(byCaller, "buffer")
+                   << " from the caller";
+    llvm::errs() << "\n";
   }
 
   LogicalResult check(const Execution &planned) {
@@ -136,8 +158,8 @@ private:
       return failure();
     bool right = areSame(planned.results, reference->results, "result");
     right &= areSame(planned.arguments, reference->arguments, "argument");
-    printHeap("unplanned", reference->heap);
-    printHeap("planned", planned.heap);
+    printHeap("unplanned", reference->heap, providedUnplanned);
+    printHeap("planned", planned.heap, provided);
 
     if (planned.heap.liveBlocks) {
       // A buffer that escapes is kept on purpose, and is among the unproven.
@@ -168,6 +190,8 @@ private:
   const Request &request;
   OwningOpRef<ModuleOp> unplanned;
   Verdict verdict;
+  /// How many buffers the caller provides.
+  unsigned provided = 0, providedUnplanned = 0;
   std::string name;
   Signature signature;
   std::vector<Array> inputs;

@@ -1,5 +1,6 @@
 #include "Driver/Workbench.h"
 
+#include "Boundary/Entry.h"
 #include "Driver/Diagnostics.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
@@ -29,10 +30,12 @@ Workbench::Workbench(const Request &request)
   });
 }
 
-InFlightDiagnostic Workbench::error() {
-  return emitError(fileLocation(
-      &context, request.program == "-" ? "<stdin>" : request.program));
+Location Workbench::location() {
+  return fileLocation(&context,
+                      request.program == "-" ? "<stdin>" : request.program);
 }
+
+InFlightDiagnostic Workbench::error() { return emitError(location()); }
 
 LogicalResult Workbench::read() {
   // The weights in bytecode are used where they lie, so they must be aligned.
@@ -67,39 +70,8 @@ LogicalResult Workbench::read() {
 }
 
 FailureOr<FunctionOpInterface> Workbench::findEntry(bool required) {
-  SmallVector<FunctionOpInterface> candidates;
-  module().walk<WalkOrder::PreOrder>([&](Operation *op) {
-    auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && function.isPublic() && !function.isExternal())
-      candidates.push_back(function);
-    return isa<ModuleOp>(op) ? WalkResult::advance() : WalkResult::skip();
-  });
-
-  bool named = !request.entry.empty();
-  SmallVector<StringRef> wanted = {"main", "forward"};
-  if (named)
-    wanted = {request.entry, StringRef(request.entry).ltrim('@')};
-  for (StringRef name : wanted)
-    for (FunctionOpInterface function : candidates)
-      if (function.getName() == name)
-        return function;
-  if (!named && candidates.size() == 1)
-    return candidates.front();
-  if (!named && !required)
-    return FunctionOpInterface();
-
-  InFlightDiagnostic diagnostic = error();
-  if (candidates.empty())
-    return diagnostic << "there is no public function to be the entry";
-  if (named)
-    diagnostic << "there is no public function '" << request.entry << "'";
-  else
-    diagnostic << "no function is plainly the entry";
-  diagnostic << "; give --entry one of: ";
-  llvm::interleaveComma(
-      candidates, diagnostic,
-      [&](FunctionOpInterface function) { diagnostic << function.getName(); });
-  return failure();
+  return berth::findEntry(module(), request.compile.entry, required,
+                          location());
 }
 
 LogicalResult Workbench::runPasses(ModuleOp module, Passes passes) {

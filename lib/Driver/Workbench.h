@@ -33,6 +33,7 @@ public:
   OutputFiles files;
 
 private:
+  mlir::Location location();
   std::shared_ptr<llvm::SourceMgr> sources;
   mlir::OwningOpRef<mlir::ModuleOp> program;
 };

@@ -1,5 +1,6 @@
 #include "Emit/Jit.h"
 
+#include "Plan/Marks.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
@@ -89,12 +90,19 @@ Error Jit::addWeights(Translation &translation) {
 
 /// Under its own name, LLVM would drop an allocation that it can do without, or
 /// turn it into a call of `calloc`.
-static Error replaceAllocator(orc::LLJIT &engine, Module &module,
-                              const Jit::Allocator &allocator) {
-  std::pair<StringRef, void *> replacements[] = {
+static Error
+replaceAllocator(orc::LLJIT &engine, Module &module,
+                 const std::map<std::string, std::string> &policyFunctions,
+                 const Jit::Allocator &allocator) {
+  SmallVector<std::pair<StringRef, void *>> replacements = {
       {"malloc", reinterpret_cast<void *>(allocator.malloc)},
       {"aligned_alloc", reinterpret_cast<void *>(allocator.alignedAlloc)},
       {"free", reinterpret_cast<void *>(allocator.free)}};
+  for (auto &[name, role] : policyFunctions)
+    replacements.emplace_back(
+        name, role == marks::allocates ? replacements[1].second
+              : role == marks::frees ? replacements[2].second
+                                     : reinterpret_cast<void *>(std::memmove));
   for (auto [name, address] : replacements) {
     Function *function = module.getFunction(name);
     if (!function || !function->isDeclaration())
@@ -156,7 +164,8 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
   addInvoke(*function, numResults);
   if (Error error =
           joinErrors(jit->addWeights(translation),
-                     replaceAllocator(*jit->engine, module, allocator)))
+                     replaceAllocator(*jit->engine, module,
+                                      translation.policyFunctions, allocator)))
     return std::move(error);
   optimize(module, **machine);
 

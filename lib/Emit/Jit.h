@@ -13,7 +13,8 @@ namespace berth {
 
 class Jit {
 public:
-  /// What the program calls in place of the C library's.
+  /// What the program calls in place of the C library's, and of the
+  /// functions that its policy names.
   struct Allocator {
     void *(*malloc)(size_t bytes);
     void *(*alignedAlloc)(size_t alignment, size_t bytes);

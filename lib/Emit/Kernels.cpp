@@ -25,9 +25,22 @@ static bool isMemRef(Value value) {
   return isa<BaseMemRefType>(value.getType());
 }
 
-static bool isArena(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op && op->hasAttr(marks::arena);
+static bool isMarked(Value value, StringRef mark) {
+  if (Operation *op = value.getDefiningOp())
+    return op->hasAttr(mark);
+  auto function = dyn_cast<func::FuncOp>(value.getParentBlock()->getParentOp());
+  return function && value.getParentBlock()->isEntryBlock() &&
+         function.getArgAttr(cast<BlockArgument>(value).getArgNumber(), mark);
+}
+
+static bool isArena(Value value) { return isMarked(value, marks::arena); }
+
+/// Whether `value` is where a buffer starts that no other live one overlaps.
+static bool isNewBuffer(Value value) {
+  return isMemRef(value) && !isArena(value) &&
+         (value.getDefiningOp<memref::AllocOp>() ||
+          isMarked(value, marks::allocator) || isMarked(value, marks::result) ||
+          isMarked(value, marks::instance));
 }
 
 static bool isPlaced(Value value) {
@@ -46,13 +59,21 @@ static bool isOnlyViewed(Value buffer) {
     Value value = work.pop_back_val();
     Type element = cast<BaseMemRefType>(value.getType()).getElementType();
     for (Operation *user : value.getUsers()) {
+      if (user->hasAttr(marks::compare))
+        continue;
+      // Once it has left its region, it is not at hand beside what receives it.
+      if (isa<scf::YieldOp, affine::AffineYieldOp>(user) &&
+          user->getParentRegion() == buffer.getParentRegion() &&
+          user->getParentRegion()->hasOneBlock())
+        continue;
       if (isView(user)) {
         llvm::copy_if(user->getResults(), std::back_inserter(work), isMemRef);
         continue;
       }
-      auto isData = [&](Type type) {
+      auto isData = [&](Value result) {
+        Type type = result.getType();
         return type == element || type.isIntOrIndexOrFloat() ||
-               isa<VectorType>(type);
+               isa<VectorType>(type) || result.use_empty();
       };
       auto isTable = [&](Type type) {
         auto table = dyn_cast<BaseMemRefType>(type);
@@ -62,7 +83,7 @@ static bool isOnlyViewed(Value buffer) {
           (user->mightHaveTrait<OpTrait::IsTerminator>() ||
            isa<memref::ExtractAlignedPointerAsIndexOp, memref::DmaStartOp,
                affine::AffineDmaStartOp>(user) ||
-           !llvm::all_of(user->getResultTypes(), isData) ||
+           !llvm::all_of(user->getResults(), isData) ||
            llvm::any_of(user->getOperandTypes(), isTable) ||
            (user->getNumRegions() && !isa<linalg::LinalgOp>(user))))
         return false;
@@ -90,23 +111,25 @@ public:
         layout(DataLayout::closest(function)) {}
 
   void run() {
-    function.walk([&](Operation *op) {
-      for (Value result : op->getResults()) {
-        if (!isPlaced(result) && (!isa<memref::AllocOp>(op) || isArena(result)))
-          continue;
-        if (isOnlyViewed(result))
-          onlyViewed.insert(result);
-        else if (isPlaced(result))
-          reachedIndirectly.push_back(result);
-      }
-    });
+    auto classify = [&](Value value) {
+      if (!isPlaced(value) && !isNewBuffer(value))
+        return;
+      if (!isMarked(value, marks::slot) && isOnlyViewed(value))
+        onlyViewed.insert(value);
+      else if (isPlaced(value))
+        reachedIndirectly.push_back(value);
+    };
+    llvm::for_each(function.getArguments(), classify);
+    function.walk(
+        [&](Operation *op) { llvm::for_each(op->getResults(), classify); });
     std::vector<Kernel> kernels;
     function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
       bool isControl = isa_and_nonnull<scf::SCFDialect, affine::AffineDialect>(
                            op->getDialect()) &&
                        op->getNumRegions() &&
                        !op->hasTrait<OpTrait::IsTerminator>();
-      if (isControl || isa<linalg::LinalgOp, func::CallOp>(op)) {
+      if (isControl || (isa<linalg::LinalgOp, func::CallOp>(op) &&
+                        !op->hasAttr(marks::allocator))) {
         if (std::optional<Kernel> kernel = select(op)) {
           kernels.push_back(std::move(*kernel));
           return WalkResult::skip();
@@ -127,7 +150,8 @@ public:
 private:
   static void capture(Value value, Kernel &kernel) {
     Operation *op = value.getDefiningOp();
-    bool repeats = op && !isPlaced(value) &&
+    bool repeats = op && !isPlaced(value) && !isArena(value) &&
+                   !isNewBuffer(value) &&
                    (isView(op) || op->hasTrait<OpTrait::ConstantLike>() ||
                     isa<memref::GetGlobalOp>(op));
     if (!repeats) {
@@ -184,6 +208,9 @@ private:
       auto isApart = [&](Value other) {
         return other == buffer || areApart(buffer, other);
       };
+      // Nor is it known which bytes a slot has.
+      if (!isOneStep && isMarked(buffer, marks::instance))
+        continue;
       if (!isOneStep && isPlaced(buffer) &&
           (!llvm::all_of(placed, isApart) ||
            !llvm::all_of(reachedIndirectly, isApart)))
@@ -265,5 +292,6 @@ void berth::outlineKernels(ModuleOp module) {
       LowerToLLVMOptions(module.getContext(), DataLayout(module)));
   SymbolTable symbols(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
-    Outliner(function, symbols, converter).run();
+    if (!function.isExternal())
+      Outliner(function, symbols, converter).run();
 }

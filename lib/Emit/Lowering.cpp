@@ -24,11 +24,27 @@ static void expandCopy(memref::CopyOp copy) {
   copy.erase();
 }
 
+/// Upstream's lowering fails if the scope has control flow or yields a memref.
+static void expandScope(memref::AllocaScopeOp scope) {
+  OpBuilder builder(scope);
+  Value top = LLVM::StackSaveOp::create(
+      builder, scope.getLoc(), LLVM::LLVMPointerType::get(scope.getContext()));
+  LLVM::StackRestoreOp::create(builder, scope.getLoc(), top)->moveAfter(scope);
+  Block &body = scope.getBodyRegion().front();
+  scope.replaceAllUsesWith(body.getTerminator()->getOperands());
+  body.getTerminator()->erase();
+  scope->getBlock()->getOperations().splice(scope->getIterator(),
+                                            body.getOperations());
+  scope.erase();
+}
+
 void berth::prepareForLLVM(ModuleOp module) {
   MLIRContext *context = module.getContext();
   module.walk([&](Operation *op) {
     if (auto copy = dyn_cast<memref::CopyOp>(op))
       return expandCopy(copy);
+    if (auto scope = dyn_cast<memref::AllocaScopeOp>(op))
+      return expandScope(scope);
     auto function = dyn_cast<func::FuncOp>(op);
     if (!function || function.isExternal())
       return;

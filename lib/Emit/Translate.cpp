@@ -1,5 +1,6 @@
 #include "Emit/Translate.h"
 
+#include "Plan/Marks.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Target/LLVMIR/Export.h"
@@ -95,6 +96,10 @@ FailureOr<Translation> berth::translate(ModuleOp module) {
   for (LLVM::GlobalOp global : module.getOps<LLVM::GlobalOp>())
     if (failed(takeWeight(global, translation.weights)))
       return failure();
+  for (LLVM::LLVMFuncOp function : module.getOps<LLVM::LLVMFuncOp>())
+    if (auto role = function->getAttrOfType<StringAttr>(marks::allocator);
+        role && function.isExternal())
+      translation.policyFunctions[function.getName().str()] = role.str();
   translation.context = std::make_unique<llvm::LLVMContext>();
   translation.module =
       translateModuleToLLVMIR(module, *translation.context, "berth");

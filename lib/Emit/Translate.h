@@ -7,6 +7,8 @@
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
 
+#include <map>
+
 namespace berth {
 
 /// A large constant, which the translated module only declares.
@@ -22,6 +24,8 @@ struct Translation {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   std::vector<Weight> weights;
+  /// The C functions of the policy, each with what it does.
+  std::map<std::string, std::string> policyFunctions;
 };
 
 /// Takes the weights out of `module` as it goes.

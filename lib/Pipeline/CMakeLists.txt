@@ -1,4 +1,4 @@
 berth_mlir_layer(Pipeline
-  SOURCES LowerToLLVM.cpp Passes.cpp Pipeline.cpp
+  SOURCES Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp
   USES Bufferize Emit Place Verify)
 add_dependencies(BerthPipeline BerthPassesIncGen)

@@ -6,6 +6,7 @@
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
 #include "mlir/Conversion/ComplexToStandard/ComplexToStandard.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
+#include "mlir/Conversion/MathToFuncs/MathToFuncs.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
@@ -40,6 +41,7 @@ void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(std::make_unique<PrepareForLLVM>());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
+  manager.addPass(createConvertMathToFuncs({/*minWidthOfFPowIExponent=*/128}));
   manager.addPass(createForallToForLoopPass());
   manager.addPass(memref::createExpandStridedMetadataPass());
   manager.addPass(createLowerAffinePass());

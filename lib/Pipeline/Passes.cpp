@@ -2,8 +2,10 @@
 
 #include "Bufferize/Bufferize.h"
 #include "Emit/Kernels.h"
+#include "Pipeline/Flags.h"
 #include "Pipeline/Pipeline.h"
 #include "Place/Place.h"
+#include "Policy/Apply.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -12,9 +14,11 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 
 namespace berth {
+#define GEN_PASS_DEF_APPLYPOLICYPASS
 #define GEN_PASS_DEF_BUFFERIZEPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PLACEPASS
@@ -27,49 +31,87 @@ namespace berth {
 using namespace mlir;
 using namespace berth;
 
-static FailureOr<Policy> policyFor(int64_t alignment, ModuleOp module) {
-  if (!Policy::isValidAlignment(alignment))
-    return emitError(module.getLoc())
-           << "the alignment must be a power of two up to "
-           << Policy::maxAlignment << ", not " << alignment;
-  return Policy{alignment};
-}
-
 namespace {
-struct BufferizePass : berth::impl::BufferizePassBase<BufferizePass> {
+/// A pass's options are those given in C++, and then those given as text.
+template <typename Base>
+struct Configured : Base {
   using Base::Base;
+
+  using Flag = Pass::ListOption<std::string>;
+  FailureOr<CompileOptions>
+  readOptions(std::initializer_list<std::reference_wrapper<Flag>> flags) {
+    CompileOptions all = given;
+    for (Flag &flag : flags)
+      if (llvm::Error error = applyFlag(all, flag.getArgStr(), *flag))
+        return emitError(this->getOperation().getLoc())
+               << llvm::toString(std::move(error));
+    auto isValid = [](const SpacePolicy &policy) {
+      return Policy::isValidAlignment(policy.alignment.value_or(1));
+    };
+    if (!isValid(all.policy.everywhere) ||
+        !llvm::all_of(llvm::make_second_range(all.policy.spaces), isValid))
+      return emitError(this->getOperation().getLoc())
+             << "an alignment must be a power of two up to "
+             << Policy::maxAlignment;
+    return all;
+  }
+
+  CompileOptions given;
+};
+
+struct BufferizePass
+    : Configured<berth::impl::BufferizePassBase<BufferizePass>> {
+  using Configured::Configured;
 
   void getDependentDialects(DialectRegistry &registry) const override {
     OpPassManager all(ModuleOp::getOperationName());
     addToLinalgPasses(all, nullptr);
     all.getDependentDialects(registry);
-    registry
-        .insert<affine::AffineDialect, bufferization::BufferizationDialect,
-                func::FuncDialect, memref::MemRefDialect, scf::SCFDialect>();
+    registry.insert<affine::AffineDialect, bufferization::BufferizationDialect,
+                    cf::ControlFlowDialect, func::FuncDialect,
+                    memref::MemRefDialect, scf::SCFDialect,
+                    vector::VectorDialect>();
   }
 
   void runOnOperation() override {
-    FailureOr<Policy> policy = policyFor(align, getOperation());
+    FailureOr<CompileOptions> options =
+        readOptions({align, entry, donate, dma});
+    expandBeforeLinalg(getOperation());
     auto toLinalg = [&](ModuleOp module) {
       OpPassManager passes(ModuleOp::getOperationName());
       addToLinalgPasses(passes, module);
       return WalkResult(passes.empty() ? success()
                                        : runPipeline(passes, module));
     };
-    if (failed(policy) || getOperation().walk(toLinalg).wasInterrupted() ||
-        failed(bufferize(getOperation(), *policy)))
+    if (failed(options) || getOperation().walk(toLinalg).wasInterrupted() ||
+        failed(bufferize(getOperation(), *options)))
       signalPassFailure();
   }
 };
 
-struct PlacePass : berth::impl::PlacePassBase<PlacePass> {
-  using Base::Base;
+struct ApplyPolicyPass
+    : Configured<berth::impl::ApplyPolicyPassBase<ApplyPolicyPass>> {
+  using Configured::Configured;
 
   void runOnOperation() override {
-    FailureOr<Policy> policy = policyFor(align, getOperation());
-    if (failed(policy))
+    FailureOr<CompileOptions> options =
+        readOptions({align, allocFn, freeFn, copyFn});
+    if (failed(options) || failed(applyPolicy(getOperation(), options->policy)))
+      signalPassFailure();
+  }
+};
+
+struct PlacePass : Configured<berth::impl::PlacePassBase<PlacePass>> {
+  using Configured::Configured;
+
+  void runOnOperation() override {
+    FailureOr<CompileOptions> options =
+        readOptions({align, entry, bound, workspace, results});
+    if (failed(options))
       return signalPassFailure();
-    FailureOr<Plan> made = place(getOperation(), {*policy, arena});
+    if (!arena)
+      options->level = OptLevel::O0;
+    FailureOr<Plan> made = place(getOperation(), *options);
     if (failed(made))
       return signalPassFailure();
     if (plan)
@@ -94,7 +136,7 @@ struct VerifyPass : berth::impl::VerifyPassBase<VerifyPass> {
 
 struct UnplanPass : berth::impl::UnplanPassBase<UnplanPass> {
   void runOnOperation() override {
-    if (failed(unplan(getOperation(), Policy{/*alignment=*/1})))
+    if (failed(unplan(getOperation())))
       signalPassFailure();
   }
 };
@@ -109,10 +151,28 @@ struct OutlineKernelsPass
 };
 } // namespace
 
-std::unique_ptr<Pass> berth::createPlacePass(PlacePassOptions options,
+std::unique_ptr<Pass>
+berth::createBufferizePass(const CompileOptions &options) {
+  auto pass = std::make_unique<BufferizePass>();
+  pass->given = options;
+  return pass;
+}
+
+std::unique_ptr<Pass> berth::createPlacePass(const CompileOptions &options,
                                              Plan *plan) {
-  auto pass = std::make_unique<PlacePass>(options);
+  auto pass = std::make_unique<PlacePass>();
+  pass->given = options;
   pass->plan = plan;
+  return pass;
+}
+
+std::unique_ptr<Pass> berth::createPlacePass(const CompileOptions &options) {
+  return createPlacePass(options, nullptr);
+}
+
+std::unique_ptr<Pass> berth::createApplyPolicyPass(const Policy &policy) {
+  auto pass = std::make_unique<ApplyPolicyPass>();
+  pass->given.policy = policy;
   return pass;
 }
 

@@ -2,6 +2,7 @@
 
 #include "Pipeline/Pipeline.h"
 
+#include "Pipeline/Flags.h"
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
 #include "mlir/Conversion/TosaToMLProgram/TosaToMLProgram.h"
@@ -9,9 +10,10 @@
 #include "mlir/Conversion/TosaToTensor/TosaToTensor.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+
 #include "mlir/Pass/PassManager.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace berth;
@@ -46,22 +48,19 @@ void berth::addToLinalgPasses(OpPassManager &manager, ModuleOp module) {
   }
   if (elementwise)
     manager.addPass(createConvertElementwiseToLinalgPass());
-  if (has("memref.realloc"))
-    manager.addPass(memref::createExpandReallocPass());
 }
 
 void berth::addBufferizePasses(OpPassManager &manager,
                                const CompileOptions &options) {
   manager.addPass(createUnplanPass());
-  manager.addPass(createBufferizePass({options.alignment}));
+  manager.addPass(createBufferizePass(options));
 }
 
 void berth::addPlacePasses(OpPassManager &manager,
                            const CompileOptions &options, Outcome *outcome) {
-  manager.addPass(
-      createPlacePass({options.alignment, options.level != OptLevel::O0},
-                      outcome ? &outcome->plan : nullptr));
+  manager.addPass(createPlacePass(options, outcome ? &outcome->plan : nullptr));
   manager.addPass(createVerifyPass(outcome ? &outcome->verdict : nullptr));
+  manager.addPass(createApplyPolicyPass(options.policy));
 }
 
 void berth::buildCompilePipeline(OpPassManager &manager,
@@ -80,18 +79,39 @@ struct CompileFlags : PassPipelineOptions<CompileFlags> {
       llvm::cl::desc("How far to go"),
       llvm::cl::values(clEnumValN(OptLevel::O0, "0", "Heap only"),
                        clEnumValN(OptLevel::O1, "1", "Arenas"))};
-  Option<int64_t> alignment{
-      *this, "align", llvm::cl::init(64),
-      llvm::cl::desc("The least alignment of each buffer, in bytes")};
+  std::deque<ListOption<std::string>> lists;
+
+  CompileFlags() {
+    for (const CompileFlag &flag : compileFlags())
+      lists.emplace_back(*this, flag.name, llvm::cl::desc(flag.help));
+  }
 };
 } // namespace
 
+static LogicalResult
+parseCompilePipeline(OpPassManager &manager, StringRef text,
+                     function_ref<LogicalResult(const Twine &)> reportError) {
+  CompileFlags flags;
+  std::string problem;
+  llvm::raw_string_ostream problems(problem);
+  if (failed(flags.parseFromString(text, problems)))
+    return reportError(problem);
+  CompileOptions options;
+  options.level = flags.level;
+  for (auto [flag, values] : llvm::zip(compileFlags(), flags.lists))
+    if (llvm::Error error = applyFlag(options, flag.name, *values))
+      return reportError(llvm::toString(std::move(error)));
+  buildCompilePipeline(manager, options);
+  return success();
+}
+
 void berth::registerPasses() {
   registerBerthPasses();
-  PassPipelineRegistration<CompileFlags>(
-      "berth-compile", "Bufferize, place and verify",
-      [](OpPassManager &manager, const CompileFlags &flags) {
-        buildCompilePipeline(manager, {flags.level, flags.alignment});
+  registerPassPipeline(
+      "berth-compile", "Bufferize, place, verify and apply the policy",
+      parseCompilePipeline,
+      [](function_ref<void(const detail::PassOptions &)> handle) {
+        handle(CompileFlags());
       });
   PassPipelineRegistration<>("berth-lower-to-llvm",
                              "Lower a program on memrefs to the LLVM dialect",

@@ -23,7 +23,7 @@ void addBufferizePasses(mlir::OpPassManager &manager,
 void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
                     Outcome *outcome);
 
-std::unique_ptr<mlir::Pass> createPlacePass(PlacePassOptions options,
+std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options,
                                             Plan *plan);
 /// With a verdict to fill in, it counts what is unproven and does not list it.
 std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *verdict);

@@ -5,6 +5,7 @@
 
 #include "Analysis/Lifetimes.h"
 #include "Analysis/Program.h"
+#include "Place/Extents.h"
 #include "Place/Place.h"
 
 namespace berth {
@@ -25,6 +26,10 @@ struct Fate {
   std::string reason;
   /// The op that the reason speaks of, if not the allocation.
   mlir::Operation *cause = nullptr;
+  /// What would get it off the heap, if it is there against our will.
+  std::string wayOut = {};
+
+  bool isManaged() const { return kind == Kind::Arena || kind == Kind::Heap; }
 };
 
 /// A place in the code at which holders die.
@@ -43,6 +48,13 @@ struct Release {
   mlir::Value holder;
   llvm::SmallSetVector<mlir::Value, 1> rivals;
   llvm::SmallVector<mlir::memref::GlobalOp, 0> rivalGlobals;
+  /// Each entry of these is a rival.
+  llvm::SmallSetVector<mlir::Value, 1> rivalTables;
+  /// Whether a flag has to say that the buffer is ours to free at all.
+  bool flagged = false;
+  /// Whether views have moved addresses, so that those of the blocks themselves
+  /// have to be carried along.
+  bool shifted = false;
 };
 
 struct SiteReleases {
@@ -55,43 +67,86 @@ struct Decision {
   std::vector<Fate> fates;
   /// The program's own deallocations that ours replace.
   llvm::SetVector<mlir::Operation *> replacedFrees;
+  /// The holders that need a flag.
+  llvm::DenseSet<mlir::Value> flagged;
   std::vector<SiteReleases> releases;
   FunctionPlan plan;
   /// The value that makes each of `plan.buffers`.
   std::vector<mlir::Value> buffers;
+  /// Formulas for the offsets of those, and for the sizes of `plan.arenas`,
+  /// where the arena is symbolic.
+  std::vector<mlir::Value> offsets, arenaSizes;
 };
 
 /// What is known of one function.
 struct Facts {
-  explicit Facts(const FunctionModel &model)
-      : graph(model.graph), aliases(*model.aliases), holders(graph, aliases),
-        lifetimes(graph, aliases, holders),
-        layout(mlir::DataLayout::closest(graph.function())),
-        recursive(model.recursive) {}
+  Facts(const FunctionModel &model, const CompileOptions &options,
+        llvm::ArrayRef<Bound> bounds, const LimitsOfCalls &calls,
+        mlir::SymbolTableCollection &symbols);
 
+  /// The allocation of an origin that we manage and whose extent is known.
+  mlir::memref::AllocOp placeable(unsigned origin,
+                                  const Decision &decision) const;
+  /// What an allocation needs once it is in an arena.
+  int64_t alignmentOf(mlir::memref::AllocOp alloc) const;
+  Provider providerIn(mlir::Attribute space) const;
+
+  const FunctionModel &model;
+  const CompileOptions &options;
+  mlir::SymbolTableCollection &symbols;
   const FlowGraph &graph;
   const Aliases &aliases;
   Holders holders;
   Lifetimes lifetimes;
   mlir::DataLayout layout;
-  bool recursive;
+  Extents extents;
+  bool usesArena;
+  /// Whether its callers give it its memory: we know them all, and it is not
+  /// among them.
+  bool isInner;
 };
 
-/// Fills in `fates`, `replacedFrees` and `releases`.
-void decideFates(const Facts &facts, const PlaceOptions &options,
-                 Decision &decision);
+/// Fills in `fates`, `replacedFrees`, `flagged` and `releases`.
+void decideFates(const Facts &facts, Decision &decision);
+
+/// Where a holder that is live in `stretch` dies, if it does. None if nothing
+/// can be written after its last use.
+std::optional<llvm::SmallVector<Site, 1>>
+deathsOf(mlir::Value holder, const Stretch &stretch, const Facts &facts);
 
 /// Finds where the heap buffers are freed. Where one cannot be, its fate
 /// becomes `Unmanaged` and the answer is none.
 std::optional<std::vector<SiteReleases>> findReleases(const Facts &facts,
-                                                      std::vector<Fate> &fates);
+                                                      Decision &decision);
 
-/// Fills in `plan` and `buffers`, with an offset for each buffer in an arena.
-mlir::LogicalResult layOut(const Facts &facts, const PlaceOptions &options,
-                           Decision &decision);
+/// Fills in the rest, with an offset for each buffer in an arena.
+mlir::LogicalResult layOut(Facts &facts, Decision &decision);
 
-void rewrite(const Facts &facts, const Decision &decision,
-             const Policy &policy);
+mlir::LogicalResult rewrite(Facts &facts, const Decision &decision);
+
+/// Sets `builder` to write at `site`, which may need a new block.
+void moveTo(mlir::OpBuilder &builder, const Site &site);
+
+/// Provides an arena as its plan says. `size` is null unless it is symbolic.
+mlir::FailureOr<mlir::Value>
+writeArena(Facts &facts, const PlannedArena &planned, mlir::Value size);
+
+/// The aligned pointer of `memref`, marked as one that is only compared.
+mlir::Value writeAddress(mlir::OpBuilder &builder, mlir::Value memref);
+
+/// Writes a loop over the entries of `table`, which carries values along.
+using EntryVisitor = llvm::function_ref<llvm::SmallVector<mlir::Value>(
+    mlir::OpBuilder &, mlir::ValueRange indices, mlir::ValueRange carried)>;
+llvm::SmallVector<mlir::Value> forEachEntry(mlir::OpBuilder &builder,
+                                            mlir::Value table,
+                                            mlir::ValueRange initial,
+                                            EntryVisitor visit);
+
+/// Gives each call of the function one more operand.
+void addToCalls(
+    const FunctionModel &model,
+    llvm::function_ref<mlir::Value(mlir::OpBuilder &, mlir::Operation *call)>
+        make);
 
 } // namespace berth
 

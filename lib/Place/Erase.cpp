@@ -1,9 +1,23 @@
 #include "Place/Erase.h"
 
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Iterators.h"
 
 using namespace mlir;
+
+static bool allocates(Operation *op) {
+  return op
+      ->walk([](Operation *nested) {
+        return hasEffect<MemoryEffects::Allocate>(nested) ||
+                       nested->hasAttr(berth::marks::buffer)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
 
 void berth::eraseFrees(ArrayRef<Operation *> frees) {
   llvm::SetVector<Operation *> suspects;
@@ -30,6 +44,34 @@ void berth::eraseFrees(ArrayRef<Operation *> frees) {
   // An allocation stays, used or not: the plan lists it.
   while (!suspects.empty())
     if (Operation *op = suspects.pop_back_val();
-        op->use_empty() && isMemoryEffectFree(op) && isOpTriviallyDead(op))
+        isOpTriviallyDead(op) && !allocates(op))
       erase(op);
+}
+
+void berth::eraseUnusedArithmetic(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->getNumResults() == 1 && op->getResult(0).getType().isIntOrIndex() &&
+        !op->getNumRegions() && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+void berth::eraseIdleScopes(Operation *root) {
+  root->walk([](memref::AllocaScopeOp scope) {
+    bool branches = llvm::any_of(scope.getResultTypes(),
+                                 llvm::IsaPred<BaseMemRefType>),
+         usesStack = false;
+    scope.getBodyRegion().walk([&](Operation *op) {
+      branches |= op->hasAttr(marks::check) || op->getNumRegions();
+      usesStack |= isa<memref::AllocaOp>(op);
+    });
+    if (!branches || usesStack)
+      return;
+    Block &body = scope.getBodyRegion().front();
+    scope.replaceAllUsesWith(body.getTerminator()->getOperands());
+    body.getTerminator()->erase();
+    scope->getBlock()->getOperations().splice(scope->getIterator(),
+                                              body.getOperations());
+    scope.erase();
+  });
 }

@@ -3,56 +3,107 @@
 // value or a free with another buffer can only worsen it, so the rounds end.
 
 #include "Analysis/Sizes.h"
-#include "Place/Decision.h"
+#include "Place/Shadows.h"
+#include "Plan/Marks.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace berth;
 
-static Fate firstFate(const Facts &facts, unsigned index,
-                      const PlaceOptions &options) {
+/// Why an allocation has no extent.
+static Fate unmeasured(memref::AllocOp alloc, const Facts &facts) {
+  using enum Fate::Kind;
+  if (!facts.graph.isReachable(alloc))
+    return {Heap, "it is never reached"};
+  if (!elementLayout(alloc.getType().getElementType(), facts.layout))
+    return {Heap, "the size of its elements is not known", nullptr,
+            "lower them to builtin types first"};
+  if (!alloc.getType().getLayout().isIdentity())
+    return {Heap, "its layout is not strided", nullptr,
+            "run 'normalize-memrefs' first"};
+  return {Heap, "its size depends on data", nullptr,
+          "compute it from arguments, or cap it with 'arith.minui'"};
+}
+
+static std::string reasonForArena(memref::AllocOp alloc, const Origin &origin,
+                                  const Facts &facts) {
+  std::string reason = "its size follows from the arguments";
+  if (facts.extents.of(alloc)->bytes())
+    reason = alloc.getType().hasStaticShape() ? "its size is static"
+                                              : "its size is bounded";
+  if (auto slots = alloc->getAttrOfType<IntegerAttr>(marks::slot))
+    return slots.getInt() == 1
+               ? "buffers that are never live together take turns in it"
+               : "at most " + std::to_string(slots.getInt()) +
+                     " instances are live at a time, each in a slot";
+  if (alloc->hasAttr(marks::frame))
+    return "it is a callee's arena, and " + reason;
+  if (origin.pinnedAt)
+    return reason + "; it is reached without a memref, so it lives to the end "
+                    "of its scope";
+  return reason + ", and one instance is live at a time";
+}
+
+static Fate firstFate(const Facts &facts, unsigned index) {
   using enum Fate::Kind;
   const Origin &origin = facts.aliases.origins()[index];
   if (!origin.isOwned())
     return {};
   if (origin.escapesAt)
     return {Unmanaged, "it escapes, so it is never freed or reused",
-            origin.escapesAt};
+            origin.escapesAt,
+            "pass it on as a memref instead, or free it yourself"};
   if (origin.freedByCall)
-    return {Unmanaged, "a callee frees it", origin.freedByCall};
-  if (facts.lifetimes.isReturned(index))
+    return {Unmanaged, "a callee frees it", origin.freedByCall,
+            "take that free out"};
+  bool isResult = facts.lifetimes.isReturned(index);
+  if (isResult && !facts.isInner && !facts.model.recursive)
     return {Heap, "it is a result, which the caller frees"};
-  if (origin.kind == Origin::Kind::Handed)
-    return {Heap, "a callee allocates it"};
-  if (!options.useArena)
+  if (facts.options.level == OptLevel::O0)
     return {Heap, "-O0 keeps every buffer on the heap"};
 
-  auto type = cast<MemRefType>(origin.value.getType());
-  if (!type.hasStaticShape())
-    return {Heap, "its size is not known at compile time"};
-  if (!staticBytes(type, facts.layout))
-    return {Heap, "the size of its elements is not known"};
-  if (!type.getLayout().isIdentity())
-    return {Heap, "its layout is not the identity"};
-  if (Operation *op = facts.graph.opaqueParentOf(origin.value.getDefiningOp()))
-    return {Heap, "its region may run several times at once", op};
-  if (facts.recursive)
-    return {Heap, "its function is recursive"};
+  if (origin.kind == Origin::Kind::Handed)
+    return {Heap, "a callee allocates it", nullptr,
+            "have the callee write to a buffer that it is given"};
+  if (facts.model.recursive)
+    return {Heap, "its function is recursive", nullptr,
+            "turn the recursion into a loop"};
+
+  auto alloc = origin.value.getDefiningOp<memref::AllocOp>();
+  const Extent *extent = facts.extents.of(alloc);
+  if (!extent)
+    return unmeasured(alloc, facts);
+  if (Operation *op = facts.graph.opaqueParentOf(alloc))
+    return {Heap, "its region may run several times at once", op,
+            isa<LoopLikeOpInterface>(op)
+                ? "tile the loop to at most 64 iterations, with 1 MiB of "
+                  "buffers of bounded size in all"
+                : "allocate it outside the op, or give the op a "
+                  "RegionBranchOpInterface"};
   if (facts.lifetimes.outlivesNextInstance(index))
-    return {Heap, "it is still in use when the next iteration allocates again"};
-  return {Arena,
-          origin.pinnedAt
-              ? "its size is static; it is reached without a memref, so "
-                "it lives to the end of its scope"
-              : "its size is static, and one instance is live at a time"};
+    return origin.tables.empty()
+               ? Fate{Heap, "too many of its instances may be live at once",
+                      nullptr, "carry fewer than 16 of them round the loop"}
+               : Fate{Heap, "a memref holds any number of its instances",
+                      nullptr,
+                      "use one buffer with a further dimension instead"};
+  if (isResult)
+    return {Heap, "it is returned through a view that hides which buffer it is",
+            nullptr, "return the buffer itself"};
+  if (!extent->bytes() && facts.providerIn(spaceOf(alloc)) == Provider::Global)
+    return {Heap, "its size has no bound, and the workspace is static", nullptr,
+            "give --bound for the arguments that it follows from"};
+  return {Arena, reasonForArena(alloc, origin, facts)};
 }
 
 namespace {
 class Settling {
 public:
   Settling(const Facts &facts, Decision &decision)
-      : facts(facts), fates(decision.fates), replaced(decision.replacedFrees) {
+      : facts(facts), fates(decision.fates), replaced(decision.replacedFrees),
+        flagged(decision.flagged) {
     for (OpOperand *use : facts.aliases.frees())
       freedBy[use->getOwner()] |= facts.aliases.originsOf(use->get());
   }
@@ -60,6 +111,9 @@ public:
   void run() {
     do {
       changed = false;
+      flagged.clear();
+      unflaggable.reset();
+      recognizable.clear();
       settleFrees();
       for (Value value : facts.aliases.values())
         if (facts.holders.takesOver(value))
@@ -71,9 +125,7 @@ private:
   bool is(unsigned origin, Fate::Kind kind) const {
     return fates[origin].kind == kind;
   }
-  bool isManaged(unsigned origin) const {
-    return is(origin, Fate::Kind::Arena) || is(origin, Fate::Kind::Heap);
-  }
+  bool isManaged(unsigned origin) const { return fates[origin].isManaged(); }
   void worsen(unsigned origin, Fate fate) {
     fates[origin] = std::move(fate);
     changed = true;
@@ -92,15 +144,19 @@ private:
       freedByProgram |= origins;
       for (unsigned origin : origins)
         if (isManaged(origin))
-          worsen(origin,
-                 {Fate::Kind::Unmanaged,
-                  "the program frees it, by an op that has to stay", op});
+          worsen(origin, {Fate::Kind::Unmanaged,
+                          "the program frees it, by an op that has to stay", op,
+                          "take that free out"});
     }
   }
 
   /// Whether comparing addresses tells a buffer of `index` from any other: its
   /// own value must be at hand, and its address never come up again.
-  bool isRecognizable(unsigned index) const {
+  bool isRecognizable(unsigned index) {
+    auto [entry, isNew] = recognizable.try_emplace(index);
+    return isNew ? entry->second = checkRecognizable(index) : entry->second;
+  }
+  bool checkRecognizable(unsigned index) const {
     const Origin &origin = facts.aliases.origins()[index];
     if (freedByProgram.test(index) || origin.freedByCall)
       return false;
@@ -117,15 +173,29 @@ private:
     auto onHeap = [&](unsigned origin) { return is(origin, Fate::Kind::Heap); };
     if (llvm::none_of(origins, onHeap))
       return;
+    bool isShifted = facts.aliases.isShifted(holder);
+    auto isPlain = [&](unsigned other) {
+      return onHeap(other) || (!isShifted && isRecognizable(other));
+    };
+    if (llvm::all_of(origins, isPlain))
+      return;
+    if (!unflaggable)
+      unflaggable = findUnshadowed(facts, fates, Shadow::Flag);
+    if (!unflaggable->contains(holder)) {
+      flagged.insert(holder);
+      return;
+    }
+
     Operation *where = holder.getDefiningOp();
     if (!where)
       where = holder.getParentBlock()->getParentOp();
     for (unsigned other : origins) {
-      if (onHeap(other) || isRecognizable(other))
+      if (isPlain(other))
         continue;
       if (is(other, Fate::Kind::Arena)) {
-        worsen(other, {Fate::Kind::Heap,
-                       "it shares a value with a buffer on the heap", where});
+        worsen(other,
+               {Fate::Kind::Heap, "it shares a value with a buffer on the heap",
+                where, "keep the two apart"});
         continue;
       }
       for (unsigned origin : origins)
@@ -134,28 +204,32 @@ private:
                  {Fate::Kind::Unmanaged,
                   "it shares a value with a buffer that must not be freed, and "
                   "the two cannot be told apart",
-                  where});
+                  where, "keep the two apart"});
     }
   }
 
   const Facts &facts;
   std::vector<Fate> &fates;
   llvm::SetVector<Operation *> &replaced;
+  DenseSet<Value> &flagged;
   llvm::MapVector<Operation *, OriginSet> freedBy;
   OriginSet freedByProgram;
+  /// These two are as of some time in this round; the last round changes
+  /// nothing.
+  std::optional<DenseSet<Value>> unflaggable;
+  DenseMap<unsigned, bool> recognizable;
   bool changed = false;
 };
 } // namespace
 
-void berth::decideFates(const Facts &facts, const PlaceOptions &options,
-                        Decision &decision) {
+void berth::decideFates(const Facts &facts, Decision &decision) {
   for (unsigned i = 0; i < facts.aliases.origins().size(); ++i)
-    decision.fates.push_back(firstFate(facts, i, options));
+    decision.fates.push_back(firstFate(facts, i));
   Settling settling(facts, decision);
   std::optional<std::vector<SiteReleases>> releases;
   while (!releases) {
     settling.run();
-    releases = findReleases(facts, decision.fates);
+    releases = findReleases(facts, decision);
   }
   decision.releases = std::move(*releases);
 }

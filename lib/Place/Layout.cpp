@@ -3,8 +3,13 @@
 #include "Analysis/Access.h"
 #include "Analysis/Sizes.h"
 #include "Place/Decision.h"
+#include "Plan/Marks.h"
+#include "Policy/StockOps.h"
 #include "Solver/Solve.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 
@@ -12,37 +17,57 @@ using namespace mlir;
 using namespace berth;
 
 /// The name that the source gives it, if any, and otherwise its number.
-static std::string nameFor(Location location, size_t number,
+static std::string nameFor(const PlannedBuffer &buffer, size_t number,
                            llvm::StringSet<> &taken) {
   std::string suffix = std::to_string(number);
-  auto named = location->findInstanceOf<NameLoc>();
+  auto named = buffer.location->findInstanceOf<NameLoc>();
   std::string name = named ? named.getName().str() : "b" + suffix;
+  if (!buffer.frameOf.empty())
+    name = "@" + buffer.frameOf;
   while (!taken.insert(name).second)
     name += "#" + suffix;
   return name;
 }
 
+static std::optional<int64_t> bytesOf(Value buffer, const Facts &facts) {
+  const Extent *extent = facts.extents.of(buffer);
+  return extent ? extent->bytes() : staticBytes(buffer.getType(), facts.layout);
+}
+
 static PlannedBuffer describe(const Facts &facts, unsigned index,
-                              const Fate &fate, const Policy &policy) {
+                              const Fate &fate) {
   Value value = facts.aliases.origins()[index].value;
+  Operation *op = value.getDefiningOp();
   PlannedBuffer buffer(value.getLoc(), value.getType());
-  buffer.bytes = staticBytes(value.getType(), facts.layout);
+  buffer.bytes = bytesOf(value, facts);
   buffer.reason = fate.reason;
   buffer.isResult = facts.lifetimes.isReturned(index);
+  if (auto callee = op->getAttrOfType<StringAttr>(marks::frame))
+    buffer.frameOf = callee.str();
   PointSet lifetime = facts.lifetimes.of(index);
   for (PointRange range : lifetime.ranges())
     buffer.lifetime.push_back({range.first, int64_t(range.last) + 1});
-  if (auto alloc = value.getDefiningOp<memref::AllocOp>())
+  auto alloc = dyn_cast<memref::AllocOp>(op);
+  if (alloc)
     buffer.alignment = llvm::PowerOf2Ceil(
         std::max<uint64_t>(1, alloc.getAlignment().value_or(1)));
   if (fate.kind == Fate::Kind::Arena) {
-    buffer.placement = Placement::Fixed;
-    Type element = cast<MemRefType>(value.getType()).getElementType();
-    buffer.alignment =
-        std::max({buffer.alignment, policy.alignment,
-                  elementLayout(element, facts.layout)->alignment});
+    auto slots = op->getAttrOfType<IntegerAttr>(marks::slot);
+    buffer.placement = slots && slots.getInt() > 1 ? Placement::Rotating
+                       : buffer.bytes              ? Placement::Fixed
+                                                   : Placement::Symbolic;
+    buffer.alignment = facts.alignmentOf(alloc);
   }
   return buffer;
+}
+
+static SmallVector<BlockArgument> resultArguments(const Facts &facts) {
+  FunctionOpInterface function = facts.graph.function();
+  return llvm::filter_to_vector(
+      function.getArguments(), [&](BlockArgument argument) {
+        return function.isPublic() &&
+               function.getArgAttr(argument.getArgNumber(), marks::result);
+      });
 }
 
 /// A result takes all of the buffer that it is a view of.
@@ -58,8 +83,7 @@ static std::optional<int64_t> resultBytes(const Facts &facts) {
         const Origin &origin = facts.aliases.origins()[index];
         if (!origin.isOwned())
           continue;
-        std::optional<int64_t> bytes =
-            staticBytes(origin.value.getType(), facts.layout);
+        std::optional<int64_t> bytes = bytesOf(origin.value, facts);
         if (!bytes)
           return std::nullopt;
         int64_t &slot = largest[use.getOperandNumber()];
@@ -68,6 +92,13 @@ static std::optional<int64_t> resultBytes(const Facts &facts) {
     }
   }
   int64_t total = 0;
+  for (Value argument : resultArguments(facts)) {
+    std::optional<int64_t> bytes =
+        staticBytes(argument.getType(), facts.layout);
+    if (!bytes)
+      return std::nullopt;
+    total = std::min(total + *bytes, maxBytes);
+  }
   for (int64_t bytes : llvm::make_second_range(largest))
     total = std::min(total + bytes, maxBytes);
   return total;
@@ -88,23 +119,89 @@ static int64_t firstPeak(const solver::Problem &problem, int64_t maxLoad) {
   return 0;
 }
 
-static LogicalResult pack(FunctionPlan &plan, unsigned index,
-                          MLIRContext *context) {
+/// Keeps the order in which buffers lie at their typical sizes, and lets each
+/// rest on those below it, whatever their sizes are. Gives the height.
+static Value stack(ArrayRef<size_t> members, Facts &facts, Decision &decision) {
+  Formulas &formulas = facts.extents.formulas;
+  std::vector<PlannedBuffer> &buffers = decision.plan.buffers;
+  SmallVector<size_t> order(members);
+  llvm::sort(order, [&](size_t a, size_t b) {
+    return std::pair(buffers[a].offset, a) < std::pair(buffers[b].offset, b);
+  });
+  int64_t leastAlignment = Policy::maxAlignment;
+  for (size_t member : members)
+    leastAlignment = std::min(leastAlignment, buffers[member].alignment);
+
+  Value zero = formulas.constant(0);
+  auto highest = [&](const SetVector<Value> &ends) {
+    Value top = zero;
+    for (Value end : ends)
+      top = formulas.make<arith::MaxUIOp>(top, end);
+    return top;
+  };
+  // From each point on, the end of the buffer on top.
+  std::map<int64_t, Value> skyline = {{0, zero}};
+  auto splitAt = [&](int64_t point) {
+    return skyline
+        .try_emplace(point, std::prev(skyline.upper_bound(point))->second)
+        .first;
+  };
+  SetVector<Value> tops;
+  for (size_t member : order) {
+    PlannedBuffer &buffer = buffers[member];
+    ArrayRef<Interval> lifetime =
+        buffer.bytes == 0 ? ArrayRef<Interval>() : ArrayRef(buffer.lifetime);
+    SetVector<Value> below;
+    for (Interval interval : lifetime) {
+      auto first = splitAt(interval.begin), last = splitAt(interval.end);
+      below.insert_range(
+          llvm::make_second_range(llvm::make_range(first, last)));
+      skyline.erase(std::next(first), last);
+    }
+    Value offset = highest(below);
+    if (buffer.alignment > leastAlignment)
+      offset = formulas.roundUp(offset, buffer.alignment);
+    Value end = formulas.make<arith::AddIOp>(
+        offset,
+        facts.extents.roomOf(*facts.extents.of(decision.buffers[member]),
+                             buffer.alignment));
+    for (Interval interval : lifetime)
+      skyline[interval.begin] = end;
+    if (lifetime.empty())
+      tops.insert(end);
+
+    decision.offsets[member] = offset;
+    buffer.offset = getConstantIntValue(offset);
+    if (!buffer.offset && buffer.placement == Placement::Fixed) {
+      buffer.placement = Placement::Symbolic;
+      buffer.reason +=
+          "; it lies above a buffer whose size follows from the arguments";
+    }
+  }
+  tops.insert_range(llvm::make_second_range(skyline));
+  return highest(tops);
+}
+
+static LogicalResult pack(Facts &facts, Decision &decision, unsigned index) {
+  FunctionPlan &plan = decision.plan;
   PlannedArena &arena = plan.arenas[index];
-  SmallVector<PlannedBuffer *> members;
+  SmallVector<size_t> members;
   solver::Problem problem;
   int64_t total = 0;
-  for (PlannedBuffer &buffer : plan.buffers) {
+  for (auto [number, buffer] : llvm::enumerate(plan.buffers)) {
     if (buffer.arena != index)
       continue;
-    members.push_back(&buffer);
+    members.push_back(number);
     arena.alignment = std::max(arena.alignment, buffer.alignment);
+    arena.symbolic |= !buffer.bytes;
     if (buffer.alignment > Policy::maxAlignment)
       return emitError(buffer.location)
              << "an alignment of " << buffer.alignment
              << " is above the limit of " << Policy::maxAlignment;
     solver::Buffer &item = problem.buffers.emplace_back();
-    item.size = llvm::alignTo(*buffer.bytes, buffer.alignment);
+    item.size = llvm::alignTo(facts.extents.typicalBytesOf(
+                                  *facts.extents.of(decision.buffers[number])),
+                              buffer.alignment);
     item.alignment = buffer.alignment;
     for (Interval interval : buffer.lifetime)
       item.lifetime.push_back({interval.begin, interval.end});
@@ -115,46 +212,85 @@ static LogicalResult pack(FunctionPlan &plan, unsigned index,
   }
 
   solver::Options options;
-  options.threads = context->getNumThreads();
+  options.threads = facts.graph.function().getContext()->getNumThreads();
   solver::Solution solution = solver::solve(problem, options);
-  for (auto [buffer, offset] : llvm::zip(members, solution.offsets))
-    buffer->offset = offset;
+  for (auto [member, offset] : llvm::zip(members, solution.offsets))
+    plan.buffers[member].offset = offset;
   arena.bytes = solution.height;
   arena.maxLoad = solution.maxLoad;
-  arena.proven = solution.proven;
+  arena.proven = solution.proven && !arena.symbolic;
   arena.peak = firstPeak(problem, solution.maxLoad);
+  if (arena.symbolic)
+    decision.arenaSizes[index] = stack(members, facts, decision);
   return success();
 }
 
-LogicalResult berth::layOut(const Facts &facts, const PlaceOptions &options,
-                            Decision &decision) {
+/// One for each space that has buffers. A workspace that is an argument is
+/// there even if it has none, so that the signature does not depend on the
+/// plan.
+static void listArenas(const Facts &facts, Decision &decision) {
+  SetVector<Attribute> spaces;
+  if (!facts.isInner) {
+    Builder builder(facts.graph.function().getContext());
+    SmallVector<Attribute> named = {nullptr};
+    for (auto &[name, policy] : facts.options.policy.spaces)
+      if (int64_t number = 0; policy.workspace &&
+                              !StringRef(name).getAsInteger(10, number) &&
+                              number)
+        named.push_back(builder.getI64IntegerAttr(number));
+    for (Attribute space : named)
+      if (facts.providerIn(space) == Provider::Caller)
+        spaces.insert(space);
+  }
+  for (auto [origin, fate] : llvm::zip(facts.aliases.origins(), decision.fates))
+    if (fate.kind == Fate::Kind::Arena)
+      spaces.insert(spaceOf(origin.value));
+
+  SmallVector<Attribute> sorted = spaces.takeVector();
+  llvm::sort(sorted, [](Attribute a, Attribute b) {
+    auto key = [](Attribute space) {
+      std::string name = Policy::nameOf(space);
+      return std::tuple(!llvm::isDigit(name.front()), name.size(), name,
+                        space ? llvm::formatv("{0}", space).str() : "");
+    };
+    return key(a) < key(b);
+  });
+  for (Attribute space : sorted) {
+    decision.plan.arenas.push_back({space, facts.providerIn(space)});
+    decision.plan.arenas.back().alignment =
+        facts.options.policy.alignmentIn(space);
+  }
+}
+
+LogicalResult berth::layOut(Facts &facts, Decision &decision) {
   FunctionOpInterface function = facts.graph.function();
   FunctionPlan &plan = decision.plan;
   plan.name = function.getName();
   plan.isPublic = function.isPublic();
   plan.resultBytes = resultBytes(facts);
+  plan.resultsAreArguments = !resultArguments(facts).empty();
+  listArenas(facts, decision);
 
   llvm::StringSet<> names;
   for (auto [index, fate] : llvm::enumerate(decision.fates)) {
     if (fate.kind == Fate::Kind::Borrowed)
       continue;
-    PlannedBuffer buffer = describe(facts, index, fate, options.policy);
+    Value value = facts.aliases.origins()[index].value;
+    PlannedBuffer buffer = describe(facts, index, fate);
     if (buffer.bytes == maxBytes)
       return emitError(buffer.location)
              << buffer.type << " passes the limit of 2^60 bytes";
-    buffer.name = nameFor(buffer.location, plan.buffers.size(), names);
-    if (fate.kind == Fate::Kind::Arena) {
-      Attribute space = cast<MemRefType>(buffer.type).getMemorySpace();
-      if (!plan.arenaIn(space))
-        plan.arenas.push_back({space});
-      buffer.arena = plan.arenaIn(space) - plan.arenas.data();
-    }
+    buffer.name = nameFor(buffer, plan.buffers.size(), names);
+    if (fate.kind == Fate::Kind::Arena)
+      buffer.arena = plan.arenaIn(spaceOf(value)) - plan.arenas.data();
     plan.buffers.push_back(std::move(buffer));
-    decision.buffers.push_back(facts.aliases.origins()[index].value);
+    decision.buffers.push_back(value);
   }
 
+  decision.offsets.resize(plan.buffers.size());
+  decision.arenaSizes.resize(plan.arenas.size());
   for (unsigned index = 0; index < plan.arenas.size(); ++index)
-    if (failed(pack(plan, index, function.getContext())))
+    if (failed(pack(facts, decision, index)))
       return failure();
   return success();
 }

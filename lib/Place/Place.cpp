@@ -1,39 +1,205 @@
+// Plans callees before their callers. To a caller, the arena and the results of
+// a callee are then buffers like any other.
+
 #include "Place/Place.h"
 
-#include "Place/Decision.h"
+#include "Boundary/Entry.h"
+#include "Boundary/ResultArguments.h"
+#include "Boundary/Wrappers.h"
+#include "Place/Erase.h"
+#include "Place/Steps.h"
+#include "Policy/Layouts.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
 using namespace mlir;
 using namespace berth;
 
-static void remarkOnUnmanaged(const Facts &facts, const Decision &decision) {
+static void remarkOnHeap(const Facts &facts, const Decision &decision) {
   for (auto [origin, fate] :
        llvm::zip(facts.aliases.origins(), decision.fates)) {
-    if (fate.kind != Fate::Kind::Unmanaged)
+    if (fate.wayOut.empty())
       continue;
-    InFlightDiagnostic remark = emitRemark(origin.value.getLoc())
-                                << "Berth does not free this "
-                                << origin.value.getType() << ": "
-                                << fate.reason;
+    InFlightDiagnostic remark = emitRemark(origin.value.getLoc());
+    if (fate.kind == Fate::Kind::Unmanaged)
+      remark << "Berth does not free this " << origin.value.getType();
+    else
+      remark << "this " << origin.value.getType() << " stays on the heap";
+    remark << ": " << fate.reason << "; " << fate.wayOut;
     if (fate.cause)
       remark.attachNote(fate.cause->getLoc())
           << "because of this '" << fate.cause->getName() << "'";
   }
 }
 
-FailureOr<Plan> berth::place(ModuleOp module, const PlaceOptions &options) {
-  if (failed(unplan(module, options.policy)))
-    return failure();
-  Program program(module);
-  Plan plan;
-  for (const FunctionModel &model : program.functions()) {
-    Facts facts(model);
-    Decision decision;
-    decideFates(facts, options, decision);
-    if (failed(layOut(facts, options, decision)))
+/// MLIR 22 prints `%r#1` on the default edge of a switch, and cannot read it.
+static void keepParsable(cf::SwitchOp op) {
+  if (llvm::none_of(op.getDefaultOperands(), [](Value value) {
+        return value.getDefiningOp() &&
+               value.getDefiningOp()->getNumResults() > 1;
+      }))
+    return;
+  OpBuilder builder(op);
+  Block *between = builder.createBlock(
+      op->getParentRegion(), std::next(op->getBlock()->getIterator()));
+  cf::BranchOp::create(builder, op.getLoc(), op.getDefaultDestination(),
+                       op.getDefaultOperands());
+  op.getDefaultOperandsMutable().clear();
+  op->setSuccessor(between, 0);
+}
+
+namespace {
+class FunctionPlanner {
+public:
+  FunctionPlanner(Program &program, FunctionModel &model,
+                  const CompileOptions &options, ArrayRef<Bound> bounds,
+                  LimitsOfCalls &calls)
+      : program(program), model(model), options(options), bounds(bounds),
+        calls(calls) {}
+
+  FailureOr<FunctionPlan> run() {
+    changed = flattenLayouts(model.function, options.policy) ||
+              !model.callees.empty();
+    analyse();
+    step(moveAllocas);
+    if (facts->usesArena) {
+      step(shareSlots);
+      step(sliceByIteration);
+      step(facts->isInner ? liftResults : copyResults);
+    }
+    while (step(tendTables))
+      ;
+
+    if (!model.calls.empty() && facts->usesArena) {
+      auto results =
+          std::make_shared<ResultLimits>(facts->extents.limits.ofResults());
+      for (Operation *call : model.calls)
+        calls[call] = results;
+    }
+    if (failed(layOut(*facts, decision)))
       return failure();
-    remarkOnUnmanaged(facts, decision);
-    rewrite(facts, decision, options.policy);
-    plan.functions.push_back(std::move(decision.plan));
+    remarkOnHeap(*facts, decision);
+    if (failed(rewrite(*facts, decision)))
+      return failure();
+    model.effects.arguments.resize(model.function.getNumArguments());
+
+    if (changed ||
+        llvm::any_of(decision.plan.buffers, [](const PlannedBuffer &buffer) {
+          auto type = dyn_cast<MemRefType>(buffer.type);
+          return buffer.arena && !type.hasStaticShape();
+        }))
+      eraseUnusedArithmetic(model.function);
+    eraseIdleScopes(model.function);
+    model.function.walk(keepParsable);
+    writeBoundChecks(model.function, bounds);
+    return std::move(decision.plan);
   }
+
+private:
+  void analyse() {
+    facts.reset();
+    if (changed)
+      program.refresh(model);
+    facts.emplace(model, options, bounds, calls, program.symbolTables());
+    decision = {};
+    decideFates(*facts, decision);
+  }
+
+  bool step(bool (*rewrite)(Facts &, const Decision &)) {
+    if (!rewrite(*facts, decision))
+      return false;
+    changed = true;
+    analyse();
+    return true;
+  }
+
+  Program &program;
+  FunctionModel &model;
+  const CompileOptions &options;
+  ArrayRef<Bound> bounds;
+  LimitsOfCalls &calls;
+  std::optional<Facts> facts;
+  Decision decision;
+  bool changed = false;
+};
+} // namespace
+
+/// Whether the options change what a call of `function` from outside is.
+static bool hasOwnTerms(FunctionOpInterface function, FunctionOpInterface entry,
+                        const CompileOptions &options) {
+  auto isProvided = [](const SpacePolicy &policy) {
+    return policy.workspace.value_or(Workspace::Heap) != Workspace::Heap;
+  };
+  return function.isPublic() &&
+         (options.results == Results::Argument ||
+          isProvided(options.policy.everywhere) ||
+          llvm::any_of(llvm::make_second_range(options.policy.spaces),
+                       isProvided) ||
+          (function == entry && !options.bounds.empty()));
+}
+
+/// Parts each exported function from the module's own calls of it, where those
+/// must differ. Says whether it changed the module.
+static bool prepareBoundaries(ModuleOp module, const Program &program,
+                              FunctionOpInterface entry,
+                              const CompileOptions &options) {
+  DenseSet<const FunctionModel *> allocating;
+  for (const FunctionModel *model : program.calleesFirst())
+    if (llvm::any_of(model->graph->ops(),
+                     llvm::IsaPred<memref::AllocOp, memref::AllocaOp>) ||
+        llvm::any_of(model->callees,
+                     [&](auto *callee) { return allocating.contains(callee); }))
+      allocating.insert(model);
+
+  std::optional<Wrappers> wrappers;
+  SmallVector<func::FuncOp> exported;
+  for (FunctionModel &model : program.functions()) {
+    auto function = dyn_cast<func::FuncOp>(*model.function);
+    if (!function || !isExported(function))
+      continue;
+    exported.push_back(function);
+    bool sharesArena = options.level != OptLevel::O0 &&
+                       allocating.contains(&model) && !model.recursive &&
+                       !model.referencedOtherwise;
+    if (!model.isReferenced() ||
+        !(sharesArena || hasOwnTerms(function, entry, options)))
+      continue;
+    if (!wrappers)
+      wrappers.emplace(module);
+    wrappers->moveBodyAside(function);
+  }
+  if (options.results == Results::Argument)
+    for (func::FuncOp function : exported)
+      if (function.isPublic())
+        turnResultsIntoArguments(function, options.policy);
+  return wrappers || options.results == Results::Argument;
+}
+
+FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
+  if (failed(unplan(module)))
+    return failure();
+  FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
+  if (failed(entry))
+    return failure();
+  std::optional<Program> program(module);
+  if (takeOverCalleeFrees(*program))
+    program.emplace(module);
+  if (prepareBoundaries(module, *program, *entry, options))
+    program.emplace(module);
+
+  LimitsOfCalls calls;
+  DenseMap<FunctionModel *, FunctionPlan> plans;
+  for (FunctionModel *model : program->calleesFirst()) {
+    ArrayRef<Bound> bounds = model->function == *entry
+                                 ? ArrayRef(options.bounds)
+                                 : ArrayRef<Bound>();
+    FailureOr<FunctionPlan> plan =
+        FunctionPlanner(*program, *model, options, bounds, calls).run();
+    if (failed(plan))
+      return failure();
+    plans[model] = std::move(*plan);
+  }
+  Plan plan;
+  for (FunctionModel &model : program->functions())
+    plan.functions.push_back(std::move(plans[&model]));
   return plan;
 }

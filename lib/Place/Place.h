@@ -5,22 +5,17 @@
 #define BERTH_PLACE_PLACE_H
 
 #include "Plan/Plan.h"
-#include "Policy/Policy.h"
+#include "berth/Options.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace berth {
 
-struct PlaceOptions {
-  Policy policy;
-  /// Without it, every buffer stays on the heap.
-  bool useArena = true;
-};
-
-mlir::FailureOr<Plan> place(mlir::ModuleOp module, const PlaceOptions &options);
+mlir::FailureOr<Plan> place(mlir::ModuleOp module,
+                            const CompileOptions &options);
 
 /// Undoes `place`: each buffer gets an allocation of its own, and the
 /// deallocations that `place` wrote go.
-mlir::LogicalResult unplan(mlir::ModuleOp module, const Policy &policy);
+mlir::LogicalResult unplan(mlir::ModuleOp module);
 
 /// Whether `place` has left its marks on `module`.
 bool isPlanned(mlir::ModuleOp module);

@@ -2,29 +2,65 @@
 //
 // Whether a dying holder is the last is mostly plain from the program. Where it
 // is not, the free is guarded by comparing its address with its rivals': the
-// holders that live on and may have the same buffer, and the buffers that it
-// may hold but must not free. So no ownership flag is threaded through the
-// program, and no signature changes.
+// holders that live on and may have the same buffer, the tables that may, and
+// the buffers that it may hold but must not free. Only where addresses cannot
+// tell does a shadow travel with the holder. No signature changes.
 
 #include "Analysis/Access.h"
-#include "Place/Decision.h"
+#include "Place/Shadows.h"
+#include "Plan/Marks.h"
 
 #include <map>
 
 using namespace mlir;
 using namespace berth;
 
+static bool entersAlive(Value holder, Block *block, const Facts &facts) {
+  const Stretch *stretch =
+      facts.holders.stretchAt(holder, facts.graph.pointsOf(block).first);
+  return stretch && stretch->liveIn;
+}
+
+std::optional<SmallVector<Site, 1>>
+berth::deathsOf(Value holder, const Stretch &stretch, const Facts &facts) {
+  using Sites = SmallVector<Site, 1>;
+  Operation *last = stretch.liveOut ? &stretch.block->back() : stretch.lastUser;
+  if (last && last->getNumSuccessors()) {
+    Sites sites;
+    for (auto [index, block] : llvm::enumerate(last->getSuccessors()))
+      if (!entersAlive(holder, block, facts))
+        sites.push_back({Site::Kind::Edge, nullptr, last, unsigned(index)});
+    return sites;
+  }
+  if (last && stretch.passedOn)
+    return Sites{{Site::Kind::Before, nullptr, last}};
+  if (!last)
+    last = holder.getDefiningOp();
+  if (!last)
+    return Sites{{Site::Kind::BlockStart, stretch.block}};
+  if (endsBlock(last))
+    return std::nullopt;
+  return Sites{{Site::Kind::After, nullptr, last}};
+}
+
 namespace {
 class ReleaseFinder {
 public:
-  ReleaseFinder(const Facts &facts, std::vector<Fate> &fates)
-      : graph(facts.graph), aliases(facts.aliases), holders(facts.holders),
-        fates(fates) {}
+  ReleaseFinder(const Facts &facts, Decision &decision)
+      : facts(facts), graph(facts.graph), aliases(facts.aliases),
+        holders(facts.holders), fates(decision.fates),
+        flagged(decision.flagged) {
+    for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+      if (onHeap(index))
+        heap.set(index);
+      if (onHeap(index) && !origin.tables.empty())
+        stored.set(index);
+    }
+  }
 
   std::optional<std::vector<SiteReleases>> run() {
     for (Value value : aliases.values())
-      if (llvm::any_of(aliases.originsOf(value),
-                       [&](unsigned origin) { return onHeap(origin); }))
+      if (aliases.originsOf(value).intersects(heap))
         for (const Stretch &stretch : holders.stretchesOf(value))
           findDeaths(value, stretch);
 
@@ -65,38 +101,22 @@ private:
     entry.second.push_back(holder);
   }
 
-  bool entersAlive(Value holder, Block *block) const {
-    const Stretch *stretch =
-        holders.stretchAt(holder, graph.pointsOf(block).first);
-    return stretch && stretch->liveIn;
-  }
-
   void findDeaths(Value holder, const Stretch &stretch) {
-    Operation *last =
-        stretch.liveOut ? &stretch.block->back() : stretch.lastUser;
-    if (last && last->getNumSuccessors()) {
-      for (auto [index, block] : llvm::enumerate(last->getSuccessors()))
-        if (!entersAlive(holder, block))
-          dies(holder, {Site::Kind::Edge, nullptr, last, unsigned(index)});
-      return;
-    }
-    if (last && stretch.passedOn)
-      return dies(holder, {Site::Kind::Before, nullptr, last});
-    if (!last)
-      last = holder.getDefiningOp();
-    if (!last)
-      return dies(holder, {Site::Kind::BlockStart, stretch.block});
-    if (!endsBlock(last))
-      return dies(holder, {Site::Kind::After, nullptr, last});
-    givenUp.push_back(
-        {holder,
-         {Fate::Kind::Unmanaged, "no free can follow its last use", last}});
+    std::optional<SmallVector<Site, 1>> sites =
+        deathsOf(holder, stretch, facts);
+    if (!sites)
+      givenUp.push_back(
+          {holder,
+           {Fate::Kind::Unmanaged, "no free can follow its last use",
+            stretch.lastUser, "use it before the end of its block"}});
+    for (const Site &site : sites.value_or(SmallVector<Site, 1>()))
+      dies(holder, site);
   }
 
   bool survives(Value holder, const Site &site) const {
     if (site.kind == Site::Kind::Edge &&
         holder.getParentRegion() == site.op->getParentRegion())
-      return entersAlive(holder, site.op->getSuccessor(site.successor));
+      return entersAlive(holder, site.op->getSuccessor(site.successor), facts);
     return holders.isLiveAfter(holder, pointOf(site));
   }
 
@@ -115,10 +135,94 @@ private:
     return heirs;
   }
 
+  /// Whether `holder` came from `table` or went into it, and no entry has been
+  /// written since.
+  bool isSurelyIn(Value holder, const Table &table) const {
+    Operation *since = holder.getDefiningOp();
+    if (aliases.tableAt(since) != &table)
+      since = nullptr;
+    for (Operation *user : holder.getUsers())
+      if (aliases.tableAt(user) == &table &&
+          user->getBlock() == holder.getParentBlock() &&
+          (!since || since->isBeforeInBlock(user)))
+        since = user;
+    return since &&
+           llvm::all_of(
+               holders.stretchesOf(holder), [&](const Stretch &stretch) {
+                 Point after = stretch.block == since->getBlock()
+                                   ? graph.pointsOf(since).last
+                                   : stretch.points.first;
+                 const auto *next =
+                     llvm::partition_point(table.stores, [&](Operation *store) {
+                       return graph.pointsOf(store).first <= after;
+                     });
+                 return next == table.stores.end() ||
+                        graph.pointsOf(*next).first > stretch.points.last;
+               });
+  }
+
+  /// Whether each store puts in a new buffer, so that no two entries are one.
+  bool hasDistinctEntries(const Table &table) {
+    auto [entry, isNew] = distinct.try_emplace(&table);
+    if (!isNew)
+      return entry->second;
+    DenseSet<Value> seen;
+    return entry->second = llvm::all_of(table.stores, [&](Operation *store) {
+             Value value = store->getOperand(0);
+             return store->hasAttr(marks::free) ||
+                    (value.getDefiningOp<memref::AllocOp>() &&
+                     value.getParentBlock() == store->getBlock() &&
+                     seen.insert(value).second);
+           });
+  }
+
+  /// Says whether the buffer may be in no table.
+  bool addRivalTables(Release &release, const Site &site) {
+    Operation *load = release.holder.getDefiningOp();
+    OriginSet origins = stored;
+    origins &= aliases.originsOf(release.holder);
+    for (unsigned origin : origins) {
+      for (unsigned index : aliases.origins()[origin].tables) {
+        const Table &table = aliases.tables()[index];
+        if (!survives(table.value, site) ||
+            release.rivalTables.contains(table.value))
+          continue;
+        if (isSurelyIn(release.holder, table))
+          return false;
+        bool wasTakenOut =
+            aliases.tableAt(load) == &table && load->hasAttr(marks::free);
+        if (!wasTakenOut || !hasDistinctEntries(table))
+          release.rivalTables.insert(table.value);
+      }
+    }
+    return true;
+  }
+
+  /// Says whether it can be told at run time which of its rivals a holder is.
+  bool chooseAddresses(Release &release) {
+    auto isShifted = [&](Value value) { return aliases.isShifted(value); };
+    for (Value table : release.rivalTables)
+      for (Operation *user : table.getUsers())
+        if (aliases.tableAt(user) && !user->getNumResults() &&
+            isShifted(user->getOperand(0)))
+          return false;
+    if (release.rivals.empty() && release.rivalGlobals.empty() &&
+        release.rivalTables.empty())
+      return true;
+    release.shifted =
+        isShifted(release.holder) || llvm::any_of(release.rivals, isShifted);
+    if (!release.shifted)
+      return true;
+    if (!untraceable)
+      untraceable = findUnshadowed(facts, fates, Shadow::Block);
+    auto isLost = [&](Value value) { return untraceable->contains(value); };
+    return !isLost(release.holder) && llvm::none_of(release.rivals, isLost);
+  }
+
   /// `pending` are the holders that die at `site` after this one.
   std::optional<Release> decide(Value holder, const Site &site,
                                 const DenseSet<Value> &pending) {
-    Release release{holder, {}, {}};
+    Release release{holder, {}, {}, {}, flagged.contains(holder)};
     SmallVector<Value> heirs = heirsAt(site);
     for (Value heir : heirs)
       if (holders.holdersOf(heir) == ArrayRef(holder))
@@ -127,38 +231,46 @@ private:
       if (holders.mayShare(holder, heir))
         release.rivals.insert(heir);
 
-    DenseSet<Value> seen = {holder};
-    for (unsigned index : aliases.originsOf(holder)) {
+    if (!addRivalTables(release, site))
+      return std::nullopt;
+
+    OriginSet mine = aliases.originsOf(holder), foreign = mine;
+    mine &= heap;
+    foreign.intersectWithComplement(heap);
+    if (mine.count() > 1 || holders.takersOf(mine.find_first()).size() > 1)
+      for (Value other : holders.liveAt(pointOf(site), mine))
+        if (other != holder &&
+            (pending.contains(other) || survives(other, site)) &&
+            holders.mayShare(holder, other))
+          release.rivals.insert(other);
+    for (unsigned index : release.flagged ? OriginSet() : foreign) {
       const Origin &origin = aliases.origins()[index];
-      if (onHeap(index)) {
-        for (Value other : holders.takersOf(index))
-          if (seen.insert(other).second &&
-              (pending.contains(other) || survives(other, site)) &&
-              holders.mayShare(holder, other))
-            release.rivals.insert(other);
-      } else if (origin.value) {
+      if (origin.value)
         release.rivals.insert(origin.value);
-      } else {
+      else
         release.rivalGlobals.push_back(origin.global);
-      }
     }
 
-    auto isShifted = [&](Value value) { return aliases.isShifted(value); };
-    bool guarded = !release.rivals.empty() || !release.rivalGlobals.empty();
-    if (guarded &&
-        (isShifted(holder) || llvm::any_of(release.rivals, isShifted)))
-      givenUp.push_back({holder,
-                         {Fate::Kind::Unmanaged,
-                          "only its address could tell when to free it, and a "
-                          "view has changed that",
-                          site.op}});
+    if (!chooseAddresses(release))
+      givenUp.push_back(
+          {holder,
+           {Fate::Kind::Unmanaged,
+            "only its address could tell when to free it, and a view has "
+            "changed that",
+            site.op,
+            "pass the buffer itself on, and make the view where it is used"}});
     return release;
   }
 
+  const Facts &facts;
   const FlowGraph &graph;
   const Aliases &aliases;
   const Holders &holders;
   std::vector<Fate> &fates;
+  const DenseSet<Value> &flagged;
+  OriginSet heap, stored;
+  DenseMap<const Table *, bool> distinct;
+  std::optional<DenseSet<Value>> untraceable;
   std::map<std::tuple<Point, Site::Kind, unsigned>,
            std::pair<Site, SmallVector<Value>>>
       deaths;
@@ -167,6 +279,6 @@ private:
 } // namespace
 
 std::optional<std::vector<SiteReleases>>
-berth::findReleases(const Facts &facts, std::vector<Fate> &fates) {
-  return ReleaseFinder(facts, fates).run();
+berth::findReleases(const Facts &facts, Decision &decision) {
+  return ReleaseFinder(facts, decision).run();
 }

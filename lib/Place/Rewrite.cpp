@@ -1,8 +1,9 @@
 // Carries out a decision: arenas, views, deallocations and marks.
 
-#include "Place/Decision.h"
 #include "Place/Erase.h"
+#include "Place/Shadows.h"
 #include "Plan/Marks.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -10,7 +11,7 @@
 using namespace mlir;
 using namespace berth;
 
-static void moveTo(OpBuilder &builder, const Site &site) {
+void berth::moveTo(OpBuilder &builder, const Site &site) {
   if (site.kind == Site::Kind::BlockStart)
     return builder.setInsertionPointToStart(site.block);
   if (site.kind == Site::Kind::After)
@@ -29,94 +30,135 @@ static void moveTo(OpBuilder &builder, const Site &site) {
       cf::BranchOp::create(builder, location, target, between->getArguments()));
 }
 
-static void writeFree(OpBuilder &builder, Value memref, const Policy &policy) {
-  policy.free(builder, memref.getLoc(), memref)
-      ->setAttr(marks::free, builder.getUnitAttr());
+Value berth::writeAddress(OpBuilder &builder, Value memref) {
+  auto address = memref::ExtractAlignedPointerAsIndexOp::create(
+      builder, memref.getLoc(), memref);
+  address->setAttr(marks::compare, builder.getUnitAttr());
+  return address;
 }
 
-static void writeRelease(OpBuilder &builder, const Release &release,
-                         const Policy &policy) {
+/// Null if the buffer is always freed.
+static Value writeGuard(OpBuilder &builder, const Release &release,
+                        Shadows &shadows) {
   Location location = release.holder.getLoc();
-  SmallVector<Value> rivals(release.rivals.getArrayRef());
-  for (memref::GlobalOp global : release.rivalGlobals)
-    rivals.push_back(memref::GetGlobalOp::create(
-        builder, location, global.getType(), global.getSymName()));
-  if (rivals.empty())
-    return writeFree(builder, release.holder, policy);
+  Value guard =
+      release.flagged ? shadows.of(release.holder, Shadow::Flag) : Value();
+  if (release.rivals.empty() && release.rivalGlobals.empty() &&
+      release.rivalTables.empty())
+    return guard;
 
-  auto addressOf = [&](Value memref) -> Value {
-    return memref::ExtractAlignedPointerAsIndexOp::create(builder, location,
-                                                          memref);
+  auto blockOf = [&](Value memref) {
+    return release.shifted ? shadows.of(memref, Shadow::Block)
+                           : writeAddress(builder, memref);
   };
-  Value address = addressOf(release.holder);
-  Value alone;
-  for (Value rival : rivals) {
-    Value differs = arith::CmpIOp::create(
-        builder, location, arith::CmpIPredicate::ne, address, addressOf(rival));
-    alone = alone ? arith::AndIOp::create(builder, location, alone, differs)
-                  : differs;
+  Value address = blockOf(release.holder);
+  auto andIsNot = [&](OpBuilder &at, Value sofar, Value other) -> Value {
+    auto differs = arith::CmpIOp::create(at, location, arith::CmpIPredicate::ne,
+                                         address, other);
+    differs->setAttr(marks::compare, at.getUnitAttr());
+    return sofar ? arith::AndIOp::create(at, location, sofar, differs)
+                 : Value(differs);
+  };
+  for (Value rival : release.rivals)
+    guard = andIsNot(builder, guard, blockOf(rival));
+  for (memref::GlobalOp global : release.rivalGlobals)
+    guard =
+        andIsNot(builder, guard,
+                 writeAddress(builder, memref::GetGlobalOp::create(
+                                           builder, location, global.getType(),
+                                           global.getSymName())));
+  for (Value table : release.rivalTables) {
+    if (!guard)
+      guard = arith::ConstantOp::create(builder, location,
+                                        builder.getBoolAttr(true));
+    guard =
+        forEachEntry(builder, table, guard,
+                     [&](OpBuilder &inside, ValueRange at, ValueRange sofar) {
+                       Value entry =
+                           memref::LoadOp::create(inside, location, table, at);
+                       return SmallVector<Value>{andIsNot(
+                           inside, sofar[0], writeAddress(inside, entry))};
+                     })
+            .front();
   }
-  OpBuilder guarded =
-      scf::IfOp::create(builder, location, alone, /*withElseRegion=*/false)
-          .getThenBodyBuilder();
-  writeFree(guarded, release.holder, policy);
+  return guard;
 }
 
-static Value writeArena(const PlannedArena &planned, const FlowGraph &graph,
-                        const Policy &policy) {
-  FunctionOpInterface function = graph.function();
-  auto builder = OpBuilder::atBlockBegin(&function.front());
-  auto type = MemRefType::get({planned.bytes}, builder.getI8Type(), AffineMap(),
-                              planned.memorySpace);
-  Value arena =
-      policy.allocate(builder, function.getLoc(), type, {}, planned.alignment);
-  arena.getDefiningOp()->setAttr(marks::arena, builder.getUnitAttr());
-  for (Block &block : function.getFunctionBody()) {
-    if (block.back().getNumSuccessors())
-      continue;
-    builder.setInsertionPoint(&block.back());
-    writeFree(builder, arena, policy);
+static void writeReleases(const Facts &facts, const Decision &decision) {
+  Shadows shadows(facts, decision.fates);
+  for (const SiteReleases &here : decision.releases) {
+    for (const Release &release : here.releases) {
+      if (release.flagged)
+        shadows.of(release.holder, Shadow::Flag);
+      if (!release.shifted)
+        continue;
+      shadows.of(release.holder, Shadow::Block);
+      for (Value rival : release.rivals)
+        shadows.of(rival, Shadow::Block);
+    }
   }
-  return arena;
+  shadows.connect();
+
+  OpBuilder builder(facts.graph.function().getContext());
+  for (const SiteReleases &here : decision.releases) {
+    moveTo(builder, here.site);
+    for (const Release &release : here.releases) {
+      Location location = release.holder.getLoc();
+      OpBuilder at = builder;
+      if (Value guard = writeGuard(builder, release, shadows))
+        at = scf::IfOp::create(builder, location, guard,
+                               /*withElseRegion=*/false)
+                 .getThenBodyBuilder();
+      writeFree(at, location, release.holder)
+          ->setAttr(marks::free, at.getUnitAttr());
+    }
+  }
+  shadows.finish();
 }
 
 /// The view stands where the allocation stood: each time it runs, the buffer
 /// starts anew.
-static void writeView(Value buffer, const PlannedBuffer &planned, Value arena) {
-  Operation *alloc = buffer.getDefiningOp();
+static void writeView(memref::AllocOp alloc, const PlannedBuffer &planned,
+                      Value arena, Value offset) {
   OpBuilder builder(alloc);
-  Value offset =
-      arith::ConstantIndexOp::create(builder, alloc->getLoc(), planned.offset);
-  auto view = memref::ViewOp::create(builder, alloc->getLoc(), buffer.getType(),
-                                     arena, offset, ValueRange());
+  if (!offset)
+    offset = arith::ConstantIndexOp::create(builder, alloc.getLoc(),
+                                            *planned.offset);
+  auto view = memref::ViewOp::create(builder, alloc.getLoc(), alloc.getType(),
+                                     arena, offset, alloc.getDynamicSizes());
   view->setDiscardableAttrs(alloc->getDiscardableAttrDictionary());
   view->setAttr(marks::alignment, builder.getI64IntegerAttr(planned.alignment));
-  buffer.replaceAllUsesWith(view);
-  alloc->erase();
+  alloc.replaceAllUsesWith(view.getResult());
+  alloc.erase();
 }
 
-void berth::rewrite(const Facts &facts, const Decision &decision,
-                    const Policy &policy) {
-  OpBuilder builder(facts.graph.function().getContext());
-  for (const SiteReleases &here : decision.releases) {
-    moveTo(builder, here.site);
-    for (const Release &release : here.releases)
-      writeRelease(builder, release, policy);
-  }
+LogicalResult berth::rewrite(Facts &facts, const Decision &decision) {
+  Builder builder(facts.graph.function().getContext());
   for (auto [origin, fate] : llvm::zip(facts.aliases.origins(), decision.fates))
     if (fate.kind == Fate::Kind::Unmanaged)
       origin.value.getDefiningOp()->setAttr(marks::unmanaged,
                                             builder.getUnitAttr());
-  eraseFrees(decision.replacedFrees.getArrayRef());
+  writeReleases(facts, decision);
 
   SmallVector<Value> arenas;
-  for (const PlannedArena &planned : decision.plan.arenas)
-    arenas.push_back(writeArena(planned, facts.graph, policy));
-  for (auto [buffer, planned] :
-       llvm::zip(decision.buffers, decision.plan.buffers)) {
+  for (auto [planned, size] :
+       llvm::zip(decision.plan.arenas, decision.arenaSizes)) {
+    FailureOr<Value> arena = writeArena(facts, planned, size);
+    if (failed(arena))
+      return failure();
+    arenas.push_back(*arena);
+  }
+  for (auto [buffer, planned, offset] :
+       llvm::zip(decision.buffers, decision.plan.buffers, decision.offsets)) {
     buffer.getDefiningOp()->setAttr(marks::buffer,
                                     builder.getStringAttr(planned.name));
-    if (planned.arena)
-      writeView(buffer, planned, arenas[*planned.arena]);
+    if (!planned.arena)
+      continue;
+    auto alloc = buffer.getDefiningOp<memref::AllocOp>();
+    facts.extents.hold(alloc);
+    writeView(alloc, planned, arenas[*planned.arena], offset);
   }
+  facts.extents.formulas.release();
+  eraseFrees(decision.replacedFrees.getArrayRef());
+  return success();
 }

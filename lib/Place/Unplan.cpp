@@ -1,63 +1,175 @@
 // Turns a planned program back into one with an allocation for each buffer.
+// Callers go on allocating the results of inner functions, which is right as
+// it stands.
 
 #include "Place/Erase.h"
 #include "Place/Place.h"
 #include "Plan/Marks.h"
+#include "Policy/Apply.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Iterators.h"
 
 using namespace mlir;
 using namespace berth;
 
+static SmallVector<BlockArgument> argumentsMarked(Operation *op,
+                                                  StringRef mark) {
+  auto function = dyn_cast<func::FuncOp>(op);
+  if (!function || function.isExternal() || !function.getArgAttrsAttr())
+    return {};
+  return llvm::filter_to_vector(
+      function.getArguments(), [&](BlockArgument argument) {
+        return function.getArgAttr(argument.getArgNumber(), mark);
+      });
+}
+
 bool berth::isPlanned(ModuleOp module) {
   auto visit = [](Operation *op) {
-    return op->hasAttr(marks::arena) || op->hasAttr(marks::buffer)
+    bool isMarked =
+        llvm::any_of(op->getDiscardableAttrs(), [](NamedAttribute attribute) {
+          return attribute.getName().strref().starts_with("berth.");
+        });
+    return isMarked || !argumentsMarked(op, marks::arena).empty()
                ? WalkResult::interrupt()
                : WalkResult::advance();
   };
   return module.walk(visit).wasInterrupted();
 }
 
-static void giveOwnAllocation(memref::ViewOp view, const Policy &policy) {
-  OpBuilder builder(view);
-  auto alignment = view->getAttrOfType<IntegerAttr>(marks::alignment);
+static void giveOwnAllocation(Operation *op, ValueRange sizes,
+                              StringRef alignmentMark) {
+  OpBuilder builder(op);
+  auto alignment = op->getAttrOfType<IntegerAttr>(alignmentMark);
   int64_t bytes = alignment ? alignment.getValue().getLimitedValue() : 1;
-  Value buffer =
-      policy.allocate(builder, view.getLoc(), view.getType(), view.getSizes(),
-                      Policy::isValidAlignment(bytes) ? bytes : 1);
-  auto offset = view.getByteShift().getDefiningOp<arith::ConstantOp>();
-  view.replaceAllUsesWith(buffer);
-  view.erase();
-  if (offset && offset->use_empty())
-    offset.erase();
+  auto buffer = memref::AllocOp::create(
+      builder, op->getLoc(), cast<MemRefType>(op->getResult(0).getType()),
+      sizes,
+      builder.getI64IntegerAttr(Policy::isValidAlignment(bytes) ? bytes : 1));
+  for (StringRef mark : {marks::slot, marks::frame})
+    if (Attribute value = op->getAttr(mark))
+      buffer->setAttr(mark, value);
+  op->replaceAllUsesWith(buffer);
+  op->erase();
 }
 
-LogicalResult berth::unplan(ModuleOp module, const Policy &policy) {
-  SmallVector<Operation *> arenas, frees;
-  module.walk([&](Operation *op) {
-    if (isa<memref::AllocOp>(op) && op->hasAttr(marks::arena))
-      arenas.push_back(op);
-    else if (auto dealloc = dyn_cast<memref::DeallocOp>(op);
-             dealloc && op->hasAttr(marks::free))
-      frees.push_back(op);
+static LogicalResult dissolveInstance(Operation *op) {
+  ValueRange sizes;
+  if (auto view = dyn_cast<memref::ViewOp>(op))
+    sizes = view.getSizes();
+  else if (auto cast = dyn_cast<memref::ReinterpretCastOp>(op))
+    sizes = cast.getSizes();
+  auto type = op->getNumResults() == 1
+                  ? dyn_cast<MemRefType>(op->getResult(0).getType())
+                  : nullptr;
+  if (!type || size_t(type.getNumDynamicDims()) != sizes.size())
+    return emitError(op->getLoc())
+           << "'" << marks::instance << "' does not belong on this '"
+           << op->getName() << "'; start again from the unplanned program";
+  giveOwnAllocation(op, sizes, marks::instance);
+  return success();
+}
+
+static LogicalResult dissolveArena(Value arena) {
+  for (Operation *user : llvm::to_vector(arena.getUsers())) {
+    if (auto view = dyn_cast<memref::ViewOp>(user))
+      giveOwnAllocation(view, view.getSizes(), marks::alignment);
+    else if (isa<memref::DeallocOp>(user) || isOpTriviallyDead(user))
+      user->erase();
+    else
+      return emitError(user->getLoc())
+             << "'" << user->getName()
+             << "' uses an arena as a whole, so its buffers cannot be told "
+                "apart; start again from the unplanned program";
+  }
+  return success();
+}
+
+/// Erases the slots, frames and arenas that are now unused, and what served
+/// them.
+static void sweep(ModuleOp module) {
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    bool isOurs = op->hasAttr(marks::slot) || op->hasAttr(marks::frame) ||
+                  op->hasAttr(marks::arena);
+    if (!op->getNumRegions() && op->getNumResults() &&
+        (isOurs || isMemoryEffectFree(op)) && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
+/// Says whether there were any.
+static bool eraseUnusedArguments(ModuleOp module) {
+  SymbolTableCollection symbols;
+  SymbolUserMap users(symbols, module);
+  bool erased = false;
+  module.walk([&](func::FuncOp function) {
+    BitVector unused(function.getNumArguments());
+    for (BlockArgument argument : argumentsMarked(function, marks::arena))
+      unused.set(argument.getArgNumber());
+    for (BlockArgument argument : argumentsMarked(function, marks::result))
+      unused[argument.getArgNumber()] =
+          argument.use_empty() && function.isPrivate();
+    if (unused.none() ||
+        !llvm::all_of(users.getUsers(function), llvm::IsaPred<func::CallOp>))
+      return;
+    for (Operation *call : users.getUsers(function)) {
+      call->eraseOperands(unused);
+      cast<func::CallOp>(call).removeArgAttrsAttr();
+    }
+    erased |= succeeded(function.eraseArguments(unused));
+  });
+  return erased;
+}
+
+LogicalResult berth::unplan(ModuleOp module) {
+  if (!isPlanned(module))
+    return success();
+  restoreStockOps(module);
+
+  SmallVector<Operation *> frees, instances, symbols;
+  SmallVector<Value> arenas;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     op->removeDiscardableAttr(marks::buffer);
     op->removeDiscardableAttr(marks::unmanaged);
+    bool isOurs = op->hasAttr(marks::free) || op->hasAttr(marks::check);
+    if (isa<SymbolOpInterface>(op)) {
+      if (isOurs || op->hasAttr(marks::arena) ||
+          op->hasAttr(marks::workspaceSize))
+        symbols.push_back(op);
+    } else if (isOurs && !op->getNumResults() &&
+               !op->mightHaveTrait<OpTrait::IsTerminator>()) {
+      frees.push_back(op);
+      return WalkResult::skip();
+    }
+    return WalkResult::advance();
   });
   eraseFrees(frees);
 
-  for (Operation *arena : arenas) {
-    for (Operation *user : llvm::to_vector(arena->getUsers())) {
-      if (auto view = dyn_cast<memref::ViewOp>(user))
-        giveOwnAllocation(view, policy);
-      else if (isa<memref::DeallocOp>(user))
-        user->erase();
-      else
-        return emitError(user->getLoc())
-               << "'" << user->getName()
-               << "' uses an arena as a whole, so its buffers cannot be told "
-                  "apart; start again from the unplanned program";
-    }
-    arena->erase();
-  }
+  module.walk([&](Operation *op) {
+    llvm::append_range(arenas, argumentsMarked(op, marks::arena));
+    if (op->hasAttr(marks::arena) &&
+        isa<memref::AllocOp, memref::GetGlobalOp>(op))
+      arenas.push_back(op->getResult(0));
+    else if (op->hasAttr(marks::instance))
+      instances.push_back(op);
+  });
+  for (Operation *op : instances)
+    if (failed(dissolveInstance(op)))
+      return failure();
+  for (Value arena : arenas)
+    if (failed(dissolveArena(arena)))
+      return failure();
+  // An argument may be passed on to a callee, which has to let go of it first.
+  do
+    sweep(module);
+  while (eraseUnusedArguments(module));
+  module.walk([](Operation *op) {
+    op->removeDiscardableAttr(marks::slot);
+    op->removeDiscardableAttr(marks::frame);
+  });
+  for (Operation *symbol : symbols)
+    if (SymbolTable::symbolKnownUseEmpty(symbol, module))
+      symbol->erase();
   return success();
 }

@@ -8,16 +8,37 @@
 
 namespace berth::marks {
 
-/// On the allocation of an arena.
+/// On the op that makes an arena, or on the argument that is one.
 constexpr llvm::StringLiteral arena = "berth.arena";
 /// A buffer's name, on the view, allocation or call that makes it.
 constexpr llvm::StringLiteral buffer = "berth.buffer";
-/// On a view of an arena: the alignment that its buffer needs.
+/// The alignment that a view of an arena needs, or that an arena is given.
 constexpr llvm::StringLiteral alignment = "berth.alignment";
 /// On a buffer that is left to the program to free, or never freed.
 constexpr llvm::StringLiteral unmanaged = "berth.unmanaged";
-/// On a deallocation that Berth wrote.
+/// On a deallocation that Berth wrote, and on the ops that only serve one.
 constexpr llvm::StringLiteral free = "berth.free";
+/// On an assertion that a size is within its bound.
+constexpr llvm::StringLiteral check = "berth.check";
+
+/// On a buffer that is a callee's arena: the callee's name.
+constexpr llvm::StringLiteral frame = "berth.frame";
+/// On an argument that the caller provides for a result.
+constexpr llvm::StringLiteral result = "berth.result";
+/// On the function that gives the size of a workspace: whose it is.
+constexpr llvm::StringLiteral workspaceSize = "berth.workspace_size";
+
+/// On a buffer that holds instances of others: how many it or its like hold.
+constexpr llvm::StringLiteral slot = "berth.slot";
+/// On the op that gives an instance its slot: the alignment that it needs.
+constexpr llvm::StringLiteral instance = "berth.instance";
+/// On the ops by which Berth takes addresses, only to compare them.
+constexpr llvm::StringLiteral compare = "berth.compare";
+
+/// On a C function of the policy, its adapters and their calls: what it does.
+constexpr llvm::StringLiteral allocator = "berth.allocator";
+constexpr llvm::StringLiteral allocates = "alloc", frees = "free",
+                              copies = "copy";
 
 } // namespace berth::marks
 

@@ -13,7 +13,7 @@
 
 namespace berth {
 
-enum class Placement { Fixed, Heap };
+enum class Placement { Fixed, Rotating, Symbolic, Heap };
 
 llvm::StringRef nameOf(Placement placement);
 
@@ -33,21 +33,30 @@ struct PlannedBuffer {
   std::string name;
   mlir::Location location;
   mlir::Type type;
-  /// None if not known before the program runs.
+  /// The most that it takes. None if not known before the program runs.
   std::optional<int64_t> bytes;
   int64_t alignment = 1;
   std::vector<Interval> lifetime;
   Placement placement = Placement::Heap;
   std::string reason;
   bool isResult = false;
-  /// For a buffer in an arena: which of its function's, and where in it.
+  /// If it is the arena of a callee, the callee's name.
+  std::string frameOf;
+  /// For a buffer in an arena: which of its function's, and where in it, unless
+  /// that is worked out on entry.
   std::optional<unsigned> arena;
-  int64_t offset = 0;
+  std::optional<int64_t> offset;
 };
+
+enum class Provider { Heap, Caller, Global };
 
 struct PlannedArena {
   /// Null for the default one.
   mlir::Attribute memorySpace;
+  Provider provider = Provider::Heap;
+  /// Whether its size is worked out on entry. The figures below are then for
+  /// some typical sizes, and mean nothing by themselves.
+  bool symbolic = false;
   int64_t bytes = 0;
   int64_t alignment = 1;
   int64_t maxLoad = 0;
@@ -58,7 +67,7 @@ struct PlannedArena {
 };
 
 struct FunctionPlan {
-  /// Null if no buffer is placed in that space.
+  /// Null if it has none in that space.
   const PlannedArena *arenaIn(mlir::Attribute memorySpace) const;
 
   std::string name;
@@ -67,10 +76,14 @@ struct FunctionPlan {
   std::vector<PlannedBuffer> buffers;
   /// None if not known before the program runs.
   std::optional<int64_t> resultBytes = 0;
+  /// Whether the caller provides the buffers for them.
+  bool resultsAreArguments = false;
 };
 
 struct Plan {
   const FunctionPlan *find(llvm::StringRef name) const;
+  /// `function`, and then those whose arenas lie within its own.
+  std::vector<const FunctionPlan *> treeOf(const FunctionPlan &function) const;
 
   std::vector<FunctionPlan> functions;
 };

@@ -1,7 +1,8 @@
-#include "Policy/Policy.h"
+#include "berth/Policy.h"
 
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
 using namespace berth;
@@ -10,48 +11,70 @@ bool Policy::isValidAlignment(int64_t bytes) {
   return bytes > 0 && bytes <= maxAlignment && llvm::isPowerOf2_64(bytes);
 }
 
-Value Policy::allocate(OpBuilder &builder, Location location, MemRefType type,
-                       ValueRange sizes, int64_t atLeast) const {
-  return memref::AllocOp::create(
-      builder, location, type, sizes,
-      builder.getI64IntegerAttr(std::max(alignment, atLeast)));
+std::string Policy::nameOf(Attribute space) {
+  if (!space)
+    return "0";
+  if (auto number = dyn_cast<IntegerAttr>(space))
+    return std::to_string(number.getValue().getLimitedValue());
+  return llvm::formatv("{0}", space);
 }
 
-Operation *Policy::free(OpBuilder &builder, Location location,
-                        Value memref) const {
-  auto type = dyn_cast<MemRefType>(memref.getType());
-  if (type && !type.getLayout().isIdentity() && type.isStrided() &&
-      !memref.getDefiningOp<memref::AllocOp>())
-    memref = memref::ExtractStridedMetadataOp::create(builder, location, memref)
-                 .getBaseBuffer();
-
-  // Stock lowering calls `free`, which takes a pointer in the default space.
-  auto base = cast<BaseMemRefType>(memref.getType());
-  if (isa_and_nonnull<IntegerAttr>(base.getMemorySpace())) {
-    Type plain = UnrankedMemRefType::get(base.getElementType(), Attribute());
-    if (auto ranked = dyn_cast<MemRefType>(base))
-      plain = MemRefType(MemRefType::Builder(ranked).setMemorySpace({}));
-    memref =
-        memref::MemorySpaceCastOp::create(builder, location, plain, memref);
+template <typename T>
+static const T &lookUp(const Policy &policy, T SpacePolicy::*member,
+                       std::initializer_list<Attribute> spaces) {
+  for (Attribute space : spaces) {
+    auto found = policy.spaces.find(Policy::nameOf(space));
+    if (found != policy.spaces.end() && found->second.*member)
+      return found->second.*member;
   }
-  return memref::DeallocOp::create(builder, location, memref);
+  return policy.everywhere.*member;
 }
 
-void Policy::copy(OpBuilder &builder, Location location, Value from,
-                  Value to) const {
-  memref::CopyOp::create(builder, location, from, to);
+int64_t Policy::alignmentIn(Attribute space) const {
+  return lookUp(*this, &SpacePolicy::alignment, {space}).value_or(64);
+}
+
+Workspace Policy::workspaceIn(Attribute space) const {
+  return lookUp(*this, &SpacePolicy::workspace, {space})
+      .value_or(Workspace::Heap);
+}
+
+const SpacePolicy::Allocate &Policy::allocateIn(Attribute space) const {
+  return lookUp(*this, &SpacePolicy::allocate, {space});
+}
+
+const SpacePolicy::Free &Policy::freeIn(Attribute space) const {
+  return lookUp(*this, &SpacePolicy::free, {space});
+}
+
+const SpacePolicy::Copy &Policy::copyBetween(Attribute from,
+                                             Attribute to) const {
+  return lookUp(*this, &SpacePolicy::copy, {to, from});
+}
+
+Policy Policy::from(const bufferization::BufferizationOptions &options) {
+  Policy policy;
+  policy.everywhere.alignment = std::max(options.bufferAlignment, 1U);
+  policy.everywhere.allocate = options.allocationFn.value_or(nullptr);
+  policy.everywhere.copy = options.memCpyFn.value_or(nullptr);
+  return policy;
 }
 
 void Policy::applyTo(bufferization::BufferizationOptions &options) const {
-  options.bufferAlignment = std::min<int64_t>(alignment, 1U << 31);
+  options.bufferAlignment = alignmentIn({});
   options.allocationFn = [*this](OpBuilder &builder, Location location,
                                  MemRefType type, ValueRange sizes,
                                  unsigned) -> FailureOr<Value> {
-    return allocate(builder, location, type, sizes);
+    Attribute space = type.getMemorySpace();
+    if (const SpacePolicy::Allocate &allocate = allocateIn(space))
+      return allocate(builder, location, type, sizes, alignmentIn(space));
+    return writeAlloc(builder, location, *this, type, sizes).getResult();
   };
   options.memCpyFn = [*this](OpBuilder &builder, Location location, Value from,
                              Value to) {
-    copy(builder, location, from, to);
+    if (const SpacePolicy::Copy &copy = copyBetween(spaceOf(from), spaceOf(to)))
+      return copy(builder, location, from, to);
+    memref::CopyOp::create(builder, location, from, to);
     return success();
   };
 }

@@ -33,9 +33,7 @@ static void printBuffer(const PlannedBuffer &buffer, json::OStream &out) {
   out.attribute(
       "memory_space",
       spaceOf(mlir::cast<mlir::BaseMemRefType>(buffer.type).getMemorySpace()));
-  out.attribute("offset", buffer.placement == Placement::Fixed
-                              ? json::Value(buffer.offset)
-                              : nullptr);
+  out.attribute("offset", buffer.offset);
   out.attributeBegin("lifetime");
   out.rawValue([&](llvm::raw_ostream &raw) {
     llvm::ListSeparator comma;
@@ -47,9 +45,33 @@ static void printBuffer(const PlannedBuffer &buffer, json::OStream &out) {
   out.attributeEnd();
   out.attribute("placement", nameOf(buffer.placement));
   out.attribute("reason", buffer.reason);
+  if (!buffer.frameOf.empty())
+    out.attribute("arena_of", text(buffer.frameOf));
 }
 
-void berth::printJson(const FunctionPlan &entry, llvm::raw_ostream &stream) {
+static json::Value unlessSymbolic(const PlannedArena &arena, int64_t bytes) {
+  return arena.symbolic ? nullptr : json::Value(bytes);
+}
+
+static void printContents(const FunctionPlan &function, json::OStream &out) {
+  out.attributeArray("arenas", [&] {
+    for (const PlannedArena &arena : function.arenas)
+      out.object([&] {
+        out.attribute("memory_space", spaceOf(arena.memorySpace));
+        out.attribute("bytes", unlessSymbolic(arena, arena.bytes));
+        out.attribute("alignment", arena.alignment);
+        out.attribute("max_load_bytes", unlessSymbolic(arena, arena.maxLoad));
+        out.attribute("proven", arena.proven);
+      });
+  });
+  out.attributeArray("buffers", [&] {
+    for (const PlannedBuffer &buffer : function.buffers)
+      out.object([&] { printBuffer(buffer, out); });
+  });
+}
+
+void berth::printJson(const Plan &plan, const FunctionPlan &entry,
+                      llvm::raw_ostream &stream) {
   PlannedArena none;
   auto arenaIn = [&](int64_t space) -> const PlannedArena & {
     for (const PlannedArena &arena : entry.arenas)
@@ -62,24 +84,21 @@ void berth::printJson(const FunctionPlan &entry, llvm::raw_ostream &stream) {
   out.object([&] {
     out.attribute("format", formatVersion);
     out.attribute("entry", text(entry.name));
-    out.attribute("arena_bytes", arenaIn(0).bytes);
-    out.attribute("max_load_bytes", arenaIn(0).maxLoad);
-    out.attribute("proven", arenaIn(0).proven);
+    const PlannedArena &main = arenaIn(0), &scratchpad = arenaIn(1);
+    out.attribute("arena_bytes", unlessSymbolic(main, main.bytes));
+    out.attribute("max_load_bytes", unlessSymbolic(main, main.maxLoad));
+    out.attribute("proven", main.proven);
     out.attribute("result_bytes", entry.resultBytes);
-    out.attribute("scratchpad_bytes", arenaIn(1).bytes);
-    out.attributeArray("arenas", [&] {
-      for (const PlannedArena &arena : entry.arenas)
-        out.object([&] {
-          out.attribute("memory_space", spaceOf(arena.memorySpace));
-          out.attribute("bytes", arena.bytes);
-          out.attribute("alignment", arena.alignment);
-          out.attribute("max_load_bytes", arena.maxLoad);
-          out.attribute("proven", arena.proven);
-        });
-    });
-    out.attributeArray("buffers", [&] {
-      for (const PlannedBuffer &buffer : entry.buffers)
-        out.object([&] { printBuffer(buffer, out); });
+    out.attribute("scratchpad_bytes",
+                  unlessSymbolic(scratchpad, scratchpad.bytes));
+    printContents(entry, out);
+    out.attributeArray("functions", [&] {
+      for (const FunctionPlan &function : plan.functions)
+        if (&function != &entry && !function.buffers.empty())
+          out.object([&] {
+            out.attribute("name", text(function.name));
+            printContents(function, out);
+          });
     });
   });
   stream << "\n";

@@ -12,7 +12,8 @@ namespace berth {
 void printSummary(const Plan &plan, const FunctionPlan *entry,
                   llvm::raw_ostream &out);
 
-void printJson(const FunctionPlan &entry, llvm::raw_ostream &out);
+void printJson(const Plan &plan, const FunctionPlan &entry,
+               llvm::raw_ostream &out);
 
 } // namespace berth
 

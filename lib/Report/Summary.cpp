@@ -35,15 +35,39 @@ static void printRow(llvm::raw_ostream &out, llvm::StringRef label,
   out << formatv("  {0,-9}{1,11}  {2}\n", label, size, remark.str());
 }
 
-static void printPeak(const FunctionPlan &function, unsigned index,
-                      llvm::raw_ostream &out) {
+/// The arena of a callee stands for the buffers at the callee's own peak.
+static std::vector<const PlannedBuffer *>
+liveAtPeak(const Plan &plan, const FunctionPlan &root, mlir::Attribute space) {
   std::vector<const PlannedBuffer *> live;
-  for (const PlannedBuffer &buffer : function.buffers)
-    if (buffer.arena == index && buffer.isLiveAt(function.arenas[index].peak))
-      live.push_back(&buffer);
-  llvm::sort(live, [](const PlannedBuffer *a, const PlannedBuffer *b) {
-    return std::pair(b->bytes, a) < std::pair(a->bytes, b);
-  });
+  std::vector<const FunctionPlan *> work = {&root};
+  for (size_t i = 0; i < work.size(); ++i) {
+    const PlannedArena *arena = work[i]->arenaIn(space);
+    for (const PlannedBuffer &buffer : work[i]->buffers) {
+      if (!buffer.arena || &work[i]->arenas[*buffer.arena] != arena ||
+          !buffer.isLiveAt(arena->peak))
+        continue;
+      const FunctionPlan *callee =
+          buffer.frameOf.empty() ? nullptr : plan.find(buffer.frameOf);
+      if (callee && callee->arenaIn(space) &&
+          !llvm::is_contained(work, callee) &&
+          callee->arenaIn(space)->symbolic == !buffer.bytes)
+        work.push_back(callee);
+      else
+        live.push_back(&buffer);
+    }
+  }
+  return live;
+}
+
+static void printPeak(std::vector<const PlannedBuffer *> live,
+                      llvm::raw_ostream &out) {
+  std::vector<std::pair<int64_t, size_t>> order;
+  for (auto [index, buffer] : llvm::enumerate(live))
+    order.emplace_back(-buffer->bytes.value_or(INT64_MAX), index);
+  llvm::sort(order);
+  std::vector<const PlannedBuffer *> unsorted = std::exchange(live, {});
+  for (size_t index : llvm::make_second_range(order))
+    live.push_back(unsorted[index]);
 
   auto listed = llvm::ArrayRef(live).take_front(maxListedAtPeak);
   auto typeOf = [](const PlannedBuffer *buffer) {
@@ -55,7 +79,8 @@ static void printPeak(const FunctionPlan &function, unsigned index,
     typeWidth = std::max(typeWidth, typeOf(buffer).size());
   }
   for (const PlannedBuffer *buffer : listed)
-    out << formatv("{0,22}  ", sizeText(buffer->bytes.value_or(0)))
+    out << formatv("{0,22}  ",
+                   buffer->bytes ? sizeText(*buffer->bytes) : "dynamic")
         << llvm::left_justify(printable(buffer->name), nameWidth + 2)
         << llvm::left_justify(typeOf(buffer), typeWidth + 2)
         << printable(locationText(buffer->location)) << "\n";
@@ -67,12 +92,13 @@ static void printPeak(const FunctionPlan &function, unsigned index,
              "in " + countText(rest.count, "more buffer"));
 }
 
-static void printArena(const FunctionPlan &function, unsigned index,
-                       llvm::raw_ostream &out) {
-  const PlannedArena &arena = function.arenas[index];
-  int64_t count = llvm::count_if(function.buffers, [&](const auto &buffer) {
-    return buffer.arena == index;
-  });
+static void printArena(const Plan &plan, const FunctionPlan &function,
+                       const PlannedArena &arena, llvm::raw_ostream &out) {
+  int64_t count = 0;
+  for (const FunctionPlan *member : plan.treeOf(function))
+    for (const PlannedBuffer &buffer : member->buffers)
+      count += buffer.arena && buffer.frameOf.empty() &&
+               member->arenas[*buffer.arena].memorySpace == arena.memorySpace;
   std::string quality = "equal to max load, so none is smaller";
   if (arena.bytes != arena.maxLoad)
     quality = formatv(
@@ -82,37 +108,53 @@ static void printArena(const FunctionPlan &function, unsigned index,
   std::string space;
   if (arena.memorySpace)
     space = formatv(" in memory space {0}", arena.memorySpace);
-  printRow(out, "arena", sizeText(arena.bytes),
-           countText(arena.bytes, "byte") + " for " +
-               countText(count, "buffer") + space + ": " + quality);
-  printRow(out, "max load", sizeText(arena.maxLoad),
-           arena.maxLoad ? "live at the peak:" : "nothing is live");
-  printPeak(function, index, out);
+  if (arena.provider != Provider::Heap)
+    space += arena.provider == Provider::Global ? ", in a global"
+                                                : ", from the caller";
+  if (arena.symbolic) {
+    printRow(out, "arena", "symbolic",
+             "for " + countText(count, "buffer") + space +
+                 ": sized on entry; --bound makes it a constant");
+    printRow(out, "max load", "symbolic",
+             "live at the peak, for typical sizes:");
+  } else {
+    printRow(out, "arena", sizeText(arena.bytes),
+             countText(arena.bytes, "byte") + " for " +
+                 countText(count, "buffer") + space + ": " + quality);
+    printRow(out, "max load", sizeText(arena.maxLoad),
+             arena.maxLoad ? "live at the peak:" : "nothing is live");
+  }
+  printPeak(liveAtPeak(plan, function, arena.memorySpace), out);
 }
 
-static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
+static void printDetail(const Plan &plan, const FunctionPlan &function,
+                        llvm::raw_ostream &out) {
   Total all, results;
   llvm::MapVector<llvm::StringRef, Total> heap;
-  for (const PlannedBuffer &buffer : function.buffers) {
-    all.add(buffer);
-    if (buffer.isResult)
-      results.add(buffer);
-    else if (buffer.placement == Placement::Heap)
-      heap[buffer.reason].add(buffer);
+  for (const FunctionPlan *member : plan.treeOf(function)) {
+    for (const PlannedBuffer &buffer : member->buffers) {
+      if (buffer.frameOf.empty())
+        all.add(buffer);
+      if (buffer.isResult && member == &function)
+        results.add(buffer);
+      else if (buffer.placement == Placement::Heap)
+        heap[buffer.reason].add(buffer);
+    }
   }
-  out << "@" << printable(function.name)
-      << (all.count ? "\n" : ": no buffers\n");
-  if (!all.count)
-    return;
-  printRow(out, "before", all.size(),
-           "in " + countText(all.count, "allocation") +
-               ", one for each buffer");
-  for (unsigned index = 0; index < function.arenas.size(); ++index)
-    printArena(function, index, out);
-  if (results.count)
+  bool isEmpty =
+      !all.count && function.arenas.empty() && !function.resultsAreArguments;
+  out << "@" << printable(function.name) << (isEmpty ? ": no buffers\n" : "\n");
+  if (all.count)
+    printRow(out, "before", all.size(),
+             "in " + countText(all.count, "allocation") +
+                 ", one for each buffer");
+  for (const PlannedArena &arena : function.arenas)
+    printArena(plan, function, arena, out);
+  if (results.count || function.resultsAreArguments)
     printRow(out, "results",
              function.resultBytes ? sizeText(*function.resultBytes) : "dynamic",
-             "for the caller to free");
+             function.resultsAreArguments ? "from the caller"
+                                          : "for the caller to free");
   for (auto &[reason, total] : heap)
     printRow(out, "heap", total.size(),
              countText(total.count, "buffer") + ": " + reason);
@@ -120,14 +162,18 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
 
 static void printLine(const FunctionPlan &function, llvm::raw_ostream &out) {
   int64_t bytes = 0, onHeap = 0;
-  for (const PlannedArena &arena : function.arenas)
+  bool symbolic = false;
+  for (const PlannedArena &arena : function.arenas) {
     bytes += arena.bytes;
+    symbolic |= arena.symbolic;
+  }
   for (const PlannedBuffer &buffer : function.buffers)
     onHeap += buffer.placement == Placement::Heap;
   out << "@" << printable(function.name) << ": "
       << countText(function.buffers.size(), "buffer");
   if (!function.arenas.empty())
-    out << ", an arena of " << sizeText(bytes);
+    out << (symbolic ? ", a symbolic arena"
+                     : ", an arena of " + sizeText(bytes));
   if (onHeap)
     out << ", " << onHeap << " on the heap";
   out << "\n";
@@ -144,7 +190,7 @@ void berth::printSummary(const Plan &plan, const FunctionPlan *entry,
   };
   for (const FunctionPlan &function : plan.functions)
     if (inDetail(function))
-      printDetail(function, out);
+      printDetail(plan, function, out);
   for (const FunctionPlan &function : plan.functions)
     if (!inDetail(function) && !function.buffers.empty())
       printLine(function, out);

@@ -1,3 +1,3 @@
 berth_mlir_layer(Run
-  SOURCES Array.cpp Call.cpp Heap.cpp Npy.cpp Seeded.cpp
-  USES Emit Verify)
+  SOURCES Array.cpp Call.cpp Caller.cpp Heap.cpp Npy.cpp Seeded.cpp
+  USES Emit Policy Verify)

@@ -22,58 +22,147 @@ bool PlacedBuffer::isLiveAt(Tick tick) const {
   return range != trace.live.end() && range->first <= tick;
 }
 
-/// Sets the size and the alignment that the type of the view needs in LLVM,
-/// where a scalar or a row of lanes is padded to a power of two.
-static void measure(PlacedBuffer &buffer, const DataLayout &layout) {
-  MemRefType type = buffer.view.getType();
-  if (!type.hasStaticShape())
-    return;
-  SmallVector<int64_t> counts(type.getShape());
-  Type scalar = type.getElementType();
+/// The size and the alignment of an element in LLVM, where a scalar or a row of
+/// lanes is padded to a power of two.
+static std::optional<std::pair<uint64_t, uint64_t>>
+measureElement(Type element, const DataLayout &layout) {
+  if (auto memref = dyn_cast<BaseMemRefType>(element))
+    return std::pair<uint64_t, uint64_t>(
+        8 * (memref.hasRank() ? 3 + 2 * memref.getRank() : 2), 8);
+  SmallVector<int64_t> counts;
   uint64_t lanes = 1;
-  if (auto vector = dyn_cast<VectorType>(scalar)) {
+  if (auto vector = dyn_cast<VectorType>(element)) {
     if (vector.isScalable())
-      return;
+      return std::nullopt;
     llvm::append_range(counts, vector.getShape());
     lanes = vector.getRank() ? counts.pop_back_val() : 1;
-    scalar = vector.getElementType();
-  } else if (auto complex = dyn_cast<ComplexType>(scalar)) {
+    element = vector.getElementType();
+  } else if (auto complex = dyn_cast<ComplexType>(element)) {
     counts.push_back(2);
-    scalar = complex.getElementType();
+    element = complex.getElementType();
   }
-  if (!scalar.isIntOrIndexOrFloat())
-    return;
-  uint64_t bytes = llvm::PowerOf2Ceil(
-      lanes * llvm::PowerOf2Ceil(layout.getTypeSize(scalar).getFixedValue()));
-  buffer.alignment = std::max(buffer.alignment, clampToSigned(bytes));
+  if (!element.isIntOrIndexOrFloat())
+    return std::nullopt;
+  uint64_t alignment = llvm::PowerOf2Ceil(
+      lanes * llvm::PowerOf2Ceil(std::max<uint64_t>(
+                  1, layout.getTypeSize(element).getFixedValue())));
+  uint64_t bytes = alignment;
   for (int64_t count : counts)
     bytes = llvm::SaturatingMultiply<uint64_t>(bytes, count);
-  buffer.bytes = clampToSigned(bytes);
+  return std::pair(bytes, alignment);
+}
+
+int64_t verify::statedAlignment(Value memref) {
+  Attribute stated;
+  Operation *op = memref.getDefiningOp();
+  if (!op) {
+    auto function =
+        dyn_cast<FunctionOpInterface>(memref.getParentBlock()->getParentOp());
+    if (function && memref.getParentBlock()->isEntryBlock())
+      stated = function.getArgAttr(cast<BlockArgument>(memref).getArgNumber(),
+                                   marks::alignment);
+  } else if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
+    stated = alloc.getAlignmentAttr();
+  } else if (auto get = dyn_cast<memref::GetGlobalOp>(op)) {
+    if (auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+            op, get.getNameAttr()))
+      stated = global.getAlignmentAttr();
+  } else {
+    stated = op->getAttr(op->hasAttr(marks::instance) ? marks::instance
+                                                      : marks::alignment);
+  }
+  auto number = dyn_cast_if_present<IntegerAttr>(stated);
+  return number ? std::max<int64_t>(
+                      1, clampToSigned(number.getValue().getLimitedValue()))
+                : 1;
+}
+
+PlacedBuffer verify::measure(memref::ViewOp view, const Arithmetic &arithmetic,
+                             bool bounded) {
+  PlacedBuffer buffer;
+  buffer.view = view;
+  buffer.offset = getConstantIntValue(view.getByteShift());
+  buffer.alignment = statedAlignment(view);
+  auto element = measureElement(view.getType().getElementType(),
+                                DataLayout::closest(view));
+  if (!element)
+    return buffer;
+  buffer.alignment = std::max(buffer.alignment, clampToSigned(element->second));
+
+  Size &size = buffer.size.emplace();
+  size.factor = element->first;
+  for (int64_t length : view.getType().getShape())
+    if (ShapedType::isStatic(length))
+      size.factor = llvm::SaturatingMultiply<uint64_t>(size.factor, length);
+  for (Value length : view.getSizes()) {
+    SmallVector<Value, 2> bounds = arithmetic.assertedAbove(length, view);
+    bounds.push_back(length);
+    std::optional<int64_t> least;
+    for (Value bound : bounds)
+      if (std::optional<int64_t> number = getConstantIntValue(bound);
+          number && (bounded || bound == length))
+        least = std::min(least.value_or(*number), *number);
+    if (least)
+      size.factor = llvm::SaturatingMultiply<uint64_t>(
+          size.factor, std::max<int64_t>(*least, 0));
+    else
+      size.dimensions.push_back(std::move(bounds));
+  }
+  if (size.dimensions.empty() || !size.factor)
+    buffer.bytes = clampToSigned(size.factor);
+  return buffer;
+}
+
+static void findSize(Arena &arena, const Arithmetic &arithmetic) {
+  auto type = cast<MemRefType>(arena.value.getType());
+  Operation *op = arena.value.getDefiningOp();
+  if (type.hasStaticShape()) {
+    arena.bytes = type.getNumElements();
+    return;
+  }
+  if (op && op->getNumOperands() == 1)
+    arena.size = op->getOperand(0);
+  for (Operation *user : arena.value.getUsers()) {
+    if (op || !isa<memref::DimOp>(user))
+      continue;
+    for (Value least : arithmetic.assertedBelow(user->getResult(0),
+                                                &user->getBlock()->back()))
+      if (user->getBlock() == arena.value.getParentBlock())
+        arena.size = least;
+  }
+  if (arena.size)
+    arena.bytes = getConstantIntValue(arena.size);
 }
 
 std::vector<Arena> verify::findArenas(const Control &control,
                                       const Uses &uses) {
-  DataLayout layout = DataLayout::closest(control.function());
+  Arithmetic arithmetic;
   std::vector<Arena> arenas;
   DenseMap<Value, unsigned> indices;
-  control.function().walk<WalkOrder::PreOrder>([&](memref::AllocOp op) {
-    if (op->hasAttr(marks::arena)) {
-      indices[op] = arenas.size();
-      arenas.push_back({op, {}});
-    }
-  });
-  control.function().walk<WalkOrder::PreOrder>([&](memref::ViewOp view) {
-    auto arena = indices.find(view.getSource());
-    if (arena == indices.end())
+  auto add = [&](Value value) {
+    if (!isArena(value))
       return;
-    PlacedBuffer &buffer = arenas[arena->second].buffers.emplace_back();
-    buffer.view = view;
-    buffer.offset = getConstantIntValue(view.getByteShift());
-    if (auto wanted = view->getAttrOfType<IntegerAttr>(marks::alignment))
-      buffer.alignment = std::max<int64_t>(
-          1, clampToSigned(wanted.getValue().getLimitedValue()));
-    measure(buffer, layout);
-    buffer.trace = trace({Source::Kind::Placed, view}, control, uses);
+    indices[value] = arenas.size();
+    Arena &arena = arenas.emplace_back();
+    arena.value = value;
+    // What `malloc` gives without being asked.
+    constexpr int64_t leastAlignment = 8;
+    arena.alignment =
+        std::max(statedAlignment(value),
+                 value.getDefiningOp<memref::AllocOp>() ? leastAlignment : 1);
+    findSize(arena, arithmetic);
+  };
+  llvm::for_each(control.function().getArguments(), add);
+  control.function().walk<WalkOrder::PreOrder>(
+      [&](Operation *op) { llvm::for_each(op->getResults(), add); });
+  control.function().walk<WalkOrder::PreOrder>([&](memref::ViewOp view) {
+    auto found = indices.find(view.getSource());
+    if (found == indices.end())
+      return;
+    Arena &arena = arenas[found->second];
+    arena.buffers.push_back(measure(view, arithmetic, arena.bytes.has_value()));
+    arena.buffers.back().trace =
+        trace({Source::Kind::Placed, view}, control, uses);
   });
   return arenas;
 }

@@ -4,6 +4,7 @@
 #ifndef BERTH_VERIFY_ARENAS_H
 #define BERTH_VERIFY_ARENAS_H
 
+#include "Verify/Arithmetic.h"
 #include "Verify/Trace.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -13,7 +14,10 @@ struct PlacedBuffer {
   mlir::memref::ViewOp view;
   /// None if it is not a constant.
   std::optional<int64_t> offset;
+  /// The most that it takes; none if that is not a constant.
   std::optional<int64_t> bytes;
+  /// None if its elements have no known size.
+  std::optional<Size> size;
   int64_t alignment = 1;
   Trace trace;
 
@@ -24,11 +28,24 @@ struct PlacedBuffer {
 };
 
 struct Arena {
-  mlir::memref::AllocOp allocation;
+  /// An allocation, a global or an argument.
+  mlir::Value value;
+  /// How large it surely is: a constant, or else a value, or neither.
+  std::optional<int64_t> bytes;
+  mlir::Value size;
+  int64_t alignment = 1;
   std::vector<PlacedBuffer> buffers;
 };
 
 std::vector<Arena> findArenas(const Control &control, const Uses &uses);
+
+/// All but the trace. Without `bounded`, a dynamic size is not taken for the
+/// constant that it is asserted to be below.
+PlacedBuffer measure(mlir::memref::ViewOp view, const Arithmetic &arithmetic,
+                     bool bounded);
+
+/// The alignment that the op or the argument says that `memref` has.
+int64_t statedAlignment(mlir::Value memref);
 
 } // namespace berth::verify
 

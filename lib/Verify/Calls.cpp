@@ -12,7 +12,7 @@ using namespace berth::verify;
 Uses::Uses(ModuleOp module) {
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && !function.isExternal()) {
+    if (function && !function.isExternal() && !op->hasAttr(marks::allocator)) {
       controls.push_back(std::make_unique<Control>(function));
       summaries[op].results.resize(function.getNumResults());
     }
@@ -77,6 +77,10 @@ SmallVector<const Uses::Summary *> Uses::summariesOf(CallOpInterface call,
 
 Returned Uses::of(OpResult result) const {
   Returned all;
+  if (result.getOwner()->hasAttr(marks::allocator)) {
+    all.fresh = true;
+    return all;
+  }
   for (const Summary *summary :
        summariesOf(cast<CallOpInterface>(result.getOwner()), all.fresh)) {
     all.foreign |= !summary;
@@ -95,6 +99,12 @@ Returned Uses::of(OpResult result) const {
 void Uses::ofCall(OpOperand &operand, Use &use) const {
   auto call = cast<CallOpInterface>(operand.getOwner());
   OperandRange arguments = call.getArgOperands();
+  if (auto role = call->getAttrOfType<StringAttr>(marks::allocator)) {
+    (role == marks::frees         ? use.frees
+     : operand.getOperandNumber() ? use.fills
+                                  : use.reads) = true;
+    return;
+  }
   use.reads = true;
   if (arguments.empty())
     return;

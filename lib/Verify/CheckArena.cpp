@@ -1,47 +1,69 @@
 // Checks that each buffer of an arena lies within it, is aligned, and has its
 // bytes to itself while it is live.
 
+#include "Plan/Marks.h"
 #include "Verify/Findings.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
 #include <set>
 
 using namespace mlir;
+using namespace berth;
 using namespace berth::verify;
 
 static std::string describe(const PlacedBuffer &buffer) {
-  return llvm::formatv("{0} (bytes {1} to {2})",
-                       nameOf(buffer.view->getResult(0)), *buffer.offset,
+  std::string name = nameOf(buffer.view->getResult(0));
+  if (!buffer.offset || !buffer.bytes)
+    return name;
+  return llvm::formatv("{0} (bytes {1} to {2})", name, *buffer.offset,
                        buffer.end());
 }
 
-static void checkExtent(const PlacedBuffer &buffer, memref::AllocOp arena,
-                        const Control &control, Findings &findings) {
+static Value offsetOf(const PlacedBuffer &buffer) {
+  return memref::ViewOp(buffer.view).getByteShift();
+}
+
+static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
+                        const Control &control, Arithmetic &arithmetic,
+                        Findings &findings) {
   Location location = buffer.view->getLoc();
   std::string name = nameOf(buffer.view->getResult(0));
-  if (!buffer.offset || !buffer.bytes || !arena.getType().hasStaticShape())
-    return findings.add(false, location,
-                        "the extent of " + name + " is not a constant");
+  if (buffer.offset && buffer.bytes && arena.bytes) {
+    if (*buffer.offset < 0 || buffer.end() > *arena.bytes)
+      findings.add(true, location,
+                   llvm::formatv("{0} is out of bounds: it takes {1} bytes at "
+                                 "offset {2}, and its arena has {3}",
+                                 name, *buffer.bytes, *buffer.offset,
+                                 *arena.bytes));
+  } else if (!buffer.size || !arena.size ||
+             !Arithmetic::endsBy(offsetOf(buffer), *buffer.size, arena.size)) {
+    return findings.add(
+        false, location,
+        "the extent of " + name +
+            " is not a constant, and cannot be shown to lie in its arena");
+  }
 
-  int64_t size = arena.getType().getNumElements();
-  if (*buffer.offset < 0 || buffer.end() > size)
-    findings.add(true, location,
-                 llvm::formatv("{0} is out of bounds: it takes {1} bytes at "
-                               "offset {2}, and its arena has {3}",
-                               name, *buffer.bytes, *buffer.offset, size));
-  // What `malloc` gives without being asked.
-  constexpr uint64_t leastAlignment = 8;
-  uint64_t base = std::max(arena.getAlignment().value_or(1), leastAlignment);
-  if (*buffer.offset % buffer.alignment || base % buffer.alignment)
+  if (arena.alignment % buffer.alignment ||
+      (buffer.offset && *buffer.offset % buffer.alignment))
     findings.add(
         true, location,
         llvm::formatv("{0} is misaligned: it needs {1}-byte alignment, "
-                      "and is at offset {2} of an arena aligned to {3}",
-                      name, buffer.alignment, *buffer.offset, base));
+                      "and is at {2} of an arena aligned to {3}",
+                      name, buffer.alignment,
+                      buffer.offset ? "offset " + std::to_string(*buffer.offset)
+                                    : "some offset",
+                      arena.alignment));
+  else if (arithmetic.alignmentOf(offsetOf(buffer)) <
+           llvm::Log2_64_Ceil(buffer.alignment))
+    findings.add(false, location,
+                 llvm::formatv("the offset of {0} may not be a multiple of {1}",
+                               name, buffer.alignment));
 
+  Operation *maker = arena.value.getDefiningOp();
   Operation *parent = control.unorderedParent(buffer.view);
-  if (parent && parent != control.unorderedParent(arena))
+  if (parent && (!maker || parent != control.unorderedParent(maker)))
     findings.add(parent->hasTrait<OpTrait::HasParallelRegion>(), location,
                  name + " has one place, but several of its instances may be "
                         "live at once",
@@ -60,10 +82,16 @@ static Operation *opAt(Tick tick, const Control &control) {
   return found;
 }
 
+static bool endsBefore(const PlacedBuffer &low, const PlacedBuffer &high) {
+  if (low.offset && low.bytes && high.offset)
+    return low.end() <= *high.offset;
+  return Arithmetic::endsBy(offsetOf(low), *low.size, offsetOf(high));
+}
+
 /// Sweeps through time with the live buffers ordered by offset. They are
 /// disjoint, so a newcomer can only clash with its neighbours.
 static void checkOverlaps(const Arena &arena, const Control &control,
-                          Findings &findings) {
+                          Arithmetic &arithmetic, Findings &findings) {
   struct Change {
     Tick tick;
     bool begins;
@@ -71,7 +99,8 @@ static void checkOverlaps(const Arena &arena, const Control &control,
   };
   std::vector<Change> changes;
   for (const PlacedBuffer &buffer : arena.buffers) {
-    if (!buffer.hasExtent())
+    if (!buffer.size || buffer.bytes == 0 ||
+        (buffer.offset && *buffer.offset < 0))
       continue;
     for (TickRange range : buffer.trace.live) {
       changes.push_back({range.first, true, &buffer});
@@ -83,46 +112,87 @@ static void checkOverlaps(const Arena &arena, const Control &control,
            std::tie(b.tick, b.begins, b.buffer);
   });
 
-  std::map<int64_t, const PlacedBuffer *> live;
+  std::map<uint64_t, const PlacedBuffer *> live;
   std::set<std::pair<const PlacedBuffer *, const PlacedBuffer *>> reported;
   for (auto [tick, begins, buffer] : changes) {
-    auto next = live.lower_bound(*buffer->offset);
+    uint64_t key = arithmetic.sampleOf(offsetOf(*buffer));
+    auto next = live.lower_bound(key);
     if (!begins) {
       if (next != live.end() && next->second == buffer)
         live.erase(next);
       continue;
     }
     const PlacedBuffer *other = nullptr;
-    if (next != live.end() && next->first < buffer->end())
+    if (next != live.end() && !endsBefore(*buffer, *next->second))
       other = next->second;
     else if (next != live.begin() &&
-             std::prev(next)->second->end() > *buffer->offset)
+             !endsBefore(*std::prev(next)->second, *buffer))
       other = std::prev(next)->second;
-    if (!other)
-      live.emplace(*buffer->offset, buffer);
-    else if (reported.insert(std::minmax(buffer, other)).second)
+    if (!other) {
+      live.emplace(key, buffer);
+      continue;
+    }
+    bool certain = (buffer->hasExtent() && other->hasExtent()) ||
+                   offsetOf(*buffer) == offsetOf(*other) ||
+                   (buffer->offset && buffer->offset == other->offset);
+    if (reported.insert(std::minmax(buffer, other)).second)
       findings.add(
-          true, buffer->view->getLoc(),
-          describe(*buffer) + " overlaps " + describe(*other) +
-              " while both are live",
+          certain, buffer->view->getLoc(),
+          describe(*buffer) + (certain ? " overlaps " : " may overlap ") +
+              describe(*other) + " while both are live",
           {{other->view, nameOf(other->view->getResult(0)) + " is placed here"},
            {opAt(tick, control), "both are live here"}});
   }
 }
 
-void berth::verify::checkArena(const Arena &arena, const Control &control,
-                               Findings &findings) {
-  for (Operation *user : arena.allocation->getUsers())
-    if (!isa<memref::ViewOp, memref::DeallocOp>(user) &&
-        !(isa<memref::MemorySpaceCastOp>(user) &&
-          llvm::all_of(user->getUsers(), llvm::IsaPred<memref::DeallocOp>)))
+/// Whether `op` leaves the bytes of the arena that it is given alone.
+static bool isBookkeeping(Operation *op) {
+  if (isa<memref::MemorySpaceCastOp>(op))
+    return llvm::all_of(op->getUsers(), isBookkeeping);
+  return isa<memref::DeallocOp, memref::DimOp>(op) ||
+         op->hasAttr(marks::compare) || op->hasAttr(marks::free);
+}
+
+void verify::checkArena(const Arena &arena, const Control &control,
+                        Findings &findings) {
+  for (Operation *user : arena.value.getUsers())
+    if (!isa<memref::ViewOp>(user) && !isBookkeeping(user))
       findings.add(false, user->getLoc(),
                    "this op uses an arena other than through a 'memref.view'");
+  Arithmetic arithmetic;
   for (const PlacedBuffer &buffer : arena.buffers) {
-    ++findings.verdict.buffers;
-    checkExtent(buffer, arena.allocation, control, findings);
+    findings.verdict.buffers += !buffer.view->hasAttr(marks::frame);
+    checkExtent(buffer, arena, control, arithmetic, findings);
     reportMishaps({Source::Kind::Placed, buffer.view->getResult(0)},
-                  buffer.trace, /*lenient=*/false, findings);
+                  buffer.trace,
+                  /*lenient=*/false, findings);
   }
-  checkOverlaps(arena, control, findings);
+  checkOverlaps(arena, control, arithmetic, findings);
+}
+
+void verify::checkFrames(const Control &control, SymbolTableCollection &symbols,
+                         Findings &findings) {
+  control.function().walk([&](func::CallOp call) {
+    auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+        call, call.getCalleeAttr());
+    if (!callee || callee.isExternal())
+      return;
+    for (auto [operand, argument] :
+         llvm::zip(call.getOperands(), callee.getArguments())) {
+      if (!isArena(argument))
+        continue;
+      std::string subject = "the arena of '" + callee.getName().str() + "'";
+      if (statedAlignment(operand) % statedAlignment(argument))
+        findings.add(
+            statedAlignment(operand) > 1, call.getLoc(),
+            llvm::formatv(
+                "{0} is misaligned: it needs {1}-byte alignment, and has {2}",
+                subject, statedAlignment(argument), statedAlignment(operand)));
+      if (llvm::count_if(operand.getUsers(), std::not_fn(isBookkeeping)) > 1 ||
+          !operand.getDefiningOp())
+        findings.add(
+            llvm::count(call.getOperands(), operand) > 1, call.getLoc(),
+            subject + " is " + nameOf(operand) + ", which has other uses");
+    }
+  });
 }

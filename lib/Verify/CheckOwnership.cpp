@@ -41,6 +41,7 @@ void verify::reportMishaps(Source source, const Trace &trace, bool lenient,
   Operation *maker = source.value.getDefiningOp();
   bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
   bool ours = source.kind == Source::Kind::Placed ||
+              source.kind == Source::Kind::Chosen ||
               (source.kind == Source::Kind::Owned && !unmanaged &&
                (maker->hasAttr(marks::buffer) || maker->hasAttr(marks::arena)));
   auto stopsShort = [](const Mishap &mishap) {
@@ -71,6 +72,8 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
     reportMishaps(source, trace(source, control, uses), lenient, findings);
   };
   auto checkBorrowed = [&](Value value) {
+    if (isArena(value))
+      return;
     for (Value view : uses.follow(value, control))
       for (OpOperand &operand : view.getUses())
         if (uses.of(operand).frees)
@@ -83,10 +86,12 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
   control.function().walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isa<memref::GetGlobalOp, memref::AllocaOp>(op))
       checkBorrowed(op->getResult(0));
-    if (isa<memref::AllocOp>(op)) {
-      findings.verdict.buffers += !op->hasAttr(marks::arena);
+    if (isa<memref::AllocOp>(op) ||
+        (op->hasAttr(marks::allocator) && op->getNumResults()))
+      findings.verdict.buffers +=
+          !op->hasAttr(marks::arena) && !op->hasAttr(marks::frame);
+    if (isa<memref::AllocOp>(op))
       check({Source::Kind::Owned, op->getResult(0)}, /*lenient=*/false);
-    }
     if (!isa<CallOpInterface>(op))
       return;
     for (OpResult result : op->getResults())

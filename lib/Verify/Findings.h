@@ -33,6 +33,14 @@ std::string nameOf(mlir::Value value);
 /// Bounds, alignment and overlap.
 void checkArena(const Arena &arena, const Control &control, Findings &findings);
 
+/// That each call gives its callee an arena of its own, aligned as it needs.
+void checkFrames(const Control &control, mlir::SymbolTableCollection &symbols,
+                 Findings &findings);
+
+/// That no instance gets a slot or a slice that another still has.
+void checkInstances(const Control &control, const Uses &uses,
+                    Findings &findings);
+
 /// Leaks, and frees that come twice, too early or for the wrong buffer.
 void checkOwnership(const Control &control, const Uses &uses,
                     Findings &findings);

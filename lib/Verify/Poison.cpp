@@ -15,7 +15,7 @@ namespace {
 struct Fill {
   Position position;
   const PlacedBuffer *buffer;
-  memref::AllocOp arena;
+  Value arena;
 };
 } // namespace
 
@@ -47,7 +47,7 @@ static void findFills(const Arena &arena, const Control &control,
         position = Position::after(whole);
       if (position.op && areBytesFree(buffer, arena, control.at(position)))
         fills.try_emplace({control.at(position), control.during(buffer.view)},
-                          Fill{position, &buffer, arena.allocation});
+                          Fill{position, &buffer, arena.value});
     }
   }
 }
@@ -57,7 +57,7 @@ static void write(Fill fill) {
   Location location = fill.buffer->view->getLoc();
   auto type =
       MemRefType::get({*fill.buffer->bytes}, builder.getI8Type(), AffineMap(),
-                      fill.arena.getType().getMemorySpace());
+                      cast<MemRefType>(fill.arena.getType()).getMemorySpace());
   Value offset =
       arith::ConstantIndexOp::create(builder, location, *fill.buffer->offset);
   Value bytes = memref::ViewOp::create(builder, location, type, fill.arena,

@@ -7,6 +7,7 @@
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
+using namespace berth;
 using namespace berth::verify;
 
 /// More results than this that each may be the buffer are not followed.
@@ -45,7 +46,8 @@ static Role compare(arith::CmpIOp op, const State &state) {
   if (state[other] == Role::Address)
     return roleOf(wantsEqual);
   if (state[other] == Role::None &&
-      other.getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>())
+      (op->hasAttr(marks::compare) ||
+       other.getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>()))
     return roleOf(!wantsEqual);
   return Role::None;
 }
@@ -66,7 +68,7 @@ static Role evaluateCondition(Operation *op, const State &state) {
 }
 
 static void stepSelect(SelectLikeOpInterface select, const State &state,
-                       Step &step) {
+                       bool merges, Step &step) {
   Value condition = select.getCondition();
   Role known = outcomeOf(condition, state);
   auto roleAt = [&](Value value) {
@@ -75,6 +77,11 @@ static void stepSelect(SelectLikeOpInterface select, const State &state,
   };
   Role ifTrue = roleAt(select.getTrueValue());
   Role ifFalse = roleAt(select.getFalseValue());
+  if (merges && isMemRef(select->getResult(0))) {
+    step.states.emplace_back(state).set(select->getResult(0),
+                                        std::max(ifTrue, ifFalse));
+    return;
+  }
   for (bool outcome : {true, false}) {
     if (known == roleOf(!outcome))
       continue;
@@ -116,11 +123,46 @@ static Role roleOfMaybeView(Value view, Role from, const Uses &uses) {
   return keepsAddress ? from : Role::MovedView;
 }
 
+static bool isWait(Operation *op) {
+  return isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op);
+}
+
+/// Whether `wait` comes after every other wait on `tag`, all in one block.
+static bool endsTransfers(Operation *wait, Value tag) {
+  return llvm::all_of(tag.getUsers(), [&](Operation *user) {
+    return user == wait || !isWait(user) ||
+           (user->getBlock() == wait->getBlock() &&
+            user->isBeforeInBlock(wait));
+  });
+}
+
+/// Whether a guard of a free turns on something that a trace does not follow.
+static bool isUndecidable(Operation *op, const State &state) {
+  if (isa<arith::CmpIOp>(op))
+    return op->hasAttr(marks::compare) &&
+           llvm::any_of(op->getOperands(), [&](Value address) {
+             return state[address] == Role::Handle;
+           });
+  // It looks through the entries of a table.
+  return op->getNumRegions() && op->getNumResults() && op->hasAttr(marks::free);
+}
+
+static bool isKeptClear(const Renewal &rivals, const State &state) {
+  return llvm::any_of(rivals, [&](const Rival &rival) {
+    return rival.byRange ? isView(state[rival.value])
+                         : state[rival.value] == Role::View;
+  });
+}
+
 static void useHandle(OpOperand &operand, State &next, Step &step) {
   Operation *op = operand.getOwner();
   if (isMemRef(operand.get())) {
     // The tag of a transfer that involves the buffer.
-    step.reads |= isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op);
+    if (!isWait(op))
+      return;
+    step.reads = true;
+    if (endsTransfers(op, operand.get()))
+      next.set(operand.get(), Role::None);
     return;
   }
   if (isTerminator(op) || Control::isOrdered(op))
@@ -142,8 +184,16 @@ Step berth::verify::step(Operation *op, State state, Source source,
     state.forget(op->getResults());
   if (source.kind == Source::Kind::Placed && op == source.value.getDefiningOp())
     state.renewed = true;
+  if (const Renewal *rivals =
+          source.renewals ? source.renewals->lookup(op) : nullptr)
+    state.renewed |= !isKeptClear(*rivals, state);
+  // Of an arena we only ask that it outlive whatever may be a view of it.
+  bool ofArena = isArena(source.value);
+  if (!ofArena && source.kind != Source::Kind::Chosen &&
+      isUndecidable(op, state))
+    return fail(Mishap::Kind::Lost);
   if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
-    stepSelect(select, state, step);
+    stepSelect(select, state, ofArena, step);
     return step;
   }
 
@@ -155,8 +205,6 @@ Step berth::verify::step(Operation *op, State state, Source source,
       if (first.getName() == get.getName())
         next.set(get, Role::View);
 
-  Operation *maker = source.value.getDefiningOp();
-  bool isArena = maker && maker->hasAttr(marks::arena);
   bool frees = false, loses = false;
   llvm::SmallMapVector<Value, Role, 2> forks;
   for (OpOperand &operand : op->getOpOperands()) {
@@ -172,12 +220,15 @@ Step berth::verify::step(Operation *op, State state, Source source,
     step.fills |= whole;
     step.reads |= use.reads || (use.fills && !whole);
     // A buffer of an arena has a trace of its own, which knows its address.
-    frees |= use.frees && !(isArena && role == Role::MovedView);
-    loses |= use.loses;
+    // So has the slot of a chosen one.
+    bool isTracedElsewhere = (ofArena && role == Role::MovedView) ||
+                             source.kind == Source::Kind::Chosen;
+    frees |= use.frees && !isTracedElsewhere;
+    loses |= use.loses && !isTracedElsewhere;
     for (Value view : use.views)
       next.set(view, movesAddress(view) ? Role::MovedView : role);
     for (Value view : use.maybeViews) {
-      if (isCertain(view, state, uses))
+      if (ofArena || isCertain(view, state, uses))
         next.set(view, roleOfMaybeView(view, role, uses));
       else if (!op->getNumRegions())
         forks[view] = roleOfMaybeView(view, role, uses);

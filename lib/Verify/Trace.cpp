@@ -1,5 +1,6 @@
 #include "Verify/Trace.h"
 
+#include "Plan/Marks.h"
 #include "Verify/Step.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -78,11 +79,16 @@ private:
         addRelevant(operand.getOwner());
         Use use = uses.of(operand);
         derived.insert_range(use.addresses);
+        result.addressTaken |=
+            !use.addresses.empty() &&
+            !operand.getOwner()->hasAttr(berth::marks::compare);
         if (use.frees)
           addGuards(operand.getOwner());
       }
     }
-    result.addressTaken = !derived.empty();
+    if (source.renewals)
+      for (Operation *op : source.renewals->keys())
+        addRelevant(op);
     for (size_t i = 0; i < derived.size(); ++i) {
       Value value = derived[i];
       for (Operation *user : value.getUsers()) {

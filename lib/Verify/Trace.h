@@ -14,6 +14,17 @@
 
 namespace berth::verify {
 
+/// A value whose buffer a new instance keeps clear of.
+struct Rival {
+  mlir::Value value;
+  /// Whether that holds even if a view has moved its address.
+  bool byRange = false;
+  bool operator==(const Rival &) const = default;
+};
+using Renewal = llvm::SmallVector<Rival, 2>;
+/// The ops at which a new instance takes a slot that the traced one may have.
+using Renewals = llvm::DenseMap<mlir::Operation *, const Renewal *>;
+
 /// Where an instance starts.
 struct Source {
   enum class Kind {
@@ -23,10 +34,13 @@ struct Source {
     Borrowed,
     /// Borrowed, and its bytes go to the next instance that its op makes.
     Placed,
+    /// It has a slot, until one of `renewals` does not keep clear of it.
+    Chosen,
   };
 
   Kind kind;
   mlir::Value value;
+  const Renewals *renewals = nullptr;
 };
 
 struct Mishap {

@@ -1,5 +1,6 @@
 #include "Verify/Uses.h"
 
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -7,6 +8,18 @@
 
 using namespace mlir;
 using namespace berth::verify;
+
+bool berth::verify::isArena(Value value) {
+  if (!isa<MemRefType>(value.getType()))
+    return false;
+  if (Operation *op = value.getDefiningOp())
+    return op->hasAttr(marks::arena);
+  auto function =
+      dyn_cast<FunctionOpInterface>(value.getParentBlock()->getParentOp());
+  return function && value.getParentBlock()->isEntryBlock() &&
+         function.getArgAttr(cast<BlockArgument>(value).getArgNumber(),
+                             marks::arena);
+}
 
 bool berth::verify::movesAddress(Value view) {
   Operation *op = view.getDefiningOp();

@@ -78,6 +78,9 @@ inline bool isMemRef(mlir::Value value) {
   return mlir::isa<mlir::BaseMemRefType>(value.getType());
 }
 
+/// Whether `value` is marked as an arena.
+bool isArena(mlir::Value value);
+
 /// Whether the address of `view` may differ from that of what it views.
 bool movesAddress(mlir::Value view);
 

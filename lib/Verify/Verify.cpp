@@ -25,11 +25,12 @@ void Findings::add(bool certain, Location location, const Twine &message,
 
 std::string verify::nameOf(Value value) {
   Operation *op = value.getDefiningOp();
+  if (isArena(value))
+    return "the arena";
   if (!op)
     return "argument " +
            std::to_string(cast<BlockArgument>(value).getArgNumber());
-  if (op->hasAttr(marks::arena))
-    return "the arena";
+
   if (auto name = op->getAttrOfType<StringAttr>(marks::buffer))
     return "buffer '" + name.str() + "'";
   return "the buffer of this '" + op->getName().getStringRef().str() + "'";
@@ -38,9 +39,12 @@ std::string verify::nameOf(Value value) {
 Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
   Findings findings(listUnproven);
   Uses uses(module);
+  SymbolTableCollection symbols;
   for (const std::unique_ptr<Control> &control : uses.functions()) {
     for (const Arena &arena : findArenas(*control, uses))
       checkArena(arena, *control, findings);
+    checkInstances(*control, uses, findings);
+    checkFrames(*control, symbols, findings);
     checkOwnership(*control, uses, findings);
   }
   return findings.verdict;

@@ -1,9 +1,9 @@
 // A copy of a memref in a new allocation.
 
-#ifndef BERTH_BUFFERIZE_DUPLICATE_H
-#define BERTH_BUFFERIZE_DUPLICATE_H
+#ifndef BERTH_POLICY_DUPLICATE_H
+#define BERTH_POLICY_DUPLICATE_H
 
-#include "Policy/Policy.h"
+#include "berth/Policy.h"
 
 namespace berth {
 
@@ -14,4 +14,4 @@ mlir::Value duplicate(mlir::OpBuilder &builder, mlir::Location location,
 
 } // namespace berth
 
-#endif // BERTH_BUFFERIZE_DUPLICATE_H
+#endif // BERTH_POLICY_DUPLICATE_H

@@ -1,0 +1,53 @@
+// What a compile can be told.
+
+#ifndef BERTH_OPTIONS_H
+#define BERTH_OPTIONS_H
+
+#include "berth/Policy.h"
+
+#include <vector>
+
+namespace berth {
+
+enum class OptLevel {
+  /// Every buffer stays on the heap, and is freed after its last use.
+  O0,
+  /// Buffers share arenas.
+  O1,
+};
+
+/// An integer argument, or a dimension of a shaped one, is from 0 to `limit`.
+struct Bound {
+  unsigned argument = 0;
+  std::optional<unsigned> dimension;
+  int64_t limit = 0;
+};
+
+/// Who provides the buffers that a public function returns.
+enum class Results { Heap, Argument };
+
+/// What becomes of `dma_start` and `dma_wait`.
+enum class Dma { Ops, Copy };
+
+struct CompileOptions {
+  /// Whether an option speaks of the entry function.
+  bool needsEntry() const {
+    return !bounds.empty() || !donated.empty() || donateAll;
+  }
+
+  OptLevel level = OptLevel::O1;
+  Policy policy;
+  Results results = Results::Heap;
+  Dma dma = Dma::Ops;
+
+  /// If empty: `main`, `forward` or the only public function.
+  std::string entry;
+  std::vector<Bound> bounds;
+  /// The arguments that the entry function may overwrite or return.
+  std::vector<unsigned> donated;
+  bool donateAll = false;
+};
+
+} // namespace berth
+
+#endif // BERTH_OPTIONS_H

@@ -1,0 +1,65 @@
+// How much room each allocation may need, as far as that is known on entry.
+
+#ifndef BERTH_PLACE_EXTENTS_H
+#define BERTH_PLACE_EXTENTS_H
+
+#include "Place/Limits.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace berth {
+
+struct Extent {
+  struct Dimension {
+    /// A formula that the size is at most; it is never negative.
+    mlir::Value bound;
+    /// A formula for the size itself, if there is one.
+    mlir::Value exact;
+    /// Whether `bound` is the size, unless that is negative.
+    bool isTight = false;
+  };
+
+  /// The most elements: `factor`, times each of `symbols`.
+  int64_t factor = 1;
+  llvm::SmallVector<mlir::Value, 1> symbols;
+  int64_t elementBytes = 0;
+  /// One for each dynamic dimension.
+  llvm::SmallVector<Dimension, 1> dimensions;
+
+  /// It saturates at `maxBytes`. None unless it is a constant.
+  std::optional<int64_t> bytes() const;
+};
+
+class Extents {
+public:
+  /// `stated` is empty unless this is the entry function.
+  Extents(const FlowGraph &graph, llvm::ArrayRef<Bound> stated,
+          const LimitsOfCalls &calls);
+
+  /// Null if the size depends on data, or the elements have no known size.
+  const Extent *of(mlir::Value allocation) const;
+
+  mlir::Value elementsOf(const Extent &extent);
+  /// The bytes, rounded up to `alignment`.
+  mlir::Value roomOf(const Extent &extent, int64_t alignment);
+  int64_t typicalBytesOf(const Extent &extent);
+
+  /// Gives `alloc` the formulas for its sizes, and has it check those that
+  /// could pass their bounds if we were wrong. The verifier goes by these.
+  void hold(mlir::memref::AllocOp alloc);
+
+  Formulas formulas;
+  Limits limits;
+
+private:
+  std::optional<Extent> measure(mlir::memref::AllocOp alloc, bool isStated);
+  mlir::Value gateOf(mlir::Operation *op);
+
+  const FlowGraph &graph;
+  mlir::DataLayout layout;
+  llvm::DenseMap<mlir::Value, Extent> extents;
+  llvm::DenseSet<std::tuple<mlir::Block *, mlir::Value, mlir::Value>> checked;
+};
+
+} // namespace berth
+
+#endif // BERTH_PLACE_EXTENTS_H

@@ -1,0 +1,41 @@
+#include "Place/Erase.h"
+#include "Place/Steps.h"
+
+using namespace mlir;
+using namespace berth;
+
+/// An affine bound may ask an allocation for its size, but not every view.
+static void foldSizes(memref::AllocOp alloc) {
+  for (Operation *user : llvm::to_vector(alloc->getUsers())) {
+    auto dim = dyn_cast<memref::DimOp>(user);
+    std::optional<int64_t> index = dim ? dim.getConstantIndex() : std::nullopt;
+    if (index && *index >= 0 && *index < alloc.getType().getRank() &&
+        alloc.getType().isDynamicDim(*index))
+      dim.replaceAllUsesWith(
+          alloc.getDynamicSizes()[alloc.getType().getDynamicDimIndex(*index)]);
+  }
+}
+
+bool Replacements::apply(Facts &facts, const Decision &decision) {
+  if (places.empty())
+    return false;
+  OriginSet origins;
+  for (unsigned origin : llvm::make_first_range(places))
+    origins.set(origin);
+  SetVector<Operation *> frees;
+  for (OpOperand *use : facts.aliases.frees())
+    if (decision.replacedFrees.contains(use->getOwner()) &&
+        facts.aliases.originsOf(use->get()).intersects(origins))
+      frees.insert(use->getOwner());
+
+  for (auto [origin, with] : places) {
+    auto alloc =
+        facts.aliases.origins()[origin].value.getDefiningOp<memref::AllocOp>();
+    foldSizes(alloc);
+    alloc.replaceAllUsesWith(with);
+    alloc.erase();
+  }
+  facts.extents.formulas.release();
+  eraseFrees(frees.getArrayRef());
+  return true;
+}

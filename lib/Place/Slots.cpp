@@ -1,0 +1,223 @@
+// Buffers that meet in one value, as a loop's old and new ones do or those of
+// two branches, would each live as long as that value. Instead they share
+// slots. Each allocation takes the first slot that none of its rivals has: the
+// holders that are live there. So one slot more than rivals is enough, and the
+// choice is a few comparisons of addresses, with no state to carry.
+
+#include "Place/Steps.h"
+#include "Plan/Marks.h"
+#include "Policy/StockOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+using namespace berth;
+
+/// A choice takes code quadratic in this.
+constexpr size_t maxSlots = 16;
+
+namespace {
+struct Member {
+  unsigned origin;
+  memref::AllocOp alloc;
+  SmallVector<Value> rivals;
+};
+
+struct Group {
+  SmallVector<Member> members;
+  OriginSet origins;
+  size_t slots = 0;
+  /// The slots are allocated before it, where no earlier one is in use.
+  Operation *anchor = nullptr;
+};
+} // namespace
+
+/// The innermost op around `op` whose regions may run at once.
+static Operation *concurrentParent(Operation *op, const FlowGraph &graph) {
+  while ((op = op->getParentOp()) != graph.function())
+    if (!graph.isSequential(op))
+      return op;
+  return nullptr;
+}
+
+static SmallVector<Value> liveBefore(Operation *op, const OriginSet &origins,
+                                     const Facts &facts) {
+  Point point = facts.graph.pointsOf(op).first;
+  SmallVector<Value> live = facts.holders.liveAt(point, origins);
+  llvm::erase_if(live,
+                 [&](Value holder) { return holder.getDefiningOp() == op; });
+  return live;
+}
+
+static std::optional<Group> form(ArrayRef<unsigned> origins,
+                                 const Facts &facts) {
+  Group group;
+  SmallVector<Operation *> allocs;
+  for (unsigned origin : origins)
+    group.origins.set(origin);
+  for (unsigned origin : origins) {
+    auto alloc =
+        facts.aliases.origins()[origin].value.getDefiningOp<memref::AllocOp>();
+    group.members.push_back(
+        {origin, alloc, liveBefore(alloc, group.origins, facts)});
+    group.slots = std::max(group.slots, group.members.back().rivals.size() + 1);
+    allocs.push_back(alloc);
+  }
+  group.anchor = facts.graph.commonDominatorOf(allocs);
+  while (group.anchor &&
+         !liveBefore(group.anchor, group.origins, facts).empty())
+    group.anchor = facts.graph.lastDominatorOf(group.anchor->getBlock());
+  if (!group.anchor || group.slots > maxSlots ||
+      concurrentParent(group.anchor, facts.graph) !=
+          concurrentParent(allocs.front(), facts.graph))
+    return std::nullopt;
+  return group;
+}
+
+/// The origins that meet in some value, and are alike enough to share slots.
+static SmallVector<SmallVector<unsigned>>
+findMeetings(const Facts &facts, const Decision &decision) {
+  size_t count = facts.aliases.origins().size();
+  using Likeness = std::tuple<Type, Attribute, Operation *>;
+  SmallVector<std::optional<Likeness>> likeness(count);
+  for (unsigned origin = 0; origin < count; ++origin)
+    if (memref::AllocOp alloc = facts.placeable(origin, decision);
+        alloc && facts.aliases.origins()[origin].tables.empty())
+      likeness[origin] = {alloc.getType().getElementType(), spaceOf(alloc),
+                          concurrentParent(alloc, facts.graph)};
+
+  llvm::IntEqClasses classes(count);
+  for (Value value : facts.aliases.values()) {
+    if (!facts.holders.takesOver(value))
+      continue;
+    llvm::SmallDenseMap<Likeness, unsigned> first;
+    for (unsigned origin : facts.aliases.originsOf(value))
+      if (likeness[origin])
+        classes.join(first.try_emplace(*likeness[origin], origin).first->second,
+                     origin);
+  }
+  llvm::MapVector<unsigned, SmallVector<unsigned>> meetings;
+  for (unsigned origin = 0; origin < count; ++origin)
+    if (likeness[origin])
+      meetings[classes.findLeader(origin)].push_back(origin);
+  return llvm::to_vector(llvm::make_second_range(meetings));
+}
+
+/// All of a meeting share if that takes less room. Otherwise only those that
+/// need several instances get slots, each its own.
+static void chooseGroups(ArrayRef<unsigned> meeting, Facts &facts,
+                         std::vector<Group> &groups) {
+  SmallVector<Group, 1> apart;
+  double bytesApart = 0, largest = 0;
+  bool isResult = false;
+  for (unsigned origin : meeting) {
+    std::optional<Group> own;
+    if (facts.lifetimes.outlivesNextInstance(origin))
+      own = form(origin, facts);
+    auto bytes = double(facts.extents.typicalBytesOf(
+        *facts.extents.of(facts.aliases.origins()[origin].value)));
+    bytesApart += bytes * double(own ? own->slots : 1);
+    largest = std::max(largest, bytes);
+    isResult |= facts.lifetimes.isReturned(origin);
+    if (own)
+      apart.push_back(std::move(*own));
+  }
+  std::optional<Group> together;
+  if (meeting.size() > 1)
+    together = form(meeting, facts);
+  // On the heap, exclusive results take only what the one that runs needs.
+  if (together && largest * double(together->slots) < bytesApart &&
+      (together->slots > 1 || !isResult || facts.isInner))
+    groups.push_back(std::move(*together));
+  else
+    llvm::append_range(groups, apart);
+}
+
+static Value writeChoice(OpBuilder &builder, const Member &member,
+                         ArrayRef<Value> slots, Value slotBytes,
+                         const Aliases &aliases) {
+  Location location = member.alloc->getLoc();
+  SmallVector<Value> addresses = llvm::map_to_vector(
+      member.rivals, [&](Value rival) { return writeAddress(builder, rival); });
+  Value choice = slots[addresses.size()];
+  for (Value slot : llvm::reverse(slots.take_front(addresses.size()))) {
+    Value start = writeAddress(builder, slot), isFree;
+    for (auto [rival, address] : llvm::zip(member.rivals, addresses)) {
+      Value differs =
+          aliases.isShifted(rival)
+              ? arith::CmpIOp::create(
+                    builder, location, arith::CmpIPredicate::uge,
+                    arith::SubIOp::create(builder, location, address, start),
+                    slotBytes)
+              : arith::CmpIOp::create(builder, location,
+                                      arith::CmpIPredicate::ne, address, start);
+      isFree = isFree
+                   ? arith::AndIOp::create(builder, location, isFree, differs)
+                   : differs;
+    }
+    choice = arith::SelectOp::create(builder, location, isFree, slot, choice);
+  }
+  return choice;
+}
+
+static void writeGroup(const Group &group, Facts &facts,
+                       Replacements &replacements) {
+  Formulas &formulas = facts.extents.formulas;
+  memref::AllocOp first = group.members.front().alloc;
+  MemRefType type = first.getType();
+  Value elements = formulas.constant(0);
+  int64_t alignment = 1;
+  bool isOneType = type.hasStaticShape();
+  for (const Member &member : group.members) {
+    memref::AllocOp alloc = member.alloc;
+    elements = formulas.make<arith::MaxSIOp>(
+        elements, facts.extents.elementsOf(*facts.extents.of(alloc)));
+    alignment = std::max(alignment, facts.alignmentOf(alloc));
+    isOneType &= alloc.getType() == type;
+  }
+  std::optional<int64_t> count = getConstantIntValue(elements);
+  if (!isOneType)
+    type = MemRefType::Builder(type).setShape(
+        {count.value_or(ShapedType::kDynamic)});
+  Value bytes = formulas.make<arith::MulIOp>(
+      elements, formulas.constant(facts.extents.of(first)->elementBytes));
+
+  OpBuilder builder(group.anchor);
+  SmallVector<Value> slots;
+  for (size_t i = 0; i < group.slots; ++i) {
+    Location location =
+        group.members[std::min(i, group.members.size() - 1)].alloc->getLoc();
+    auto slot =
+        writeAlloc(builder, location, facts.options.policy, type,
+                   count ? ValueRange() : ValueRange(elements), alignment);
+    slot->setAttr(marks::slot, builder.getI64IntegerAttr(group.slots));
+    slots.push_back(slot);
+  }
+
+  for (const Member &member : group.members) {
+    memref::AllocOp alloc = member.alloc;
+    facts.extents.hold(alloc);
+    builder.setInsertionPoint(alloc);
+    Value instance = writeChoice(builder, member, slots, bytes, facts.aliases);
+    if (!isOneType)
+      instance = writeDenseView(builder, alloc.getLoc(), instance,
+                                alloc.getType(), alloc.getDynamicSizes());
+    else if (member.rivals.empty())
+      instance =
+          memref::CastOp::create(builder, alloc.getLoc(), type, instance);
+    instance.getDefiningOp()->setAttr(marks::instance,
+                                      builder.getI64IntegerAttr(alignment));
+    replacements.add(member.origin, instance);
+  }
+}
+
+bool berth::shareSlots(Facts &facts, const Decision &decision) {
+  std::vector<Group> groups;
+  for (ArrayRef<unsigned> meeting : findMeetings(facts, decision))
+    chooseGroups(meeting, facts, groups);
+  Replacements replacements;
+  for (const Group &group : groups)
+    writeGroup(group, facts, replacements);
+  return replacements.apply(facts, decision);
+}

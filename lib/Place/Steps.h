@@ -1,0 +1,53 @@
+// Rewrites that turn buffers which could not be placed into ones that can, and
+// leave a program that is right as it stands. Each says whether it changed the
+// function, which makes `facts` and `decision` out of date.
+
+#ifndef BERTH_PLACE_STEPS_H
+#define BERTH_PLACE_STEPS_H
+
+#include "Place/Decision.h"
+
+namespace berth {
+
+/// Erases the frees by which functions free what they are given, if all that
+/// they are ever given is ours to free. Unlike the rest, it is of a whole
+/// module.
+bool takeOverCalleeFrees(const Program &program);
+
+/// Stack buffers that are large, or that a loop makes, become allocations.
+bool moveAllocas(Facts &facts, const Decision &decision);
+
+/// Allocations whose buffers meet in one value take turns in a few slots.
+bool shareSlots(Facts &facts, const Decision &decision);
+
+/// Each iteration of a short loop gets a slice of one buffer, where the
+/// buffers of all its iterations may be live at once.
+bool sliceByIteration(Facts &facts, const Decision &decision);
+
+/// The callers of an inner function allocate what it returns.
+bool liftResults(Facts &facts, const Decision &decision);
+
+/// A result that is one of several buffers is copied, so that they need not
+/// all be on the heap.
+bool copyResults(Facts &facts, const Decision &decision);
+
+/// A table of heap buffers starts blank, and lets go of each entry in plain
+/// sight: when it is overwritten, and when the table dies.
+bool tendTables(Facts &facts, const Decision &decision);
+
+/// Allocations that a step has found another place for.
+class Replacements {
+public:
+  void add(unsigned origin, mlir::Value with) {
+    places.emplace_back(origin, with);
+  }
+  /// Erases them, and the program's frees of them. Says whether there were any.
+  bool apply(Facts &facts, const Decision &decision);
+
+private:
+  llvm::SmallVector<std::pair<unsigned, mlir::Value>> places;
+};
+
+} // namespace berth
+
+#endif // BERTH_PLACE_STEPS_H

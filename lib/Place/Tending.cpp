@@ -1,0 +1,139 @@
+// A heap buffer in a table is freed when neither an entry nor a holder has it.
+// Each entry that the table lets go of is loaded one last time, so that it has
+// a holder, and is then freed as any other is.
+
+#include "Place/Steps.h"
+#include "Plan/Marks.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace berth;
+
+template <typename Op>
+static Op marked(Op op) {
+  op->setAttr(marks::free, UnitAttr::get(op->getContext()));
+  return op;
+}
+
+/// A value for an unset entry, which no allocation can be taken for.
+static Value writeBlank(OpBuilder &builder, Location location, MemRefType type,
+                        Facts &facts) {
+  auto cell = MemRefType::get({1}, type.getElementType(), AffineMap(),
+                              type.getMemorySpace());
+  OpBuilder detached(builder.getContext());
+  auto global = marked(memref::GlobalOp::create(
+      detached, location, "berth.blank", builder.getStringAttr("private"), cell,
+      builder.getUnitAttr(), /*constant=*/false, IntegerAttr()));
+  FunctionOpInterface function = facts.graph.function();
+  StringAttr name = facts.symbols.getSymbolTable(function->getParentOp())
+                        .insert(global, function->getIterator());
+
+  auto mix = [&](ArrayRef<int64_t> numbers) {
+    return llvm::map_to_vector(numbers, [&](int64_t number) -> OpFoldResult {
+      if (ShapedType::isDynamic(number))
+        return arith::ConstantIndexOp::create(builder, location, 0).getResult();
+      return builder.getIndexAttr(number);
+    });
+  };
+  auto [strides, offset] = type.getStridesAndOffset();
+  Value fetched =
+      memref::GetGlobalOp::create(builder, location, cell, name.getValue());
+  OpFoldResult start = mix(offset).front();
+  SmallVector<OpFoldResult> sizes = mix(type.getShape()), steps = mix(strides);
+  return memref::ReinterpretCastOp::create(builder, location, type, fetched,
+                                           start, sizes, steps);
+}
+
+SmallVector<Value> berth::forEachEntry(OpBuilder &builder, Value table,
+                                       ValueRange initial, EntryVisitor visit) {
+  Location location = table.getLoc();
+  SmallVector<Value> ends;
+  for (int64_t i = 0; i < cast<MemRefType>(table.getType()).getRank(); ++i)
+    ends.push_back(builder.createOrFold<memref::DimOp>(location, table, i));
+  size_t rank = ends.size();
+  Value zero = arith::ConstantIndexOp::create(builder, location, 0);
+  Value one = arith::ConstantIndexOp::create(builder, location, 1);
+  // Even a single entry gets a loop, which carries the mark.
+  if (ends.empty())
+    ends.push_back(one);
+  scf::LoopNest nest = scf::buildLoopNest(
+      builder, location, SmallVector<Value>(ends.size(), zero), ends,
+      SmallVector<Value>(ends.size(), one), initial,
+      [&](OpBuilder &inside, Location, ValueRange indices, ValueRange carried) {
+        return visit(inside, indices.take_front(rank), carried);
+      });
+  marked(nest.loops.front());
+  return nest.results;
+}
+
+/// Makes `old` live until after `store`.
+static void keepPast(OpBuilder &builder, Operation *store, Value old) {
+  builder.setInsertionPointAfter(store);
+  memref::RankOp::create(builder, store->getLoc(), old);
+}
+
+static void tend(const Table &table, ArrayRef<Site> deaths, Facts &facts) {
+  Location location = table.value.getLoc();
+  OpBuilder builder(table.value.getDefiningOp());
+  auto entry = cast<MemRefType>(
+      cast<MemRefType>(table.value.getType()).getElementType());
+  Value blank = writeBlank(builder, location, entry, facts);
+  auto clear = [&](bool isSet) {
+    forEachEntry(builder, table.value, {},
+                 [&](OpBuilder &inside, ValueRange at, ValueRange) {
+                   Value old;
+                   if (isSet)
+                     old = marked(memref::LoadOp::create(inside, location,
+                                                         table.value, at));
+                   auto store = marked(memref::StoreOp::create(
+                       inside, location, blank, table.value, at));
+                   if (isSet)
+                     keepPast(inside, store, old);
+                   return SmallVector<Value>();
+                 });
+  };
+
+  for (const Site &site : deaths) {
+    moveTo(builder, site);
+    clear(/*isSet=*/true);
+  }
+  builder.setInsertionPointAfterValue(table.value);
+  clear(/*isSet=*/false);
+  for (Operation *store : table.stores) {
+    builder.setInsertionPoint(store);
+    ValueRange at = store->getOperands().drop_front(2);
+    Operation *old = nullptr;
+    if (auto mapped = dyn_cast<affine::AffineStoreOp>(store))
+      old = affine::AffineLoadOp::create(builder, store->getLoc(), table.value,
+                                         mapped.getMap(), at);
+    else
+      old = memref::LoadOp::create(builder, store->getLoc(), table.value, at);
+    keepPast(builder, store, marked(old)->getResult(0));
+  }
+}
+
+bool berth::tendTables(Facts &facts, const Decision &decision) {
+  SmallVector<std::pair<const Table *, SmallVector<Site>>> untended;
+  for (const Table &table : facts.aliases.tables()) {
+    auto isBlank = [](Operation *store) { return store->hasAttr(marks::free); };
+    auto storesHeap = [&](Operation *store) {
+      return llvm::any_of(
+          facts.aliases.originsOf(store->getOperand(0)), [&](unsigned origin) {
+            return decision.fates[origin].kind == Fate::Kind::Heap;
+          });
+    };
+    if (llvm::any_of(table.stores, isBlank) ||
+        llvm::none_of(table.stores, storesHeap))
+      continue;
+    SmallVector<Site> deaths;
+    for (const Stretch &stretch : facts.holders.stretchesOf(table.value))
+      if (auto sites = deathsOf(table.value, stretch, facts))
+        llvm::append_range(deaths, *sites);
+    untended.emplace_back(&table, std::move(deaths));
+  }
+  for (auto &[table, deaths] : untended)
+    tend(*table, deaths, facts);
+  return !untended.empty();
+}

@@ -1,0 +1,19 @@
+// Exchanges upstream's ops to allocate, free and copy for the policy's, and
+// back.
+
+#ifndef BERTH_POLICY_APPLY_H
+#define BERTH_POLICY_APPLY_H
+
+#include "berth/Policy.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+mlir::LogicalResult applyPolicy(mlir::ModuleOp module, const Policy &policy);
+
+/// Undoes it for calls of C functions. A user's own ops have to stay.
+void restoreStockOps(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_POLICY_APPLY_H

@@ -1,0 +1,68 @@
+#include "Policy/Duplicate.h"
+
+#include "Policy/StockOps.h"
+
+using namespace mlir;
+using namespace berth;
+
+static Value allocateStrided(OpBuilder &builder, Location location,
+                             Value memref, const Policy &policy) {
+  auto type = cast<MemRefType>(memref.getType());
+  auto metadata =
+      memref::ExtractStridedMetadataOp::create(builder, location, memref);
+  auto [strides, offset] = type.getStridesAndOffset();
+  auto mix = [&](ArrayRef<int64_t> inType, ValueRange values) {
+    SmallVector<OpFoldResult> mixed;
+    for (auto [number, value] : llvm::zip(inType, values))
+      mixed.push_back(ShapedType::isDynamic(number)
+                          ? OpFoldResult(value)
+                          : builder.getIndexAttr(number));
+    return mixed;
+  };
+  return writeStridedAlloc(builder, location, policy, type,
+                           mix(offset, metadata.getOffset()).front(),
+                           mix(type.getShape(), metadata.getSizes()),
+                           mix(strides, metadata.getStrides()));
+}
+
+/// Whether every dense memref of its shape has the layout of `type`.
+static bool admitsDense(MemRefType type, MemRefType dense) {
+  auto [strides, offset] = type.getStridesAndOffset();
+  auto admits = [](int64_t wanted, int64_t given) {
+    return ShapedType::isDynamic(wanted) || wanted == given;
+  };
+  return admits(offset, 0) &&
+         llvm::all_of_zip(strides, dense.getStridesAndOffset().first, admits);
+}
+
+Value berth::duplicate(OpBuilder &builder, Location location, Value memref,
+                       const Policy &policy) {
+  auto type = dyn_cast<MemRefType>(memref.getType());
+  if (!type) {
+    auto cast = memref.getDefiningOp<memref::CastOp>();
+    Value copy =
+        cast ? duplicate(builder, location, cast.getSource(), policy) : Value();
+    return copy ? memref::CastOp::create(builder, location, memref.getType(),
+                                         copy)
+                : Value();
+  }
+  if (!type.isStrided())
+    return {};
+
+  MemRefType dense = MemRefType::Builder(type).setLayout({});
+  Value copy;
+  if (admitsDense(type, dense)) {
+    SmallVector<Value> sizes;
+    for (int64_t i = 0; i < type.getRank(); ++i)
+      if (type.isDynamicDim(i))
+        sizes.push_back(
+            builder.createOrFold<memref::DimOp>(location, memref, i));
+    copy = writeAlloc(builder, location, policy, dense, sizes);
+  } else {
+    copy = allocateStrided(builder, location, memref, policy);
+  }
+  memref::CopyOp::create(builder, location, memref, copy);
+  return copy.getType() == type
+             ? copy
+             : memref::CastOp::create(builder, location, type, copy);
+}

@@ -1,0 +1,97 @@
+#include "Policy/StockOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+
+using namespace mlir;
+using namespace berth;
+
+memref::AllocOp berth::writeAlloc(OpBuilder &builder, Location location,
+                                  const Policy &policy, MemRefType type,
+                                  ValueRange sizes, int64_t atLeast) {
+  int64_t alignment =
+      std::max(policy.alignmentIn(type.getMemorySpace()), atLeast);
+  return memref::AllocOp::create(builder, location, type, sizes,
+                                 builder.getI64IntegerAttr(alignment));
+}
+
+memref::DeallocOp berth::writeFree(OpBuilder &builder, Location location,
+                                   Value memref) {
+  auto type = dyn_cast<MemRefType>(memref.getType());
+  if (type && !type.getLayout().isIdentity() && type.isStrided() &&
+      !memref.getDefiningOp<memref::AllocOp>())
+    memref = memref::ExtractStridedMetadataOp::create(builder, location, memref)
+                 .getBaseBuffer();
+
+  // Stock lowering calls `free`, which takes a pointer in the default space.
+  auto base = cast<BaseMemRefType>(memref.getType());
+  if (isa_and_nonnull<IntegerAttr>(base.getMemorySpace())) {
+    Type plain = UnrankedMemRefType::get(base.getElementType(), Attribute());
+    if (auto ranked = dyn_cast<MemRefType>(base))
+      plain = MemRefType(MemRefType::Builder(ranked).setMemorySpace({}));
+    memref =
+        memref::MemorySpaceCastOp::create(builder, location, plain, memref);
+  }
+  return memref::DeallocOp::create(builder, location, memref);
+}
+
+Value berth::writeDenseView(OpBuilder &builder, Location location, Value block,
+                            MemRefType type, ValueRange dynamicSizes) {
+  SmallVector<OpFoldResult> sizes =
+      getMixedValues(type.getShape(), dynamicSizes, builder);
+  SmallVector<OpFoldResult> strides;
+  for (int64_t stride : type.getStridesAndOffset().first)
+    strides.push_back(builder.getIndexAttr(stride));
+  auto valueOf = [&](OpFoldResult number) {
+    return getValueOrCreateConstantIndexOp(builder, location, number);
+  };
+  for (int64_t i = type.getRank() - 2; i >= 0; --i)
+    if (isConstantIntValue(strides[i], ShapedType::kDynamic))
+      strides[i] = builder.createOrFold<arith::MulIOp>(
+          location, valueOf(strides[i + 1]), valueOf(sizes[i + 1]));
+  return memref::ReinterpretCastOp::create(
+      builder, location, type, block, builder.getIndexAttr(0), sizes, strides);
+}
+
+Value berth::writeStridedAlloc(OpBuilder &builder, Location location,
+                               const Policy &policy, MemRefType type,
+                               OpFoldResult offset,
+                               ArrayRef<OpFoldResult> sizes,
+                               ArrayRef<OpFoldResult> strides,
+                               int64_t atLeast) {
+  auto valueOf = [&](OpFoldResult number) {
+    return getValueOrCreateConstantIndexOp(builder, location, number);
+  };
+  Value zero = valueOf(builder.getIndexAttr(0));
+  Value one = valueOf(builder.getIndexAttr(1));
+  Value count =
+      builder.createOrFold<arith::AddIOp>(location, valueOf(offset), one);
+  for (auto [size, stride] : llvm::zip(sizes, strides)) {
+    Value last =
+        builder.createOrFold<arith::SubIOp>(location, valueOf(size), one);
+    Value reach =
+        builder.createOrFold<arith::MulIOp>(location, last, valueOf(stride));
+    reach = builder.createOrFold<arith::MaxSIOp>(location, reach, zero);
+    count = builder.createOrFold<arith::AddIOp>(location, count, reach);
+  }
+
+  std::optional<int64_t> known = getConstantIntValue(count);
+  auto flat = MemRefType::get(
+      {known ? std::max<int64_t>(*known, 0) : ShapedType::kDynamic},
+      type.getElementType(), AffineMap(), type.getMemorySpace());
+  Value block = writeAlloc(builder, location, policy, flat,
+                           known ? ValueRange() : ValueRange(count), atLeast);
+  return memref::ReinterpretCastOp::create(builder, location, type, block,
+                                           offset, sizes, strides);
+}
+
+Policy berth::withStockOps(Policy policy) {
+  auto strip = [](SpacePolicy &space) {
+    space.allocate = nullptr;
+    space.free = nullptr;
+    space.copy = nullptr;
+  };
+  strip(policy.everywhere);
+  llvm::for_each(llvm::make_second_range(policy.spaces), strip);
+  return policy;
+}

@@ -1,0 +1,46 @@
+// Upstream's ops to allocate and free, which stand for the policy's own until
+// `applyPolicy` runs.
+
+#ifndef BERTH_POLICY_STOCKOPS_H
+#define BERTH_POLICY_STOCKOPS_H
+
+#include "berth/Policy.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace berth {
+
+inline mlir::Attribute spaceOf(mlir::Value memref) {
+  return mlir::cast<mlir::BaseMemRefType>(memref.getType()).getMemorySpace();
+}
+
+/// Aligned as `policy` says, or to `atLeast` if that is more.
+mlir::memref::AllocOp writeAlloc(mlir::OpBuilder &builder,
+                                 mlir::Location location, const Policy &policy,
+                                 mlir::MemRefType type,
+                                 mlir::ValueRange sizes = {},
+                                 int64_t atLeast = 1);
+
+/// Frees the allocation that `memref` is a view of.
+mlir::memref::DeallocOp writeFree(mlir::OpBuilder &builder,
+                                  mlir::Location location, mlir::Value memref);
+
+/// Views the start of `block` as a `type` of the identity layout.
+mlir::Value writeDenseView(mlir::OpBuilder &builder, mlir::Location location,
+                           mlir::Value block, mlir::MemRefType type,
+                           mlir::ValueRange sizes);
+
+/// Allocates up to the last element that the strides reach, and lays the
+/// strides over that. What `type` leaves dynamic must be given as a value.
+mlir::Value writeStridedAlloc(mlir::OpBuilder &builder, mlir::Location location,
+                              const Policy &policy, mlir::MemRefType type,
+                              mlir::OpFoldResult offset,
+                              llvm::ArrayRef<mlir::OpFoldResult> sizes,
+                              llvm::ArrayRef<mlir::OpFoldResult> strides,
+                              int64_t atLeast = 1);
+
+/// With the alignments of `policy`, and none of its callbacks.
+Policy withStockOps(Policy policy);
+
+} // namespace berth
+
+#endif // BERTH_POLICY_STOCKOPS_H

@@ -1,0 +1,94 @@
+#include "Run/Caller.h"
+
+#include "Plan/Marks.h"
+#include "Policy/StockOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+#include <map>
+
+using namespace mlir;
+using namespace berth;
+
+/// The functions that give the sizes stand in the order of the workspaces.
+static SmallVector<func::FuncOp> sizeFunctionsOf(func::FuncOp entry) {
+  return llvm::filter_to_vector(
+      entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {
+        return function->getAttr(marks::workspaceSize) == entry.getNameAttr();
+      });
+}
+
+static SmallVector<Value> sizesOf(ImplicitLocOpBuilder &builder,
+                                  ValueRange arguments) {
+  SmallVector<Value> sizes;
+  for (Value argument : arguments) {
+    auto type = dyn_cast<MemRefType>(argument.getType());
+    if (argument.getType().isSignlessIntOrIndex())
+      sizes.push_back(argument);
+    for (int64_t i = 0; type && i < type.getRank(); ++i)
+      if (type.isDynamicDim(i))
+        sizes.push_back(memref::DimOp::create(builder, argument, i));
+  }
+  return sizes;
+}
+
+FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
+  auto entry = dyn_cast<func::FuncOp>(*function);
+  unsigned numOwn = function.getNumArguments();
+  while (entry && numOwn &&
+         (entry.getArgAttr(numOwn - 1, marks::arena) ||
+          entry.getArgAttr(numOwn - 1, marks::result)))
+    --numOwn;
+  if (numOwn == function.getNumArguments())
+    return 0;
+
+  ImplicitLocOpBuilder builder(entry.getLoc(), entry);
+  SmallVector<func::FuncOp> sizeFunctions = sizeFunctionsOf(entry);
+  ArrayRef<func::FuncOp> unusedSizes = sizeFunctions;
+  std::string name = entry.getName().str();
+  if (failed(SymbolTable(entry->getParentOp()).renameToUnique(entry, {})))
+    return failure();
+  entry.setPrivate();
+  auto caller = func::FuncOp::create(
+      builder, name,
+      builder.getFunctionType(entry.getArgumentTypes().take_front(numOwn), {}));
+  builder.setInsertionPointToStart(caller.addEntryBlock());
+
+  SmallVector<Value> operands(caller.getArguments()), workspaces;
+  std::map<int64_t, Value> provided;
+  for (unsigned number = numOwn; number < entry.getNumArguments(); ++number) {
+    auto type = dyn_cast<MemRefType>(entry.getArgumentTypes()[number]);
+    auto result = entry.getArgAttrOfType<IntegerAttr>(number, marks::result);
+    auto alignment =
+        entry.getArgAttrOfType<IntegerAttr>(number, marks::alignment);
+    SmallVector<Value> sizes;
+    if (!result && !unusedSizes.empty())
+      sizes = func::CallOp::create(builder, unusedSizes.consume_front(),
+                                   sizesOf(builder, caller.getArguments()))
+                  .getResults();
+    if (!type || !type.getLayout().isIdentity() ||
+        size_t(type.getNumDynamicDims()) != sizes.size())
+      return emitError(entry.getLoc())
+             << "cannot tell what to allocate for argument " << number
+             << ", of type " << entry.getArgumentTypes()[number]
+             << "; run the program with '--results heap'";
+    operands.push_back(writeAlloc(builder, entry.getLoc(), Policy(), type,
+                                  sizes, alignment ? alignment.getInt() : 1));
+    if (result)
+      provided[result.getInt()] = operands.back();
+    else
+      workspaces.push_back(operands.back());
+  }
+
+  SmallVector<Value> results =
+      func::CallOp::create(builder, entry, operands).getResults();
+  for (auto [number, buffer] : provided)
+    results.insert(results.begin() +
+                       std::clamp<int64_t>(number, 0, results.size()),
+                   buffer);
+  for (Value workspace : workspaces)
+    writeFree(builder, entry.getLoc(), workspace);
+  func::ReturnOp::create(builder, results);
+  caller.setFunctionType(builder.getFunctionType(
+      caller.getArgumentTypes(), ValueRange(results).getTypes()));
+  return entry.getNumArguments() - numOwn;
+}

@@ -1,0 +1,16 @@
+// Stands in for a caller that provides workspaces and the buffers for results.
+
+#ifndef BERTH_RUN_CALLER_H
+#define BERTH_RUN_CALLER_H
+
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace berth {
+
+/// If `entry` takes any of those, it gets another name, and a function that
+/// allocates them and calls it takes its place. Gives how many it allocates.
+mlir::FailureOr<unsigned> provideMemory(mlir::FunctionOpInterface entry);
+
+} // namespace berth
+
+#endif // BERTH_RUN_CALLER_H

@@ -1,0 +1,231 @@
+// Checks the ops that give each instance of a buffer its own bytes: a choice
+// among slots, or a slice for each iteration.
+
+#include "Plan/Marks.h"
+#include "Verify/Findings.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::verify;
+
+namespace {
+/// "The first slot that no rival has." With more slots than rivals, there is
+/// one.
+struct Choice {
+  Operation *op;
+  SmallVector<Value> slots;
+  Renewal renewal;
+  /// It is here that every rival is still in use.
+  Operation *start;
+};
+} // namespace
+
+/// Reads `condition` as "no rival has `slot`".
+static bool readRivals(Value condition, Value slot, Renewal &rivals,
+                       Operation *&start) {
+  if (auto both = condition.getDefiningOp<arith::AndIOp>())
+    return readRivals(both.getLhs(), slot, rivals, start) &&
+           readRivals(both.getRhs(), slot, rivals, start);
+  auto test = condition.getDefiningOp<arith::CmpIOp>();
+  if (!test)
+    return false;
+  bool byRange = test.getPredicate() == arith::CmpIPredicate::uge;
+  Operation *pair = byRange ? test.getLhs().getDefiningOp<arith::SubIOp>()
+                            : test.getOperation();
+  if (!pair || (!byRange && test.getPredicate() != arith::CmpIPredicate::ne))
+    return false;
+  auto rival = pair->getOperand(0)
+                   .getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>();
+  auto mine = pair->getOperand(1)
+                  .getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>();
+  if (!rival || !mine || mine.getSource() != slot ||
+      rival->getBlock() != start->getBlock())
+    return false;
+  rivals.push_back({rival.getSource(), byRange});
+  if (rival->isBeforeInBlock(start))
+    start = rival;
+  return true;
+}
+
+static std::optional<Choice> readChoice(Operation *op) {
+  Choice choice{op, {}, {}, op};
+  Value value = isa<memref::CastOp, memref::ReinterpretCastOp>(op)
+                    ? op->getOperand(0)
+                    : op->getResult(0);
+  while (auto select = value.getDefiningOp<arith::SelectOp>()) {
+    Renewal rivals;
+    if (!readRivals(select.getCondition(), select.getTrueValue(), rivals,
+                    choice.start) ||
+        (!choice.slots.empty() && rivals != choice.renewal))
+      return std::nullopt;
+    choice.renewal = rivals;
+    choice.slots.push_back(select.getTrueValue());
+    value = select.getFalseValue();
+  }
+  choice.slots.push_back(value);
+  return value == op->getResult(0) ? std::nullopt : std::optional(choice);
+}
+
+static void checkChoices(ArrayRef<Operation *> ops, const Control &control,
+                         const Uses &uses, Findings &findings) {
+  std::vector<Choice> choices;
+  DenseMap<Value, SmallVector<size_t>> choosers;
+  for (Operation *op : ops) {
+    std::optional<Choice> choice = readChoice(op);
+    if (!choice) {
+      findings.add(false, op->getLoc(),
+                   "this is no choice of a slot that can be followed");
+      continue;
+    }
+    if (DenseSet<Value>(choice->slots.begin(), choice->slots.end()).size() <=
+        choice->renewal.size())
+      findings.add(true, op->getLoc(),
+                   "this buffer may find each of its slots taken");
+    for (Value slot : choice->slots)
+      choosers[slot].push_back(choices.size());
+    choices.push_back(std::move(*choice));
+  }
+  for (const Choice &choice : choices) {
+    Renewals renewals;
+    for (Value slot : choice.slots)
+      for (size_t other : choosers[slot])
+        renewals.try_emplace(choices[other].start, &choices[other].renewal);
+    Source source{Source::Kind::Chosen, choice.op->getResult(0), &renewals};
+    reportMishaps(source, trace(source, control, uses), /*lenient=*/false,
+                  findings);
+  }
+}
+
+/// The values that a loop's variable takes; none if they are not few and known.
+static std::optional<SmallVector<int64_t>> valuesOf(Value variable) {
+  constexpr size_t maxValues = 1024;
+  Operation *op = variable.getParentBlock()->getParentOp();
+  unsigned number = cast<BlockArgument>(variable).getArgNumber();
+  std::optional<int64_t> first, end, step;
+  if (auto loop = dyn_cast<affine::AffineParallelOp>(op)) {
+    AffineMap lower = loop.getLowerBoundMap(number),
+              upper = loop.getUpperBoundMap(number);
+    if (!lower.isSingleConstant() || !upper.isSingleConstant())
+      return std::nullopt;
+    first = lower.getSingleConstantResult();
+    end = upper.getSingleConstantResult();
+    step = loop.getSteps()[number];
+  } else if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
+    auto at = [&](std::optional<SmallVector<OpFoldResult>> all) {
+      return all && number < all->size() ? getConstantIntValue((*all)[number])
+                                         : std::nullopt;
+    };
+    first = at(loop.getLoopLowerBounds());
+    end = at(loop.getLoopUpperBounds());
+    step = at(loop.getLoopSteps());
+  }
+  if (!first || !end || step <= 0)
+    return std::nullopt;
+  SmallVector<int64_t> values;
+  for (int64_t value = *first; value < *end && values.size() <= maxValues;)
+    if (values.push_back(value); llvm::AddOverflow(value, *step, value))
+      break;
+  return values.size() <= maxValues ? std::optional(values) : std::nullopt;
+}
+
+using Iteration = llvm::SmallMapVector<Value, int64_t, 4>;
+
+/// A variable that `iteration` lacks is added to it.
+static std::optional<uint64_t> evaluate(Value value, Iteration &iteration,
+                                        unsigned depth = 64) {
+  if (std::optional<int64_t> number = getConstantIntValue(value))
+    return *number;
+  Operation *op = value.getDefiningOp();
+  if (!op)
+    return iteration[value];
+  if (!depth ||
+      !isa<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::DivUIOp>(op))
+    return std::nullopt;
+  std::optional<uint64_t> a = evaluate(op->getOperand(0), iteration, depth - 1);
+  std::optional<uint64_t> b =
+      a ? evaluate(op->getOperand(1), iteration, depth - 1) : a;
+  if (!b || (isa<arith::DivUIOp>(op) && !*b))
+    return std::nullopt;
+  return isa<arith::AddIOp>(op)   ? *a + *b
+         : isa<arith::SubIOp>(op) ? *a - *b
+         : isa<arith::MulIOp>(op) ? *a * *b
+                                  : *a / *b;
+}
+
+/// The offset of `slice` in each iteration that may have an instance of its
+/// own.
+static std::optional<SmallVector<uint64_t>> offsetsOf(memref::ViewOp slice) {
+  constexpr size_t maxIterations = 4096;
+  Iteration variables;
+  if (!evaluate(slice.getByteShift(), variables))
+    return std::nullopt;
+  for (Operation *op = slice;
+       op->getParentRegion() != slice.getSource().getParentRegion();) {
+    Block *body = op->getBlock();
+    if (op = op->getParentOp(); Control::isOrdered(op))
+      continue;
+    if (!isa<LoopLikeOpInterface>(op))
+      return std::nullopt;
+    for (Value variable : body->getArguments())
+      variables[variable];
+  }
+
+  SmallVector<Iteration> iterations(1);
+  for (Value variable : llvm::make_first_range(variables)) {
+    std::optional<SmallVector<int64_t>> values = valuesOf(variable);
+    if (!values || values->size() * iterations.size() > maxIterations)
+      return std::nullopt;
+    for (const Iteration &sofar : std::exchange(iterations, {}))
+      for (int64_t value : *values)
+        iterations.emplace_back(sofar)[variable] = value;
+  }
+  SmallVector<uint64_t> offsets;
+  for (Iteration &iteration : iterations)
+    offsets.push_back(
+        evaluate(slice.getByteShift(), iteration).value_or(UINT64_MAX));
+  llvm::sort(offsets);
+  return offsets;
+}
+
+static void checkSlice(memref::ViewOp slice, Findings &findings) {
+  PlacedBuffer buffer = measure(slice, Arithmetic(), /*bounded=*/true);
+  std::optional<SmallVector<uint64_t>> offsets = offsetsOf(slice);
+  MemRefType whole = slice.getSource().getType();
+  if (!offsets || !buffer.bytes || !whole.hasStaticShape())
+    return findings.add(false, slice.getLoc(),
+                        "the slices of this buffer cannot be listed");
+  uint64_t free = 0;
+  for (uint64_t offset : *offsets) {
+    StringRef fault;
+    if (offset < free)
+      fault = " overlap";
+    else if ((free = llvm::SaturatingAdd<uint64_t>(offset, *buffer.bytes)) >
+             uint64_t(whole.getNumElements()))
+      fault = " pass its end";
+    else if (offset % buffer.alignment)
+      fault = " are misaligned";
+    if (!fault.empty())
+      return findings.add(true, slice.getLoc(),
+                          "the slices that the iterations take of " +
+                              nameOf(slice.getSource()) + fault);
+  }
+}
+
+void verify::checkInstances(const Control &control, const Uses &uses,
+                            Findings &findings) {
+  SmallVector<Operation *> choices;
+  control.function().walk([&](Operation *op) {
+    if (!op->hasAttr(marks::instance) || op->getNumResults() != 1 ||
+        !isMemRef(op->getResult(0)))
+      return;
+    if (auto slice = dyn_cast<memref::ViewOp>(op))
+      checkSlice(slice, findings);
+    else
+      choices.push_back(op);
+  });
+  checkChoices(choices, control, uses, findings);
+}
