@@ -5,6 +5,7 @@
 
 #include "Solver/Branching.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace berth::solver {
@@ -35,6 +36,10 @@ Branching::Priority Branching::drawPriority(ItemId id) {
   double noise = 1 + chance / 3;
   double length = item.countSections();
   double size = item.size;
+  if (style.byLength)
+    return {length * (1 + chance / 10) *
+                std::sqrt(std::sqrt(std::sqrt(std::sqrt(size)))),
+            0};
   switch ((style.seed + restarts) % 5) {
   case 0:
     return {length * size * noise, 0};
@@ -71,7 +76,7 @@ double Branching::getSlack(SectionId section) const {
   Units slack =
       ceiling - frontier.getFloor(section) - frontier.getLoad(section);
   // The margin lets the weights tell full sections apart.
-  Units margin = 2 + ceiling / 100;
+  Units margin = 2 + ceiling / (style.byLength ? 20 : 100);
   return static_cast<double>(slack + margin) / weights[section];
 }
 

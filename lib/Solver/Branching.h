@@ -15,6 +15,9 @@ struct Style {
   /// Fill the whole part level by level, instead of the tightest sections
   /// first. It scans every section at every step, so large parts ignore it.
   bool levelByLevel = false;
+  /// Always prefer the longest lived, and restart less often. That wins on the
+  /// hardest parts, but loses on some that other orders find easy.
+  bool byLength = false;
 };
 
 class Branching {

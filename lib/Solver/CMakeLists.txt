@@ -12,6 +12,8 @@ berth_layer(Solver
     CsvWriter.cpp
     FirstFit.cpp
     Frontier.cpp
+    MergeStrategy.cpp
+    Merging.cpp
     Nogoods.cpp
     Obstacles.cpp
     Overlaps.cpp

@@ -39,6 +39,13 @@ Packing makePacking(const Part &part, std::vector<Units> offsets) {
   return {std::move(offsets), height};
 }
 
+void copyOffsets(const Part &part, const Packing &packing,
+                 std::span<Bytes> offsets) {
+  for (size_t id = 0; id < part.items.size(); ++id)
+    offsets[part.items[id].buffer] =
+        (packing.offsets[id] - part.items[id].shift) * part.unit;
+}
+
 Bytes boundByLoad(const Part &part) {
   // In each section, only the top item's padding is free.
   std::vector<std::tuple<SectionId, Bytes, SectionId>> padded;

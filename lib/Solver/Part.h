@@ -133,6 +133,10 @@ std::vector<ItemId> sortItems(const Part &part, Key key) {
 
 Packing makePacking(const Part &part, std::vector<Units> offsets);
 
+/// Sets the offsets, in bytes, of the part's buffers among the problem's.
+void copyOffsets(const Part &part, const Packing &packing,
+                 std::span<Bytes> offsets);
+
 /// A height that no packing of the part is below, and at least its max load.
 Bytes boundByLoad(const Part &part);
 

@@ -23,24 +23,35 @@ constexpr Work smallestSlice = 5'000;
 constexpr Work smallestSharedSlice = 100'000;
 constexpr Work largestSlice = 500'000;
 
+constexpr int openingRounds = 16;
+constexpr int favouredRounds = 8;
+constexpr Work favourFactor = 3;
+
+/// Above these numbers of items, the searches of the whole part are cut to one,
+/// and then to none: they would rarely finish, and each keeps a long trail.
+constexpr size_t mostItemsForAll = 30'000;
+constexpr size_t mostItemsForOne = 200'000;
+
 struct Recipe {
   decltype(&makeWholeStrategy) make;
   Aim aim;
-  bool levelByLevel;
-  Work sharesWithoutGaps, sharesWithGaps;
+  bool levelByLevel, byLength;
+  /// The shares without gaps, early and late, and with gaps.
+  Work early, late, withGaps;
 };
 
 /// The exact strategies. Without gaps the max load can nearly always be
 /// reached, and the task is to find the packing. With gaps it often cannot, and
 /// cores both prove that and find what can.
-constexpr Recipe recipes[] = {{makeWholeStrategy, Aim::LowerBound, false, 2, 2},
-                              {makeCoreStrategy, Aim::LowerBound, true, 1, 3},
-                              {makeCoreStrategy, Aim::LowerBound, true, 0, 2},
-                              {makeCoreStrategy, Aim::Highest, true, 0, 2},
-                              {makeWholeStrategy, Aim::LowerBound, true, 2, 0},
-                              {makeWholeStrategy, Aim::Between, true, 2, 1},
-                              {makeWholeStrategy, Aim::Between, false, 2, 0},
-                              {makeWholeStrategy, Aim::Highest, false, 1, 1}};
+constexpr Recipe recipes[] = {
+    {makeWholeStrategy, Aim::LowerBound, false, false, 2, 1, 2},
+    {makeCoreStrategy, Aim::LowerBound, true, false, 1, 1, 3},
+    {makeCoreStrategy, Aim::LowerBound, true, false, 0, 0, 2},
+    {makeCoreStrategy, Aim::Highest, true, false, 0, 0, 2},
+    {makeWholeStrategy, Aim::LowerBound, true, true, 2, 2, 0},
+    {makeWholeStrategy, Aim::Between, true, true, 2, 6, 1},
+    {makeWholeStrategy, Aim::Between, false, true, 1, 4, 0},
+    {makeWholeStrategy, Aim::Highest, false, false, 1, 1, 1}};
 
 /// Keeps first fit's time and the search's memory linear in the number of
 /// ranges, beyond a few thousand items.
@@ -106,62 +117,98 @@ void Portfolio::packGreedily() {
 
 void Portfolio::addLanes() {
   const Part &part = task.part;
+  size_t count = part.items.size();
+  if (task.rules.merges)
+    lanes.push_back({makeMergeStrategy(task), 2, 8});
   bool gaps = part.hasGaps();
-  for (uint64_t seed = 0; seed < std::size(recipes); ++seed) {
-    const Recipe &recipe = recipes[seed];
-    Work shares = gaps ? recipe.sharesWithGaps : recipe.sharesWithoutGaps;
-    if (overlaps && shares > 0 &&
-        (task.rules.cores || recipe.make != makeCoreStrategy))
+  for (uint64_t seed = 0; overlaps && seed < std::size(recipes); ++seed) {
+    auto [make, aim, levelByLevel, byLength, early, late, withGaps] =
+        recipes[seed];
+    if (gaps)
+      early = late = withGaps;
+    bool wanted =
+        make == makeCoreStrategy
+            ? task.rules.cores && (seed == 1 || count <= mostItemsForOne)
+            : count <= (seed == 0 ? mostItemsForOne : mostItemsForAll);
+    if (wanted && early > 0)
       lanes.push_back(
-          {recipe.make(task, recipe.aim, {seed, recipe.levelByLevel}), shares});
+          {make(task, aim, {seed, levelByLevel, byLength}), early, late});
   }
+
+  // The skyline is the best hope for a large part, and a poor one for a small.
   if (!skyline)
     skyline.emplace(part);
-  for (uint64_t seed = 0; seed < (gaps && overlaps ? 1 : 3); ++seed)
-    lanes.push_back({makeBoostStrategy(task, *skyline, seed), 1});
+  bool large = count >= 2000 && !(gaps && overlaps);
+  auto addBoost = [&](Promote promote, uint64_t seed) {
+    Work shares = large ? 4 : 1;
+    lanes.push_back(
+        {makeBoostStrategy(task, *skyline, promote, seed), shares, shares});
+  };
+  if (large)
+    addBoost(Promote::Sections, 0);
+  addBoost(count > mostItemsForOne ? Promote::Sections : Promote::Items, 1);
+  if (large && count <= mostItemsForOne)
+    addBoost(Promote::Items, 0);
   // About enough for the search to place every item once.
-  slice = std::min(largestSlice, smallestSlice + 100 * std::ssize(part.items));
+  slice = smallestSlice + 100 * count;
+}
+
+Work Portfolio::getShares(const Lane &lane) const {
+  if (rounds < openingRounds)
+    return lane.early;
+  return lane.late * (lane.favour > 0 ? favourFactor : 1);
+}
+
+/// Returns the work done.
+Work Portfolio::runLane(Lane &lane, Work share, Progress &outcome) const {
+  Work granted = lane.allowance + share * getShares(lane);
+  lane.allowance = granted;
+  while (lane.allowance > 0 && !outcome.isClosed() &&
+         !lane.strategy->isSpent() && !task.deadline.hasPassed())
+    lane.strategy->step(outcome, lane.allowance);
+  return granted - lane.allowance;
 }
 
 Work Portfolio::runRound(Bytes lowerBound, Work budget, unsigned threads) {
-  const Part &part = task.part;
+  progress.raiseBound(lowerBound);
+  if (progress.isClosed())
+    return 0;
   if (lanes.empty())
     addLanes();
-  progress.raiseBound(lowerBound);
-  // The search and first fit jump about, so on a large part they miss the
-  // cache.
-  Work price = overlaps ? std::min<Work>(3, 1 + part.items.size() / 30'000) : 1;
+  // On a large part, every strategy misses the cache.
+  Work price = std::min<Work>(3, 1 + task.part.items.size() / 50'000);
   Work shares = 0;
   for (const Lane &lane : lanes)
-    shares += lane.shares;
+    shares += getShares(lane);
   Work share = std::clamp<Work>(budget / price / shares, 1, slice);
-  slice = std::min(largestSlice, slice + slice / 2);
+  slice = std::max(slice, std::min(largestSlice, slice + slice / 2));
   if (share < smallestSharedSlice)
     threads = 1;
   else if (threads == 0)
     threads = std::thread::hardware_concurrency();
 
-  std::vector<Progress> outcomes(lanes.size(), progress);
+  const Progress before{
+      progress.lowerBound, {{}, progress.best.height}, progress.capacity};
+  std::vector<Progress> outcomes(lanes.size(), before);
   std::vector<Work> spent(lanes.size());
   size_t ran = runUntilFirst(lanes.size(), threads, [&](size_t i) {
-    Work granted = lanes[i].allowance + share * lanes[i].shares;
-    Work allowance = granted;
-    while (allowance > 0 && !outcomes[i].isClosed() &&
-           !task.deadline.hasPassed())
-      lanes[i].strategy->step(outcomes[i], allowance);
-    lanes[i].allowance = allowance;
-    spent[i] = granted - allowance;
+    spent[i] = runLane(lanes[i], share, outcomes[i]);
     return outcomes[i].isClosed();
   });
 
   Work work = 0;
   for (size_t i = 0; i < ran; ++i) {
+    bool improved = outcomes[i].best.height < before.best.height;
+    lanes[i].favour =
+        improved ? favouredRounds : std::max(lanes[i].favour - 1, 0);
     progress.raiseBound(outcomes[i].lowerBound);
     progress.offer(std::move(outcomes[i].best));
     work += price * spent[i];
   }
-  if (progress.isClosed())
-    lanes.clear();
+  rounds = std::min(rounds + 1, openingRounds);
+  std::erase_if(lanes, [&](const Lane &lane) {
+    return progress.isClosed() || lane.strategy->isSpent();
+  });
   return work;
 }
 

@@ -20,21 +20,26 @@ public:
   const Part &getPart() const { return task.part; }
   const Progress &getProgress() const { return progress; }
 
-  /// Runs one round, of about `budget` at most, and returns its work. The
-  /// progress must not be closed under `lowerBound`.
+  /// Runs one round, of about `budget` at most, and returns its work.
   Work runRound(Bytes lowerBound, Work budget, unsigned threads);
 
 private:
   struct Lane {
     std::unique_ptr<Strategy> strategy;
-    /// How many slices of work it gets in each round.
-    Work shares = 1;
+    /// How many slices of work it gets in each round: in the opening, which is
+    /// all that most parts need, and after it.
+    Work early = 1;
+    Work late = 1;
+    /// For how many more rounds it gets extra, because it improved on the best.
+    int favour = 0;
     /// Negative after a step that overran.
     Work allowance = 0;
   };
 
   void packGreedily();
   void addLanes();
+  Work getShares(const Lane &lane) const;
+  Work runLane(Lane &lane, Work share, Progress &outcome) const;
 
   Task task;
   std::optional<Overlaps> overlaps;
@@ -42,6 +47,7 @@ private:
   Progress progress;
   std::vector<Lane> lanes;
   Work slice = 0;
+  int rounds = 0;
 };
 
 } // namespace berth::solver

@@ -80,8 +80,8 @@ RangeTree::RangeTree(std::span<const Range> ranges) : slots(ranges.size()) {
   }
 }
 
-void RangeTree::setRank(size_t range, Rank rank, Work &work) {
-  size_t at = slots[range];
+void RangeTree::setRank(Slot slot, Rank rank, Work &work) {
+  size_t at = slot;
   for (size_t first : levels) {
     Lanes &ranks = nodes[first + at / width].ranks;
     if (std::exchange(ranks[at % width], rank) == rank)

@@ -16,7 +16,11 @@ public:
   /// All ranges start unranked, and so cannot be found.
   explicit RangeTree(std::span<const Range> ranges);
 
-  void setRank(size_t range, Rank rank, Work &work);
+  /// Where the tree keeps a range.
+  using Slot = uint32_t;
+  Slot getSlot(size_t range) const { return slots[range]; }
+
+  void setRank(Slot slot, Rank rank, Work &work);
 
   /// Ranks all ranges at once, in linear time.
   void setRanks(std::span<const Rank> ranks, Work &work);
@@ -54,7 +58,7 @@ private:
   /// For the nodes above the lowest.
   std::vector<Hulls> hulls;
   /// For each range, its slot in the lowest level.
-  std::vector<uint32_t> slots;
+  std::vector<Slot> slots;
 };
 
 } // namespace berth::solver

@@ -23,6 +23,8 @@ struct Rules {
   /// In a core, buffers that meet in pairs count as a section, even if gaps
   /// keep them from being live all at once.
   bool cliques = true;
+  /// Also pack with buffers glued together where they make a rectangle.
+  bool merges = true;
 };
 
 } // namespace berth::solver

@@ -16,18 +16,12 @@
 
 #include "Solver/Search.h"
 
-#include <bit>
+#include "Solver/Luby.h"
+
 #include <numeric>
 #include <tuple>
 
 namespace berth::solver {
-
-/// The Luby sequence: 1, 1, 2, 1, 1, 2, 4, ... The first term is number 1.
-static int64_t luby(uint64_t number) {
-  while (!std::has_single_bit(number + 1))
-    number -= std::bit_floor(number) - 1;
-  return (number + 1) / 2;
-}
 
 Search::Search(const Part &part, const Overlaps &overlaps, Bytes capacity,
                Rules rules, Style style)
@@ -41,7 +35,7 @@ Search::Search(const Part &part, const Overlaps &overlaps, Bytes capacity,
                                         item.hasSiblings();
                                })),
       capacity(capacity), ceiling(capacity / part.unit),
-      nextTwins(part.items.size()) {
+      shortestRun(style.byLength ? 300 : 100), nextTwins(part.items.size()) {
   linkTwins();
   for (ItemId id = 0; tied && id < std::ssize(part.items); ++id)
     frontier.raise(id, std::max(part.items[id].pin, part.items[id].shift),
@@ -84,7 +78,6 @@ void Search::lowerCapacity(Bytes newCapacity) {
 }
 
 void Search::restart() {
-  constexpr int64_t shortestRun = 100;
   while (frontier.countPlaced() > 0)
     frontier.undoPlacement([](const Frontier::Raise &) {});
   // Only raises that can be undone are ever asked for their reasons.

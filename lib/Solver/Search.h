@@ -72,6 +72,8 @@ private:
   /// The whole units in the capacity.
   Units ceiling = 0;
   bool exhausted = false;
+  /// The conflicts between restarts are a multiple of this.
+  int64_t shortestRun;
   uint64_t restarts = 0;
   int64_t conflictsUntilRestart = 0;
 

@@ -83,6 +83,8 @@ private:
   std::span<const ItemId> order;
   Work &work;
   RangeTree stepTree, pinTree;
+  /// By rank.
+  std::vector<Plain> ranked;
   std::vector<Waiter> waiters;
   std::vector<Units> offsets;
 
@@ -130,6 +132,15 @@ Skyline::Skyline(const Part &part) : part(part) {
   for (size_t i = part.loads.size(); i-- > 0;)
     earliestEnds[i] = std::min(earliestEnds[i], earliestEnds[i + 1]);
   stepTree = RangeTree(ranges);
+  plains.resize(part.items.size());
+  for (ItemId id = 0; id < std::ssize(plains); ++id) {
+    const Item &item = part.items[id];
+    size_t step = firstSteps[id];
+    plains[id].id = id;
+    if (firstSteps[id + 1] == step + 1 && item.alignment == 1 &&
+        item.shift == 0 && pins.empty())
+      plains[id] = {steps[step].range, item.size, stepTree.getSlot(step), id};
+  }
 
   // With its ends swapped, a pin is "within" the ranges that it meets.
   std::ranges::sort(pins);
@@ -143,17 +154,22 @@ Skyline::Pass::Pass(const Skyline &skyline, std::span<const ItemId> order,
                     Work &work)
     : skyline(skyline), order(order), work(work), stepTree(skyline.stepTree),
       pinTree(skyline.pinTree), waiters(order.size()),
-      offsets(skyline.part.getPins()), valleys(skyline.part.loads.size()) {
+      offsets(skyline.part.getPins()),
+      valleys(skyline.part.loads.size(),
+              !skyline.pins.empty() || skyline.part.hasGaps()) {
   std::vector<Rank> ranks(skyline.steps.size(), RangeTree::unranked);
   for (Rank rank = 0; rank < std::ssize(order); ++rank)
     if (!getSteps(order[rank]).empty())
       ranks[skyline.firstSteps[order[rank]]] = rank;
+  ranked.reserve(order.size());
+  for (ItemId id : order)
+    ranked.push_back(skyline.plains[id]);
   stepTree.setRanks(ranks, work);
   for (ItemId id = 0; id < std::ssize(order); ++id)
     waiters[id].looks =
         looksPerRange * getSteps(id).size() + looksToShare / order.size();
   for (size_t pin = 0; pin < skyline.pins.size(); ++pin)
-    pinTree.setRank(pin, pin, work);
+    pinTree.setRank(pinTree.getSlot(pin), pin, work);
   work += 200 + 10 * order.size();
 }
 
@@ -168,8 +184,10 @@ void Skyline::Pass::close(Range range, Range valley) {
   valleys.remove(valley);
   for (Range rest :
        {Range{valley.begin, range.begin}, Range{range.end, valley.end}})
-    if (rest.begin < rest.end)
-      fresh.push_back(valleys.open(rest));
+    if (rest.begin < rest.end) {
+      valleys.add(rest);
+      fresh.push_back(rest);
+    }
 }
 
 void Skyline::Pass::offerFreshValleys() {
@@ -178,17 +196,20 @@ void Skyline::Pass::offerFreshValleys() {
         !valleys.isValley(valley))
       continue;
     Rank rank = stepTree.findBest(valley, work);
-    if (rank != RangeTree::unranked)
+    if (rank != RangeTree::unranked) {
+      __builtin_prefetch(&ranked[rank]);
       offers.push(rank, valley);
+    }
   }
   fresh.clear();
 }
 
 void Skyline::Pass::watch(ItemId id, size_t step, Rank rank) {
   size_t first = skyline.firstSteps[id];
-  stepTree.setRank(first + waiters[id].step, RangeTree::unranked, work);
+  stepTree.setRank(stepTree.getSlot(first + waiters[id].step),
+                   RangeTree::unranked, work);
   waiters[id].step = step;
-  stepTree.setRank(first + step, rank, work);
+  stepTree.setRank(stepTree.getSlot(first + step), rank, work);
 }
 
 bool Skyline::Pass::isFreeOrWaits(ItemId id, Rank rank) {
@@ -225,7 +246,15 @@ bool Skyline::Pass::missesPinsOrSleeps(ItemId id, Rank rank, Units base) {
 }
 
 void Skyline::Pass::fill(Range valley, Rank rank) {
-  ItemId id = order[rank];
+  auto [range, size, slot, id] = ranked[rank];
+  if (size > 0) {
+    offsets[id] = level;
+    stepTree.setRank(slot, RangeTree::unranked, work);
+    close(range, valley);
+    tops.push(level + size, range);
+    work += 2 * changeCost;
+    return;
+  }
   const Item &item = skyline.part.items[id];
   Units offset = item.alignUp(level + item.shift);
   Units base = offset - item.shift;
@@ -256,7 +285,7 @@ void Skyline::Pass::enterLevel() {
     const Pin &pin = skyline.pins[nextPin];
     if (pin.bottom > level)
       break;
-    pinTree.setRank(nextPin, RangeTree::unranked, work);
+    pinTree.setRank(pinTree.getSlot(nextPin), RangeTree::unranked, work);
     close(pin.range, *valleys.find(pin.range));
     tops.push(pin.top, pin.range);
   }

@@ -34,7 +34,17 @@ private:
     auto operator<=>(const Pin &) const = default;
   };
 
+  /// What a pass needs to know of an item that has one step and no alignment,
+  /// in one place. For other items, `size` is 0.
+  struct Plain {
+    Range range;
+    Units size = 0;
+    RangeTree::Slot slot = 0;
+    ItemId id = 0;
+  };
+
   const Part &part;
+  std::vector<Plain> plains;
   /// A buffer's steps are under its first item, unless it is pinned. If there
   /// are several, their hull follows them.
   std::vector<Step> steps;

@@ -48,9 +48,7 @@ Solver::Solver(const Problem &problem, const Options &options, Rules rules)
 }
 
 void Solver::keep(const Part &part, const Packing &packing) {
-  for (size_t id = 0; id < part.items.size(); ++id)
-    solution.offsets[part.items[id].buffer] =
-        (packing.offsets[id] - part.items[id].shift) * part.unit;
+  copyOffsets(part, packing, solution.offsets);
   solution.height = std::max(solution.height, packing.height);
 }
 

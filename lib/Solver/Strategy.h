@@ -18,6 +18,7 @@ class Skyline;
 struct Progress {
   /// No packing of the whole problem is lower, so no part needs to be.
   Bytes lowerBound = 0;
+  /// A strategy sees only the height of the packings that others found.
   Packing best;
   /// If there is one, all that matters is whether the part fits within it.
   std::optional<Bytes> capacity = std::nullopt;
@@ -68,9 +69,16 @@ enum class Aim {
   Highest
 };
 
-/// Repeats the skyline packer, promoting the items where it came out too high.
-std::unique_ptr<Strategy>
-makeBoostStrategy(const Task &task, const Skyline &skyline, uint64_t seed);
+enum class Promote { Sections, Items };
+
+/// Repeats the skyline packer, promoting what is live where it came out too
+/// high.
+std::unique_ptr<Strategy> makeBoostStrategy(const Task &task,
+                                            const Skyline &skyline,
+                                            Promote promote, uint64_t seed);
+
+/// Packs the part with its items merged.
+std::unique_ptr<Strategy> makeMergeStrategy(const Task &task);
 
 /// Searches the whole part.
 std::unique_ptr<Strategy> makeWholeStrategy(const Task &task, Aim aim,

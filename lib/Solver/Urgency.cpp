@@ -23,7 +23,7 @@ constexpr double lightestSection = 1e-7;
 constexpr double lightestItem = 1e-100;
 
 Urgency::Urgency(const Part &part, Recipe recipe, uint64_t seed)
-    : part(part), recipe(recipe), random(seed + 1),
+    : part(part), recipe(recipe), random(seed),
       sectionWeights(part.loads.size(), 1), itemWeights(part.items.size()) {
   if (recipe.squarings >= 0) {
     sectionWeights.assign(part.loads.begin(), part.loads.end());

@@ -38,7 +38,7 @@ private:
 
   const Part &part;
   Recipe recipe;
-  std::minstd_rand random;
+  std::mt19937_64 random;
   std::vector<double> sectionWeights, itemWeights;
 };
 

@@ -9,12 +9,14 @@ namespace berth::solver {
 
 class Valleys {
 public:
-  /// No section is free at first.
-  explicit Valleys(size_t sections)
-      : ends(sections + 1, none), begins(sections + 1, none),
-        marks(sections / 64 + 1), markedWords(marks.size() / 64 + 1) {}
+  /// No section is free at first. `find` works only if it is `searchable`.
+  Valleys(size_t sections, bool searchable)
+      : partners(sections + 1, none), marks(searchable ? sections / 64 + 1 : 0),
+        markedWords(marks.size() / 64 + 1) {}
 
-  bool isValley(Range range) const { return ends[range.begin] == range.end; }
+  bool isValley(Range range) const {
+    return partners[range.begin] == range.end;
+  }
 
   /// The valley that holds the whole range, if any.
   std::optional<Range> find(Range range) const {
@@ -31,31 +33,39 @@ public:
       bits = marks[word];
     }
     SectionId begin = 64 * word + std::bit_width(bits) - 1;
-    if (ends[begin] < range.end)
+    if (partners[begin] < range.end)
       return std::nullopt;
-    return Range{begin, ends[begin]};
+    return Range{begin, partners[begin]};
   }
 
   /// Frees a range of which nothing is free. Returns the valley it is now in.
   Range open(Range range) {
-    if (Range left{begins[range.begin], range.begin}; left.begin != none) {
+    if (Range left{partners[range.begin], range.begin}; left.begin != none) {
       remove(left);
       range.begin = left.begin;
     }
-    if (Range right{range.end, ends[range.end]}; right.end != none) {
+    if (Range right{range.end, partners[range.end]}; right.end != none) {
       remove(right);
       range.end = right.end;
     }
-    ends[range.begin] = range.end;
-    begins[range.end] = range.begin;
-    marks[range.begin / 64] |= getBit(range.begin);
-    markedWords[range.begin / 4096] |= getBit(range.begin / 64);
+    add(range);
     return range;
   }
 
+  /// The same for a range that touches no valley.
+  void add(Range valley) {
+    partners[valley.begin] = valley.end;
+    partners[valley.end] = valley.begin;
+    if (marks.empty())
+      return;
+    marks[valley.begin / 64] |= getBit(valley.begin);
+    markedWords[valley.begin / 4096] |= getBit(valley.begin / 64);
+  }
+
   void remove(Range valley) {
-    ends[valley.begin] = begins[valley.end] = none;
-    if ((marks[valley.begin / 64] &= ~getBit(valley.begin)) == 0)
+    partners[valley.begin] = partners[valley.end] = none;
+    if (!marks.empty() &&
+        (marks[valley.begin / 64] &= ~getBit(valley.begin)) == 0)
       markedWords[valley.begin / 4096] &= ~getBit(valley.begin / 64);
   }
 
@@ -64,7 +74,7 @@ private:
   static uint64_t getBit(size_t index) { return uint64_t{1} << index % 64; }
 
   /// A valley's end under its begin, and its begin under its end.
-  std::vector<SectionId> ends, begins;
+  std::vector<SectionId> partners;
   /// A bit for each valley's begin, and a bit for each word that has one.
   std::vector<uint64_t> marks, markedWords;
 };

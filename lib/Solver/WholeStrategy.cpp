@@ -71,7 +71,7 @@ private:
   /// when the work since the last verdict passes the patience.
   int halvings = 1;
   Work stalled = 0;
-  Work patience = 4'000'000;
+  Work patience = 10'000'000;
 };
 
 } // namespace

@@ -3,7 +3,9 @@
 #include "Generate.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <queue>
 #include <random>
 #include <set>
 #include <utility>
@@ -29,6 +31,7 @@ private:
 };
 
 constexpr Bytes cacheLine = 64;
+constexpr Bytes page = 4096;
 
 Time drawLength(Random &random) {
   if (random.percent(70))
@@ -111,6 +114,56 @@ Problem generatePerfect(size_t buffers, uint64_t seed) {
   // The order in which they were stacked would give the answer away.
   for (size_t i = 1; i < problem.buffers.size(); ++i)
     std::swap(problem.buffers[i], problem.buffers[random.between(0, i)]);
+  return problem;
+}
+
+Problem generateCuts(size_t buffers, uint64_t seed) {
+  Random random(seed);
+  Problem problem{{{1 << 30, 1, {{0, 1 << 30}}}}};
+  for (size_t next = 0; problem.buffers.size() < buffers; ++next) {
+    // Each generation is cut before the next, so that none gets too small.
+    if (std::has_single_bit(problem.buffers.size()))
+      next = 0;
+    Buffer &buffer = problem.buffers[next];
+    Buffer rest = buffer;
+    Span &span = buffer.lifetime.front();
+    int64_t share = random.between(200, 800);
+    if (random.percent(50)) {
+      buffer.size = buffer.size * share / 1000;
+      rest.size -= buffer.size;
+    } else {
+      span.end = span.begin + (span.end - span.begin) * share / 1000;
+      rest.lifetime.front().begin = span.end;
+    }
+    problem.buffers.push_back(std::move(rest));
+  }
+  return problem;
+}
+
+Problem generateStream(size_t buffers, int64_t live, uint64_t seed) {
+  Random random(seed);
+  Problem problem;
+  for (Time time = 0; problem.buffers.size() < buffers; ++time)
+    problem.buffers.push_back({random.between(1, page),
+                               1,
+                               {{time, time + random.between(1, 2 * live)}}});
+  return problem;
+}
+
+Problem generateSteady(size_t buffers, int64_t live, uint64_t seed) {
+  Problem problem = generateStream(buffers, live, seed);
+  std::priority_queue<std::pair<Time, Bytes>> negatedEnds;
+  Bytes room = live * page / 2;
+  Time now = 0;
+  for (Buffer &buffer : problem.buffers) {
+    for (room -= buffer.size; room < 0; negatedEnds.pop()) {
+      now = -negatedEnds.top().first;
+      room += negatedEnds.top().second;
+    }
+    Span &span = buffer.lifetime.front();
+    span = {now, now + span.end - span.begin};
+    negatedEnds.emplace(-span.end, buffer.size);
+  }
   return problem;
 }
 

@@ -34,6 +34,17 @@ Problem generateNetwork(size_t buffers, int reusePercent, uint64_t seed);
 /// max load and leaves no byte free at any time.
 Problem generatePerfect(size_t buffers, uint64_t seed);
 
+/// A rectangle that is cut in two, again and again, into that many buffers.
+Problem generateCuts(size_t buffers, uint64_t seed);
+
+/// One buffer begins at each time, and about `live` are live at once. The load
+/// drifts by a few parts in the square root of that.
+Problem generateStream(size_t buffers, int64_t live, uint64_t seed);
+
+/// The same, but a buffer begins as soon as there is room for it under a fixed
+/// load, which so stays at its peak throughout.
+Problem generateSteady(size_t buffers, int64_t live, uint64_t seed);
+
 /// Cuts spans in two, and gives about `percent` of the halves only some of
 /// their buffer's bytes.
 void addPartialGaps(Problem &problem, int percent, uint64_t seed);

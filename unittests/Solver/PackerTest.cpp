@@ -3,6 +3,7 @@
 #include "BruteForce.h"
 #include "Generate.h"
 #include "Solver/FirstFit.h"
+#include "Solver/Merging.h"
 #include "Solver/Search.h"
 #include "Solver/Shelves.h"
 #include "Solver/Skyline.h"
@@ -47,9 +48,7 @@ void expectValid(const Problem &problem, const Part &part,
   greedyOnly.budget = 0;
   Solution solution = solve(problem, greedyOnly);
   solution.height = packing.height;
-  for (size_t id = 0; id < part.items.size(); ++id)
-    solution.offsets[part.items[id].buffer] =
-        (packing.offsets[id] - part.items[id].shift) * part.unit;
+  copyOffsets(part, packing, solution.offsets);
   if (auto violation = validate(problem, solution))
     ADD_FAILURE() << violation->message;
 }
@@ -69,7 +68,7 @@ TEST(RangeTree, FindsWhatAScanFinds) {
   for (int step = 0; step < 2000; ++step) {
     size_t changed = random() % ranges.size();
     ranks[changed] = step % 3 == 0 ? RangeTree::unranked : random() % 1000;
-    tree.setRank(changed, ranks[changed], work);
+    tree.setRank(tree.getSlot(changed), ranks[changed], work);
     Range bounds = drawRange();
     RangeTree::Rank best = RangeTree::unranked;
     for (size_t i = 0; i < ranges.size(); ++i)
@@ -143,6 +142,35 @@ TEST(Greedy, ShelvesWhatIsLeftWhenTimeIsUp) {
   };
   expectCutShort(FirstFit(part, overlaps));
   expectCutShort(Skyline(part));
+}
+
+TEST(Merging, UndoesTheCutsOfARectangle) {
+  Problem problem = generateCuts(3000, 1);
+  problem.buffers.push_back({1, 1, {{0, 1 << 30}}});
+  Part part = splitIntoParts(problem).parts.front();
+  Work work = 0;
+  Merging merging(part, work);
+  ASSERT_EQ(merging.countBlocks(), 1U);
+  Packing packing = merging.expand({{0}});
+  expectValid(problem, part, packing);
+  EXPECT_EQ(packing.height, boundByLoad(part));
+}
+
+TEST(Merging, KeepsPinsAlignmentAndGaps) {
+  size_t merges = 0;
+  for (uint64_t seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem = generateTied(60, 8, 3, seed);
+    Part part = splitIntoParts(problem).parts.front();
+    Work work = 0;
+    Merging merging(part, work);
+    Part merged = merging.makePart();
+    merges += part.items.size() - merged.items.size();
+    expectValid(
+        problem, part,
+        merging.expand(Skyline(merged).pack(orderBySize(merged), work)));
+  }
+  EXPECT_GT(merges, 500U);
 }
 
 TEST(Skyline, WorkGrowsLittleFasterThanTheProblem) {

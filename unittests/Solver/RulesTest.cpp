@@ -22,6 +22,12 @@ std::ostream &operator<<(std::ostream &stream, const RuleCase &rule) {
 
 Problem makePerfect(uint64_t seed) { return generatePerfect(24, seed); }
 
+Problem makeCuts(uint64_t seed) { return generateCuts(100, seed); }
+
+Problem makeAligned(uint64_t seed) {
+  return generateScatter({11, 8, 1, 20, {3, 4, 5}}, seed);
+}
+
 Problem makeGapped(uint64_t seed) {
   return generateScatter({9, 30, 4, 20}, seed);
 }
@@ -38,8 +44,12 @@ Problem makeNetwork(uint64_t seed) { return generateNetwork(40, 90, seed); }
 
 class PruningRule : public testing::TestWithParam<RuleCase> {
 protected:
+  /// Merging would settle many problems before the other rules had a say.
+  static Rules withRule() {
+    return {.merges = GetParam().rule == &Rules::merges};
+  }
   static Rules withoutRule() {
-    Rules rules;
+    Rules rules = withRule();
     rules.*GetParam().rule = false;
     return rules;
   }
@@ -64,7 +74,7 @@ TEST_P(PruningRule, KeepsAnswersAndHalvesWork) {
     SCOPED_TRACE(seed);
     Problem problem = GetParam().generate(seed);
     Work work = 0;
-    Solution with = solve(problem, {}, {}, work);
+    Solution with = solve(problem, {}, withRule(), work);
     ASSERT_TRUE(with.proven);
     workWith += work;
 
@@ -83,10 +93,11 @@ INSTANTIATE_TEST_SUITE_P(
     Rules, PruningRule,
     testing::Values(RuleCase{"SectionLoads", &Rules::sectionLoads, makePerfect},
                     RuleCase{"Backjumping", &Rules::backjumping, makePerfect},
-                    RuleCase{"Nogoods", &Rules::nogoods, makePerfect},
+                    RuleCase{"Nogoods", &Rules::nogoods, makeAligned},
                     RuleCase{"Twins", &Rules::twins, makeTriplets},
                     RuleCase{"Cores", &Rules::cores, makeNetwork},
-                    RuleCase{"Cliques", &Rules::cliques, makeGapped}),
+                    RuleCase{"Cliques", &Rules::cliques, makeGapped},
+                    RuleCase{"Merges", &Rules::merges, makeCuts}),
     testing::PrintToStringParamName());
 
 } // namespace
