@@ -1,10 +1,9 @@
-// Compares the solver with greedy by size on generated problems. Both run in
-// this process, so their ratio of CPU times carries over between machines.
+// Compares the solver, as the compiler calls it, with greedy by size. Both run
+// in this process, so their ratio of CPU times carries over between machines.
 
 #include "Generate.h"
-#include "Solver/FirstFit.h"
+#include "Greedy.h"
 #include "Solver/Solve.h"
-#include "Solver/Split.h"
 
 #include <cmath>
 #include <cstdio>
@@ -56,21 +55,6 @@ double measure(Call call) {
   return static_cast<double>(elapsed) / CLOCKS_PER_SEC / calls;
 }
 
-/// The height by greedy by size, unless its quadratic cost is out of reach.
-std::optional<Bytes> packBySize(const Problem &problem) {
-  constexpr int64_t mostVisits = 50'000'000;
-  Bytes height = 0;
-  for (const Part &part : splitIntoParts(problem).parts) {
-    if (Overlaps::countVisits(part) > mostVisits)
-      return std::nullopt;
-    Overlaps overlaps(part);
-    Work work = 0;
-    height = std::max(
-        height, FirstFit(part, overlaps).pack(orderBySize(part), work).height);
-  }
-  return height;
-}
-
 /// Prints one row. Returns false if a solution is invalid.
 bool run(const Family &family) {
   GeometricMean greedyHeights, heights, ratios, milliseconds;
@@ -91,10 +75,10 @@ bool run(const Family &family) {
     slowest = std::max(slowest, 1000 * seconds);
     proven += solution.proven;
 
-    std::optional<Bytes> greedy;
+    std::optional<Solution> greedy;
     double greedySeconds = measure([&] { greedy = packBySize(problem); });
     if (greedy) {
-      greedyHeights.add(*greedy / maxLoad);
+      greedyHeights.add(greedy->height / maxLoad);
       ratios.add(seconds / greedySeconds);
     }
   }

@@ -1,0 +1,43 @@
+"""supermalloc.py SECONDS [CAPACITY] < IN.csv: omnimalloc's SuperMalloc on one thread."""
+
+import csv
+import importlib
+import sys
+import time
+from typing import Any
+
+# Installed only in the benchmark's own environment.
+omnimalloc: Any = importlib.import_module("omnimalloc")
+supermalloc: Any = importlib.import_module("omnimalloc.allocators.supermalloc")
+
+
+def fit(buffers: tuple[Any, ...], capacity: int, seconds: float) -> Any:
+    """Its public interface only minimizes, so this runs one round of its search."""
+    deadline = supermalloc.make_deadline(seconds)
+    base = supermalloc.Partition.from_allocations(buffers)
+    orders = [base.reorder("".join(keys)) for keys in supermalloc.DEFAULT_HEURISTICS]
+    found = supermalloc._Portfolio(orders, 1, deadline).solve((capacity + 1,))
+    return found.allocations if found else None
+
+
+def main() -> None:
+    seconds = float(sys.argv[1])
+    rows = list(csv.reader(sys.stdin))[1:]
+    buffers = tuple(
+        omnimalloc.Allocation(id=index, start=int(lower), end=int(upper), size=int(size))
+        for index, (_, lower, upper, size) in enumerate(rows)
+    )
+    start = time.process_time()
+    if len(sys.argv) > 2:
+        placed = fit(buffers, int(sys.argv[2]), seconds)
+    else:
+        placed = supermalloc.SupermallocAllocator(seconds, num_threads=1).solve(buffers).allocations
+    print(f"cpu {time.process_time() - start}", file=sys.stderr)
+    if placed:
+        print("id,lower,upper,size,offset")
+        for buffer in placed:
+            print(buffer.id, buffer.start, buffer.end, buffer.size, buffer.offset, sep=",")
+
+
+if __name__ == "__main__":
+    main()
