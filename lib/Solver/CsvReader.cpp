@@ -102,7 +102,8 @@ public:
       : text(text), records(text), offsets(offsets) {}
 
   std::variant<Table, CsvError> run() {
-    if (checkHeader() && readRows() && checkIds() && checkSums())
+    if (checkHeader() && readRows() && checkIds() && checkLastRow() &&
+        checkSums())
       return std::move(table);
     return std::move(error);
   }
@@ -134,6 +135,7 @@ private:
   bool readRow();
   bool readRows();
   bool checkIds();
+  bool checkLastRow();
   bool checkSums();
 
   std::string_view text;
@@ -278,6 +280,28 @@ bool Reader::checkIds() {
                       to_string(first->second));
   }
   return true;
+}
+
+/// A spreadsheet's row of totals would pass for a buffer as large as all
+/// others.
+bool Reader::checkLastRow() {
+  size_t count = table.ids.size();
+  if (count < 3 || !(isHeading(table.ids.back(), "total") ||
+                     isHeading(table.ids.back(), "sum")))
+    return true;
+  uint64_t sizes = 0;
+  uint64_t uppers = 0;
+  for (size_t i = 0; i + 1 < count; ++i) {
+    sizes += table.problem.buffers[i].size;
+    uppers += table.rows[i].upper - uint64_t{header.names[Upper] == "end"};
+  }
+  uppers += header.names[Upper] == "end";
+  if (std::cmp_not_equal(sizes, table.problem.buffers.back().size) ||
+      std::cmp_not_equal(uppers, table.rows.back().upper))
+    return true;
+  return fail(
+      table.rows.back().number, Id,
+      "this row adds up the others; remove it, or rename it if it is a buffer");
 }
 
 /// Every other fault of one buffer was found in its row.

@@ -124,9 +124,31 @@ static std::optional<std::string> joinGroups(std::string_view text,
   return joined;
 }
 
+/// The digits of "3.072E+03" and its like, if none can have been rounded away.
+static std::optional<std::string> applyExponent(std::string_view text) {
+  size_t mark = text.find_first_of("eE");
+  size_t exponent = 0;
+  const char *end = text.data() + text.size();
+  auto [last, error] = std::from_chars(text.data() + mark + 2, end, exponent);
+  size_t point = std::min(text.find_first_of(".,"), mark);
+  std::string_view decimals =
+      text.substr(point, mark - point).substr(point < mark);
+  if (error != std::errc() || last != end || exponent > decimals.size() ||
+      decimals.find_first_not_of('0', exponent) != npos)
+    return std::nullopt;
+  return std::string(text.substr(0, point))
+      .append(decimals.substr(0, exponent));
+}
+
 /// Rewrites a number that has no sign as bare digits.
 static std::optional<std::string_view> simplify(std::string &text,
                                                 char separator) {
+  if (text.find("E+") != npos || text.find("e+") != npos) {
+    std::optional<std::string> whole = applyExponent(text);
+    if (!whole)
+      return "has an exponent, so it may have lost digits; write it in full";
+    text = *whole;
+  }
   char decimalMark = '\0';
   size_t last = text.find_last_not_of('0');
   if (last != npos && last > 0 && last + 1 < text.size() &&
@@ -150,8 +172,6 @@ static std::optional<std::string_view> simplify(std::string &text,
     text = *joined;
     return std::nullopt;
   }
-  if (text.find("E+") != npos || text.find("e+") != npos)
-    return "has an exponent, so it may have lost digits; write it in full";
   return "is not a whole number";
 }
 

@@ -7,3 +7,5 @@ berth_unittest(Solver
   RulesTest.cpp
   SolveTest.cpp
   ValidateTest.cpp)
+
+berth_unittest(SolverDriver QuantitiesTest.cpp)
