@@ -7,6 +7,9 @@ from random import Random
 OPTIONS = [
     ["-O0", "-O1", "-O1", "-O1"],
     ["", "", "--align 1", "--align 8", "--align 16", "--align 256"],
+    ["", "", "BOUNDS"],
+    ["", "", "", "--workspace arg", "--workspace static", "--workspace 1=arg"],
+    ["", "", "", "--alloc-fn take --free-fn give --copy-fn move"],
 ]
 
 

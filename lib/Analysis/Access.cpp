@@ -1,7 +1,9 @@
 #include "Analysis/Access.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -72,4 +74,16 @@ Access berth::accessOf(OpOperand &use, const FlowGraph &graph) {
   if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
     return declaredAccess(effects, use.get());
   return Access::Touch;
+}
+
+bool berth::isTable(Value value) {
+  auto type = dyn_cast<BaseMemRefType>(value.getType());
+  auto entry = type ? dyn_cast<MemRefType>(type.getElementType()) : nullptr;
+  return entry && entry.isStrided() &&
+         !isa<BaseMemRefType>(entry.getElementType());
+}
+
+bool berth::loadsEntry(Operation *op) {
+  return isa<memref::LoadOp, affine::AffineLoadOp>(op) &&
+         isTable(op->getOperand(0));
 }

@@ -22,6 +22,10 @@ enum class Access {
 
 Access accessOf(mlir::OpOperand &use, const FlowGraph &graph);
 
+/// Whether `value` is a memref whose elements are strided memrefs of data.
+bool isTable(mlir::Value value);
+bool loadsEntry(mlir::Operation *op);
+
 inline bool isMemRef(mlir::Value value) {
   return mlir::isa<mlir::BaseMemRefType>(value.getType());
 }

@@ -30,8 +30,7 @@ SmallVector<Value> berth::addressesFrom(Operation *op) {
   return addresses;
 }
 
-/// Whether the result of `op` is too small to be an address.
-static bool dropsAddress(Operation *op) {
+bool berth::dropsAddress(Operation *op) {
   APInt mask;
   if (isa<arith::AndIOp>(op))
     return matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&

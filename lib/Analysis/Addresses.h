@@ -11,6 +11,9 @@ namespace berth {
 /// The results of `op` that may stand for the memrefs that it is given.
 llvm::SmallVector<mlir::Value> addressesFrom(mlir::Operation *op);
 
+/// Whether the result of `op` is too small to be an address.
+bool dropsAddress(mlir::Operation *op);
+
 /// Where an address, or a value computed from it, gets to.
 struct Reach {
   /// Into a block argument or out of a region.

@@ -4,7 +4,7 @@
 #include "Analysis/Aliases.h"
 
 #include "Analysis/Access.h"
-#include "Plan/Marks.h"
+
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
@@ -30,17 +30,22 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
   for (Value argument : graph.function().getArguments())
     if (isMemRef(argument))
       addSource(argument, Origin::Kind::Argument);
-  for (Operation *op : graph.ops())
-    if (auto call = dyn_cast<CallOpInterface>(op))
-      calls[op] = effectsOf(call);
-  findTables();
+  SmallVector<Operation *> entryLoads;
   for (Operation *op : graph.ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op))
-      describeCall(call, calls[op]);
-    else if (!tableAt(op))
+      describeCall(call, calls[op] = effectsOf(call));
+    else if (loadsEntry(op))
+      entryLoads.push_back(op);
+    else
       describe(op, symbols);
   }
   propagate();
+  findTables();
+  for (Operation *op : entryLoads)
+    if (!tableAt(op))
+      describe(op, symbols);
+  if (!entryLoads.empty())
+    propagate();
   for (Operation *op : graph.ops())
     findEscapes(op);
 }
@@ -165,42 +170,6 @@ void Aliases::describeOpaque(Operation *op) {
       infos[output].shifts = true;
     }
   }
-}
-
-std::optional<Table> Aliases::tableOf(Value value) const {
-  return berth::tableOf(value, graph, [&](OpOperand &use) {
-    OperandRange operands =
-        cast<CallOpInterface>(use.getOwner()).getArgOperands();
-    unsigned number = use.getOperandNumber() - operands.getBeginOperandIndex();
-    return !calls.at(use.getOwner()).arguments[number].takesEntries;
-  });
-}
-
-void Aliases::findTables() {
-  for (Operation *op : graph.ops()) {
-    std::optional<Table> table;
-    if (auto alloc = dyn_cast<memref::AllocOp>(op))
-      table = tableOf(alloc);
-    if (!table)
-      continue;
-    for (Operation *access :
-         llvm::concat<Operation *>(table->stores, table->loads))
-      tableIndices[access] = allTables.size();
-    for (Operation *load : table->loads) {
-      ValueInfo &info = infos[load->getResult(0)];
-      info.source = info.owned = true;
-      // Only our own loads see the blank that we put in an unset entry.
-      for (Operation *store : table->stores)
-        if (load->hasAttr(marks::free) || !store->hasAttr(marks::free))
-          addFlow(store->getOperand(0), load->getResult(0));
-    }
-    allTables.push_back(std::move(*table));
-  }
-}
-
-const Table *Aliases::tableAt(Operation *op) const {
-  auto found = tableIndices.find(op);
-  return found == tableIndices.end() ? nullptr : &allTables[found->second];
 }
 
 void Aliases::propagate() {

@@ -6,7 +6,7 @@
 
 #include "Analysis/FlowGraph.h"
 #include "Analysis/OriginSet.h"
-#include "Analysis/Tables.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -46,6 +46,16 @@ struct Origin {
   bool isOwned() const {
     return kind == Kind::Allocation || kind == Kind::Handed;
   }
+};
+
+/// Memrefs of memrefs that the function allocates, and whose every entry is
+/// stored and loaded in plain sight. Those that share a value count as one.
+struct Table {
+  /// Each is in scope wherever a value that may refer to it is.
+  llvm::SmallVector<mlir::Value, 1> allocations;
+  /// In the order of points. Each has the entry as its first operand.
+  llvm::SmallVector<mlir::Operation *> stores;
+  llvm::SmallVector<mlir::Operation *> loads;
 };
 
 /// One way in which a value comes to refer to the buffer of another.
@@ -153,8 +163,8 @@ private:
   void describeCall(mlir::CallOpInterface call, const CallEffects &effects);
   void describeOpaque(mlir::Operation *op);
   void findTables();
-  std::optional<Table> tableOf(mlir::Value value) const;
-  bool takesEntries(mlir::Value argument, const OriginSet &freed) const;
+  bool addAccesses(mlir::Value value, Table &table) const;
+  bool takesEntries(unsigned argument, const OriginSet &freed) const;
   void propagate();
 
   void findEscapes(mlir::Operation *op);

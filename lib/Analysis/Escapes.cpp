@@ -148,27 +148,6 @@ bool CallEffects::join(const CallEffects &other) {
   return changed;
 }
 
-bool Aliases::takesEntries(Value argument, const OriginSet &freed) const {
-  std::optional<Table> table = tableOf(argument);
-  if (!table || !table->stores.empty() ||
-      llvm::any_of(argument.getUsers(), llvm::IsaPred<memref::DeallocOp>))
-    return true;
-  OriginSet entries;
-  for (Operation *load : table->loads)
-    entries |= originsOf(load->getResult(0));
-  for (unsigned index : entries) {
-    const Origin &entry = allOrigins[index];
-    if (entry.escapesAt || entry.freedByCall || freed.test(index))
-      return true;
-  }
-  return llvm::any_of(graph.ops(), [&](Operation *op) {
-    return graph.isReturn(op) &&
-           llvm::any_of(op->getOperands(), [&](Value value) {
-             return isMemRef(value) && originsOf(value).intersects(entries);
-           });
-  });
-}
-
 CallEffects Aliases::summarize() const {
   FunctionOpInterface function = graph.function();
   CallEffects effects;
@@ -186,7 +165,7 @@ CallEffects Aliases::summarize() const {
       effects.arguments[numberOf(origin)] = {
           origin.escapesAt != nullptr,
           origin.freedByCall != nullptr || freed.test(index),
-          origin.addressReturned, takesEntries(origin.value, freed)};
+          origin.addressReturned, takesEntries(index, freed)};
 
   for (Block &block : function.getFunctionBody()) {
     if (block.empty() || !graph.isReturn(&block.back()))

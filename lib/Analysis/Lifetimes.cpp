@@ -86,20 +86,20 @@ PointSet Lifetimes::heldPoints(unsigned origin) const {
     for (const Stretch &stretch : holders.stretchesOf(holder))
       ranges.push_back(stretch.points);
   for (unsigned table : aliases.origins()[origin].tables)
-    for (const Stretch &stretch :
-         holders.stretchesOf(aliases.tables()[table].value))
-      ranges.push_back(stretch.points);
+    for (Value allocation : aliases.tables()[table].allocations)
+      for (const Stretch &stretch : holders.stretchesOf(allocation))
+        ranges.push_back(stretch.points);
   return PointSet(std::move(ranges));
 }
 
 bool Lifetimes::outlivesNextInstance(unsigned origin) const {
   Value value = aliases.origins()[origin].value;
   for (unsigned index : aliases.origins()[origin].tables) {
-    Value table = aliases.tables()[index].value;
-    if (holders.isLiveAfter(table, graph.definitionOf(value)) &&
-        table.getParentBlock() != value.getParentBlock() &&
-        graph.mayRepeat(value.getDefiningOp(), table.getParentRegion()))
-      return true;
+    for (Value table : aliases.tables()[index].allocations)
+      if (holders.isLiveAfter(table, graph.definitionOf(value)) &&
+          table.getParentBlock() != value.getParentBlock() &&
+          graph.mayRepeat(value.getDefiningOp(), table.getParentRegion()))
+        return true;
   }
   return llvm::any_of(holders.takersOf(origin), [&](Value holder) {
     return holder != value &&

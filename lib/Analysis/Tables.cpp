@@ -1,36 +1,132 @@
-#include "Analysis/Tables.h"
+// Follows buffers into memrefs of memrefs, and out again.
 
+#include "Analysis/Access.h"
+#include "Analysis/Addresses.h"
+#include "Analysis/Aliases.h"
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace berth;
 
-std::optional<Table> berth::tableOf(Value value, const FlowGraph &graph,
-                                    OnlyLooks onlyLooks) {
-  auto type = dyn_cast<MemRefType>(value.getType());
-  auto entry = type ? dyn_cast<MemRefType>(type.getElementType()) : nullptr;
-  if (!entry || !entry.isStrided())
-    return std::nullopt;
-  Table table{value, {}, {}};
-  for (OpOperand &use : value.getUses()) {
+/// Says whether nothing else gets at the entries through `value`.
+bool Aliases::addAccesses(Value value, Table &table) const {
+  if (!isTable(value) || isShifted(value))
+    return false;
+  return llvm::all_of(value.getUses(), [&](OpOperand &use) {
     Operation *op = use.getOwner();
-    if (isa<memref::LoadOp, affine::AffineLoadOp>(op)) {
+    if (loadsEntry(op)) {
       table.loads.push_back(op);
-    } else if (isa<memref::StoreOp, affine::AffineStoreOp>(op)) {
-      // Stores that may run at once would race with our look at the entries.
-      if (use.getOperandNumber() == 0 || graph.opaqueParentOf(op))
-        return std::nullopt;
-      table.stores.push_back(op);
-    } else if (!isa<memref::DimOp, memref::DeallocOp>(op) &&
-               !(isa<CallOpInterface>(op) && onlyLooks(use))) {
-      return std::nullopt;
+      return true;
     }
+    if (isa<memref::StoreOp, affine::AffineStoreOp>(op)) {
+      table.stores.push_back(op);
+      // Stores that may run at once would race with our look at the entries.
+      return use.getOperandNumber() != 0 && !graph.opaqueParentOf(op);
+    }
+    if (auto call = dyn_cast<CallOpInterface>(op))
+      return !calls.at(op)
+                  .arguments[use.getOperandNumber() -
+                             call.getArgOperands().getBeginOperandIndex()]
+                  .takesEntries;
+    if (isa<memref::ExtractAlignedPointerAsIndexOp>(op))
+      return op->hasAttr(marks::compare) ||
+             llvm::all_of(op->getUsers(), dropsAddress);
+    return isa<memref::DeallocOp>(op) || accessOf(use, graph) == Access::None;
+  });
+}
+
+void Aliases::findTables() {
+  OriginSet ofTables;
+  for (auto [index, origin] : llvm::enumerate(allOrigins))
+    if (origin.kind == Origin::Kind::Allocation && isTable(origin.value))
+      ofTables.set(index);
+  if (ofTables.empty())
+    return;
+
+  llvm::IntEqClasses families(allOrigins.size());
+  SmallVector<Value> members;
+  for (Value value : order) {
+    const OriginSet &origins = originsOf(value);
+
+    if (!origins.intersects(ofTables))
+      continue;
+    members.push_back(value);
+    for (unsigned index : origins)
+      families.join(origins.find_first(), index);
   }
-  auto inOrder = [&](Operation *a, Operation *b) {
-    return graph.pointsOf(a).first < graph.pointsOf(b).first;
-  };
-  llvm::sort(table.stores, inOrder);
-  llvm::sort(table.loads, inOrder);
-  return table;
+
+  llvm::MapVector<unsigned, std::optional<Table>> found;
+  for (Value value : members) {
+    std::optional<Table> &table =
+        found
+            .try_emplace(families.findLeader(originsOf(value).find_first()),
+                         Table())
+            .first->second;
+    auto isAtHand = [&](unsigned index) {
+      const Origin &origin = allOrigins[index];
+      return origin.kind == Origin::Kind::Allocation &&
+             (origin.value == value || graph.precedes(origin.value, value));
+    };
+    if (table && (!llvm::all_of(originsOf(value), isAtHand) ||
+                  !addAccesses(value, *table)))
+      table.reset();
+    if (table && isSource(value))
+      table->allocations.push_back(value);
+  }
+
+  for (std::optional<Table> &table : llvm::make_second_range(found)) {
+    if (!table)
+      continue;
+    for (SmallVector<Operation *> *accesses : {&table->stores, &table->loads}) {
+      llvm::sort(*accesses, [&](Operation *a, Operation *b) {
+        return graph.pointsOf(a).first < graph.pointsOf(b).first;
+      });
+      for (Operation *access : *accesses)
+        tableIndices[access] = allTables.size();
+    }
+    for (Operation *load : table->loads) {
+      ValueInfo &info = infos[load->getResult(0)];
+      info.source = info.owned = true;
+      // Only our own loads see the blank that we put in an unset entry.
+      for (Operation *store : table->stores)
+        if (load->hasAttr(marks::free) || !store->hasAttr(marks::free))
+          addFlow(store->getOperand(0), load->getResult(0));
+    }
+    allTables.push_back(std::move(*table));
+  }
+}
+
+const Table *Aliases::tableAt(Operation *op) const {
+  auto found = tableIndices.find(op);
+  return found == tableIndices.end() ? nullptr : &allTables[found->second];
+}
+
+bool Aliases::takesEntries(unsigned argument, const OriginSet &freed) const {
+  Table table;
+  if (!isTable(allOrigins[argument].value) || freed.test(argument) ||
+      !llvm::all_of(order,
+                    [&](Value value) {
+                      return !originsOf(value).test(argument) ||
+                             addAccesses(value, table);
+                    }) ||
+      !table.stores.empty())
+    return true;
+  OriginSet entries;
+  for (Operation *load : table.loads)
+    entries |= originsOf(load->getResult(0));
+  for (unsigned index : entries) {
+    const Origin &entry = allOrigins[index];
+    if (entry.escapesAt || entry.freedByCall || !entry.tables.empty() ||
+        freed.test(index))
+      return true;
+  }
+  return llvm::any_of(graph.ops(), [&](Operation *op) {
+    return graph.isReturn(op) &&
+           llvm::any_of(op->getOperands(), [&](Value value) {
+             return isMemRef(value) && originsOf(value).intersects(entries);
+           });
+  });
 }

@@ -1,8 +1,9 @@
 // Takes off the stack the buffers that could overflow it.
 
+#include "Analysis/Access.h"
 #include "Analysis/Sizes.h"
 #include "Place/Steps.h"
-#include "Policy/Layouts.h"
+
 #include "Policy/StockOps.h"
 
 using namespace mlir;
@@ -33,11 +34,11 @@ bool berth::moveAllocas(Facts &facts, const Decision &) {
       isForeign |=
           !facts.graph.isSequential(op) && !isa<LoopLikeOpInterface>(op);
     std::optional<int64_t> bytes = staticBytes(alloca.getType(), facts.layout);
-    bool isTable = isa<MemRefType>(alloca.getType().getElementType());
+
     bool repeats = facts.graph.mayRepeat(alloca, body);
     bool isScoped = alloca->getParentOfType<memref::AllocaScopeOp>();
-    if (isForeign ||
-        (!repeats && !isTable && !isScoped && bytes && *bytes <= maxStackBytes))
+    if (isForeign || (!repeats && !isTable(alloca) && !isScoped && bytes &&
+                      *bytes <= maxStackBytes))
       continue;
     if (!origin.escapesAt)
       moving.push_back(alloca);
@@ -57,7 +58,6 @@ bool berth::moveAllocas(Facts &facts, const Decision &) {
     alloc.getSymbolOperandsMutable().assign(alloca.getSymbolOperands());
     alloca.replaceAllUsesWith(alloc.getResult());
     alloca.erase();
-    flattenLayouts(alloc, facts.options.policy);
   }
   return !moving.empty();
 }

@@ -7,6 +7,7 @@
 #include "Analysis/Program.h"
 #include "Place/Extents.h"
 #include "Place/Place.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace berth {
 
@@ -49,7 +50,7 @@ struct Release {
   llvm::SmallSetVector<mlir::Value, 1> rivals;
   llvm::SmallVector<mlir::memref::GlobalOp, 0> rivalGlobals;
   /// Each entry of these is a rival.
-  llvm::SmallSetVector<mlir::Value, 1> rivalTables;
+  llvm::SmallMapVector<mlir::Value, const Table *, 1> rivalTables;
   /// Whether a flag has to say that the buffer is ours to free at all.
   bool flagged = false;
   /// Whether views have moved addresses, so that those of the blocks themselves

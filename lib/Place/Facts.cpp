@@ -21,7 +21,7 @@ Facts::Facts(const FunctionModel &model, const CompileOptions &options,
 memref::AllocOp Facts::placeable(unsigned origin,
                                  const Decision &decision) const {
   Value value = aliases.origins()[origin].value;
-  if (!usesArena || !decision.fates[origin].isManaged() || !extents.of(value))
+  if (!decision.fates[origin].isManaged() || !extents.of(value))
     return nullptr;
   return value.getDefiningOp<memref::AllocOp>();
 }

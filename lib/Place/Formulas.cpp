@@ -55,8 +55,11 @@ Value Formulas::roundUp(Value number, int64_t alignment) {
 
 Value Formulas::intern(Operation *op) {
   SmallVector<OpFoldResult> folded;
-  if (!isa<arith::ConstantOp>(op) && succeeded(op->fold(folded)) &&
-      !folded.empty()) {
+  // A fold in place, as of a constant to the right, may allow another.
+  while (!isa<arith::ConstantOp>(op) && succeeded(op->fold(folded)) &&
+         folded.empty())
+    ;
+  if (!folded.empty()) {
     auto number =
         dyn_cast_if_present<IntegerAttr>(dyn_cast<Attribute>(folded[0]));
     auto value = dyn_cast<Value>(folded[0]);

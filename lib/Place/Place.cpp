@@ -56,13 +56,14 @@ public:
       : program(program), model(model), options(options), bounds(bounds),
         calls(calls) {}
 
-  FailureOr<FunctionPlan> run() {
+  /// `callees` has the index in the plan of what each call calls.
+  FailureOr<FunctionPlan> run(const DenseMap<Operation *, size_t> &callees) {
     changed = flattenLayouts(model.function, options.policy) ||
               !model.callees.empty();
     analyse();
     step(moveAllocas);
+    step(shareSlots);
     if (facts->usesArena) {
-      step(shareSlots);
       step(sliceByIteration);
       step(facts->isInner ? liftResults : copyResults);
     }
@@ -77,6 +78,10 @@ public:
     }
     if (failed(layOut(*facts, decision)))
       return failure();
+    for (Operation *op : facts->graph.ops())
+      if (callees.contains(op) && !facts->graph.opaqueParentOf(op))
+        decision.plan.calls.push_back(
+            {facts->graph.pointsOf(op).first, callees.at(op)});
     remarkOnHeap(*facts, decision);
     if (failed(rewrite(*facts, decision)))
       return failure();
@@ -187,19 +192,24 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
     program.emplace(module);
 
   LimitsOfCalls calls;
-  DenseMap<FunctionModel *, FunctionPlan> plans;
+  Plan plan;
+  DenseMap<const FunctionModel *, size_t> indices;
+  DenseMap<Operation *, size_t> callees;
+  for (const FunctionModel &model : program->functions()) {
+    for (Operation *call : model.calls)
+      callees[call] = plan.functions.size();
+    indices[&model] = plan.functions.size();
+    plan.functions.emplace_back();
+  }
   for (FunctionModel *model : program->calleesFirst()) {
     ArrayRef<Bound> bounds = model->function == *entry
                                  ? ArrayRef(options.bounds)
                                  : ArrayRef<Bound>();
-    FailureOr<FunctionPlan> plan =
-        FunctionPlanner(*program, *model, options, bounds, calls).run();
-    if (failed(plan))
+    FailureOr<FunctionPlan> made =
+        FunctionPlanner(*program, *model, options, bounds, calls).run(callees);
+    if (failed(made))
       return failure();
-    plans[model] = std::move(*plan);
+    plan.functions[indices[model]] = std::move(*made);
   }
-  Plan plan;
-  for (FunctionModel &model : program->functions())
-    plan.functions.push_back(std::move(plans[&model]));
   return plan;
 }

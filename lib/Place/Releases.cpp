@@ -184,15 +184,17 @@ private:
     for (unsigned origin : origins) {
       for (unsigned index : aliases.origins()[origin].tables) {
         const Table &table = aliases.tables()[index];
-        if (!survives(table.value, site) ||
-            release.rivalTables.contains(table.value))
-          continue;
-        if (isSurelyIn(release.holder, table))
-          return false;
-        bool wasTakenOut =
-            aliases.tableAt(load) == &table && load->hasAttr(marks::free);
-        if (!wasTakenOut || !hasDistinctEntries(table))
-          release.rivalTables.insert(table.value);
+        for (Value allocation : table.allocations) {
+          if (!survives(allocation, site) ||
+              release.rivalTables.contains(allocation))
+            continue;
+          if (isSurelyIn(release.holder, table))
+            return false;
+          bool wasTakenOut =
+              aliases.tableAt(load) == &table && load->hasAttr(marks::free);
+          if (!wasTakenOut || !hasDistinctEntries(table))
+            release.rivalTables[allocation] = &table;
+        }
       }
     }
     return true;
@@ -201,10 +203,9 @@ private:
   /// Says whether it can be told at run time which of its rivals a holder is.
   bool chooseAddresses(Release &release) {
     auto isShifted = [&](Value value) { return aliases.isShifted(value); };
-    for (Value table : release.rivalTables)
-      for (Operation *user : table.getUsers())
-        if (aliases.tableAt(user) && !user->getNumResults() &&
-            isShifted(user->getOperand(0)))
+    for (const Table *table : llvm::make_second_range(release.rivalTables))
+      for (Operation *store : table->stores)
+        if (isShifted(store->getOperand(0)))
           return false;
     if (release.rivals.empty() && release.rivalGlobals.empty() &&
         release.rivalTables.empty())

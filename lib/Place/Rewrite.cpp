@@ -67,7 +67,7 @@ static Value writeGuard(OpBuilder &builder, const Release &release,
                  writeAddress(builder, memref::GetGlobalOp::create(
                                            builder, location, global.getType(),
                                            global.getSymName())));
-  for (Value table : release.rivalTables) {
+  for (Value table : llvm::make_first_range(release.rivalTables)) {
     if (!guard)
       guard = arith::ConstantOp::create(builder, location,
                                         builder.getBoolAttr(true));

@@ -80,11 +80,13 @@ static std::optional<Nest> parallelNest(Operation *op, const FlowGraph &graph) {
 
 /// Only where the table has an entry for each iteration: otherwise most of the
 /// buffers die early.
-static std::optional<Nest> fillingNest(Operation *op, Value table,
+static std::optional<Nest> fillingNest(Operation *op, const Table &family,
                                        const FlowGraph &graph) {
+  Value table = family.allocations.front();
   auto type = cast<MemRefType>(table.getType());
   Region *scope = table.getParentRegion();
-  if (!scope->isAncestor(op->getParentRegion()) || !type.hasStaticShape())
+  if (family.allocations.size() > 1 ||
+      !scope->isAncestor(op->getParentRegion()) || !type.hasStaticShape())
     return std::nullopt;
   Nest nest;
   for (; op->getParentRegion() != scope; op = op->getParentOp())
@@ -92,7 +94,8 @@ static std::optional<Nest> fillingNest(Operation *op, Value table,
         (!isa<scf::IfOp, affine::AffineIfOp>(op->getParentOp()) &&
          !nest.add(op->getParentOp())))
       return std::nullopt;
-  if (!nest.outermost || nest.iterations > type.getNumElements())
+  if (!nest.outermost || graph.mayRepeat(op, scope) ||
+      nest.iterations > type.getNumElements())
     return std::nullopt;
   return nest;
 }
@@ -151,8 +154,8 @@ bool berth::sliceByIteration(Facts &facts, const Decision &decision) {
     std::optional<Nest> nest;
     if (facts.lifetimes.outlivesNextInstance(index)) {
       if (origin.tables.size() == 1 && !facts.graph.opaqueParentOf(alloc))
-        nest = fillingNest(
-            alloc, facts.aliases.tables()[origin.tables[0]].value, facts.graph);
+        nest = fillingNest(alloc, facts.aliases.tables()[origin.tables[0]],
+                           facts.graph);
     } else if ((nest = parallelNest(alloc, facts.graph))) {
       int64_t &total = bytesOfLoops[nest->outermost];
       if (total + nest->iterations * stride > maxParallelBytes)
@@ -162,9 +165,22 @@ bool berth::sliceByIteration(Facts &facts, const Decision &decision) {
     if (nest)
       slicings.push_back({unsigned(index), alloc, *nest, stride});
   }
+  // A table that still has heap buffers must have no slices, which it could not
+  // tell from them.
+  OriginSet sliced;
+  for (const Slicing &one : slicings)
+    sliced.set(one.origin);
+  DenseSet<unsigned> mixed;
+  for (auto [index, origin] : llvm::enumerate(facts.aliases.origins()))
+    if (!sliced.test(index) && origin.isOwned() &&
+        decision.fates[index].kind != Fate::Kind::Arena)
+      mixed.insert_range(origin.tables);
+
   Replacements replacements;
   for (const Slicing &one : slicings)
-    replacements.add(one.origin,
-                     writeSlice(one.alloc, one.nest, one.stride, facts));
+    if (llvm::none_of(facts.aliases.origins()[one.origin].tables,
+                      [&](unsigned table) { return mixed.contains(table); }))
+      replacements.add(one.origin,
+                       writeSlice(one.alloc, one.nest, one.stride, facts));
   return replacements.apply(facts, decision);
 }

@@ -4,6 +4,7 @@
 // holders that are live there. So one slot more than rivals is enough, and the
 // choice is a few comparisons of addresses, with no state to carry.
 
+#include "Analysis/Access.h"
 #include "Place/Steps.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
@@ -83,7 +84,8 @@ findMeetings(const Facts &facts, const Decision &decision) {
   SmallVector<std::optional<Likeness>> likeness(count);
   for (unsigned origin = 0; origin < count; ++origin)
     if (memref::AllocOp alloc = facts.placeable(origin, decision);
-        alloc && facts.aliases.origins()[origin].tables.empty())
+        alloc && (facts.usesArena || isTable(alloc)) &&
+        facts.aliases.origins()[origin].tables.empty())
       likeness[origin] = {alloc.getType().getElementType(), spaceOf(alloc),
                           concurrentParent(alloc, facts.graph)};
 
@@ -126,9 +128,11 @@ static void chooseGroups(ArrayRef<unsigned> meeting, Facts &facts,
   std::optional<Group> together;
   if (meeting.size() > 1)
     together = form(meeting, facts);
-  // On the heap, exclusive results take only what the one that runs needs.
-  if (together && largest * double(together->slots) < bytesApart &&
-      (together->slots > 1 || !isResult || facts.isInner))
+  // On the heap, exclusive results take only what the one that runs needs. The
+  // entries of a table can be followed only if it stays in one place.
+  if (together && (isTable(together->members.front().alloc) ||
+                   (largest * double(together->slots) < bytesApart &&
+                    (together->slots > 1 || !isResult || facts.isInner))))
     groups.push_back(std::move(*together));
   else
     llvm::append_range(groups, apart);

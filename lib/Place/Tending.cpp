@@ -74,48 +74,37 @@ static void keepPast(OpBuilder &builder, Operation *store, Value old) {
   memref::RankOp::create(builder, store->getLoc(), old);
 }
 
-static void tend(const Table &table, ArrayRef<Site> deaths, Facts &facts) {
-  Location location = table.value.getLoc();
-  OpBuilder builder(table.value.getDefiningOp());
-  auto entry = cast<MemRefType>(
-      cast<MemRefType>(table.value.getType()).getElementType());
-  Value blank = writeBlank(builder, location, entry, facts);
-  auto clear = [&](bool isSet) {
-    forEachEntry(builder, table.value, {},
-                 [&](OpBuilder &inside, ValueRange at, ValueRange) {
-                   Value old;
-                   if (isSet)
-                     old = marked(memref::LoadOp::create(inside, location,
-                                                         table.value, at));
-                   auto store = marked(memref::StoreOp::create(
-                       inside, location, blank, table.value, at));
-                   if (isSet)
-                     keepPast(inside, store, old);
-                   return SmallVector<Value>();
-                 });
-  };
+static void clear(OpBuilder &builder, Value table, Value blank, bool isSet) {
+  forEachEntry(
+      builder, table, {}, [&](OpBuilder &inside, ValueRange at, ValueRange) {
+        Value old;
+        if (isSet)
+          old =
+              marked(memref::LoadOp::create(inside, table.getLoc(), table, at));
+        auto store = marked(
+            memref::StoreOp::create(inside, table.getLoc(), blank, table, at));
+        if (isSet)
+          keepPast(inside, store, old);
+        return SmallVector<Value>();
+      });
+}
 
-  for (const Site &site : deaths) {
-    moveTo(builder, site);
-    clear(/*isSet=*/true);
-  }
-  builder.setInsertionPointAfterValue(table.value);
-  clear(/*isSet=*/false);
-  for (Operation *store : table.stores) {
-    builder.setInsertionPoint(store);
-    ValueRange at = store->getOperands().drop_front(2);
-    Operation *old = nullptr;
-    if (auto mapped = dyn_cast<affine::AffineStoreOp>(store))
-      old = affine::AffineLoadOp::create(builder, store->getLoc(), table.value,
-                                         mapped.getMap(), at);
-    else
-      old = memref::LoadOp::create(builder, store->getLoc(), table.value, at);
-    keepPast(builder, store, marked(old)->getResult(0));
-  }
+static void loadOverwritten(Operation *store) {
+  OpBuilder builder(store);
+  Value table = store->getOperand(1);
+  ValueRange at = store->getOperands().drop_front(2);
+  Operation *old = nullptr;
+  if (auto mapped = dyn_cast<affine::AffineStoreOp>(store))
+    old = affine::AffineLoadOp::create(builder, store->getLoc(), table,
+                                       mapped.getMap(), at);
+  else
+    old = memref::LoadOp::create(builder, store->getLoc(), table, at);
+  keepPast(builder, store, marked(old)->getResult(0));
 }
 
 bool berth::tendTables(Facts &facts, const Decision &decision) {
-  SmallVector<std::pair<const Table *, SmallVector<Site>>> untended;
+  SmallVector<Operation *> stores;
+  SmallVector<std::pair<Value, SmallVector<Site>>> untended;
   for (const Table &table : facts.aliases.tables()) {
     auto isBlank = [](Operation *store) { return store->hasAttr(marks::free); };
     auto storesHeap = [&](Operation *store) {
@@ -127,13 +116,28 @@ bool berth::tendTables(Facts &facts, const Decision &decision) {
     if (llvm::any_of(table.stores, isBlank) ||
         llvm::none_of(table.stores, storesHeap))
       continue;
-    SmallVector<Site> deaths;
-    for (const Stretch &stretch : facts.holders.stretchesOf(table.value))
-      if (auto sites = deathsOf(table.value, stretch, facts))
-        llvm::append_range(deaths, *sites);
-    untended.emplace_back(&table, std::move(deaths));
+    llvm::append_range(stores, table.stores);
+    for (Value allocation : table.allocations) {
+      SmallVector<Site> &deaths =
+          untended.emplace_back(allocation, SmallVector<Site>()).second;
+      for (const Stretch &stretch : facts.holders.stretchesOf(allocation))
+        if (auto sites = deathsOf(allocation, stretch, facts))
+          llvm::append_range(deaths, *sites);
+    }
   }
-  for (auto &[table, deaths] : untended)
-    tend(*table, deaths, facts);
+
+  for (auto &[table, deaths] : untended) {
+    OpBuilder builder(table.getDefiningOp());
+    auto entry =
+        cast<MemRefType>(cast<MemRefType>(table.getType()).getElementType());
+    Value blank = writeBlank(builder, table.getLoc(), entry, facts);
+    for (const Site &site : deaths) {
+      moveTo(builder, site);
+      clear(builder, table, blank, /*isSet=*/true);
+    }
+    builder.setInsertionPointAfterValue(table);
+    clear(builder, table, blank, /*isSet=*/false);
+  }
+  llvm::for_each(stores, loadOverwritten);
   return !untended.empty();
 }

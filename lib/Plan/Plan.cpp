@@ -1,7 +1,5 @@
 #include "Plan/Plan.h"
 
-#include "llvm/ADT/StringMap.h"
-
 using namespace berth;
 
 llvm::StringRef berth::nameOf(Placement placement) {
@@ -36,19 +34,4 @@ const FunctionPlan *Plan::find(llvm::StringRef name) const {
     if (function.name == name)
       return &function;
   return nullptr;
-}
-
-std::vector<const FunctionPlan *>
-Plan::treeOf(const FunctionPlan &function) const {
-  llvm::StringMap<const FunctionPlan *> unseen;
-  for (const FunctionPlan &other : functions)
-    unseen.try_emplace(other.name, &other);
-  std::vector<const FunctionPlan *> tree = {&function};
-  for (size_t i = 0; i < tree.size(); ++i)
-    for (const PlannedBuffer &buffer : tree[i]->buffers)
-      if (!buffer.frameOf.empty())
-        if (const FunctionPlan *callee =
-                std::exchange(unseen[buffer.frameOf], nullptr))
-          tree.push_back(callee);
-  return tree;
 }

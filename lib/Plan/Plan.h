@@ -66,6 +66,12 @@ struct PlannedArena {
   bool proven = true;
 };
 
+struct PlannedCall {
+  int64_t point = 0;
+  /// An index into `Plan::functions`.
+  size_t callee = 0;
+};
+
 struct FunctionPlan {
   /// Null if it has none in that space.
   const PlannedArena *arenaIn(mlir::Attribute memorySpace) const;
@@ -74,6 +80,8 @@ struct FunctionPlan {
   bool isPublic = false;
   std::vector<PlannedArena> arenas;
   std::vector<PlannedBuffer> buffers;
+  /// The direct calls that take one point each, in their order.
+  std::vector<PlannedCall> calls;
   /// None if not known before the program runs.
   std::optional<int64_t> resultBytes = 0;
   /// Whether the caller provides the buffers for them.
@@ -82,8 +90,9 @@ struct FunctionPlan {
 
 struct Plan {
   const FunctionPlan *find(llvm::StringRef name) const;
-  /// `function`, and then those whose arenas lie within its own.
-  std::vector<const FunctionPlan *> treeOf(const FunctionPlan &function) const;
+  /// The plan of `function` as if its calls were inlined: the buffers of a
+  /// callee stand for its arena, with offsets and lifetimes to match.
+  FunctionPlan withCallees(const FunctionPlan &function) const;
 
   std::vector<FunctionPlan> functions;
 };

@@ -5,7 +5,8 @@
 using namespace mlir;
 using namespace berth;
 
-static bool flatten(memref::AllocOp alloc, const Policy &policy) {
+template <typename Op>
+static bool flatten(Op alloc, const Policy &policy) {
   MemRefType type = alloc.getType();
   if (type.getLayout().isIdentity() || !type.isStrided())
     return false;
@@ -20,17 +21,31 @@ static bool flatten(memref::AllocOp alloc, const Policy &policy) {
   OpBuilder builder(alloc);
   SmallVector<OpFoldResult> mixed =
       getMixedValues(numbers, alloc.getSymbolOperands(), builder);
-  alloc.replaceAllUsesWith(
+  Value view =
       writeStridedAlloc(builder, alloc.getLoc(), policy, type, mixed.front(),
                         alloc.getMixedSizes(), ArrayRef(mixed).drop_front(),
-                        alloc.getAlignment().value_or(1)));
-
+                        alloc.getAlignment().value_or(1));
+  if constexpr (std::is_same_v<Op, memref::AllocaOp>) {
+    auto flat =
+        view.getDefiningOp()->getOperand(0).getDefiningOp<memref::AllocOp>();
+    builder.setInsertionPoint(flat);
+    flat->replaceAllUsesWith(memref::AllocaOp::create(
+        builder, flat.getLoc(), flat.getType(), flat.getDynamicSizes(),
+        alloc.getAlignmentAttr()));
+    flat.erase();
+  }
+  alloc.replaceAllUsesWith(view);
   alloc.erase();
   return true;
 }
 
 bool berth::flattenLayouts(Operation *root, const Policy &policy) {
   bool changed = false;
-  root->walk([&](memref::AllocOp alloc) { changed |= flatten(alloc, policy); });
+  root->walk([&](Operation *op) {
+    if (auto alloc = dyn_cast<memref::AllocOp>(op))
+      changed |= flatten(alloc, policy);
+    else if (auto alloca = dyn_cast<memref::AllocaOp>(op))
+      changed |= flatten(alloca, policy);
+  });
   return changed;
 }

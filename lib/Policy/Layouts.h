@@ -7,8 +7,8 @@
 
 namespace berth {
 
-/// Each with a strided layout, in or at `root`, becomes a view of a flat one.
-/// Says whether there were any.
+/// Each with a strided layout, on the heap or the stack,, becomes a view of a
+/// flat one. Says whether there were any.
 bool flattenLayouts(mlir::Operation *root, const Policy &policy);
 
 } // namespace berth

@@ -70,8 +70,9 @@ static void printContents(const FunctionPlan &function, json::OStream &out) {
   });
 }
 
-void berth::printJson(const Plan &plan, const FunctionPlan &entry,
+void berth::printJson(const Plan &plan, const FunctionPlan &function,
                       llvm::raw_ostream &stream) {
+  FunctionPlan entry = plan.withCallees(function);
   PlannedArena none;
   auto arenaIn = [&](int64_t space) -> const PlannedArena & {
     for (const PlannedArena &arena : entry.arenas)
@@ -93,11 +94,11 @@ void berth::printJson(const Plan &plan, const FunctionPlan &entry,
                   unlessSymbolic(scratchpad, scratchpad.bytes));
     printContents(entry, out);
     out.attributeArray("functions", [&] {
-      for (const FunctionPlan &function : plan.functions)
-        if (&function != &entry && !function.buffers.empty())
+      for (const FunctionPlan &other : plan.functions)
+        if (&other != &function && !other.buffers.empty())
           out.object([&] {
-            out.attribute("name", text(function.name));
-            printContents(function, out);
+            out.attribute("name", text(other.name));
+            printContents(other, out);
           });
     });
   });

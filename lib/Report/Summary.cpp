@@ -35,39 +35,16 @@ static void printRow(llvm::raw_ostream &out, llvm::StringRef label,
   out << formatv("  {0,-9}{1,11}  {2}\n", label, size, remark.str());
 }
 
-/// The arena of a callee stands for the buffers at the callee's own peak.
-static std::vector<const PlannedBuffer *>
-liveAtPeak(const Plan &plan, const FunctionPlan &root, mlir::Attribute space) {
-  std::vector<const PlannedBuffer *> live;
-  std::vector<const FunctionPlan *> work = {&root};
-  for (size_t i = 0; i < work.size(); ++i) {
-    const PlannedArena *arena = work[i]->arenaIn(space);
-    for (const PlannedBuffer &buffer : work[i]->buffers) {
-      if (!buffer.arena || &work[i]->arenas[*buffer.arena] != arena ||
-          !buffer.isLiveAt(arena->peak))
-        continue;
-      const FunctionPlan *callee =
-          buffer.frameOf.empty() ? nullptr : plan.find(buffer.frameOf);
-      if (callee && callee->arenaIn(space) &&
-          !llvm::is_contained(work, callee) &&
-          callee->arenaIn(space)->symbolic == !buffer.bytes)
-        work.push_back(callee);
-      else
-        live.push_back(&buffer);
-    }
-  }
-  return live;
-}
-
-static void printPeak(std::vector<const PlannedBuffer *> live,
+static void printPeak(const FunctionPlan &function, unsigned index,
                       llvm::raw_ostream &out) {
-  std::vector<std::pair<int64_t, size_t>> order;
-  for (auto [index, buffer] : llvm::enumerate(live))
-    order.emplace_back(-buffer->bytes.value_or(INT64_MAX), index);
-  llvm::sort(order);
-  std::vector<const PlannedBuffer *> unsorted = std::exchange(live, {});
-  for (size_t index : llvm::make_second_range(order))
-    live.push_back(unsorted[index]);
+  std::vector<const PlannedBuffer *> live;
+  for (const PlannedBuffer &buffer : function.buffers)
+    if (buffer.arena == index && buffer.isLiveAt(function.arenas[index].peak))
+      live.push_back(&buffer);
+  llvm::sort(live, [](const PlannedBuffer *a, const PlannedBuffer *b) {
+    return std::pair(b->bytes.value_or(INT64_MAX), a) <
+           std::pair(a->bytes.value_or(INT64_MAX), b);
+  });
 
   auto listed = llvm::ArrayRef(live).take_front(maxListedAtPeak);
   auto typeOf = [](const PlannedBuffer *buffer) {
@@ -92,15 +69,16 @@ static void printPeak(std::vector<const PlannedBuffer *> live,
              "in " + countText(rest.count, "more buffer"));
 }
 
-static void printArena(const Plan &plan, const FunctionPlan &function,
-                       const PlannedArena &arena, llvm::raw_ostream &out) {
-  int64_t count = 0;
-  for (const FunctionPlan *member : plan.treeOf(function))
-    for (const PlannedBuffer &buffer : member->buffers)
-      count += buffer.arena && buffer.frameOf.empty() &&
-               member->arenas[*buffer.arena].memorySpace == arena.memorySpace;
+static void printArena(const FunctionPlan &function, unsigned index,
+                       llvm::raw_ostream &out) {
+  const PlannedArena &arena = function.arenas[index];
+  int64_t count = llvm::count_if(function.buffers, [&](const auto &buffer) {
+    return buffer.arena == index;
+  });
   std::string quality = "equal to max load, so none is smaller";
-  if (arena.bytes != arena.maxLoad)
+  if (arena.bytes != arena.maxLoad && !arena.maxLoad)
+    quality = "for buffers that are never used";
+  else if (arena.bytes != arena.maxLoad)
     quality = formatv(
         "{0:P} above max load{1}",
         double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
@@ -124,22 +102,18 @@ static void printArena(const Plan &plan, const FunctionPlan &function,
     printRow(out, "max load", sizeText(arena.maxLoad),
              arena.maxLoad ? "live at the peak:" : "nothing is live");
   }
-  printPeak(liveAtPeak(plan, function, arena.memorySpace), out);
+  printPeak(function, index, out);
 }
 
-static void printDetail(const Plan &plan, const FunctionPlan &function,
-                        llvm::raw_ostream &out) {
+static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
   Total all, results;
   llvm::MapVector<llvm::StringRef, Total> heap;
-  for (const FunctionPlan *member : plan.treeOf(function)) {
-    for (const PlannedBuffer &buffer : member->buffers) {
-      if (buffer.frameOf.empty())
-        all.add(buffer);
-      if (buffer.isResult && member == &function)
-        results.add(buffer);
-      else if (buffer.placement == Placement::Heap)
-        heap[buffer.reason].add(buffer);
-    }
+  for (const PlannedBuffer &buffer : function.buffers) {
+    all.add(buffer);
+    if (buffer.isResult)
+      results.add(buffer);
+    else if (buffer.placement == Placement::Heap)
+      heap[buffer.reason].add(buffer);
   }
   bool isEmpty =
       !all.count && function.arenas.empty() && !function.resultsAreArguments;
@@ -148,8 +122,8 @@ static void printDetail(const Plan &plan, const FunctionPlan &function,
     printRow(out, "before", all.size(),
              "in " + countText(all.count, "allocation") +
                  ", one for each buffer");
-  for (const PlannedArena &arena : function.arenas)
-    printArena(plan, function, arena, out);
+  for (unsigned index = 0; index < function.arenas.size(); ++index)
+    printArena(function, index, out);
   if (results.count || function.resultsAreArguments)
     printRow(out, "results",
              function.resultBytes ? sizeText(*function.resultBytes) : "dynamic",
@@ -182,15 +156,11 @@ static void printLine(const FunctionPlan &function, llvm::raw_ostream &out) {
 void berth::printSummary(const Plan &plan, const FunctionPlan *entry,
                          llvm::raw_ostream &out) {
   auto inDetail = [&](const FunctionPlan &function) {
-    if (!entry)
-      return function.isPublic;
-    // An entry that only calls others says nothing of the program's memory.
-    return &function == entry || (entry->buffers.empty() && function.isPublic &&
-                                  !function.buffers.empty());
+    return entry ? &function == entry : function.isPublic;
   };
   for (const FunctionPlan &function : plan.functions)
     if (inDetail(function))
-      printDetail(plan, function, out);
+      printDetail(plan.withCallees(function), out);
   for (const FunctionPlan &function : plan.functions)
     if (!inDetail(function) && !function.buffers.empty())
       printLine(function, out);

@@ -4,6 +4,7 @@
 #include "Plan/Marks.h"
 #include "Verify/Uses.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 using namespace berth;
@@ -127,9 +128,10 @@ bool Uses::summarize(const Control &control) {
     flag |= now;
   };
 
-  // Follows a buffer, and gives the results that it may become.
+  // Follows a buffer, and gives the results that it may become at each return.
+  using Numbers = llvm::SmallSetVector<unsigned, 2>;
   auto trace = [&](ValueRange start, bool &lost) {
-    llvm::SmallSetVector<unsigned, 2> numbers;
+    llvm::SmallMapVector<Operation *, Numbers, 1> returns;
     bool moved = false;
     for (Value value : follow(start, control)) {
       moved |= movesAddress(value);
@@ -142,21 +144,24 @@ bool Uses::summarize(const Control &control) {
         if (operand.getOwner()->getParentOp() == function &&
             operand.getOwner()->hasTrait<OpTrait::ReturnLike>() &&
             operand.getOperandNumber() < summary.results.size())
-          numbers.insert(operand.getOperandNumber());
+          returns[operand.getOwner()].insert(operand.getOperandNumber());
       }
     }
-    for (unsigned number : numbers)
-      set(summary.results[number].moved, moved);
-    return numbers;
+    SmallVector<Numbers, 1> all(llvm::make_second_range(returns));
+    for (const Numbers &numbers : all)
+      for (unsigned number : numbers)
+        set(summary.results[number].moved, moved);
+    return all;
   };
 
   for (BlockArgument argument : function.getArguments()) {
     if (!isMemRef(argument))
       continue;
     bool lost = false;
-    for (unsigned number : trace(argument, lost))
-      changed |=
-          summary.results[number].arguments.insert(argument.getArgNumber());
+    for (const Numbers &numbers : trace(argument, lost))
+      for (unsigned number : numbers)
+        changed |=
+            summary.results[number].arguments.insert(argument.getArgNumber());
     if (lost)
       changed |= summary.lostArguments.insert(argument.getArgNumber());
   }
@@ -182,14 +187,15 @@ bool Uses::summarize(const Control &control) {
         if (!made.fresh && !made.foreign)
           continue;
         made.foreign |= op->hasAttr(marks::unmanaged);
-        auto numbers = trace(start, made.foreign);
-        for (unsigned number : numbers) {
-          Returned &returned = summary.results[number];
-          set(returned.fresh, made.fresh);
-          set(returned.foreign, made.foreign);
-          for (unsigned twin : numbers)
-            if (twin != number && made.fresh)
-              changed |= returned.twins.insert(twin);
+        for (const Numbers &numbers : trace(start, made.foreign)) {
+          for (unsigned number : numbers) {
+            Returned &returned = summary.results[number];
+            set(returned.fresh, made.fresh);
+            set(returned.foreign, made.foreign);
+            for (unsigned twin : numbers)
+              if (twin != number && made.fresh)
+                changed |= returned.twins.insert(twin);
+          }
         }
       }
     });

@@ -17,7 +17,7 @@
 
 // RUN: not berth-opt --berth-place=align=48 %s 2>&1 | FileCheck %s --check-prefix=BAD
 // RUN: not berth-opt --berth-bufferize=align=48 %s 2>&1 | FileCheck %s --check-prefix=BAD
-// BAD: error: the alignment must be a power of two up to {{[0-9]+}}, not 48
+// BAD: error: 'align' takes [SPACE=]POWER-OF-2, not '48'
 
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index

@@ -1,0 +1,170 @@
+// Spells out a call tree as one plan. Each call's point becomes as many points
+// as its callee has.
+
+#include "Plan/Plan.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/StringMap.h"
+
+#include <map>
+
+using namespace berth;
+
+/// A call tree can be exponential in the program. Past these, a callee's arena
+/// stays one buffer.
+constexpr size_t maxBuffers = 100'000;
+constexpr size_t maxDepth = 64;
+
+static int64_t lengthOf(const FunctionPlan &function) {
+  int64_t length = 1;
+  for (const PlannedBuffer &buffer : function.buffers)
+    if (!buffer.lifetime.empty())
+      length = std::max(length, buffer.lifetime.back().end);
+  return length;
+}
+
+/// The arena of a callee is in one piece, so the load may be less than it
+/// seemed.
+static void measureLoad(FunctionPlan &function, unsigned index) {
+  PlannedArena &arena = function.arenas[index];
+  std::map<int64_t, int64_t> changes;
+  for (const PlannedBuffer &buffer : function.buffers) {
+    if (buffer.arena != index)
+      continue;
+    int64_t room = llvm::alignTo(buffer.bytes.value_or(0), buffer.alignment);
+    for (Interval interval : buffer.lifetime) {
+      changes[interval.begin] += room;
+      changes[interval.end] -= room;
+    }
+  }
+  int64_t load = arena.maxLoad = 0;
+  for (auto [point, change] : changes)
+    if ((load += change) > arena.maxLoad)
+      std::tie(arena.maxLoad, arena.peak) = std::pair(load, point);
+}
+
+namespace {
+class Inliner {
+public:
+  explicit Inliner(const Plan &plan) : plan(plan) {}
+
+  const FunctionPlan &of(const FunctionPlan &function) {
+    if (auto found = done.find(&function); found != done.end())
+      return found->second;
+    stack.push_back(&function);
+    FunctionPlan whole = build(function);
+    stack.pop_back();
+    return done[&function] = std::move(whole);
+  }
+
+private:
+  /// The buffer for each arena of the callee; none if the call has to stay.
+  static std::optional<std::vector<const PlannedBuffer *>>
+  framesFor(const FunctionPlan &callee,
+            llvm::ArrayRef<const PlannedBuffer *> candidates) {
+    std::vector<const PlannedBuffer *> frames;
+    for (const PlannedArena &arena : callee.arenas) {
+      const auto *frame =
+          llvm::find_if(candidates, [&](const PlannedBuffer *buffer) {
+            return mlir::cast<mlir::MemRefType>(buffer->type)
+                       .getMemorySpace() == arena.memorySpace;
+          });
+      if (frame == candidates.end() || !(*frame)->arena ||
+          (arena.symbolic && (*frame)->bytes))
+        return std::nullopt;
+      frames.push_back(*frame);
+    }
+    return frames;
+  }
+
+  static PlannedBuffer adopt(PlannedBuffer buffer, llvm::StringRef prefix,
+                             int64_t start,
+                             llvm::ArrayRef<const PlannedBuffer *> frames) {
+    buffer.name = (prefix + "/" + buffer.name).str();
+    for (Interval &interval : buffer.lifetime)
+      interval = {interval.begin + start, interval.end + start};
+    if (!buffer.arena)
+      return buffer;
+    const PlannedBuffer &frame = *frames[*buffer.arena];
+    buffer.arena = frame.arena;
+    buffer.offset = buffer.offset && frame.offset
+                        ? std::optional(*buffer.offset + *frame.offset)
+                        : std::nullopt;
+    if (!buffer.offset && buffer.placement == Placement::Fixed)
+      buffer.placement = Placement::Symbolic;
+    return buffer;
+  }
+
+  FunctionPlan build(const FunctionPlan &function) {
+    std::map<int64_t, llvm::SmallVector<const PlannedBuffer *, 1>> framesAt;
+    for (const PlannedBuffer &buffer : function.buffers)
+      if (!buffer.frameOf.empty() && buffer.lifetime.size() == 1)
+        framesAt[buffer.lifetime[0].begin].push_back(&buffer);
+
+    FunctionPlan whole = function;
+    whole.calls.clear();
+    std::vector<PlannedBuffer> adopted;
+    llvm::DenseSet<const PlannedBuffer *> replaced;
+    llvm::StringMap<unsigned> callsSoFar;
+    // From each point on, how far the points have moved.
+    std::map<int64_t, int64_t> shifts = {{0, 0}};
+    auto moved = [&](int64_t point) {
+      return point + std::prev(shifts.upper_bound(point))->second;
+    };
+    std::vector<std::optional<int64_t>> peaks(function.arenas.size());
+    for (const PlannedCall &call : function.calls) {
+      if (stack.size() > maxDepth ||
+          llvm::is_contained(stack, &plan.functions[call.callee]))
+        continue;
+      const FunctionPlan &callee = of(plan.functions[call.callee]);
+      auto frames = framesFor(callee, framesAt[call.point]);
+      if (!frames || callee.buffers.empty() ||
+          total + callee.buffers.size() > maxBuffers)
+        continue;
+      total += callee.buffers.size();
+      std::string prefix = "@" + callee.name;
+      if (unsigned number = ++callsSoFar[prefix]; number > 1)
+        prefix += "#" + std::to_string(number);
+      int64_t start = moved(call.point);
+      // The caller lists a result as its own.
+      for (const PlannedBuffer &buffer : callee.buffers)
+        if (!buffer.isResult)
+          adopted.push_back(adopt(buffer, prefix, start, *frames));
+      for (auto [frame, arena] : llvm::zip(*frames, callee.arenas)) {
+        replaced.insert(frame);
+        if (function.arenas[*frame->arena].peak == call.point)
+          peaks[*frame->arena] = start + arena.peak;
+      }
+      shifts[call.point + 1] = start - call.point + lengthOf(callee) - 1;
+    }
+
+    whole.buffers.clear();
+    llvm::SmallDenseSet<unsigned> changed;
+    for (const PlannedBuffer &buffer : function.buffers) {
+      if (replaced.contains(&buffer)) {
+        changed.insert(*buffer.arena);
+        continue;
+      }
+      for (Interval &interval : whole.buffers.emplace_back(buffer).lifetime)
+        interval = {moved(interval.begin), moved(interval.end)};
+    }
+    llvm::append_range(whole.buffers, adopted);
+    for (auto [index, arena] : llvm::enumerate(whole.arenas)) {
+      arena.peak = peaks[index].value_or(moved(arena.peak));
+      if (arena.symbolic || !changed.contains(index))
+        continue;
+      measureLoad(whole, index);
+      arena.proven = arena.bytes == arena.maxLoad;
+    }
+    return whole;
+  }
+
+  const Plan &plan;
+  std::map<const FunctionPlan *, FunctionPlan> done;
+  std::vector<const FunctionPlan *> stack;
+  size_t total = 0;
+};
+} // namespace
+
+FunctionPlan Plan::withCallees(const FunctionPlan &function) const {
+  return Inliner(*this).of(function);
+}
