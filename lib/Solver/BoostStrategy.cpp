@@ -10,23 +10,30 @@
 namespace berth::solver {
 namespace {
 
-/// Promoting sections spreads the waste evenly, and gains little by little.
-constexpr Urgency::Recipe levelling[] = {
-    {.squarings = 5, .roots = 5, .sectionBoost = 1},
-    {.squarings = 4, .roots = 4, .sectionBoost = 2}};
+struct Recipe {
+  Urgency::Recipe urgency;
+  Fill fill = Fill::Strict;
+};
 
-/// Promoting items unties a knot by luck, and soon or never, so it restarts.
-constexpr Urgency::Recipe untying[] = {
-    {.squarings = 3, .roots = 10, .itemBoost = 0.5},
-    {.squarings = 3, .roots = 0, .itemBoost = 0.5},
-    {.squarings = -1, .roots = 10, .itemBoost = 0.5},
-    {.squarings = -1, .roots = 0, .itemBoost = 0.5}};
+/// Promoting sections spreads the waste evenly.
+constexpr Recipe levelling[] = {
+    {{.squarings = 5, .roots = 6, .sectionBoost = 1}, Fill::Thrifty},
+    {{.squarings = 6, .roots = 5, .sectionBoost = 1}, Fill::Thrifty},
+    {{.squarings = -1, .roots = 8, .sectionBoost = 1}}};
+
+/// Promoting items unties a knot by luck, and soon or never.
+constexpr Recipe untying[] = {
+    {{.squarings = 3, .roots = 10, .itemBoost = 0.5}},
+    {{.squarings = 3, .roots = 0, .itemBoost = 0.5}},
+    {{.squarings = -1, .roots = 10, .itemBoost = 0.5}},
+    {{.squarings = -1, .roots = 0, .itemBoost = 0.5}}};
 
 class BoostStrategy final : public Strategy {
 public:
   BoostStrategy(const Task &task, const Skyline &skyline, Promote promote,
-                uint64_t seed)
-      : task(task), skyline(skyline), promote(promote), seed(seed) {}
+                uint64_t seed, Packing start)
+      : task(task), skyline(skyline), promote(promote), seed(seed),
+        last(std::move(start)) {}
 
   void step(Progress &progress, Work &allowance) override {
     if (passesLeft-- == 0)
@@ -34,7 +41,7 @@ public:
     Work work = 0;
     if (!last.offsets.empty())
       urgency->learn(last, progress.getGoal(), work);
-    last = skyline.pack(urgency->getOrder(work), work, task.deadline);
+    last = skyline.pack(urgency->getOrder(work), work, task.deadline, fill);
     if (last.height < progress.best.height)
       progress.offer(last);
     allowance -= work;
@@ -42,14 +49,15 @@ public:
 
 private:
   void restart() {
-    bool sections = promote == Promote::Sections;
-    uint64_t turn = seed + restarts++;
-    urgency.emplace(task.part,
-                    sections ? levelling[turn % std::size(levelling)]
-                             : untying[turn % std::size(untying)],
-                    seed << 24 | restarts);
-    passesLeft = (sections ? 32 : 6) * luby(restarts) - 1;
-    last = {};
+    std::span<const Recipe> recipes = untying;
+    if (promote == Promote::Sections)
+      recipes = levelling;
+    const Recipe &recipe = recipes[(seed + restarts) % recipes.size()];
+    urgency.emplace(task.part, recipe.urgency, seed << 24 | restarts);
+    fill = recipe.fill;
+    if (restarts++ > 0 || promote == Promote::Items)
+      last = {};
+    passesLeft = (promote == Promote::Sections ? 12 : 6) * luby(restarts) - 1;
   }
 
   Task task;
@@ -59,6 +67,7 @@ private:
   uint64_t restarts = 0;
   int64_t passesLeft = 0;
   std::optional<Urgency> urgency;
+  Fill fill = Fill::Strict;
   Packing last;
 };
 
@@ -66,8 +75,9 @@ private:
 
 std::unique_ptr<Strategy> makeBoostStrategy(const Task &task,
                                             const Skyline &skyline,
-                                            Promote promote, uint64_t seed) {
-  return std::make_unique<BoostStrategy>(task, skyline, promote, seed);
+                                            Promote promote, uint64_t seed,
+                                            const Packing &start) {
+  return std::make_unique<BoostStrategy>(task, skyline, promote, seed, start);
 }
 
 } // namespace berth::solver

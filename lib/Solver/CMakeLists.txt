@@ -25,6 +25,7 @@ berth_layer(Solver
     Skyline.cpp
     Solve.cpp
     Split.cpp
+    Terraces.cpp
     Urgency.cpp
     Validate.cpp
     WholeStrategy.cpp

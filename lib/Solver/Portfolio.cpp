@@ -142,7 +142,8 @@ void Portfolio::addLanes() {
   auto addBoost = [&](Promote promote, uint64_t seed) {
     Work shares = large ? 4 : 1;
     lanes.push_back(
-        {makeBoostStrategy(task, *skyline, promote, seed), shares, shares});
+        {makeBoostStrategy(task, *skyline, promote, seed, progress.best),
+         shares, shares});
   };
   if (large)
     addBoost(Promote::Sections, 0);

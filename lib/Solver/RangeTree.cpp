@@ -1,4 +1,4 @@
-// A range is a point (begin, end) in a k-d tree. A node has eight children, so
+// A range is a point (begin, end) in a k-d tree. A node has 16 children, so
 // that one pass of vector instructions tests them all.
 //
 // Invariant: a slot holds the best rank below it. Cost: O(log n) to set a rank
@@ -48,6 +48,14 @@ RangeTree::RangeTree(std::span<const Range> ranges) : slots(ranges.size()) {
   for (Range range : ranges)
     entries.push_back({range, static_cast<uint32_t>(entries.size())});
   arrange(entries, std::bit_ceil(entries.size()));
+
+  for (auto [begin, end] : ranges) {
+    if (begin >= std::ssize(earliestEnds))
+      earliestEnds.resize(begin + 1, std::numeric_limits<SectionId>::max());
+    earliestEnds[begin] = std::min(earliestEnds[begin], end);
+  }
+  for (size_t i = earliestEnds.size(); i-- > 1;)
+    earliestEnds[i - 1] = std::min(earliestEnds[i - 1], earliestEnds[i]);
 
   size_t total = 0;
   size_t count = std::max<size_t>(entries.size(), 1);
@@ -102,40 +110,74 @@ void RangeTree::setRanks(std::span<const Rank> ranks, Work &work) {
   work += 2 * ranks.size();
 }
 
-RangeTree::Rank RangeTree::findBest(Range bounds, Work &work) const {
-  Rank best = unranked;
-  descend(levels.size() - 1, 0, bounds, best, work);
+/// Depth first, best child first. Written without branches over the lanes, for
+/// the vectorizer; ranks are not negative.
+template <bool MustReach>
+RangeTree::Found RangeTree::search(Range bounds, Range reach,
+                                   Work &work) const {
+  constexpr size_t mostLevels = 8;
+  // For each level on the path, the ranks of the children yet to be visited.
+  std::array<Lanes, mostLevels> pending;
+  size_t level = levels.size() - 1;
+  size_t index = 0;
+  Work visits = 0;
+  auto enter = [&] {
+    ++visits;
+    const Node &node = nodes[levels[level] + index];
+    Lanes margins;
+    for (size_t lane = 0; lane < width; ++lane)
+      margins[lane] =
+          (node.begins[lane] - bounds.begin) | (bounds.end - node.ends[lane]);
+    if constexpr (MustReach) {
+      const Hulls *hull =
+          level > 0 ? &hulls[levels[level] + index - levels[1]] : nullptr;
+      const Lanes &begins = hull ? hull->begins : node.begins;
+      const Lanes &ends = hull ? hull->ends : node.ends;
+      for (size_t lane = 0; lane < width; ++lane)
+        margins[lane] |=
+            (reach.begin - begins[lane]) | (ends[lane] - reach.end);
+    }
+    for (size_t lane = 0; lane < width; ++lane)
+      margins[lane] = node.ranks[lane] | (margins[lane] >> 31 & unranked);
+    pending[level] = margins;
+  };
+
+  Found best;
+  for (enter(); level < levels.size();) {
+    Lanes open = pending[level];
+    Rank rank = findLeast(open);
+    if (rank < best.rank) {
+      unsigned matches = 0;
+      for (size_t lane = 0; lane < width; ++lane) {
+        matches |= -static_cast<unsigned>(open[lane] == rank) & 1U << lane;
+        open[lane] |= -(open[lane] == rank) & unranked;
+      }
+      size_t child = width * index + std::countr_zero(matches);
+      if (level > 0) {
+        pending[level--] = open;
+        index = child;
+        enter();
+        continue;
+      }
+      best = {rank, static_cast<Slot>(child)};
+    }
+    ++level;
+    index /= width;
+  }
+  work += 11 * visits;
   return best;
 }
 
-void RangeTree::descend(size_t level, size_t index, Range bounds, Rank &best,
-                        Work &work) const {
-  work += 8;
-  const Node &node = nodes[levels[level] + index];
-  // Written without branches, for the vectorizer. Ranks are not negative.
-  Lanes open;
-  for (size_t lane = 0; lane < width; ++lane) {
-    int32_t margins =
-        (node.begins[lane] - bounds.begin) | (bounds.end - node.ends[lane]);
-    open[lane] = node.ranks[lane] | (margins >> 31 & unranked);
-  }
-  if (level == 0) {
-    best = std::min(best, findLeast(open));
-    return;
-  }
-  const Hulls &hull = hulls[levels[level] + index - levels[1]];
-  for (Rank rank = findLeast(open); rank < best; rank = findLeast(open)) {
-    unsigned matches = 0;
-    for (size_t lane = 0; lane < width; ++lane)
-      matches |= static_cast<unsigned>(open[lane] == rank) << lane;
-    size_t lane = std::countr_zero(matches);
-    if (hull.begins[lane] >= bounds.begin && hull.ends[lane] <= bounds.end)
-      best = rank;
-    else
-      descend(level - 1, width * index + lane, bounds, best, work);
-    for (Rank &other : open)
-      other |= -(other == rank) & unranked;
-  }
+RangeTree::Found RangeTree::findBest(Range bounds, Work &work) const {
+  if (bounds.begin >= std::ssize(earliestEnds) ||
+      earliestEnds[bounds.begin] > bounds.end)
+    return {};
+  return search<false>(bounds, {}, work);
+}
+
+RangeTree::Found RangeTree::findBest(Range bounds, Range reach,
+                                     Work &work) const {
+  return search<true>(bounds, reach, work);
 }
 
 } // namespace berth::solver

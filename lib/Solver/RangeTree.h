@@ -9,7 +9,7 @@ namespace berth::solver {
 
 class RangeTree {
 public:
-  /// Lower is better.
+  /// Lower is better. Not negative, and no two ranges have the same.
   using Rank = int32_t;
   static constexpr Rank unranked = std::numeric_limits<Rank>::max();
 
@@ -25,17 +25,27 @@ public:
   /// Ranks all ranges at once, in linear time.
   void setRanks(std::span<const Rank> ranks, Work &work);
 
-  /// The best rank of a range that begins at or after `bounds.begin` and ends
-  /// at or before `bounds.end`, or `unranked`.
-  Rank findBest(Range bounds, Work &work) const;
+  struct Found {
+    Rank rank = unranked;
+    Slot slot = 0;
+    explicit operator bool() const { return rank != unranked; }
+  };
+
+  /// The best range that begins at or after `bounds.begin` and ends at or
+  /// before `bounds.end`.
+  Found findBest(Range bounds, Work &work) const;
+
+  /// The best of those that also begins at or before `reach.begin` and ends at
+  /// or after `reach.end`.
+  Found findBest(Range bounds, Range reach, Work &work) const;
 
 private:
-  static constexpr size_t width = 8;
+  static constexpr size_t width = 16;
   using Lanes = std::array<int32_t, width>;
 
   /// For each child: the best rank below it, the latest begin and the earliest
   /// end. In the lowest nodes, a child is one range.
-  struct alignas(32) Node {
+  struct alignas(64) Node {
     Lanes ranks, begins, ends;
   };
   /// For each child: the earliest begin and the latest end.
@@ -48,8 +58,8 @@ private:
   };
 
   static void arrange(std::span<Entry> entries, size_t slots);
-  void descend(size_t level, size_t index, Range bounds, Rank &best,
-               Work &work) const;
+  template <bool MustReach>
+  Found search(Range bounds, Range reach, Work &work) const;
 
   /// The first node of each level, from the lowest to the root. Slot `i` of a
   /// level is node `i` of the level below.
@@ -59,6 +69,9 @@ private:
   std::vector<Hulls> hulls;
   /// For each range, its slot in the lowest level.
   std::vector<Slot> slots;
+  /// For each begin, the earliest end of a range that begins there or later.
+  /// It turns most slivers away without a search.
+  std::vector<SectionId> earliestEnds;
 };
 
 } // namespace berth::solver

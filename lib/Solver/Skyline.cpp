@@ -83,8 +83,6 @@ private:
   std::span<const ItemId> order;
   Work &work;
   RangeTree stepTree, pinTree;
-  /// By rank.
-  std::vector<Plain> ranked;
   std::vector<Waiter> waiters;
   std::vector<Units> offsets;
 
@@ -100,7 +98,7 @@ private:
   size_t nextPin = 0;
 };
 
-Skyline::Skyline(const Part &part) : part(part) {
+void Skyline::listSteps() {
   steps.reserve(part.items.size());
   firstSteps.reserve(part.items.size() + 1);
   for (const Item &item : part.items) {
@@ -121,26 +119,17 @@ Skyline::Skyline(const Part &part) : part(part) {
       steps.push_back({hull, 0});
   }
   firstSteps.push_back(steps.size());
+}
 
-  std::vector<Range> ranges;
-  ranges.reserve(steps.size());
-  earliestEnds.assign(part.loads.size() + 1, part.loads.size() + 1);
-  for (auto [range, rise] : steps) {
-    ranges.push_back(range);
-    earliestEnds[range.begin] = std::min(earliestEnds[range.begin], range.end);
+Skyline::Skyline(const Part &part) : part(part) {
+  if (!part.hasGaps() && !part.hasPins()) {
+    terraces.emplace(part);
+    return;
   }
-  for (size_t i = part.loads.size(); i-- > 0;)
-    earliestEnds[i] = std::min(earliestEnds[i], earliestEnds[i + 1]);
+  listSteps();
+  std::vector<Range> ranges(steps.size());
+  std::ranges::transform(steps, ranges.begin(), &Step::range);
   stepTree = RangeTree(ranges);
-  plains.resize(part.items.size());
-  for (ItemId id = 0; id < std::ssize(plains); ++id) {
-    const Item &item = part.items[id];
-    size_t step = firstSteps[id];
-    plains[id].id = id;
-    if (firstSteps[id + 1] == step + 1 && item.alignment == 1 &&
-        item.shift == 0 && pins.empty())
-      plains[id] = {steps[step].range, item.size, stepTree.getSlot(step), id};
-  }
 
   // With its ends swapped, a pin is "within" the ranges that it meets.
   std::ranges::sort(pins);
@@ -154,16 +143,11 @@ Skyline::Pass::Pass(const Skyline &skyline, std::span<const ItemId> order,
                     Work &work)
     : skyline(skyline), order(order), work(work), stepTree(skyline.stepTree),
       pinTree(skyline.pinTree), waiters(order.size()),
-      offsets(skyline.part.getPins()),
-      valleys(skyline.part.loads.size(),
-              !skyline.pins.empty() || skyline.part.hasGaps()) {
+      offsets(skyline.part.getPins()), valleys(skyline.part.loads.size()) {
   std::vector<Rank> ranks(skyline.steps.size(), RangeTree::unranked);
   for (Rank rank = 0; rank < std::ssize(order); ++rank)
     if (!getSteps(order[rank]).empty())
       ranks[skyline.firstSteps[order[rank]]] = rank;
-  ranked.reserve(order.size());
-  for (ItemId id : order)
-    ranked.push_back(skyline.plains[id]);
   stepTree.setRanks(ranks, work);
   for (ItemId id = 0; id < std::ssize(order); ++id)
     waiters[id].looks =
@@ -191,16 +175,10 @@ void Skyline::Pass::close(Range range, Range valley) {
 }
 
 void Skyline::Pass::offerFreshValleys() {
-  for (Range valley : fresh) {
-    if (skyline.earliestEnds[valley.begin] > valley.end ||
-        !valleys.isValley(valley))
-      continue;
-    Rank rank = stepTree.findBest(valley, work);
-    if (rank != RangeTree::unranked) {
-      __builtin_prefetch(&ranked[rank]);
-      offers.push(rank, valley);
-    }
-  }
+  for (Range valley : fresh)
+    if (valleys.isValley(valley))
+      if (RangeTree::Found found = stepTree.findBest(valley, work))
+        offers.push(found.rank, valley);
   fresh.clear();
 }
 
@@ -234,7 +212,7 @@ bool Skyline::Pass::missesPinsOrSleeps(ItemId id, Rank rank, Units base) {
   std::span<const Step> steps = getSteps(id);
   for (size_t step = 0; step < steps.size(); ++step) {
     auto [range, rise] = steps[step];
-    Rank pin = pinTree.findBest({range.begin + 1, range.end - 1}, work);
+    Rank pin = pinTree.findBest({range.begin + 1, range.end - 1}, work).rank;
     if (pin != RangeTree::unranked && skyline.pins[pin].bottom < base + rise) {
       // The pin's top opens the only valley that can hold this step.
       watch(id, step, RangeTree::unranked);
@@ -246,15 +224,7 @@ bool Skyline::Pass::missesPinsOrSleeps(ItemId id, Rank rank, Units base) {
 }
 
 void Skyline::Pass::fill(Range valley, Rank rank) {
-  auto [range, size, slot, id] = ranked[rank];
-  if (size > 0) {
-    offsets[id] = level;
-    stepTree.setRank(slot, RangeTree::unranked, work);
-    close(range, valley);
-    tops.push(level + size, range);
-    work += 2 * changeCost;
-    return;
-  }
+  ItemId id = order[rank];
   const Item &item = skyline.part.items[id];
   Units offset = item.alignUp(level + item.shift);
   Units base = offset - item.shift;
@@ -323,7 +293,9 @@ Packing Skyline::Pass::run(const Deadline &deadline) {
 }
 
 Packing Skyline::pack(std::span<const ItemId> order, Work &work,
-                      const Deadline &deadline) const {
+                      const Deadline &deadline, Fill fill) const {
+  if (terraces)
+    return terraces->pack(order, fill, work, deadline);
   return Pass(*this, order, work).run(deadline);
 }
 

@@ -4,8 +4,7 @@
 #ifndef BERTH_SOLVER_SKYLINE_H
 #define BERTH_SOLVER_SKYLINE_H
 
-#include "Solver/Deadline.h"
-#include "Solver/RangeTree.h"
+#include "Solver/Terraces.h"
 
 namespace berth::solver {
 
@@ -15,9 +14,10 @@ public:
   explicit Skyline(const Part &part);
 
   /// Fills from the bottom up. Of the items that fit at a level, the one that
-  /// is first in `order` goes there. Passes can run side by side.
+  /// is first in `order` goes there. Passes can run side by side. With gaps or
+  /// pins, the fill is always strict.
   Packing pack(std::span<const ItemId> order, Work &work,
-               const Deadline &deadline = {}) const;
+               const Deadline &deadline = {}, Fill fill = Fill::Strict) const;
 
 private:
   class Pass;
@@ -34,23 +34,16 @@ private:
     auto operator<=>(const Pin &) const = default;
   };
 
-  /// What a pass needs to know of an item that has one step and no alignment,
-  /// in one place. For other items, `size` is 0.
-  struct Plain {
-    Range range;
-    Units size = 0;
-    RangeTree::Slot slot = 0;
-    ItemId id = 0;
-  };
+  void listSteps();
 
   const Part &part;
-  std::vector<Plain> plains;
+  /// If the part has no gaps or pins, this does the work, and the rest is
+  /// empty.
+  std::optional<Terraces> terraces;
   /// A buffer's steps are under its first item, unless it is pinned. If there
   /// are several, their hull follows them.
   std::vector<Step> steps;
   std::vector<uint32_t> firstSteps;
-  /// For each section, the earliest end of a step that begins there or later.
-  std::vector<SectionId> earliestEnds;
   /// Lowest first.
   std::vector<Pin> pins;
   RangeTree stepTree{{}}, pinTree{{}};

@@ -72,10 +72,11 @@ enum class Aim {
 enum class Promote { Sections, Items };
 
 /// Repeats the skyline packer, promoting what is live where it came out too
-/// high.
+/// high. Sections are first promoted by what `start` shows.
 std::unique_ptr<Strategy> makeBoostStrategy(const Task &task,
                                             const Skyline &skyline,
-                                            Promote promote, uint64_t seed);
+                                            Promote promote, uint64_t seed,
+                                            const Packing &start);
 
 /// Packs the part with its items merged.
 std::unique_ptr<Strategy> makeMergeStrategy(const Task &task);

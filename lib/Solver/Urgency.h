@@ -17,7 +17,7 @@ public:
     /// often. Negative for equal weights.
     int squarings = 5;
     /// An item's size counts by its square root, taken this often.
-    int roots = 8;
+    int roots = 6;
     /// How strongly `learn` promotes the sections that came out too high,
     double sectionBoost = 0;
     /// and at random the items that are live there.

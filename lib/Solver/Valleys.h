@@ -9,9 +9,9 @@ namespace berth::solver {
 
 class Valleys {
 public:
-  /// No section is free at first. `find` works only if it is `searchable`.
-  Valleys(size_t sections, bool searchable)
-      : partners(sections + 1, none), marks(searchable ? sections / 64 + 1 : 0),
+  /// No section is free at first.
+  explicit Valleys(size_t sections)
+      : partners(sections + 1, none), marks(sections / 64 + 1),
         markedWords(marks.size() / 64 + 1) {}
 
   bool isValley(Range range) const {
@@ -56,16 +56,13 @@ public:
   void add(Range valley) {
     partners[valley.begin] = valley.end;
     partners[valley.end] = valley.begin;
-    if (marks.empty())
-      return;
     marks[valley.begin / 64] |= getBit(valley.begin);
     markedWords[valley.begin / 4096] |= getBit(valley.begin / 64);
   }
 
   void remove(Range valley) {
     partners[valley.begin] = partners[valley.end] = none;
-    if (!marks.empty() &&
-        (marks[valley.begin / 64] &= ~getBit(valley.begin)) == 0)
+    if ((marks[valley.begin / 64] &= ~getBit(valley.begin)) == 0)
       markedWords[valley.begin / 4096] &= ~getBit(valley.begin / 64);
   }
 

@@ -39,6 +39,7 @@ TEST(Csv, ReadsFilesAsPeopleSaveThem) {
   for (std::string_view text :
        {"\xEF\xBB\xBFid,lower,upper,size\r\na,0,3,1024\r\nb,2,5,8\r\n",
         "id,lower,upper,size\ra,0,3,1024\rb,2,5,8",
+        "id,lower,upper,size\na,0E+00,3,1.024E+03\nb,2,5,8.00000e+00",
         "sep=;\nid;lower;upper;size\na;0;3;1024\nb;2;5;8,00\n",
         "id\tlower\tupper\tsize\na\t0\t3\t1 024\n\t\t\t\nb\t2\t5\t8\n",
         "\"id\",\"lower\",upper,size\n\"a\",\"0\",3,\"1,024\"\nb,2,5,8.0\n",
@@ -121,6 +122,13 @@ TEST(Csv, LocatesAFaultInARow) {
   std::string start = "id,lower,upper,size,alignment,gaps,offset\na,0,1,4\n\n";
   for (auto [row, message] : cases)
     EXPECT_EQ(normalize(start + row), std::string("row 4, column ") + message);
+}
+
+TEST(Csv, DoesNotTakeARowOfTotalsForABuffer) {
+  EXPECT_EQ(normalize(std::string(plain) + "Total,2,8,1032"),
+            "row 4, column 1 (id): this row adds up the others; remove it, or "
+            "rename it if it is a buffer");
+  EXPECT_EQ(read(std::string(plain) + "Total,2,7,1032").ids.size(), 3U);
 }
 
 TEST(Csv, LocatesAFaultInTheHeader) {

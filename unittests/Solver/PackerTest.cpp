@@ -67,14 +67,23 @@ TEST(RangeTree, FindsWhatAScanFinds) {
   Work work = 0;
   for (int step = 0; step < 2000; ++step) {
     size_t changed = random() % ranges.size();
-    ranks[changed] = step % 3 == 0 ? RangeTree::unranked : random() % 1000;
+    ranks[changed] = step % 3 == 0 ? RangeTree::unranked
+                                   : random() % 1000 * ranges.size() + changed;
     tree.setRank(tree.getSlot(changed), ranks[changed], work);
     Range bounds = drawRange();
+    Range reach = drawRange();
     RangeTree::Rank best = RangeTree::unranked;
-    for (size_t i = 0; i < ranges.size(); ++i)
-      if (ranges[i].begin >= bounds.begin && ranges[i].end <= bounds.end)
-        best = std::min(best, ranks[i]);
-    ASSERT_EQ(tree.findBest(bounds, work), best) << "step " << step;
+    RangeTree::Rank reaching = best;
+    for (size_t i = 0; i < ranges.size(); ++i) {
+      if (ranges[i].begin < bounds.begin || ranges[i].end > bounds.end)
+        continue;
+      best = std::min(best, ranks[i]);
+      if (ranges[i].begin <= reach.begin && ranges[i].end >= reach.end)
+        reaching = std::min(reaching, ranks[i]);
+    }
+    ASSERT_EQ(tree.findBest(bounds, work).rank, best) << "step " << step;
+    ASSERT_EQ(tree.findBest(bounds, reach, work).rank, reaching)
+        << "step " << step;
   }
 }
 
@@ -96,6 +105,32 @@ TEST(Greedy, PackingsAreValidAndCompactingRaisesNothing) {
     EXPECT_TRUE(
         std::ranges::equal(compact.offsets, loose.offsets, std::less_equal()));
   }
+}
+
+TEST(Terraces, PackingsAreValidWithAlignment) {
+  for (uint64_t seed = 0; seed < 100; ++seed) {
+    SCOPED_TRACE(seed);
+    Problem problem =
+        generateScatter({60, 100, 1, 99, {1, 1 + Bytes(seed % 8)}}, seed);
+    problem.buffers.push_back({9, 2, {{0, 100, Bytes(seed % 3), 7}}});
+    Part part = splitIntoParts(problem).parts.front();
+    Work work = 0;
+    for (Fill fill : {Fill::Strict, Fill::Thrifty})
+      expectValid(problem, part,
+                  Terraces(part).pack(orderBySize(part), fill, work, {}));
+  }
+}
+
+TEST(Terraces, AThriftyPassWastesLessUnderASteadyLoad) {
+  Problem problem = generateSteady(20'000, 1000, 1);
+  Part part = splitIntoParts(problem).parts.front();
+  Work work = 0;
+  auto getWaste = [&](Fill fill) {
+    Packing packing =
+        Terraces(part).pack(Urgency(part, {}).getOrder(work), fill, work, {});
+    return packing.height - boundByLoad(part);
+  };
+  EXPECT_LT(10 * getWaste(Fill::Thrifty), 9 * getWaste(Fill::Strict));
 }
 
 TEST(Greedy, KeepsPinsAndPartialGaps) {
@@ -141,6 +176,9 @@ TEST(Greedy, ShelvesWhatIsLeftWhenTimeIsUp) {
     EXPECT_LT(2 * cut, whole);
   };
   expectCutShort(FirstFit(part, overlaps));
+  expectCutShort(Skyline(part));
+  problem = generateSteady(1000, 50, 1);
+  part = splitIntoParts(problem).parts.front();
   expectCutShort(Skyline(part));
 }
 
