@@ -20,6 +20,7 @@ config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), str(llvm), os.environ["PATH"]])
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
+    ("%allocates", f"bash {here}/Inputs/allocates.sh"),
     ("%exits", f"bash {here}/Inputs/exits.sh"),
     ("%examples", str(here.parent / "examples")),
     ("%inputs", str(here / "Inputs")),

@@ -32,16 +32,29 @@ static LogicalResult writeProgram(Workbench &workbench) {
     if (path.ends_with(".mlirbc"))
       encoded = writeBytecodeToFile(workbench.module(), out);
     else
-      workbench.module()->print(out, OpPrintingFlags().assumeVerified());
+      out << OpWithFlags(workbench.module(), OpPrintingFlags().assumeVerified())
+          << "\n";
   });
   return success(succeeded(encoded) && succeeded(written));
+}
+
+static LogicalResult writeCsv(Workbench &workbench, const FunctionPlan &entry) {
+  const PlannedArena *arena = entry.arenaIn({});
+  if (arena && arena->symbolic)
+    return workbench.error()
+           << "the arena of '" << entry.name
+           << "' is symbolic, so it has no one packing problem; give --bound";
+  return workbench.files.write(workbench.request.csv, [&](raw_ostream &out) {
+    printCsv(entry, arena, out);
+  });
 }
 
 FailureOr<Outcome> berth::compile(Workbench &workbench,
                                   OwningOpRef<ModuleOp> *unplanned) {
   const Request &request = workbench.request;
   FailureOr<FunctionOpInterface> function = workbench.findEntry(
-      /*required=*/!request.json.empty() || request.compile.needsEntry());
+      /*required=*/!request.json.empty() || !request.csv.empty() ||
+      request.compile.needsEntry());
   if (failed(function))
     return failure();
   std::optional<std::string> name;
@@ -70,6 +83,9 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
       failed(workbench.files.write(request.json, [&](raw_ostream &out) {
         printJson(outcome.plan, *entry, out);
       })))
+    return failure();
+  if (!request.csv.empty() &&
+      failed(writeCsv(workbench, outcome.plan.withCallees(*entry))))
     return failure();
   if (!request.output.empty() && failed(writeProgram(workbench)))
     return failure();

@@ -85,6 +85,9 @@ std::vector<Flag> allFlags() {
       {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
       {"--json", "FILE", Planning, "write the entry function's plan as JSON",
        assign<&Request::json>},
+      {"--csv", "FILE", Planning,
+       "write its arena's packing problem, for 'berth solve'",
+       assign<&Request::csv>},
       {"--input", "X.npy", InRun, "the next argument",
        append<&Request::inputs>},
       {"--output", "Y.npy", InRun,
@@ -180,7 +183,7 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
     return wrong(request.command, "'--emit' needs '-o' here");
   SmallVector<StringRef> written(request.outputs.begin(),
                                  request.outputs.end());
-  written.append({request.output, request.json});
+  written.append({request.output, request.json, request.csv});
   for (StringRef path : written)
     if (!path.empty() && path != "/dev/null" && count(written, path) > 1)
       return wrong(request.command, "two outputs go to '" + path + "'");

@@ -1,5 +1,6 @@
 #include "Emit/Lowering.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
@@ -43,6 +44,14 @@ void berth::prepareForLLVM(ModuleOp module) {
   module.walk([&](Operation *op) {
     if (auto copy = dyn_cast<memref::CopyOp>(op))
       return expandCopy(copy);
+    // Translation crashes on a switch that passes values and has no case.
+    if (auto jump = dyn_cast<cf::SwitchOp>(op);
+        jump && jump.getCaseDestinations().empty()) {
+      OpBuilder builder(op);
+      cf::BranchOp::create(builder, op->getLoc(), jump.getDefaultDestination(),
+                           jump.getDefaultOperands());
+      return op->erase();
+    }
     if (auto scope = dyn_cast<memref::AllocaScopeOp>(op))
       return expandScope(scope);
     auto function = dyn_cast<func::FuncOp>(op);

@@ -135,11 +135,11 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
       bound = formulas.make<arith::MaxSIOp>(bound, formulas.constant(0));
     // The program may skip an allocation just because it would be too large.
     Value gate = gateOf(alloc);
+    gate = gate && !getConstantIntValue(gate) ? gate : Value();
     if (gate) {
       int64_t typical = formulas.typical(bound);
       bound = formulas.make<arith::SelectOp>(gate, bound, formulas.constant(0));
-      if (!getConstantIntValue(bound))
-        formulas.setTypical(bound, typical);
+      formulas.setTypical(bound, typical);
     }
     if (std::optional<int64_t> never = getConstantIntValue(bound))
       extent.factor = product(extent.factor, *never);

@@ -3,7 +3,7 @@
 
 #include "Plan/Plan.h"
 #include "mlir/IR/BuiltinTypes.h"
-#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
 
 #include <map>
 
@@ -79,7 +79,7 @@ private:
   static PlannedBuffer adopt(PlannedBuffer buffer, llvm::StringRef prefix,
                              int64_t start,
                              llvm::ArrayRef<const PlannedBuffer *> frames) {
-    buffer.name = (prefix + "/" + buffer.name).str();
+    buffer.name = (prefix + buffer.name).str();
     for (Interval &interval : buffer.lifetime)
       interval = {interval.begin + start, interval.end + start};
     if (!buffer.arena)
@@ -121,9 +121,15 @@ private:
           total + callee.buffers.size() > maxBuffers)
         continue;
       total += callee.buffers.size();
-      std::string prefix = "@" + callee.name;
+      llvm::StringRef name = callee.name;
+      name.consume_back(".body");
+      std::string prefix = ("@" + name).str();
       if (unsigned number = ++callsSoFar[prefix]; number > 1)
         prefix += "#" + std::to_string(number);
+      // A function's own body is no callee to its author.
+      prefix = name == function.name && function.calls.size() == 1
+                   ? ""
+                   : prefix + "/";
       int64_t start = moved(call.point);
       // The caller lists a result as its own.
       for (const PlannedBuffer &buffer : callee.buffers)
@@ -148,6 +154,10 @@ private:
         interval = {moved(interval.begin), moved(interval.end)};
     }
     llvm::append_range(whole.buffers, adopted);
+    llvm::StringSet<> names;
+    for (auto [number, buffer] : llvm::enumerate(whole.buffers))
+      while (!names.insert(buffer.name).second)
+        buffer.name += "#" + std::to_string(number);
     for (auto [index, arena] : llvm::enumerate(whole.arenas)) {
       arena.peak = peaks[index].value_or(moved(arena.peak));
       if (arena.symbolic || !changed.contains(index))

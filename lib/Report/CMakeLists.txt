@@ -1,1 +1,1 @@
-berth_mlir_layer(Report SOURCES Json.cpp Summary.cpp Text.cpp USES Plan)
+berth_mlir_layer(Report SOURCES Csv.cpp Json.cpp Summary.cpp Text.cpp USES Plan Solver)

@@ -15,6 +15,10 @@ void printSummary(const Plan &plan, const FunctionPlan *entry,
 void printJson(const Plan &plan, const FunctionPlan &entry,
                llvm::raw_ostream &out);
 
+/// The packing problem of an arena that is not symbolic, for `berth solve`.
+void printCsv(const FunctionPlan &function, const PlannedArena *arena,
+              llvm::raw_ostream &out);
+
 } // namespace berth
 
 #endif // BERTH_REPORT_REPORT_H

@@ -127,14 +127,16 @@ static Attribute makeWeight(ShapedType type, uint64_t seed) {
 
 LogicalResult berth::fakeWeights(ModuleOp module) {
   DenseMap<Attribute, Attribute> made;
+  uint64_t seed = 0;
   WalkResult result = module.walk([&](Operation *op) -> WalkResult {
     for (NamedAttribute attribute : op->getAttrDictionary()) {
       DenseResourceElementsAttr elided = asElided(attribute);
       if (!elided)
         continue;
       Attribute &weight = made[elided];
-      if (!weight)
-        weight = makeWeight(elided.getType(), made.size());
+      // This name is what MLIR prints for every weight that it leaves out.
+      if (!weight || elided.getRawHandle().getKey() == "__elided__")
+        weight = makeWeight(elided.getType(), ++seed);
       if (!weight)
         return emitError(op->getLoc())
                << "cannot make up a weight of " << elided.getType()

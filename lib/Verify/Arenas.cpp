@@ -100,7 +100,7 @@ PlacedBuffer verify::measure(memref::ViewOp view, const Arithmetic &arithmetic,
     std::optional<int64_t> least;
     for (Value bound : bounds)
       if (std::optional<int64_t> number = getConstantIntValue(bound);
-          number && (bounded || bound == length))
+          number && (bounded || bound == length || *number <= 0))
         least = std::min(least.value_or(*number), *number);
     if (least)
       size.factor = llvm::SaturatingMultiply<uint64_t>(

@@ -34,7 +34,7 @@ func.func @division(%unused: i64) {
   return
 }
 
-// RUN: %exits 1 berth run %s --input %t.zero.npy --entry greedy %{with} GREEDY
+// RUN: %{stops} --entry greedy %{with} GREEDY
 // GREEDY: berth: error: out of memory
 func.func @greedy(%n: i64) -> memref<?xi8> {
   %exbibyte = arith.constant 0x1000000000000000 : i64
