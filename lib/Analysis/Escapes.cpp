@@ -102,6 +102,8 @@ void Aliases::findEscapes(Operation *op) {
 
     if (wait)
       infos[value].waits.push_back(wait);
+    if (!startsTransfer(op) && (!endsBlock(op) || access == Access::None))
+      continue;
 
     for (unsigned index : originsOf(value)) {
       Origin &origin = allOrigins[index];

@@ -13,10 +13,16 @@ using namespace mlir;
 using namespace berth;
 
 Holders::Holders(const FlowGraph &graph, const Aliases &aliases)
-    : graph(graph), aliases(aliases), takersByOrigin(aliases.origins().size()) {
-  for (Value value : aliases.values())
+    : graph(graph), aliases(aliases), entries(aliases.origins().size()) {
+  for (Value value : aliases.values()) {
     if (aliases.isOwnedSource(value))
       takers.insert(value);
+    for (unsigned origin : aliases.originsAt(value)) {
+      entries[origin].push_back(value);
+      if (aliases.origins()[origin].pinnedAt)
+        pinned.set(origin);
+    }
+  }
   // A value that is found to take over has already passed on what it first
   // seemed to borrow, so the round is repeated.
   while (resolveBorrowing())
@@ -30,8 +36,7 @@ Holders::Holders(const FlowGraph &graph, const Aliases &aliases)
   for (auto [index, value] : llvm::enumerate(aliases.values())) {
     if (!takesOver(value))
       continue;
-    for (unsigned origin : aliases.originsOf(value))
-      takersByOrigin[origin].push_back(value);
+    
     findStretches(value, borrowers[value]);
     for (const Stretch &stretch : stretchesOf(value))
       byPoints.insert(stretch.points.first, stretch.points.last, index);
@@ -116,14 +121,10 @@ void Holders::findStretches(Value holder, ArrayRef<Value> borrowers) {
       if (Operation *user = home->getParent()->findAncestorOpInRegion(*wait))
         need(user, /*passedOn=*/false);
   }
-  for (unsigned origin : aliases.originsOf(holder)) {
-    if (!aliases.origins()[origin].pinnedAt)
-      continue;
+  if (aliases.originsOf(holder).intersects(pinned))
     for (Block *block : graph.dominatedBy(home))
       if (&block->back() != holder.getDefiningOp())
         need(&block->back(), endsBlock(&block->back()));
-    break;
-  }
 
   for (size_t i = 1; i < found.size(); ++i) {
     Block *block = (found.begin() + i)->first;
@@ -149,6 +150,13 @@ void Holders::findStretches(Value holder, ArrayRef<Value> borrowers) {
   llvm::sort(result, [](const Stretch &a, const Stretch &b) {
     return a.points.first < b.points.first;
   });
+}
+
+SmallVector<Value, 1> Holders::takersOf(unsigned origin) const {
+  llvm::SmallSetVector<Value, 8> reached(entries[origin].begin(), entries[origin].end());
+  for (size_t i = 0; i < reached.size(); ++i)
+    reached.insert_range(aliases.flowsOutOf(reached[i]));
+  return llvm::filter_to_vector<1>(reached, [&](Value value) { return takesOver(value); });
 }
 
 ArrayRef<Stretch> Holders::stretchesOf(Value holder) const {

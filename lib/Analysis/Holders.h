@@ -39,9 +39,7 @@ public:
     return borrowed.at(value);
   }
   /// The values that take over buffers of an origin, its own among them.
-  llvm::ArrayRef<mlir::Value> takersOf(unsigned origin) const {
-    return takersByOrigin[origin];
-  }
+  llvm::SmallVector<mlir::Value, 1> takersOf(unsigned origin) const;
 
   /// Where a holder that may own a buffer is live, in the order of points.
   llvm::ArrayRef<Stretch> stretchesOf(mlir::Value holder) const;
@@ -65,7 +63,9 @@ private:
   const Aliases &aliases;
   llvm::DenseSet<mlir::Value> takers;
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 1>> borrowed;
-  std::vector<llvm::SmallVector<mlir::Value, 1>> takersByOrigin;
+  /// The values as which each origin enters.
+std::vector<llvm::SmallVector<mlir::Value, 1>> entries;
+OriginSet pinned;
   llvm::DenseMap<mlir::Value, llvm::SmallVector<Stretch, 1>> stretches;
   /// Each stretch, with the index of its holder in `Aliases::values()`.
   using StretchTree = llvm::IntervalTree<Point, unsigned>;

@@ -28,6 +28,7 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
                      const Holders &holders)
     : graph(graph), aliases(aliases), holders(holders),
       events(aliases.origins().size()) {
+findSharing();
   for (Operation *op : graph.ops())
     for (OpOperand &use : op->getOpOperands())
       if (isMemRef(use.get()))
@@ -54,6 +55,26 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
   }
 }
 
+void Lifetimes::findSharing() {
+  // Beyond this, a lifetime of its own for each would take quadratic time.
+  constexpr unsigned maxSharers = 256;
+  for (Value value : aliases.values()) {
+    const OriginSet &origins = aliases.originsOf(value);
+    if (holders.takesOver(value))
+      for (const Flow &flow : aliases.flowsInto(value))
+        passedOn |= aliases.originsOf(flow.from);
+    if (origins.count() > maxSharers)
+      crowded |= origins;
+  }
+  for (Value value : aliases.values()) {
+    if (!aliases.originsOf(value).intersects(crowded))
+      continue;
+    for (const Stretch &stretch : holders.stretchesOf(value))
+      crowdedPoints = {std::min(crowdedPoints.first, stretch.points.first),
+                       std::max(crowdedPoints.last, stretch.points.last)};
+  }
+}
+
 void Lifetimes::record(OpOperand &use) {
   Operation *op = use.getOwner();
   if (graph.isReturn(op))
@@ -65,7 +86,9 @@ void Lifetimes::record(OpOperand &use) {
   PointRange step = graph.stepOf(op);
   if (graph.isSequential(op) && !graph.opaqueParentOf(op))
     step.last = step.first;
-  for (unsigned index : aliases.originsOf(use.get())) {
+  OriginSet origins = aliases.originsOf(use.get());
+origins.intersectWithComplement(crowded);
+for (unsigned index : origins) {
     const Origin &origin = aliases.origins()[index];
     if (!origin.isOwned())
       continue;
@@ -82,7 +105,10 @@ void Lifetimes::record(OpOperand &use) {
 
 PointSet Lifetimes::heldPoints(unsigned origin) const {
   SmallVector<PointRange> ranges;
-  for (Value holder : holders.takersOf(origin))
+if (crowded.test(origin))
+ranges.push_back(crowdedPoints);
+else
+for (Value holder : holders.takersOf(origin))
     for (const Stretch &stretch : holders.stretchesOf(holder))
       ranges.push_back(stretch.points);
   for (unsigned table : aliases.origins()[origin].tables)
@@ -101,7 +127,11 @@ bool Lifetimes::outlivesNextInstance(unsigned origin) const {
           graph.mayRepeat(value.getDefiningOp(), table.getParentRegion()))
         return true;
   }
-  return llvm::any_of(holders.takersOf(origin), [&](Value holder) {
+  if (!isPassedOn(origin))
+return false;
+OriginSet only;
+only.set(origin);
+return llvm::any_of(holders.liveAt(graph.definitionOf(value), only), [&](Value holder) {
     return holder != value &&
            holders.isLiveAfter(holder, graph.definitionOf(value));
   });
@@ -113,7 +143,7 @@ PointSet Lifetimes::of(unsigned origin) const {
   if (source.escapesAt)
     return PointSet({{graph.definitionOf(source.value),
                       graph.segments().back().points.last}});
-  if (source.pinnedAt || !source.tables.empty() || outlivesNextInstance(origin))
+  if (source.pinnedAt || crowded.test(origin) || !source.tables.empty() || outlivesNextInstance(origin))
     return held;
 
   llvm::SmallMapVector<unsigned, SmallVector<Event, 2>, 2> bySegment;

@@ -23,7 +23,10 @@ public:
   /// Whether an allocation may run again while its earlier buffer is in use.
   bool outlivesNextInstance(unsigned origin) const;
 
-  bool isReturned(unsigned origin) const { return returned.test(origin); }
+  /// Whether any value but its own takes the buffer over.
+bool isPassedOn(unsigned origin) const { return passedOn.test(origin); }
+
+bool isReturned(unsigned origin) const { return returned.test(origin); }
 
 private:
   struct Event {
@@ -32,7 +35,8 @@ private:
     Kind kind;
   };
 
-  void record(mlir::OpOperand &use);
+  void findSharing();
+void record(mlir::OpOperand &use);
   PointSet heldPoints(unsigned origin) const;
 
   const FlowGraph &graph;
@@ -41,6 +45,11 @@ private:
   /// For each origin, in the order of points, at most one a step.
   std::vector<llvm::SmallVector<Event, 4>> events;
   OriginSet returned;
+  /// The origins that a value other than their own takes over.
+  OriginSet passedOn;
+  /// Those that share a value with very many others, and one range for them all.
+  OriginSet crowded;
+  PointRange crowdedPoints{std::numeric_limits<Point>::max(), 0};
 };
 
 } // namespace berth

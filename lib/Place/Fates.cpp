@@ -114,6 +114,10 @@ public:
       flagged.clear();
       unflaggable.reset();
       recognizable.clear();
+      heap.clear();
+      for (unsigned origin = 0; origin < fates.size(); ++origin)
+        if (is(origin, Fate::Kind::Heap))
+          heap.set(origin);
       settleFrees();
       for (Value value : facts.aliases.values())
         if (facts.holders.takesOver(value))
@@ -171,13 +175,14 @@ private:
   void settleHolder(Value holder) {
     const OriginSet &origins = facts.aliases.originsOf(holder);
     auto onHeap = [&](unsigned origin) { return is(origin, Fate::Kind::Heap); };
-    if (llvm::none_of(origins, onHeap))
-      return;
+    OriginSet foreign = origins;
+if (!foreign.intersectWithComplement(heap))
+return;
     bool isShifted = facts.aliases.isShifted(holder);
     auto isPlain = [&](unsigned other) {
       return onHeap(other) || (!isShifted && isRecognizable(other));
     };
-    if (llvm::all_of(origins, isPlain))
+    if (llvm::all_of(foreign, isPlain))
       return;
     if (!unflaggable)
       unflaggable = findUnshadowed(facts, fates, Shadow::Flag);
@@ -214,9 +219,10 @@ private:
   DenseSet<Value> &flagged;
   llvm::MapVector<Operation *, OriginSet> freedBy;
   OriginSet freedByProgram;
-  /// These two are as of some time in this round; the last round changes
+  /// These three are as of some time in this round; the last round changes
   /// nothing.
-  std::optional<DenseSet<Value>> unflaggable;
+  OriginSet heap;
+std::optional<DenseSet<Value>> unflaggable;
   DenseMap<unsigned, bool> recognizable;
   bool changed = false;
 };

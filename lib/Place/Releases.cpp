@@ -238,7 +238,7 @@ private:
     OriginSet mine = aliases.originsOf(holder), foreign = mine;
     mine &= heap;
     foreign.intersectWithComplement(heap);
-    if (mine.count() > 1 || holders.takersOf(mine.find_first()).size() > 1)
+    if (mine.count() > 1 || facts.lifetimes.isPassedOn(mine.find_first()))
       for (Value other : holders.liveAt(pointOf(site), mine))
         if (other != holder &&
             (pending.contains(other) || survives(other, site)) &&

@@ -162,7 +162,7 @@ std::vector<Arena> verify::findArenas(const Control &control,
     Arena &arena = arenas[found->second];
     arena.buffers.push_back(measure(view, arithmetic, arena.bytes.has_value()));
     arena.buffers.back().trace =
-        trace({Source::Kind::Placed, view}, control, uses);
+        trace(Source{Source::Kind::Placed, view}, control, uses);
   });
   return arenas;
 }

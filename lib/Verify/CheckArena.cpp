@@ -163,8 +163,7 @@ void verify::checkArena(const Arena &arena, const Control &control,
   for (const PlacedBuffer &buffer : arena.buffers) {
     findings.verdict.buffers += !buffer.view->hasAttr(marks::frame);
     checkExtent(buffer, arena, control, arithmetic, findings);
-    reportMishaps({Source::Kind::Placed, buffer.view->getResult(0)},
-                  buffer.trace,
+    reportMishaps(buffer.trace,
                   /*lenient=*/false, findings);
   }
   checkOverlaps(arena, control, arithmetic, findings);

@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -73,7 +74,8 @@ static std::optional<Choice> readChoice(Operation *op) {
 static void checkChoices(ArrayRef<Operation *> ops, const Control &control,
                          const Uses &uses, Findings &findings) {
   std::vector<Choice> choices;
-  DenseMap<Value, SmallVector<size_t>> choosers;
+  DenseMap<Value, size_t> firstChoosers;
+llvm::IntEqClasses sharing(ops.size());
   for (Operation *op : ops) {
     std::optional<Choice> choice = readChoice(op);
     if (!choice) {
@@ -86,17 +88,20 @@ static void checkChoices(ArrayRef<Operation *> ops, const Control &control,
       findings.add(true, op->getLoc(),
                    "this buffer may find each of its slots taken");
     for (Value slot : choice->slots)
-      choosers[slot].push_back(choices.size());
+      sharing.join(firstChoosers.try_emplace(slot, choices.size()).first->second, choices.size());
     choices.push_back(std::move(*choice));
   }
-  for (const Choice &choice : choices) {
+  llvm::MapVector<unsigned, SmallVector<const Choice *>> groups;
+  for (auto [index, choice] : llvm::enumerate(choices))
+    groups[sharing.findLeader(index)].push_back(&choice);
+  for (ArrayRef<const Choice *> group : llvm::make_second_range(groups)) {
     Renewals renewals;
-    for (Value slot : choice.slots)
-      for (size_t other : choosers[slot])
-        renewals.try_emplace(choices[other].start, &choices[other].renewal);
-    Source source{Source::Kind::Chosen, choice.op->getResult(0), &renewals};
-    reportMishaps(source, trace(source, control, uses), /*lenient=*/false,
-                  findings);
+    SmallVector<Source> sources;
+    for (const Choice *choice : group) {
+      renewals.try_emplace(choice->start, &choice->renewal);
+      sources.push_back({Source::Kind::Chosen, choice->op->getResult(0), &renewals});
+    }
+    reportMishaps(trace(sources, control, uses), /*lenient=*/false, findings);
   }
 }
 

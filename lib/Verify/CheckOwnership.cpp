@@ -7,7 +7,7 @@
 
 #include "Plan/Marks.h"
 #include "Verify/Findings.h"
-#include "llvm/ADT/StringSet.h"
+#include "llvm/ADT/IntEqClasses.h"
 
 using namespace mlir;
 using namespace berth;
@@ -36,14 +36,15 @@ static std::pair<StringRef, StringRef> wordsFor(Mishap::Kind kind) {
   llvm_unreachable("every mishap has words");
 }
 
-void verify::reportMishaps(Source source, const Trace &trace, bool lenient,
-                           Findings &findings) {
+static bool isOurs(Source source) {
   Operation *maker = source.value.getDefiningOp();
-  bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
-  bool ours = source.kind == Source::Kind::Placed ||
-              source.kind == Source::Kind::Chosen ||
-              (source.kind == Source::Kind::Owned && !unmanaged &&
-               (maker->hasAttr(marks::buffer) || maker->hasAttr(marks::arena)));
+  if (source.kind != Source::Kind::Owned)
+    return source.kind != Source::Kind::Borrowed;
+  return !maker->hasAttr(marks::unmanaged) &&
+         (maker->hasAttr(marks::buffer) || maker->hasAttr(marks::arena));
+}
+
+void verify::reportMishaps(const Trace &trace, bool lenient, Findings &findings) {
   auto stopsShort = [](const Mishap &mishap) {
     return mishap.kind == Mishap::Kind::Lost ||
            mishap.kind == Mishap::Kind::TooManyPaths;
@@ -52,7 +53,10 @@ void verify::reportMishaps(Source source, const Trace &trace, bool lenient,
                      llvm::none_of(trace.mishaps, stopsShort);
 
   for (const Mishap &mishap : trace.mishaps) {
-    bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
+    Source source = mishap.source;
+Operation *maker = source.value.getDefiningOp();
+bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
+bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
     // A function may free what it is given: that is between it and its caller.
     if (source.kind == Source::Kind::Borrowed && !ourFree &&
         (!maker || stopsShort(mishap)))
@@ -60,16 +64,37 @@ void verify::reportMishaps(Source source, const Trace &trace, bool lenient,
     bool excused =
         stopsShort(mishap) || (unmanaged && mishap.kind == Mishap::Kind::Leak);
     auto [what, where] = wordsFor(mishap.kind);
-    findings.add(!excused && (ours || ourFree || unavoidable),
+    findings.add(!excused && (isOurs(source) || ourFree || unavoidable),
                  source.value.getLoc(), nameOf(source.value) + " " + what,
                  {{mishap.op, where.str()}});
   }
 }
 
-void verify::checkOwnership(const Control &control, const Uses &uses,
-                            Findings &findings) {
+/// Groups the sources that may come to share a value.
+static SmallVector<SmallVector<Source, 1>> findFamilies(ArrayRef<Source> sources,
+                                                        const Control &control, const Uses &uses) {
+  llvm::IntEqClasses classes(sources.size());
+  DenseMap<Value, unsigned> firstReachedBy;
+  for (auto [index, source] : llvm::enumerate(sources))
+    uses.follow(source.value, control, [&](Value value) {
+      auto [first, isNew] = firstReachedBy.try_emplace(value, index);
+      classes.join(first->second, index);
+      return isNew;
+    });
+  classes.compress();
+  SmallVector<SmallVector<Source, 1>> families(classes.getNumClasses());
+  for (auto [index, source] : llvm::enumerate(sources))
+    families[classes[index]].push_back(source);
+  return families;
+}
+
+void verify::checkOwnership(const Control &control, const Uses &uses, Findings &findings) {
+  SmallVector<Source> ours;
   auto check = [&](Source source, bool lenient) {
-    reportMishaps(source, trace(source, control, uses), lenient, findings);
+    if (isOurs(source) && !isArena(source.value))
+      ours.push_back(source);
+    else
+      reportMishaps(trace(source, control, uses), lenient, findings);
   };
   auto checkBorrowed = [&](Value value) {
     if (isArena(value))
@@ -99,4 +124,6 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
           returned.fresh)
         check({Source::Kind::Owned, result}, returned.foreign);
   });
+  for (ArrayRef<Source> family : findFamilies(ours, control, uses))
+    reportMishaps(trace(family, control, uses), /*lenient=*/false, findings);
 }

@@ -44,7 +44,7 @@ void checkInstances(const Control &control, const Uses &uses,
 /// Leaks, and frees that come twice, too early or for the wrong buffer.
 void checkOwnership(const Control &control, const Uses &uses,
                     Findings &findings);
-void reportMishaps(Source source, const Trace &trace, bool lenient,
+void reportMishaps(const Trace &trace, bool lenient,
                    Findings &findings);
 
 } // namespace berth::verify

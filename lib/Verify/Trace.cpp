@@ -30,28 +30,38 @@ struct Node {
 
 class Tracer {
 public:
-  Tracer(Source source, const Control &control, const Uses &uses)
-      : source(source), control(control), uses(uses) {}
+  Tracer(ArrayRef<Source> sources, const Control &control, const Uses &uses)
+      : sources(sources), source(sources.front()), control(control), uses(uses) {}
 
   Trace run() {
-    SmallVector<Value> start = startingValues();
-    findRelevantOps(start);
-    begin(start);
-    for (unsigned index = 0; index < nodes.size(); ++index) {
-      if (nodes.size() > maxStatesPerOp * (relevant.size() + blocks.size())) {
-        report(Mishap::Kind::TooManyPaths, nodes[index].from.op);
-        break;
+    SmallVector<Value> all;
+    for (Source next : sources)
+      llvm::append_range(all, startingValues(next));
+    findRelevantOps(all);
+    unsigned index = 0;
+    for (Source next : sources) {
+      source = next;
+      begin(startingValues(source));
+      for (; index < nodes.size(); ++index) {
+        if (nodes.size() > maxStatesPerOp * (relevant.size() + blocks.size())) {
+          report(Mishap::Kind::TooManyPaths, nodes[index].from.op);
+          return finish();
+        }
+        advance(index);
       }
-      advance(index);
     }
+    return finish();
+  }
+
+private:
+  Trace finish() {
     if (source.kind == Source::Kind::Placed)
       findLifetime();
     return std::move(result);
   }
 
-private:
-  /// The source, and the other values that may be the same buffer at once.
-  SmallVector<Value> startingValues() const {
+/// The source, and the other values that may be the same buffer at once.
+  SmallVector<Value> startingValues(Source source) const {
     SmallVector<Value> values = {source.value};
     if (auto call = source.value.getDefiningOp<CallOpInterface>())
       for (unsigned twin : uses.of(cast<OpResult>(source.value)).twins)
@@ -177,8 +187,8 @@ private:
   }
 
   void report(Mishap::Kind kind, Operation *op) {
-    if (!llvm::is_contained(result.mishaps, Mishap{kind, op}))
-      result.mishaps.push_back({kind, op});
+    if (reported.insert({kind, op}).second)
+result.mishaps.push_back({kind, op, source});
   }
 
   void endPath(const State &state, Operation *last) {
@@ -315,8 +325,10 @@ private:
     }
   }
 
-  Source source;
-  const Control &control;
+  ArrayRef<Source> sources;
+/// The one being traced.
+Source source;
+const Control &control;
   const Uses &uses;
   DenseSet<Operation *> relevant;
   DenseSet<Block *> blocks;
@@ -324,11 +336,12 @@ private:
   SetVector<Value> guards;
   std::vector<Node> nodes;
   std::map<std::pair<Tick, State>, unsigned> indices;
-  Trace result;
+  DenseSet<std::pair<Mishap::Kind, Operation *>> reported;
+Trace result;
 };
 } // namespace
 
-Trace berth::verify::trace(Source source, const Control &control,
+Trace berth::verify::trace(ArrayRef<Source> sources, const Control &control,
                            const Uses &uses) {
-  return Tracer(source, control, uses).run();
+  return Tracer(sources, control, uses).run();
 }

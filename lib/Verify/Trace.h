@@ -58,7 +58,8 @@ struct Mishap {
 
   Kind kind;
   mlir::Operation *op;
-  bool operator==(const Mishap &) const = default;
+/// The first source whose instance came to it.
+Source source;
 };
 
 /// The ticks from `first` to `last`, both included.
@@ -79,7 +80,10 @@ struct Trace {
   bool addressTaken = false;
 };
 
-Trace trace(Source source, const Control &control, const Uses &uses);
+/// Several sources must be of one kind, `Owned` or `Chosen`, with the same
+/// renewals. Their instances share each state that they have in common, so a
+/// chain of values that each may pass any of them on is walked once.
+Trace trace(llvm::ArrayRef<Source> sources, const Control &control, const Uses &uses);
 
 } // namespace berth::verify
 
