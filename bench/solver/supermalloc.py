@@ -1,4 +1,4 @@
-"""supermalloc.py SECONDS [CAPACITY] < IN.csv: omnimalloc's SuperMalloc on one thread."""
+"""supermalloc.py SECONDS [CAPACITY] < IN.csv: omnimalloc's SuperMalloc."""
 
 import csv
 import importlib
@@ -10,13 +10,16 @@ from typing import Any
 omnimalloc: Any = importlib.import_module("omnimalloc")
 supermalloc: Any = importlib.import_module("omnimalloc.allocators.supermalloc")
 
+# It races its orders, a thread each. On fewer threads, only the first order would run.
+THREADS = len(supermalloc.DEFAULT_HEURISTICS)
+
 
 def fit(buffers: tuple[Any, ...], capacity: int, seconds: float) -> Any:
     """Its public interface only minimizes, so this runs one round of its search."""
     deadline = supermalloc.make_deadline(seconds)
     base = supermalloc.Partition.from_allocations(buffers)
     orders = [base.reorder("".join(keys)) for keys in supermalloc.DEFAULT_HEURISTICS]
-    found = supermalloc._Portfolio(orders, 1, deadline).solve((capacity + 1,))
+    found = supermalloc._Portfolio(orders, THREADS, deadline).solve((capacity + 1,))
     return found.allocations if found else None
 
 
@@ -31,7 +34,11 @@ def main() -> None:
     if len(sys.argv) > 2:
         placed = fit(buffers, int(sys.argv[2]), seconds)
     else:
-        placed = supermalloc.SupermallocAllocator(seconds, num_threads=1).solve(buffers).allocations
+        placed = (
+            supermalloc.SupermallocAllocator(seconds, num_threads=THREADS)
+            .solve(buffers)
+            .allocations
+        )
     print(f"cpu {time.process_time() - start}", file=sys.stderr)
     if placed:
         print("id,lower,upper,size,offset")

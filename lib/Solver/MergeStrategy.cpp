@@ -27,20 +27,21 @@ public:
   bool isSpent() const override { return spent; }
 
 private:
+  /// Merging is free, like the first greedy packings. Otherwise it would use up
+  /// the first round, which may be all that a large part gets.
   Work start(const Progress &progress) {
-    Work work = 0;
-    merging.emplace(task.part, work, task.deadline);
+    merging.emplace(task.part, task.deadline);
     // Otherwise it would only repeat what the other strategies do.
     spent = 3 * merging->countBlocks() > 2 * task.part.items.size();
     if (spent)
-      return work;
+      return 0;
     merged = merging->makePart();
     Rules rules = task.rules;
     rules.merges = false;
     portfolio.emplace(merged,
                       std::max(progress.lowerBound, boundByLoad(merged)),
                       progress.capacity, rules, task.deadline);
-    return work + 500 * merged.items.size();
+    return 500 * merged.items.size();
   }
 
   Task task;

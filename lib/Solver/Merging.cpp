@@ -12,8 +12,7 @@ static uint64_t hash(uint64_t a, uint64_t b) {
   return (a * 0x9E3779B97F4A7C15 + b) * 0xD6E8FEB86659FD93 >> 31;
 }
 
-Merging::Merging(const Part &part, Work &work, const Deadline &deadline)
-    : part(part) {
+Merging::Merging(const Part &part, const Deadline &deadline) : part(part) {
   blocks.reserve(2 * part.items.size());
   for (const Item &item : part.items) {
     bool plain = item.ranges.size() == 1 && item.alignment == 1 &&
@@ -25,7 +24,6 @@ Merging::Merging(const Part &part, Work &work, const Deadline &deadline)
   for (size_t before = SIZE_MAX;
        loose.size() < before - before / 32 && !deadline.hasPassed();) {
     before = loose.size();
-    work += 40 * before;
     stackEqualLifetimes();
     chainEqualSizes();
   }

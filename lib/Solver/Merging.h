@@ -13,7 +13,7 @@ namespace berth::solver {
 
 class Merging {
 public:
-  Merging(const Part &part, Work &work, const Deadline &deadline = {});
+  Merging(const Part &part, const Deadline &deadline = {});
 
   size_t countBlocks() const { return loose.size() + kept.size(); }
 

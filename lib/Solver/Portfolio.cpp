@@ -92,26 +92,42 @@ Portfolio::Portfolio(const Part &part, Bytes lowerBound,
                      Deadline deadline)
     : task{part, nullptr, rules, deadline},
       progress{lowerBound, {{}, std::numeric_limits<Bytes>::max()}, capacity} {
-  packGreedily();
+  // The quicker one goes first.
+  bool gaps = part.hasGaps();
+  if (!gaps && part.items.size() > mostItemsForAll) {
+    packBySkyline();
+    packByFirstFit();
+  } else {
+    packByFirstFit();
+    if (!gaps || !overlaps)
+      packBySkyline();
+  }
   if (progress.best.offsets.empty())
     progress.offer(shelveTheRest(part, part.getPins()));
 }
 
-void Portfolio::packGreedily() {
-  const Part &part = task.part;
-  Work uncharged = 0;
-  if (!task.deadline.hasPassed() && canAffordOverlaps(part)) {
-    task.overlaps = &overlaps.emplace(part);
-    progress.offer(FirstFit(part, *overlaps)
-                       .pack(orderBySize(part), uncharged, task.deadline));
-    if (progress.isClosed() || part.hasGaps())
-      return;
-  }
-  if (task.deadline.hasPassed())
+/// Even a part that cannot fit gets one packing worth reporting.
+bool Portfolio::wantsGreedy() const {
+  return (progress.best.offsets.empty() || !progress.isClosed()) &&
+         !task.deadline.hasPassed();
+}
+
+void Portfolio::packByFirstFit() {
+  if (!wantsGreedy() || !canAffordOverlaps(task.part))
     return;
-  skyline.emplace(part);
+  Work uncharged = 0;
+  task.overlaps = &overlaps.emplace(task.part);
+  progress.offer(FirstFit(task.part, *overlaps)
+                     .pack(orderBySize(task.part), uncharged, task.deadline));
+}
+
+void Portfolio::packBySkyline() {
+  if (!wantsGreedy())
+    return;
+  Work uncharged = 0;
+  skyline.emplace(task.part);
   if (!task.deadline.hasPassed())
-    progress.offer(skyline->pack(Urgency(part, {}).getOrder(uncharged),
+    progress.offer(skyline->pack(Urgency(task.part, {}).getOrder(uncharged),
                                  uncharged, task.deadline));
 }
 

@@ -36,7 +36,9 @@ private:
     Work allowance = 0;
   };
 
-  void packGreedily();
+  bool wantsGreedy() const;
+  void packByFirstFit();
+  void packBySkyline();
   void addLanes();
   Work getShares(const Lane &lane) const;
   Work runLane(Lane &lane, Work share, Progress &outcome) const;

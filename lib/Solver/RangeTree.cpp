@@ -121,7 +121,7 @@ RangeTree::Found RangeTree::search(Range bounds, Range reach,
   size_t level = levels.size() - 1;
   size_t index = 0;
   Work visits = 0;
-  auto enter = [&] {
+  auto enter = [&]() __attribute__((always_inline)) {
     ++visits;
     const Node &node = nodes[levels[level] + index];
     Lanes margins;

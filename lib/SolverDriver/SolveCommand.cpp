@@ -58,10 +58,9 @@ private:
 
 Solution search(const Problem &problem, const Arguments &arguments,
                 Clock::time_point start) {
-  // Winding up and writing take about as long as reading did.
-  Clock::duration reserve =
-      (Clock::now() - start) *
-      (1 + arguments.validate + 2 * !arguments.json.empty());
+  // Winding up and writing take time in proportion to what reading took.
+  int halves = 3 + 2 * arguments.validate + 4 * !arguments.json.empty();
+  Clock::duration reserve = (Clock::now() - start) * halves / 2;
   ProgressLine line(start);
   auto solveFor = [&](std::optional<Bytes> capacity) {
     Options options{.capacity = capacity,

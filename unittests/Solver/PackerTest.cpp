@@ -186,8 +186,7 @@ TEST(Merging, UndoesTheCutsOfARectangle) {
   Problem problem = generateCuts(3000, 1);
   problem.buffers.push_back({1, 1, {{0, 1 << 30}}});
   Part part = splitIntoParts(problem).parts.front();
-  Work work = 0;
-  Merging merging(part, work);
+  Merging merging(part);
   ASSERT_EQ(merging.countBlocks(), 1U);
   Packing packing = merging.expand({{0}});
   expectValid(problem, part, packing);
@@ -201,7 +200,7 @@ TEST(Merging, KeepsPinsAlignmentAndGaps) {
     Problem problem = generateTied(60, 8, 3, seed);
     Part part = splitIntoParts(problem).parts.front();
     Work work = 0;
-    Merging merging(part, work);
+    Merging merging(part);
     Part merged = merging.makePart();
     merges += part.items.size() - merged.items.size();
     expectValid(
