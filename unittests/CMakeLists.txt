@@ -11,3 +11,8 @@ function(berth_unittest layer)
 endfunction()
 
 add_subdirectory(Solver)
+if(BERTH_WITH_MLIR)
+  add_subdirectory(Analysis)
+  add_subdirectory(Pipeline)
+  add_subdirectory(Plan)
+endif()

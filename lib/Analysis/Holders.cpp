@@ -1,6 +1,6 @@
-// Liveness is found per holder by walking back from its uses (Appel, "Modern
-// Compiler Implementation", 19.6), which costs the size of the answer. A use in
-// a nested region counts as a use by the whole op around it.
+// Liveness is found per holder by walking back from its uses, which costs the
+// size of the answer. A use in a nested region counts as a use by the whole op
+// around it.
 
 #include "Analysis/Holders.h"
 
@@ -36,7 +36,7 @@ Holders::Holders(const FlowGraph &graph, const Aliases &aliases)
   for (auto [index, value] : llvm::enumerate(aliases.values())) {
     if (!takesOver(value))
       continue;
-    
+
     findStretches(value, borrowers[value]);
     for (const Stretch &stretch : stretchesOf(value))
       byPoints.insert(stretch.points.first, stretch.points.last, index);
@@ -153,10 +153,12 @@ void Holders::findStretches(Value holder, ArrayRef<Value> borrowers) {
 }
 
 SmallVector<Value, 1> Holders::takersOf(unsigned origin) const {
-  llvm::SmallSetVector<Value, 8> reached(entries[origin].begin(), entries[origin].end());
+  llvm::SmallSetVector<Value, 8> reached(entries[origin].begin(),
+                                         entries[origin].end());
   for (size_t i = 0; i < reached.size(); ++i)
     reached.insert_range(aliases.flowsOutOf(reached[i]));
-  return llvm::filter_to_vector<1>(reached, [&](Value value) { return takesOver(value); });
+  return llvm::filter_to_vector<1>(
+      reached, [&](Value value) { return takesOver(value); });
 }
 
 ArrayRef<Stretch> Holders::stretchesOf(Value holder) const {

@@ -64,8 +64,8 @@ private:
   llvm::DenseSet<mlir::Value> takers;
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 1>> borrowed;
   /// The values as which each origin enters.
-std::vector<llvm::SmallVector<mlir::Value, 1>> entries;
-OriginSet pinned;
+  std::vector<llvm::SmallVector<mlir::Value, 1>> entries;
+  OriginSet pinned;
   llvm::DenseMap<mlir::Value, llvm::SmallVector<Stretch, 1>> stretches;
   /// Each stretch, with the index of its holder in `Aliases::values()`.
   using StretchTree = llvm::IntervalTree<Point, unsigned>;

@@ -28,7 +28,7 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
                      const Holders &holders)
     : graph(graph), aliases(aliases), holders(holders),
       events(aliases.origins().size()) {
-findSharing();
+  findSharing();
   for (Operation *op : graph.ops())
     for (OpOperand &use : op->getOpOperands())
       if (isMemRef(use.get()))
@@ -87,8 +87,8 @@ void Lifetimes::record(OpOperand &use) {
   if (graph.isSequential(op) && !graph.opaqueParentOf(op))
     step.last = step.first;
   OriginSet origins = aliases.originsOf(use.get());
-origins.intersectWithComplement(crowded);
-for (unsigned index : origins) {
+  origins.intersectWithComplement(crowded);
+  for (unsigned index : origins) {
     const Origin &origin = aliases.origins()[index];
     if (!origin.isOwned())
       continue;
@@ -105,12 +105,12 @@ for (unsigned index : origins) {
 
 PointSet Lifetimes::heldPoints(unsigned origin) const {
   SmallVector<PointRange> ranges;
-if (crowded.test(origin))
-ranges.push_back(crowdedPoints);
-else
-for (Value holder : holders.takersOf(origin))
-    for (const Stretch &stretch : holders.stretchesOf(holder))
-      ranges.push_back(stretch.points);
+  if (crowded.test(origin))
+    ranges.push_back(crowdedPoints);
+  else
+    for (Value holder : holders.takersOf(origin))
+      for (const Stretch &stretch : holders.stretchesOf(holder))
+        ranges.push_back(stretch.points);
   for (unsigned table : aliases.origins()[origin].tables)
     for (Value allocation : aliases.tables()[table].allocations)
       for (const Stretch &stretch : holders.stretchesOf(allocation))
@@ -128,13 +128,14 @@ bool Lifetimes::outlivesNextInstance(unsigned origin) const {
         return true;
   }
   if (!isPassedOn(origin))
-return false;
-OriginSet only;
-only.set(origin);
-return llvm::any_of(holders.liveAt(graph.definitionOf(value), only), [&](Value holder) {
-    return holder != value &&
-           holders.isLiveAfter(holder, graph.definitionOf(value));
-  });
+    return false;
+  OriginSet only;
+  only.set(origin);
+  return llvm::any_of(
+      holders.liveAt(graph.definitionOf(value), only), [&](Value holder) {
+        return holder != value &&
+               holders.isLiveAfter(holder, graph.definitionOf(value));
+      });
 }
 
 PointSet Lifetimes::of(unsigned origin) const {
@@ -143,7 +144,8 @@ PointSet Lifetimes::of(unsigned origin) const {
   if (source.escapesAt)
     return PointSet({{graph.definitionOf(source.value),
                       graph.segments().back().points.last}});
-  if (source.pinnedAt || crowded.test(origin) || !source.tables.empty() || outlivesNextInstance(origin))
+  if (source.pinnedAt || crowded.test(origin) || !source.tables.empty() ||
+      outlivesNextInstance(origin))
     return held;
 
   llvm::SmallMapVector<unsigned, SmallVector<Event, 2>, 2> bySegment;

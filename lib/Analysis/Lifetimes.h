@@ -24,9 +24,9 @@ public:
   bool outlivesNextInstance(unsigned origin) const;
 
   /// Whether any value but its own takes the buffer over.
-bool isPassedOn(unsigned origin) const { return passedOn.test(origin); }
+  bool isPassedOn(unsigned origin) const { return passedOn.test(origin); }
 
-bool isReturned(unsigned origin) const { return returned.test(origin); }
+  bool isReturned(unsigned origin) const { return returned.test(origin); }
 
 private:
   struct Event {
@@ -36,7 +36,7 @@ private:
   };
 
   void findSharing();
-void record(mlir::OpOperand &use);
+  void record(mlir::OpOperand &use);
   PointSet heldPoints(unsigned origin) const;
 
   const FlowGraph &graph;
@@ -47,7 +47,8 @@ void record(mlir::OpOperand &use);
   OriginSet returned;
   /// The origins that a value other than their own takes over.
   OriginSet passedOn;
-  /// Those that share a value with very many others, and one range for them all.
+  /// Those that share a value with very many others, and one range for them
+  /// all.
   OriginSet crowded;
   PointRange crowdedPoints{std::numeric_limits<Point>::max(), 0};
 };

@@ -1,9 +1,26 @@
 #include "Boundary/Wrappers.h"
 
+#include "mlir/IR/AttrTypeSubElements.h"
+
 using namespace mlir;
 using namespace berth;
 
-func::ReturnOp Wrappers::moveBodyAside(func::FuncOp function) {
+References::References(ModuleOp module) {
+  module.walk([&](Operation *op) {
+    op->getAttrDictionary().walk([&](SymbolRefAttr name) {
+      if (Operation *symbol = symbols.lookupNearestSymbolFrom(op, name))
+        users[symbol].insert(op);
+    });
+  });
+}
+
+ArrayRef<Operation *> References::to(Operation *symbol) const {
+  auto found = users.find(symbol);
+  return found == users.end() ? ArrayRef<Operation *>()
+                              : found->second.getArrayRef();
+}
+
+func::ReturnOp References::moveBodyAside(func::FuncOp function) {
   OpBuilder builder(function);
   Location location = function.getLoc();
   auto body =
@@ -13,7 +30,17 @@ func::ReturnOp Wrappers::moveBodyAside(func::FuncOp function) {
   body.getBody().takeBody(function.getBody());
   StringAttr name = symbols.getSymbolTable(function->getParentOp())
                         .insert(body, function->getIterator());
-  users.replaceAllUsesWith(function, name);
+  for (Operation *user : to(function)) {
+    AttrTypeReplacer replacer;
+    replacer.addReplacement(
+        [&](SymbolRefAttr old) -> std::pair<Attribute, WalkResult> {
+          bool renames = isa<FlatSymbolRefAttr>(old) &&
+                         symbols.lookupNearestSymbolFrom(user, old) == function;
+          return {renames ? FlatSymbolRefAttr::get(name) : old,
+                  WalkResult::skip()};
+        });
+    replacer.replaceElementsIn(user);
+  }
 
   builder.setInsertionPointToStart(function.addEntryBlock());
   auto call =

@@ -8,9 +8,13 @@
 
 namespace berth {
 
-class Wrappers {
+/// The ops that refer to each symbol. MLIR's own map fails on a module that has
+/// an unknown op with a region.
+class References {
 public:
-  explicit Wrappers(mlir::ModuleOp module) : users(symbols, module) {}
+  explicit References(mlir::ModuleOp module);
+
+  llvm::ArrayRef<mlir::Operation *> to(mlir::Operation *symbol) const;
 
   /// Moves the body of `function` to a private one, which the module then
   /// refers to instead. `function` only calls that; this gives its return.
@@ -18,7 +22,7 @@ public:
 
 private:
   mlir::SymbolTableCollection symbols;
-  mlir::SymbolUserMap users;
+  llvm::DenseMap<mlir::Operation *, llvm::SetVector<mlir::Operation *>> users;
 };
 
 /// Whether code outside the module may call it.

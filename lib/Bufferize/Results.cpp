@@ -92,7 +92,7 @@ void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
                                   const CompileOptions &options) {
   const Policy &policy = options.policy;
   Program program(module);
-  std::optional<Wrappers> wrappers;
+  std::optional<References> references;
   for (FunctionModel &model : program.functions()) {
     auto function = dyn_cast<func::FuncOp>(*model.function);
     if (!function || !function.isPublic())
@@ -103,9 +103,9 @@ void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
     SmallVector<OpOperand *> shared = findShared(
         model, SmallVector<bool>(function.getNumResults(), true), &donated);
     if (model.isReferenced() && !shared.empty()) {
-      if (!wrappers)
-        wrappers.emplace(module);
-      Operation *exit = wrappers->moveBodyAside(function);
+      if (!references)
+        references.emplace(module);
+      Operation *exit = references->moveBodyAside(function);
       llvm::SetVector<OpOperand *> outer;
       for (OpOperand *use : shared)
         outer.insert(&exit->getOpOperand(use->getOperandNumber()));

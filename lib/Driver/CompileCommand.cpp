@@ -29,11 +29,12 @@ static LogicalResult writeProgram(Workbench &workbench) {
     return writeLLVM(workbench);
   LogicalResult encoded = success();
   LogicalResult written = workbench.files.write(path, [&](raw_ostream &out) {
-    if (path.ends_with(".mlirbc"))
+    if (path.ends_with(".mlirbc")) {
       encoded = writeBytecodeToFile(workbench.module(), out);
-    else
-      out << OpWithFlags(workbench.module(), OpPrintingFlags().assumeVerified())
-          << "\n";
+      return;
+    }
+    workbench.module()->print(out, OpPrintingFlags().assumeVerified());
+    out << "\n";
   });
   return success(succeeded(encoded) && succeeded(written));
 }

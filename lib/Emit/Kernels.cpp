@@ -52,8 +52,9 @@ static bool isView(Operation *op) {
   return isa<ViewLikeOpInterface>(op) && isMemoryEffectFree(op);
 }
 
-/// Whether every access to `buffer` goes through a chain of views from it.
-static bool isOnlyViewed(Value buffer) {
+/// Whether every access to `buffer` goes through a chain of views from it, for
+/// as long as it is in scope.
+static bool isOnlyViewed(Value buffer, bool &leavesScope) {
   SmallVector<Value> work = {buffer};
   while (!work.empty()) {
     Value value = work.pop_back_val();
@@ -61,11 +62,13 @@ static bool isOnlyViewed(Value buffer) {
     for (Operation *user : value.getUsers()) {
       if (user->hasAttr(marks::compare))
         continue;
-      // Once it has left its region, it is not at hand beside what receives it.
+      if (user->hasAttr(marks::instance))
+        return false;
       if (isa<scf::YieldOp, affine::AffineYieldOp>(user) &&
-          user->getParentRegion() == buffer.getParentRegion() &&
-          user->getParentRegion()->hasOneBlock())
+          user->getParentRegion() == buffer.getParentRegion()) {
+        leavesScope = true;
         continue;
+      }
       if (isView(user)) {
         llvm::copy_if(user->getResults(), std::back_inserter(work), isMemRef);
         continue;
@@ -114,9 +117,10 @@ public:
     auto classify = [&](Value value) {
       if (!isPlaced(value) && !isNewBuffer(value))
         return;
-      if (!isMarked(value, marks::slot) && isOnlyViewed(value))
+      bool leavesScope = false;
+      if (isOnlyViewed(value, leavesScope))
         onlyViewed.insert(value);
-      else if (isPlaced(value))
+      if (isPlaced(value) && (leavesScope || !onlyViewed.contains(value)))
         reachedIndirectly.push_back(value);
     };
     llvm::for_each(function.getArguments(), classify);

@@ -176,8 +176,8 @@ private:
     const OriginSet &origins = facts.aliases.originsOf(holder);
     auto onHeap = [&](unsigned origin) { return is(origin, Fate::Kind::Heap); };
     OriginSet foreign = origins;
-if (!foreign.intersectWithComplement(heap))
-return;
+    if (!foreign.intersectWithComplement(heap))
+      return;
     bool isShifted = facts.aliases.isShifted(holder);
     auto isPlain = [&](unsigned other) {
       return onHeap(other) || (!isShifted && isRecognizable(other));
@@ -222,7 +222,7 @@ return;
   /// These three are as of some time in this round; the last round changes
   /// nothing.
   OriginSet heap;
-std::optional<DenseSet<Value>> unflaggable;
+  std::optional<DenseSet<Value>> unflaggable;
   DenseMap<unsigned, bool> recognizable;
   bool changed = false;
 };

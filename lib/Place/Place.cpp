@@ -155,7 +155,7 @@ static bool prepareBoundaries(ModuleOp module, const Program &program,
                      [&](auto *callee) { return allocating.contains(callee); }))
       allocating.insert(model);
 
-  std::optional<Wrappers> wrappers;
+  std::optional<References> references;
   SmallVector<func::FuncOp> exported;
   for (FunctionModel &model : program.functions()) {
     auto function = dyn_cast<func::FuncOp>(*model.function);
@@ -168,15 +168,15 @@ static bool prepareBoundaries(ModuleOp module, const Program &program,
     if (!model.isReferenced() ||
         !(sharesArena || hasOwnTerms(function, entry, options)))
       continue;
-    if (!wrappers)
-      wrappers.emplace(module);
-    wrappers->moveBodyAside(function);
+    if (!references)
+      references.emplace(module);
+    references->moveBodyAside(function);
   }
   if (options.results == Results::Argument)
     for (func::FuncOp function : exported)
       if (function.isPublic())
         turnResultsIntoArguments(function, options.policy);
-  return wrappers || options.results == Results::Argument;
+  return references || options.results == Results::Argument;
 }
 
 FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
@@ -186,6 +186,8 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   if (failed(entry))
     return failure();
   std::optional<Program> program(module);
+  if (inlineTableCalls(module, *program))
+    program.emplace(module);
   if (takeOverCalleeFrees(*program))
     program.emplace(module);
   if (prepareBoundaries(module, *program, *entry, options))

@@ -9,10 +9,17 @@
 
 namespace berth {
 
+// These two are of a whole module.
+
+/// Inlines the calls that may fill a table or return one. Nothing else is
+/// inlined.
+bool inlineTableCalls(mlir::ModuleOp module, const Program &program);
+
 /// Erases the frees by which functions free what they are given, if all that
-/// they are ever given is ours to free. Unlike the rest, it is of a whole
-/// module.
+/// they are ever given is ours to free.
 bool takeOverCalleeFrees(const Program &program);
+
+// The rest are of one function.
 
 /// Stack buffers that are large, or that a loop makes, become allocations.
 bool moveAllocas(Facts &facts, const Decision &decision);

@@ -2,6 +2,7 @@
 // Callers go on allocating the results of inner functions, which is right as
 // it stands.
 
+#include "Boundary/Wrappers.h"
 #include "Place/Erase.h"
 #include "Place/Place.h"
 #include "Plan/Marks.h"
@@ -100,8 +101,7 @@ static void sweep(ModuleOp module) {
 
 /// Says whether there were any.
 static bool eraseUnusedArguments(ModuleOp module) {
-  SymbolTableCollection symbols;
-  SymbolUserMap users(symbols, module);
+  References references(module);
   bool erased = false;
   module.walk([&](func::FuncOp function) {
     BitVector unused(function.getNumArguments());
@@ -111,9 +111,9 @@ static bool eraseUnusedArguments(ModuleOp module) {
       unused[argument.getArgNumber()] =
           argument.use_empty() && function.isPrivate();
     if (unused.none() ||
-        !llvm::all_of(users.getUsers(function), llvm::IsaPred<func::CallOp>))
+        !llvm::all_of(references.to(function), llvm::IsaPred<func::CallOp>))
       return;
-    for (Operation *call : users.getUsers(function)) {
+    for (Operation *call : references.to(function)) {
       call->eraseOperands(unused);
       cast<func::CallOp>(call).removeArgAttrsAttr();
     }
@@ -168,8 +168,9 @@ LogicalResult berth::unplan(ModuleOp module) {
     op->removeDiscardableAttr(marks::slot);
     op->removeDiscardableAttr(marks::frame);
   });
+  References references(module);
   for (Operation *symbol : symbols)
-    if (SymbolTable::symbolKnownUseEmpty(symbol, module))
+    if (references.to(symbol).empty())
       symbol->erase();
   return success();
 }

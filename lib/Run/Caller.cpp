@@ -45,8 +45,10 @@ FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
   SmallVector<func::FuncOp> sizeFunctions = sizeFunctionsOf(entry);
   ArrayRef<func::FuncOp> unusedSizes = sizeFunctions;
   std::string name = entry.getName().str();
-  if (failed(SymbolTable(entry->getParentOp()).renameToUnique(entry, {})))
-    return failure();
+  std::string callee = name + ".provided";
+  while (SymbolTable::lookupSymbolIn(entry->getParentOp(), callee))
+    callee += "_";
+  entry.setName(callee);
   entry.setPrivate();
   auto caller = func::FuncOp::create(
       builder, name,

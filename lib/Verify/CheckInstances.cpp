@@ -75,7 +75,7 @@ static void checkChoices(ArrayRef<Operation *> ops, const Control &control,
                          const Uses &uses, Findings &findings) {
   std::vector<Choice> choices;
   DenseMap<Value, size_t> firstChoosers;
-llvm::IntEqClasses sharing(ops.size());
+  llvm::IntEqClasses sharing(ops.size());
   for (Operation *op : ops) {
     std::optional<Choice> choice = readChoice(op);
     if (!choice) {
@@ -88,7 +88,9 @@ llvm::IntEqClasses sharing(ops.size());
       findings.add(true, op->getLoc(),
                    "this buffer may find each of its slots taken");
     for (Value slot : choice->slots)
-      sharing.join(firstChoosers.try_emplace(slot, choices.size()).first->second, choices.size());
+      sharing.join(
+          firstChoosers.try_emplace(slot, choices.size()).first->second,
+          choices.size());
     choices.push_back(std::move(*choice));
   }
   llvm::MapVector<unsigned, SmallVector<const Choice *>> groups;
@@ -99,7 +101,8 @@ llvm::IntEqClasses sharing(ops.size());
     SmallVector<Source> sources;
     for (const Choice *choice : group) {
       renewals.try_emplace(choice->start, &choice->renewal);
-      sources.push_back({Source::Kind::Chosen, choice->op->getResult(0), &renewals});
+      sources.push_back(
+          {Source::Kind::Chosen, choice->op->getResult(0), &renewals});
     }
     reportMishaps(trace(sources, control, uses), /*lenient=*/false, findings);
   }

@@ -44,7 +44,8 @@ static bool isOurs(Source source) {
          (maker->hasAttr(marks::buffer) || maker->hasAttr(marks::arena));
 }
 
-void verify::reportMishaps(const Trace &trace, bool lenient, Findings &findings) {
+void verify::reportMishaps(const Trace &trace, bool lenient,
+                           Findings &findings) {
   auto stopsShort = [](const Mishap &mishap) {
     return mishap.kind == Mishap::Kind::Lost ||
            mishap.kind == Mishap::Kind::TooManyPaths;
@@ -54,9 +55,9 @@ void verify::reportMishaps(const Trace &trace, bool lenient, Findings &findings)
 
   for (const Mishap &mishap : trace.mishaps) {
     Source source = mishap.source;
-Operation *maker = source.value.getDefiningOp();
-bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
-bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
+    Operation *maker = source.value.getDefiningOp();
+    bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
+    bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
     // A function may free what it is given: that is between it and its caller.
     if (source.kind == Source::Kind::Borrowed && !ourFree &&
         (!maker || stopsShort(mishap)))
@@ -71,8 +72,9 @@ bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
 }
 
 /// Groups the sources that may come to share a value.
-static SmallVector<SmallVector<Source, 1>> findFamilies(ArrayRef<Source> sources,
-                                                        const Control &control, const Uses &uses) {
+static SmallVector<SmallVector<Source, 1>>
+findFamilies(ArrayRef<Source> sources, const Control &control,
+             const Uses &uses) {
   llvm::IntEqClasses classes(sources.size());
   DenseMap<Value, unsigned> firstReachedBy;
   for (auto [index, source] : llvm::enumerate(sources))
@@ -88,7 +90,8 @@ static SmallVector<SmallVector<Source, 1>> findFamilies(ArrayRef<Source> sources
   return families;
 }
 
-void verify::checkOwnership(const Control &control, const Uses &uses, Findings &findings) {
+void verify::checkOwnership(const Control &control, const Uses &uses,
+                            Findings &findings) {
   SmallVector<Source> ours;
   auto check = [&](Source source, bool lenient) {
     if (isOurs(source) && !isArena(source.value))

@@ -44,8 +44,7 @@ void checkInstances(const Control &control, const Uses &uses,
 /// Leaks, and frees that come twice, too early or for the wrong buffer.
 void checkOwnership(const Control &control, const Uses &uses,
                     Findings &findings);
-void reportMishaps(const Trace &trace, bool lenient,
-                   Findings &findings);
+void reportMishaps(const Trace &trace, bool lenient, Findings &findings);
 
 } // namespace berth::verify
 

@@ -31,7 +31,8 @@ struct Node {
 class Tracer {
 public:
   Tracer(ArrayRef<Source> sources, const Control &control, const Uses &uses)
-      : sources(sources), source(sources.front()), control(control), uses(uses) {}
+      : sources(sources), source(sources.front()), control(control),
+        uses(uses) {}
 
   Trace run() {
     SmallVector<Value> all;
@@ -60,7 +61,7 @@ private:
     return std::move(result);
   }
 
-/// The source, and the other values that may be the same buffer at once.
+  /// The source, and the other values that may be the same buffer at once.
   SmallVector<Value> startingValues(Source source) const {
     SmallVector<Value> values = {source.value};
     if (auto call = source.value.getDefiningOp<CallOpInterface>())
@@ -188,7 +189,7 @@ private:
 
   void report(Mishap::Kind kind, Operation *op) {
     if (reported.insert({kind, op}).second)
-result.mishaps.push_back({kind, op, source});
+      result.mishaps.push_back({kind, op, source});
   }
 
   void endPath(const State &state, Operation *last) {
@@ -326,9 +327,9 @@ result.mishaps.push_back({kind, op, source});
   }
 
   ArrayRef<Source> sources;
-/// The one being traced.
-Source source;
-const Control &control;
+  /// The one being traced.
+  Source source;
+  const Control &control;
   const Uses &uses;
   DenseSet<Operation *> relevant;
   DenseSet<Block *> blocks;
@@ -337,7 +338,7 @@ const Control &control;
   std::vector<Node> nodes;
   std::map<std::pair<Tick, State>, unsigned> indices;
   DenseSet<std::pair<Mishap::Kind, Operation *>> reported;
-Trace result;
+  Trace result;
 };
 } // namespace
 

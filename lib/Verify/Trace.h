@@ -58,8 +58,8 @@ struct Mishap {
 
   Kind kind;
   mlir::Operation *op;
-/// The first source whose instance came to it.
-Source source;
+  /// The first source whose instance came to it.
+  Source source;
 };
 
 /// The ticks from `first` to `last`, both included.
@@ -83,7 +83,8 @@ struct Trace {
 /// Several sources must be of one kind, `Owned` or `Chosen`, with the same
 /// renewals. Their instances share each state that they have in common, so a
 /// chain of values that each may pass any of them on is walked once.
-Trace trace(llvm::ArrayRef<Source> sources, const Control &control, const Uses &uses);
+Trace trace(llvm::ArrayRef<Source> sources, const Control &control,
+            const Uses &uses);
 
 } // namespace berth::verify
 

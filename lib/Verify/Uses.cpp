@@ -152,12 +152,13 @@ Use Uses::of(OpOperand &operand) const {
   return use;
 }
 
-SetVector<Value> Uses::follow(ValueRange start, const Control &control, function_ref<bool(Value)> goesOn) const {
+SetVector<Value> Uses::follow(ValueRange start, const Control &control,
+                              function_ref<bool(Value)> goesOn) const {
   SetVector<Value> found(start.begin(), start.end());
   for (size_t i = 0; i < found.size(); ++i) {
     Value value = found[i];
-if (goesOn && !goesOn(value))
-continue;
+    if (goesOn && !goesOn(value))
+      continue;
     for (OpOperand &operand : value.getUses()) {
       Use use = of(operand);
       found.insert_range(use.views);

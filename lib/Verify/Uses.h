@@ -54,8 +54,10 @@ public:
   Returned of(mlir::OpResult result) const;
 
   /// All the values that may come to refer to the buffer of `start`. It
-/// does not look beyond one for which `goesOn` is false.
-  llvm::SetVector<mlir::Value> follow(mlir::ValueRange start, const Control &control, llvm::function_ref<bool(mlir::Value)> goesOn = nullptr) const;
+  /// does not look beyond one for which `goesOn` is false.
+  llvm::SetVector<mlir::Value>
+  follow(mlir::ValueRange start, const Control &control,
+         llvm::function_ref<bool(mlir::Value)> goesOn = nullptr) const;
 
 private:
   struct Summary {

@@ -1,0 +1,1 @@
+berth_unittest(Analysis LifetimesTest.cpp SizesTest.cpp)
