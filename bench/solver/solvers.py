@@ -72,7 +72,7 @@ class Solvers:
         script = Path(__file__).with_name("supermalloc.py")
         command: list[str | Path] = [self.omnimalloc_python, script, str(seconds)]
         bound = [] if capacity is None else [str(capacity)]
-        run = self._run([*command, *bound], {0}, stdin=problem, seconds=seconds)
+        run = self._run([*command, *bound], {0}, stdin=problem, seconds=3 * seconds)
         if reported := re.search(r"^cpu (\S+)$", self.log.read_text(), re.MULTILINE):
             run.cpu = float(reported[1])
         return run

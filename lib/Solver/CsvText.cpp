@@ -1,4 +1,5 @@
-// RFC 4180's quoting, with any line ending and with spaces around fields.
+// A field may be in double quotes, within which a quote is written twice. Any
+// line ending will do, and spaces around a field do not count.
 
 #include "Solver/CsvText.h"
 

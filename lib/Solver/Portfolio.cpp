@@ -27,10 +27,11 @@ constexpr int openingRounds = 16;
 constexpr int favouredRounds = 8;
 constexpr Work favourFactor = 3;
 
-/// Above these numbers of items, the searches of the whole part are cut to one,
-/// and then to none: they would rarely finish, and each keeps a long trail.
-constexpr size_t mostItemsForAll = 30'000;
-constexpr size_t mostItemsForOne = 200'000;
+/// Numbers of items. The larger a part, the fewer searches it gets: they would
+/// rarely finish, and each keeps a long trail.
+constexpr size_t smallPart = 2000;
+constexpr size_t largePart = 30'000;
+constexpr size_t hugePart = 200'000;
 
 struct Recipe {
   decltype(&makeWholeStrategy) make;
@@ -38,16 +39,17 @@ struct Recipe {
   bool levelByLevel, byLength;
   /// The shares without gaps, early and late, and with gaps.
   Work early, late, withGaps;
+  size_t mostItems = largePart;
 };
 
 /// The exact strategies. Without gaps the max load can nearly always be
 /// reached, and the task is to find the packing. With gaps it often cannot, and
 /// cores both prove that and find what can.
 constexpr Recipe recipes[] = {
-    {makeWholeStrategy, Aim::LowerBound, false, false, 2, 1, 2},
-    {makeCoreStrategy, Aim::LowerBound, true, false, 1, 1, 3},
-    {makeCoreStrategy, Aim::LowerBound, true, false, 0, 0, 2},
-    {makeCoreStrategy, Aim::Highest, true, false, 0, 0, 2},
+    {makeWholeStrategy, Aim::LowerBound, false, false, 2, 1, 2, hugePart},
+    {makeCoreStrategy, Aim::LowerBound, true, false, 1, 1, 3, SIZE_MAX},
+    {makeCoreStrategy, Aim::LowerBound, true, false, 0, 0, 2, hugePart},
+    {makeCoreStrategy, Aim::Highest, true, false, 0, 0, 2, hugePart},
     {makeWholeStrategy, Aim::LowerBound, true, true, 2, 2, 0},
     {makeWholeStrategy, Aim::Between, true, true, 2, 6, 1},
     {makeWholeStrategy, Aim::Between, false, true, 1, 4, 0},
@@ -62,15 +64,15 @@ bool canAffordOverlaps(const Part &part) {
   return Overlaps::countVisits(part) <= limit;
 }
 
-/// Runs tasks from 0 up, and returns how many there are up to and including the
+/// Runs jobs from 0 up, and returns how many there are up to and including the
 /// first that returns true. Those after it may or may not have run.
-template <typename Task>
-size_t runUntilFirst(size_t count, size_t threads, Task task) {
+template <typename Job>
+size_t runUntilFirst(size_t count, size_t threads, Job job) {
   std::atomic<size_t> next = 0;
   std::atomic<size_t> needed = count;
-  auto takeTasks = [&] {
+  auto takeJobs = [&] {
     for (size_t i = next++; i < needed; i = next++)
-      if (task(i)) {
+      if (job(i)) {
         size_t seen = needed;
         while (i < seen && !needed.compare_exchange_weak(seen, i + 1))
           continue;
@@ -78,8 +80,8 @@ size_t runUntilFirst(size_t count, size_t threads, Task task) {
   };
   std::vector<std::thread> workers;
   for (size_t i = 1; i < std::min(threads, count); ++i)
-    workers.emplace_back(takeTasks);
-  takeTasks();
+    workers.emplace_back(takeJobs);
+  takeJobs();
   for (std::thread &worker : workers)
     worker.join();
   return needed;
@@ -94,7 +96,7 @@ Portfolio::Portfolio(const Part &part, Bytes lowerBound,
       progress{lowerBound, {{}, std::numeric_limits<Bytes>::max()}, capacity} {
   // The quicker one goes first.
   bool gaps = part.hasGaps();
-  if (!gaps && part.items.size() > mostItemsForAll) {
+  if (!gaps && part.items.size() > largePart) {
     packBySkyline();
     packByFirstFit();
   } else {
@@ -138,33 +140,29 @@ void Portfolio::addLanes() {
     lanes.push_back({makeMergeStrategy(task), 2, 8});
   bool gaps = part.hasGaps();
   for (uint64_t seed = 0; overlaps && seed < std::size(recipes); ++seed) {
-    auto [make, aim, levelByLevel, byLength, early, late, withGaps] =
-        recipes[seed];
-    if (gaps)
-      early = late = withGaps;
-    bool wanted =
-        make == makeCoreStrategy
-            ? task.rules.cores && (seed == 1 || count <= mostItemsForOne)
-            : count <= (seed == 0 ? mostItemsForOne : mostItemsForAll);
-    if (wanted && early > 0)
-      lanes.push_back(
-          {make(task, aim, {seed, levelByLevel, byLength}), early, late});
+    const Recipe &recipe = recipes[seed];
+    Work early = gaps ? recipe.withGaps : recipe.early;
+    Style style{seed, recipe.levelByLevel, recipe.byLength};
+    if (early > 0 && count <= recipe.mostItems &&
+        (task.rules.cores || recipe.make != makeCoreStrategy))
+      lanes.push_back({recipe.make(task, recipe.aim, style), early,
+                       gaps ? early : recipe.late});
   }
 
   // The skyline is the best hope for a large part, and a poor one for a small.
   if (!skyline)
     skyline.emplace(part);
-  bool large = count >= 2000 && !(gaps && overlaps);
+  bool promising = count > smallPart && !(gaps && overlaps);
   auto addBoost = [&](Promote promote, uint64_t seed) {
-    Work shares = large ? 4 : 1;
+    Work shares = promising ? 4 : 1;
     lanes.push_back(
         {makeBoostStrategy(task, *skyline, promote, seed, progress.best),
          shares, shares});
   };
-  if (large)
+  if (promising)
     addBoost(Promote::Sections, 0);
-  addBoost(count > mostItemsForOne ? Promote::Sections : Promote::Items, 1);
-  if (large && count <= mostItemsForOne)
+  addBoost(count > hugePart ? Promote::Sections : Promote::Items, 1);
+  if (promising && count <= hugePart)
     addBoost(Promote::Items, 0);
   // About enough for the search to place every item once.
   slice = smallestSlice + 100 * count;
@@ -197,7 +195,9 @@ Work Portfolio::runRound(Bytes lowerBound, Work budget, unsigned threads) {
   Work shares = 0;
   for (const Lane &lane : lanes)
     shares += getShares(lane);
-  Work share = std::clamp<Work>(budget / price / shares, 1, slice);
+  // Any less, and it would take too many rounds to pay off one step's debt.
+  Work least = task.part.items.size();
+  Work share = std::clamp<Work>(budget / price / shares, least, slice);
   slice = std::max(slice, std::min(largestSlice, slice + slice / 2));
   if (share < smallestSharedSlice)
     threads = 1;

@@ -117,10 +117,12 @@ std::optional<Violation> Checker::checkBuffers() const {
       return violation;
     Bytes rise = std::max<Bytes>(buffers[i].pin.value_or(0) - highestPin, 0);
     highestPin += rise;
-    for (Bytes term : {buffers[i].size, buffers[i].alignment, rise})
-      if ((room -= term) <= 0)
+    for (Bytes term : {buffers[i].size, buffers[i].alignment, rise}) {
+      if (term >= room)
         return blame(i, "takes the sum of sizes, alignments and the highest "
                         "pin to 2^62 or more");
+      room -= term;
+    }
   }
   return std::nullopt;
 }

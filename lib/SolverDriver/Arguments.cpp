@@ -61,9 +61,11 @@ bool setText(Arguments &arguments, std::string_view value) {
 template <auto Member, auto Parse>
 bool setParsed(Arguments &arguments, std::string_view value) {
   auto parsed = Parse(value);
-  if (parsed)
-    arguments.*Member = *parsed;
-  return parsed.has_value();
+  if (!parsed)
+    return false;
+  auto result = *parsed;
+  arguments.*Member = result;
+  return true;
 }
 
 std::optional<bool> parseSwitch(std::string_view text) {

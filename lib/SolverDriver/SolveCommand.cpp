@@ -88,13 +88,16 @@ Solution search(const Problem &problem, const Arguments &arguments,
   return std::move(best);
 }
 
-void printSummary(const Table &table, const Solution &solution) {
+/// If it does not fit, the error that follows says what is proven.
+void printSummary(const Table &table, const Solution &solution, bool fits) {
   std::string text = countOf(table.ids.size(), "buffer") + ": height " +
                      countOf(solution.height, "byte") + ", max load " +
-                     withCommas(solution.maxLoad) + "; ";
-  text += solution.proven ? "proven the least"
-                          : "not proven: the least is at least " +
-                                withCommas(solution.lowerBound);
+                     withCommas(solution.maxLoad);
+  if (fits && solution.proven)
+    text += "; proven the least";
+  else if (fits)
+    text += "; not proven: the least is at least " +
+            withCommas(solution.lowerBound);
   std::fprintf(stderr, "%s%s\n", interrupted ? "interrupted; " : "",
                text.c_str());
 }
@@ -142,7 +145,7 @@ ExitStatus solveTable(const Table &table, const Arguments &arguments,
   }
   if (!writeResults(table, solution, arguments, fits))
     return BadInput;
-  printSummary(table, solution);
+  printSummary(table, solution, fits);
   if (fits)
     return Done;
   reportError(nameInput(arguments.input),

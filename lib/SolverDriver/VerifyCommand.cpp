@@ -33,7 +33,9 @@ static ExitStatus verifyCsv(std::span<char *> words,
   std::optional<Arguments> arguments = parseArguments(Command::Verify, words);
   if (!arguments)
     return WrongUsage;
-  if (!bytes && !(bytes = readBytes(arguments->input)))
+  if (!bytes)
+    bytes = readBytes(arguments->input);
+  if (!bytes)
     return BadInput;
   std::optional<Table> table =
       parseTable(arguments->input, std::move(*bytes), Offsets::Required);

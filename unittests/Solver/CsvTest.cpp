@@ -36,19 +36,23 @@ std::vector<std::array<int64_t, 4>> listSpans(const Buffer &buffer) {
 constexpr std::string_view plain = "id,lower,upper,size\na,0,3,1024\nb,2,5,8\n";
 
 TEST(Csv, ReadsFilesAsPeopleSaveThem) {
-  for (std::string_view text :
-       {"\xEF\xBB\xBFid,lower,upper,size\r\na,0,3,1024\r\nb,2,5,8\r\n",
-        "id,lower,upper,size\ra,0,3,1024\rb,2,5,8",
-        "id,lower,upper,size\na,0E+00,3,1.024E+03\nb,2,5,8.00000e+00",
-        "sep=;\nid;lower;upper;size\na;0;3;1024\nb;2;5;8,00\n",
-        "id\tlower\tupper\tsize\na\t0\t3\t1 024\n\t\t\t\nb\t2\t5\t8\n",
-        "\"id\",\"lower\",upper,size\n\"a\",\"0\",3,\"1,024\"\nb,2,5,8.0\n",
-        " ID , Lower,UPPER ,Size\n a , 0 ,+3, 1024 \n\n\nb,2,5,8\n\n",
-        "\"Plan, by size\nof id,,\n\nid,lower,upper,size\na,0,3,1024\nb,2,5,8",
-        "size,note,End,Start,Buffer ID,\n1024,\"x\ny\",2,0,a,\n8,,4,2,b,,\n",
-        "buffer,begin,upper,size,alignment,hint,gaps,offset\n"
-        "a,0,3,1024,1,-1,,\nb,2,5,8\n"})
+  auto expectPlain = [](std::string_view text) {
     EXPECT_EQ(normalize(text), plain) << text;
+  };
+  expectPlain("\xEF\xBB\xBFid,lower,upper,size\r\na,0,3,1024\r\nb,2,5,8\r\n");
+  expectPlain("id,lower,upper,size\ra,0,3,1024\rb,2,5,8");
+  expectPlain("id,lower,upper,size\na,0E+00,3,1.024E+03\nb,2,5,8.00000e+00");
+  expectPlain("sep=;\nid;lower;upper;size\na;0;3;1024\nb;2;5;8,00\n");
+  expectPlain("id\tlower\tupper\tsize\na\t0\t3\t1 024\n\t\t\t\nb\t2\t5\t8\n");
+  expectPlain(
+      "\"id\",\"lower\",upper,size\n\"a\",\"0\",3,\"1,024\"\nb,2,5,8.0\n");
+  expectPlain(" ID , Lower,UPPER ,Size\n a , 0 ,+3, 1024 \n\n\nb,2,5,8\n\n");
+  expectPlain(
+      "\"Plan, by size\nof id,,\n\nid,lower,upper,size\na,0,3,1024\nb,2,5,8");
+  expectPlain(
+      "size,note,End,Start,Buffer ID,\n1024,\"x\ny\",2,0,a,\n8,,4,2,b,,\n");
+  expectPlain("buffer,begin,upper,size,alignment,hint,gaps,offset\n"
+              "a,0,3,1024,1,-1,,\nb,2,5,8\n");
 }
 
 TEST(Csv, ReadsUtf16InEitherByteOrder) {

@@ -168,7 +168,7 @@ TEST(Greedy, ShelvesWhatIsLeftWhenTimeIsUp) {
   Problem problem = generateTied(1000, 500, 99, 2);
   Part part = splitIntoParts(problem).parts.front();
   Overlaps overlaps(part);
-  auto expectCutShort = [&](auto packer) {
+  auto expectCutShort = [&](auto &&packer) {
     Work whole = 0;
     Work cut = 0;
     packer.pack(orderBySize(part), whole);
