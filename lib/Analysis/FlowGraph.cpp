@@ -239,3 +239,10 @@ bool FlowGraph::isReachable(Operation *op) const {
       return false;
   return true;
 }
+
+Operation *FlowGraph::nearestOpaqueParentOf(Operation *op) const {
+  while ((op = op->getParentOp()) != root)
+    if (!isSequential(op))
+      return op;
+  return nullptr;
+}

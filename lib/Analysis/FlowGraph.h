@@ -55,6 +55,7 @@ public:
   mlir::Operation *opaqueParentOf(mlir::Operation *op) const {
     return info(op).opaqueParent;
   }
+  mlir::Operation *nearestOpaqueParentOf(mlir::Operation *op) const;
   /// Whether `op` hands its operands to the function's caller.
   bool isReturn(mlir::Operation *op) const;
   /// For a branch, in the order of its successors.

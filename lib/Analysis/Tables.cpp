@@ -24,7 +24,13 @@ bool Aliases::addAccesses(Value value, Table &table) const {
     if (isa<memref::StoreOp, affine::AffineStoreOp>(op)) {
       table.stores.push_back(op);
       // Stores that may run at once would race with our look at the entries.
-      return use.getOperandNumber() != 0 && !graph.opaqueParentOf(op);
+      return use.getOperandNumber() != 0 &&
+             llvm::all_of(originsOf(value), [&](unsigned index) {
+               Value made = allOrigins[index].value;
+               return made && made.getDefiningOp() &&
+                      graph.nearestOpaqueParentOf(made.getDefiningOp()) ==
+                          graph.nearestOpaqueParentOf(op);
+             });
     }
     if (auto call = dyn_cast<CallOpInterface>(op))
       return !calls.at(op)

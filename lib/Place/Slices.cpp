@@ -2,6 +2,7 @@
 // buffer from each iteration of any loop. If the iterations are few, each gets
 // its own slice of one buffer.
 
+#include "Analysis/Access.h"
 #include "Place/Steps.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
@@ -147,7 +148,8 @@ bool berth::sliceByIteration(Facts &facts, const Decision &decision) {
     memref::AllocOp alloc = facts.placeable(index, decision);
     std::optional<int64_t> bytes =
         alloc ? facts.extents.of(alloc)->bytes() : std::nullopt;
-    if (!bytes || *bytes > Policy::maxAlignment ||
+    // The entries of a table are followed only if it is an allocation.
+    if (!bytes || isTable(alloc) || *bytes > Policy::maxAlignment ||
         facts.alignmentOf(alloc) > Policy::maxAlignment)
       continue;
     int64_t stride = llvm::alignTo(*bytes, facts.alignmentOf(alloc));
@@ -156,7 +158,8 @@ bool berth::sliceByIteration(Facts &facts, const Decision &decision) {
       if (origin.tables.size() == 1 && !facts.graph.opaqueParentOf(alloc))
         nest = fillingNest(alloc, facts.aliases.tables()[origin.tables[0]],
                            facts.graph);
-    } else if ((nest = parallelNest(alloc, facts.graph))) {
+    } else if (origin.tables.empty() &&
+               (nest = parallelNest(alloc, facts.graph))) {
       int64_t &total = bytesOfLoops[nest->outermost];
       if (total + nest->iterations * stride > maxParallelBytes)
         continue;

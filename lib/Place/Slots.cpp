@@ -34,14 +34,6 @@ struct Group {
 };
 } // namespace
 
-/// The innermost op around `op` whose regions may run at once.
-static Operation *concurrentParent(Operation *op, const FlowGraph &graph) {
-  while ((op = op->getParentOp()) != graph.function())
-    if (!graph.isSequential(op))
-      return op;
-  return nullptr;
-}
-
 static SmallVector<Value> liveBefore(Operation *op, const OriginSet &origins,
                                      const Facts &facts) {
   Point point = facts.graph.pointsOf(op).first;
@@ -70,8 +62,8 @@ static std::optional<Group> form(ArrayRef<unsigned> origins,
          !liveBefore(group.anchor, group.origins, facts).empty())
     group.anchor = facts.graph.lastDominatorOf(group.anchor->getBlock());
   if (!group.anchor || group.slots > maxSlots ||
-      concurrentParent(group.anchor, facts.graph) !=
-          concurrentParent(allocs.front(), facts.graph))
+      facts.graph.nearestOpaqueParentOf(group.anchor) !=
+          facts.graph.nearestOpaqueParentOf(allocs.front()))
     return std::nullopt;
   return group;
 }
@@ -87,7 +79,7 @@ findMeetings(const Facts &facts, const Decision &decision) {
         alloc && (facts.usesArena || isTable(alloc)) &&
         facts.aliases.origins()[origin].tables.empty())
       likeness[origin] = {alloc.getType().getElementType(), spaceOf(alloc),
-                          concurrentParent(alloc, facts.graph)};
+                          facts.graph.nearestOpaqueParentOf(alloc)};
 
   llvm::IntEqClasses classes(count);
   for (Value value : facts.aliases.values()) {
