@@ -60,8 +60,11 @@ int main(int argc, char **argv) {
     return 2;
   }
   std::vector<std::string> ids;
-  while (ids.size() < problem->buffers.size())
+  for (Buffer &buffer : problem->buffers) {
     ids.push_back(std::to_string(ids.size()));
+    // Every size is a multiple of it anyway, and SuperMalloc takes none.
+    buffer.alignment = 1;
+  }
   writeCsv(*problem, ids, {}, std::cout);
   return 0;
 }

@@ -30,8 +30,9 @@ def fit(buffers: tuple[Any, ...], capacity: int, seconds: float) -> tuple[Any, f
 
 
 def minimize(buffers: tuple[Any, ...], seconds: float) -> tuple[Any, float]:
+    """With twice the threads, it also tries the max load."""
     start = time.process_time()
-    result = supermalloc.SupermallocAllocator(seconds, num_threads=THREADS).solve(buffers)
+    result = supermalloc.SupermallocAllocator(seconds, num_threads=2 * THREADS).solve(buffers)
     return result.allocations, time.process_time() - start
 
 

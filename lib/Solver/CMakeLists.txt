@@ -31,6 +31,7 @@ berth_layer(Solver
     WholeStrategy.cpp
   LINKS Iconv::Iconv Threads::Threads)
 target_include_directories(BerthSolver PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_compile_features(BerthSolver PUBLIC cxx_std_20)
 
 # A fused multiply-add would make the answer depend on the processor.
 target_compile_options(BerthSolver PRIVATE -ffp-contract=off -fno-math-errno)

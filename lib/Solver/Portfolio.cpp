@@ -164,8 +164,9 @@ void Portfolio::addLanes() {
   addBoost(count > hugePart ? Promote::Sections : Promote::Items, 1);
   if (promising && count <= hugePart)
     addBoost(Promote::Items, 0);
-  // About enough for the search to place every item once.
-  slice = smallestSlice + 100 * count;
+  // About enough for the search to place every item once, but at most one
+  // pass of the skyline on a huge part, so that its lanes take turns.
+  slice = smallestSlice + (count > hugePart ? 50 : 100) * count;
 }
 
 Work Portfolio::getShares(const Lane &lane) const {
