@@ -39,7 +39,8 @@ struct SpacePolicy {
   using Copy = std::function<mlir::LogicalResult(
       mlir::OpBuilder &, mlir::Location, mlir::Value from, mlir::Value to)>;
 
-  /// The least alignment of each buffer that Berth makes or places.
+  /// The least alignment of each buffer. If it is unset, that is 64 for those
+  /// that Berth makes or places.
   std::optional<int64_t> alignment;
   std::optional<Workspace> workspace;
   Allocate allocate;

@@ -10,6 +10,11 @@
 using namespace mlir;
 using namespace berth;
 
+static bool isOpaque(Type type) {
+  return !isa<BaseMemRefType, IntegerType, IndexType, FloatType, ComplexType,
+              VectorType>(type);
+}
+
 SmallVector<Value> berth::addressesFrom(Operation *op) {
   if (op->hasAttr(marks::compare))
     return {};
@@ -22,9 +27,7 @@ SmallVector<Value> berth::addressesFrom(Operation *op) {
       auto memref = dyn_cast<BaseMemRefType>(operand);
       return memref && memref.getElementType() == type;
     };
-    if (!isa<BaseMemRefType, IntegerType, IndexType, FloatType, ComplexType,
-             VectorType>(type) &&
-        llvm::none_of(op->getOperandTypes(), isElementOf))
+    if (isOpaque(type) && llvm::none_of(op->getOperandTypes(), isElementOf))
       addresses.push_back(result);
   }
   return addresses;
@@ -48,6 +51,22 @@ static bool isWritten(OpOperand &use) {
          op->getNumOperands() > 1;
 }
 
+/// Whether the op may keep a token in another of its operands, as in a group.
+static bool isCollected(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return isOpaque(use.get().getType()) && !isMemoryEffectFree(op) &&
+         llvm::any_of(op->getOperandTypes(), [&](Type type) {
+           return type != use.get().getType() && isOpaque(type);
+         });
+}
+
+bool berth::isDeferred(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  return name == "omp.task" || name == "omp.taskloop" ||
+         (name.starts_with("omp.target") && op->hasAttr("nowait")) ||
+         (name == "async.execute" && op->use_empty());
+}
+
 Reach berth::reachOf(ArrayRef<Value> addresses, const FlowGraph &graph) {
   Reach reach;
   llvm::SetVector<Value> found(addresses.begin(), addresses.end());
@@ -63,6 +82,7 @@ Reach berth::reachOf(ArrayRef<Value> addresses, const FlowGraph &graph) {
           found.insert(input);
         }
       }
+      reach.forwarded |= isCollected(use);
       if (graph.isReturn(op))
         reach.returned = true;
       else if (!graph.edgesFrom(op).empty())
@@ -71,7 +91,7 @@ Reach berth::reachOf(ArrayRef<Value> addresses, const FlowGraph &graph) {
         reach.lost = true;
       else if (isMemoryEffectFree(op) && !dropsAddress(op))
         found.insert_range(op->getResults());
-      else if (isa<CallOpInterface>(op))
+      else if (isa<CallOpInterface>(op) || op->getNumRegions())
         found.insert_range(addressesFrom(op));
     }
   }
@@ -104,8 +124,18 @@ bool berth::startsTransfer(Operation *op) {
   return isa<memref::DmaStartOp, affine::AffineDmaStartOp>(op);
 }
 
-bool berth::isAwaited(Operation *start, Region *scope, const FlowGraph &graph) {
+bool berth::isAwaited(Operation *start, Value buffer, const FlowGraph &graph) {
   Tag tag = tagOf(start);
+  Region *scope = buffer.getParentRegion();
+  // A transfer is over before its tag goes out of scope.
+  bool tagEndsFirst =
+      isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
+          tag.memref.getDefiningOp()) &&
+      (tag.memref.getParentBlock() == buffer.getParentBlock() ||
+       graph.precedes(buffer, tag.memref)) &&
+      llvm::all_of(tag.memref.getUsers(), [](Operation *user) {
+        return !endsBlock(user) && llvm::none_of(user->getResults(), isMemRef);
+      });
   bool wholeFunction = scope->getParentOp() == graph.function();
   return llvm::any_of(tag.memref.getUsers(), [&](Operation *wait) {
     if (!isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(wait) ||
@@ -113,7 +143,7 @@ bool berth::isAwaited(Operation *start, Region *scope, const FlowGraph &graph) {
       return false;
     // In a loop, a wait on another element of the tag may well be for the
     // transfer of an earlier iteration.
-    return (wholeFunction && scope->hasOneBlock()) ||
+    return tagEndsFirst || (wholeFunction && scope->hasOneBlock()) ||
            (tagOf(wait) == tag && wait->getBlock() == start->getBlock());
   });
 }

@@ -16,7 +16,7 @@ bool dropsAddress(mlir::Operation *op);
 
 /// Where an address, or a value computed from it, gets to.
 struct Reach {
-  /// Into a block argument or out of a region.
+  /// Into a block argument, out of a region, or into a group of tokens.
   bool forwarded = false;
   bool returned = false;
   /// Into memory, or back into a memref.
@@ -25,6 +25,10 @@ struct Reach {
 
 Reach reachOf(llvm::ArrayRef<mlir::Value> addresses, const FlowGraph &graph);
 
+/// Whether the regions of `op` may run after it, with no token to say until
+/// when.
+bool isDeferred(mlir::Operation *op);
+
 /// Whether `op` starts a transfer that goes on after it.
 bool startsTransfer(mlir::Operation *op);
 
@@ -32,8 +36,9 @@ bool startsTransfer(mlir::Operation *op);
 /// stands in the same block.
 mlir::Operation *waitFor(mlir::Operation *start);
 
-/// Whether the transfer that `start` starts is waited for within `scope`.
-bool isAwaited(mlir::Operation *start, mlir::Region *scope,
+/// Whether the transfer that `start` starts is waited for while `buffer` is
+/// in scope.
+bool isAwaited(mlir::Operation *start, mlir::Value buffer,
                const FlowGraph &graph);
 
 } // namespace berth

@@ -169,6 +169,7 @@ private:
 
   void findEscapes(mlir::Operation *op);
   void escape(mlir::Value value, mlir::Operation *at);
+  void defer(mlir::Value value, mlir::Operation *task);
   void takeAddress(mlir::Value value, mlir::Operation *at,
                    llvm::ArrayRef<mlir::Value> addresses);
 

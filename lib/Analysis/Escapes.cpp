@@ -47,6 +47,24 @@ void Aliases::takeAddress(Value value, Operation *at,
   }
 }
 
+/// An OpenMP task ends with the parallel region around it. Otherwise, one that
+/// works on a buffer of the function is taken to end with the function.
+void Aliases::defer(Value value, Operation *task) {
+  Operation *team = graph.opaqueParentOf(task);
+  if (team && team->getName().getStringRef() != "omp.parallel")
+    team = nullptr;
+  for (unsigned index : originsOf(value)) {
+    Origin &origin = allOrigins[index];
+    if (team &&
+        (!origin.value ||
+         !team->isAncestor(origin.value.getParentBlock()->getParentOp())))
+      continue;
+    noteFirst(origin.pinnedAt, task);
+    if (!isOutermost(origin, graph) || origin.kind == Origin::Kind::Argument)
+      noteFirst(origin.escapesAt, task);
+  }
+}
+
 void Aliases::findEscapes(Operation *op) {
   if (auto call = dyn_cast<CallOpInterface>(op)) {
     for (auto [operand, may] :
@@ -75,6 +93,12 @@ void Aliases::findEscapes(Operation *op) {
     return;
   }
 
+  if (isDeferred(op))
+    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+      if (isMemRef(use->get()))
+        defer(use->get(), op);
+    });
+
   Operation *wait = startsTransfer(op) ? waitFor(op) : nullptr;
   SmallVector<Value> addresses;
   if (!graph.isSequential(op))
@@ -90,10 +114,9 @@ void Aliases::findEscapes(Operation *op) {
     if (!isMemRef(value))
       continue;
     Access access = accessOf(use, graph);
-    if (access == Access::Store)
-      escape(value, op);
     // A free that also yields a memref cannot be taken out.
-    else if (access == Access::Free && llvm::any_of(op->getResults(), isMemRef))
+    if (access == Access::Store ||
+        (access == Access::Free && llvm::any_of(op->getResults(), isMemRef)))
       escape(value, op);
     if (access == Access::Free)
       allFrees.push_back(&use);
@@ -111,7 +134,7 @@ void Aliases::findEscapes(Operation *op) {
         continue;
       if (startsTransfer(op) && !wait) {
         noteFirst(origin.pinnedAt, op);
-        if (!isAwaited(op, origin.value.getParentRegion(), graph))
+        if (!isAwaited(op, origin.value, graph))
           noteFirst(origin.escapesAt, op);
       }
       // Where a terminator takes it is known only for what was there before.

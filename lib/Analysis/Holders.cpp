@@ -203,8 +203,8 @@ bool Holders::mayShare(Value a, Value b) const {
           pairs.insert({first, second});
   };
   add(a, b);
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    auto [earlier, later] = pairs[i];
+  for (size_t next = 0; next != pairs.size();) {
+    auto [earlier, later] = pairs[next++];
     if (graph.precedes(later, earlier))
       std::swap(earlier, later);
     if (graph.precedes(earlier, later)) {

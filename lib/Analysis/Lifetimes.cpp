@@ -178,8 +178,8 @@ PointSet Lifetimes::of(unsigned origin) const {
     if (list.back().kind != Event::Kind::Allocate)
       leave(segment);
   SmallVector<PointRange> ranges;
-  for (size_t i = 0; i < liveOnEntry.size(); ++i) {
-    unsigned segment = liveOnEntry[i];
+  for (size_t next = 0; next != liveOnEntry.size();) {
+    unsigned segment = liveOnEntry[next++];
     if (!bySegment.contains(segment)) {
       ranges.push_back(graph.segments()[segment].points);
       leave(segment);

@@ -29,6 +29,7 @@ Program::Program(ModuleOp module) {
   collect(module);
   findReferences(module);
   solve();
+  findLostResults();
 }
 
 void Program::collect(ModuleOp module) {
@@ -160,5 +161,31 @@ void Program::solve() {
       for (CallNode *node : *scc)
         changed |= analyse(*node->model);
     } while (changed && scc.hasCycle());
+  }
+}
+
+void Program::findLostResults() {
+  DenseMap<Operation *, FunctionModel *> calleeOf;
+  for (FunctionModel &model : functions())
+    for (Operation *call : model.calls)
+      calleeOf[call] = &model;
+  for (FunctionModel *caller : llvm::reverse(order)) {
+    const Aliases &aliases = *caller->aliases;
+    auto isLost = [&](unsigned index) {
+      const Origin &origin = aliases.origins()[index];
+      return origin.escapesAt || origin.freedByCall;
+    };
+    OriginSet lost;
+    for (OpOperand *use : aliases.frees())
+      if (llvm::any_of(aliases.originsOf(use->get()), [&](unsigned index) {
+            return isLost(index) || !aliases.origins()[index].isOwned();
+          }))
+        lost |= aliases.originsOf(use->get());
+    for (auto [index, origin] : llvm::enumerate(aliases.origins()))
+      if (origin.kind == Origin::Kind::Handed &&
+          (isLost(index) || lost.test(index) || caller->resultsMayBeLost))
+        if (FunctionModel *callee =
+                calleeOf.lookup(origin.value.getDefiningOp()))
+          callee->resultsMayBeLost = true;
   }
 }

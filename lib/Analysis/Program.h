@@ -28,6 +28,9 @@ struct FunctionModel {
   /// Whether the module refers to it in any other way than by those.
   bool referencedOtherwise = false;
 
+  /// Whether some caller may lose sight of a buffer that it returns.
+  bool resultsMayBeLost = false;
+
   bool isReferenced() const { return referencedOtherwise || !calls.empty(); }
 };
 
@@ -54,6 +57,7 @@ private:
   CallEffects effectsOf(mlir::CallOpInterface call);
   bool analyse(FunctionModel &model);
   void solve();
+  void findLostResults();
 
   mlir::SymbolTableCollection symbols;
   std::vector<std::unique_ptr<FunctionModel>> models;

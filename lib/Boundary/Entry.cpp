@@ -136,9 +136,13 @@ void berth::writeBoundChecks(FunctionOpInterface entry,
     Type type = size.getType();
     int64_t limit = bound.limit;
     if (!type.isIndex() && type.getIntOrFloatBitWidth() < 64)
-      limit = std::min(limit, llvm::maxIntN(type.getIntOrFloatBitWidth()));
-    Value most =
-        arith::ConstantOp::create(builder, builder.getIntegerAttr(type, limit));
+      limit = std::min<int64_t>(limit,
+                                llvm::maxUIntN(type.getIntOrFloatBitWidth()));
+    Value most = arith::ConstantOp::create(
+        builder,
+        builder.getIntegerAttr(
+            type,
+            APInt(type.isIndex() ? 64 : type.getIntOrFloatBitWidth(), limit)));
     cf::AssertOp::create(
         builder,
         arith::CmpIOp::create(builder, arith::CmpIPredicate::ule, size, most),

@@ -10,7 +10,8 @@
 namespace berth {
 
 /// Rewrites the ops that upstream's passes would: an `arith.select` between
-/// whole tensors, which need not be copied, and `memref.realloc`.
+/// whole tensors, which need not be copied, and `memref.realloc`. Erases
+/// the unreachable blocks, which they would skip.
 void expandBeforeLinalg(mlir::ModuleOp module);
 
 /// Leaves no tensor and frees nothing. Signatures get identity layouts. A

@@ -9,6 +9,7 @@
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace berth;
@@ -142,6 +143,8 @@ static void expand(memref::ReallocOp op) {
 }
 
 void berth::expandBeforeLinalg(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  (void)eraseUnreachableBlocks(rewriter, module->getRegions());
   module.walk([](Operation *op) {
     if (auto realloc = dyn_cast<memref::ReallocOp>(op))
       expand(realloc);

@@ -40,6 +40,15 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
            donated->test(cast<BlockArgument>(origin.value).getArgNumber());
   };
 
+  // A program that frees buffers out of our sight has seen to its results too,
+  // and would not free one that we had copied.
+  OriginSet selfManaged;
+  for (OpOperand *use : aliases.frees())
+    if (llvm::any_of(aliases.originsOf(use->get()), [&](unsigned index) {
+          return isOwned(index) && aliases.origins()[index].escapesAt;
+        }))
+      selfManaged |= aliases.originsOf(use->get());
+
   SmallVector<OpOperand *> shared;
   for (Operation *op : model.graph->ops()) {
     if (!model.graph->isReturn(op))
@@ -56,8 +65,12 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
         return (donated || llvm::any_of(common, isOwned)) &&
                holders.mayShare(earlier, value);
       };
-      if ((isDonated(origins) || llvm::all_of(origins, mayBeReturned)) &&
-          llvm::none_of(kept, overlaps))
+      auto isSelfManaged = [&](unsigned index) {
+        return isOwned(index) && selfManaged.test(index);
+      };
+      if (llvm::any_of(origins, isSelfManaged) ||
+          ((isDonated(origins) || llvm::all_of(origins, mayBeReturned)) &&
+           llvm::none_of(kept, overlaps)))
         kept.push_back(value);
       else
         shared.push_back(&use);

@@ -70,8 +70,9 @@ FailureOr<std::vector<Array>> berth::gatherInputs(Workbench &workbench,
     if (!request.inputs.empty())
       input =
           readInput(&workbench.context, request.inputs[number], port, number);
-    else if (!(input = seededInput(port.element, port.shape, port.isScalar,
-                                   number)))
+    else
+      input = seededInput(port.element, port.shape, port.isScalar, number);
+    if (!input && request.inputs.empty())
       emitError(entry.getLoc())
           << "argument " << number << " is too large to make";
     if (!input)

@@ -48,8 +48,9 @@ LogicalResult OutputFiles::write(StringRef path, Writer writer) {
     return check(path, llvm::errorToErrorCode(file.takeError()));
   int descriptor = file->FD;
   staged.emplace_back(std::move(*file), target.str());
+  // Some file systems have no permissions, which is no reason to fail.
   if (exists)
-    (void)fs::setPermissions(descriptor, status.permissions());
+    std::ignore = fs::setPermissions(descriptor, status.permissions());
   llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
   return check(path, writeAll(out, writer));
 }

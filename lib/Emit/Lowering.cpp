@@ -1,5 +1,6 @@
 #include "Emit/Lowering.h"
 
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -52,6 +53,8 @@ void berth::prepareForLLVM(ModuleOp module) {
                            jump.getDefaultOperands());
       return op->erase();
     }
+    if (auto dealloc = dyn_cast<memref::DeallocOp>(op))
+      return makeLowerable(dealloc);
     if (auto scope = dyn_cast<memref::AllocaScopeOp>(op))
       return expandScope(scope);
     auto function = dyn_cast<func::FuncOp>(op);

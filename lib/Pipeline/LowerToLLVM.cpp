@@ -43,6 +43,7 @@ void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(createConvertLinalgToLoopsPass());
   manager.addPass(createConvertMathToFuncs({/*minWidthOfFPowIExponent=*/128}));
   manager.addPass(createForallToForLoopPass());
+  manager.addPass(memref::createExpandOpsPass());
   manager.addPass(memref::createExpandStridedMetadataPass());
   manager.addPass(createLowerAffinePass());
   manager.addPass(createConvertVectorToSCFPass());

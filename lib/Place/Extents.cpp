@@ -61,6 +61,14 @@ static std::optional<int64_t> relationalBound(Value size) {
       presburger::BoundType::UB, size, stops, /*closedUB=*/true);
 }
 
+/// Whether an unsigned op may make a huge size of a negative difference.
+static bool mayWrap(const Limit &limit) {
+  return limit.range.smax().sgt(impossibleSize) &&
+         llvm::any_of(Formulas::opsOf(limit.upper),
+                      llvm::IsaPred<arith::DivUIOp, arith::CeilDivUIOp,
+                                    arith::ShRUIOp, arith::RemUIOp>);
+}
+
 /// A formula that is false only if `op` does not run; null if there is none.
 Value Extents::gateOf(Operation *op) {
   Value gate;
@@ -75,7 +83,8 @@ Value Extents::gateOf(Operation *op) {
   constexpr unsigned maxLevels = 16;
   for (unsigned level = 0; level < maxLevels; ++level) {
     Block *block = op->getBlock();
-    if (!(op = graph.lastDominatorOf(block)))
+    op = graph.lastDominatorOf(block);
+    if (!op)
       break;
     if (auto branch = dyn_cast<scf::IfOp>(op))
       add(branch.getCondition(), block == branch.thenBlock());
@@ -104,18 +113,22 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
   bool provenOnly = false;
   for (Value size : alloc.getDynamicSizes()) {
     const Limit &limit = sizes.emplace_back(limits.of(size));
-    std::optional<int64_t> most;
-    if (isModest(limit.range.smax()) || limit.range.getConstantValue() ||
-        (isStated && limit.exact && limit.range.smax().slt(int64_t(1) << 40)))
+    std::optional<int64_t> most, stated;
+    if (isStated && limit.upper) {
+      auto [entry, isNew] = statedMaxima.try_emplace(limit.upper);
+      stated = isNew ? entry->second = limits.statedMaximum(limit.upper)
+                     : entry->second;
+    }
+    if (isModest(limit.range.smax()) || limit.range.getConstantValue())
       most = limit.range.smax().getSExtValue();
     else if (!limit.exact)
       most = relationalBound(size);
+    if (stated)
+      most = std::min(*stated, most.value_or(*stated));
     if (most) {
       most = std::max<int64_t>(*most, 0);
       bytes = product(bytes, *most);
-      provenOnly |=
-          !limit.range.getConstantValue() &&
-          !(isStated && limit.upper && !getConstantIntValue(limit.upper));
+      provenOnly |= !stated && !limit.range.getConstantValue();
     }
     constants.push_back(most);
   }
@@ -136,6 +149,11 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
     // The program may skip an allocation just because it would be too large.
     Value gate = gateOf(alloc);
     gate = gate && !getConstantIntValue(gate) ? gate : Value();
+    if (mayWrap(limit) && alloc->getBlock() != &graph.function().front()) {
+      Value isPossible = formulas.make<arith::CmpIOp>(
+          arith::CmpIPredicate::ult, bound, formulas.constant(impossibleSize));
+      gate = gate ? formulas.make<arith::AndIOp>(gate, isPossible) : isPossible;
+    }
     if (gate) {
       int64_t typical = formulas.typical(bound);
       bound = formulas.make<arith::SelectOp>(gate, bound, formulas.constant(0));
@@ -185,8 +203,7 @@ void Extents::hold(memref::AllocOp alloc) {
        llvm::zip(alloc.getDynamicSizesMutable(), of(alloc)->dimensions)) {
     if (dimension.exact)
       operand.set(dimension.exact);
-    bool isAlways = dimension.exact && getConstantIntValue(dimension.bound) > 0;
-    OpBuilder builder = isAlways ? formulas.afterAll() : OpBuilder(alloc);
+    OpBuilder builder(alloc);
     if (dimension.isTight ||
         !checked.insert({builder.getBlock(), operand.get(), dimension.bound})
              .second)

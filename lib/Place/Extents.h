@@ -57,6 +57,7 @@ private:
   const FlowGraph &graph;
   mlir::DataLayout layout;
   llvm::DenseMap<mlir::Value, Extent> extents;
+  llvm::DenseMap<mlir::Value, std::optional<int64_t>> statedMaxima;
   llvm::DenseSet<std::tuple<mlir::Block *, mlir::Value, mlir::Value>> checked;
 };
 

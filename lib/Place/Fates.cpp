@@ -23,7 +23,7 @@ static Fate unmeasured(memref::AllocOp alloc, const Facts &facts) {
   if (!alloc.getType().getLayout().isIdentity())
     return {Heap, "its layout is not strided", nullptr,
             "run 'normalize-memrefs' first"};
-  return {Heap, "its size depends on data", nullptr,
+  return {Heap, "its size depends on data, or grows in a loop", nullptr,
           "compute it from arguments, or cap it with 'arith.minui'"};
 }
 
@@ -78,7 +78,8 @@ static Fate firstFate(const Facts &facts, unsigned index) {
   if (Operation *op = facts.graph.opaqueParentOf(alloc))
     return {Heap, "its region may run several times at once", op,
             isa<LoopLikeOpInterface>(op)
-                ? "tile the loop to at most 64 iterations, with 1 MiB of "
+                ? "tile the loop to a constant number of iterations, at most "
+                  "64, with 1 MiB of "
                   "buffers of bounded size in all"
                 : "allocate it outside the op, or give the op a "
                   "RegionBranchOpInterface"};
@@ -90,8 +91,11 @@ static Fate firstFate(const Facts &facts, unsigned index) {
                       nullptr,
                       "use one buffer with a further dimension instead"};
   if (isResult)
-    return {Heap, "it is returned through a view that hides which buffer it is",
-            nullptr, "return the buffer itself"};
+    return {Heap,
+            "it is one of several that may be returned, and a caller could not "
+            "tell which",
+            nullptr,
+            "return it without a view, to callers that keep it in sight"};
   if (!extent->bytes() && facts.providerIn(spaceOf(alloc)) == Provider::Global)
     return {Heap, "its size has no bound, and the workspace is static", nullptr,
             "give --bound for the arguments that it follows from"};

@@ -108,12 +108,7 @@ int64_t Formulas::typical(Value formula) const {
   return typicals.lookup_or(formula, typicalSize);
 }
 
-Formula::Formula(Value formula) {
-  Block *entry = formula.getParentBlock();
-  IRMapping mapping;
-  for (BlockArgument argument : entry->getArguments())
-    mapping.map(argument,
-                block->addArgument(argument.getType(), argument.getLoc()));
+SmallVector<Operation *> Formulas::opsOf(Value formula) {
   SetVector<Operation *> needed;
   if (Operation *op = formula.getDefiningOp())
     needed.insert(op);
@@ -123,7 +118,16 @@ Formula::Formula(Value formula) {
         needed.insert(op);
   SmallVector<Operation *> ops = needed.takeVector();
   llvm::sort(ops, std::mem_fn(&Operation::isBeforeInBlock));
-  for (Operation *op : ops)
+  return ops;
+}
+
+Formula::Formula(Value formula) {
+  Block *entry = formula.getParentBlock();
+  IRMapping mapping;
+  for (BlockArgument argument : entry->getArguments())
+    mapping.map(argument,
+                block->addArgument(argument.getType(), argument.getLoc()));
+  for (Operation *op : Formulas::opsOf(formula))
     block->push_back(op->clone(mapping));
   result = mapping.lookup(formula);
 }

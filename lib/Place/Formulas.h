@@ -38,6 +38,9 @@ public:
     typicals[formula] = number;
   }
 
+  /// The ops of `formula`, in their order.
+  static llvm::SmallVector<mlir::Operation *> opsOf(mlir::Value formula);
+
   /// Places the next op that is written after all formulas so far.
   mlir::OpBuilder afterAll() const { return builder; }
   /// Erases `op` at the end, unless it has found a use.

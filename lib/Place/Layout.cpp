@@ -70,8 +70,37 @@ static SmallVector<BlockArgument> resultArguments(const Facts &facts) {
       });
 }
 
+/// A dynamic one is as large as the result that is made in it, or copied to it.
+static std::optional<int64_t> resultArgumentBytes(Value argument,
+                                                  Facts &facts) {
+  auto type = cast<MemRefType>(argument.getType());
+  for (Operation *user : argument.getUsers()) {
+    Value result;
+    if (auto view = dyn_cast<memref::ReinterpretCastOp>(user))
+      result = view;
+    else if (auto copy = dyn_cast<memref::CopyOp>(user);
+             copy && copy.getTarget() == argument)
+      result = copy.getSource();
+    auto shaped = result ? dyn_cast<MemRefType>(result.getType()) : nullptr;
+    if (!shaped || type.hasStaticShape())
+      continue;
+    SmallVector<int64_t> shape;
+    for (int64_t i = 0; i < shaped.getRank(); ++i) {
+      Limit limit = facts.extents.limits.of({result, i});
+      std::optional<int64_t> most =
+          limit.upper ? facts.extents.limits.statedMaximum(limit.upper)
+                      : std::nullopt;
+      shape.push_back(most.value_or(isModest(limit.range.smax())
+                                        ? limit.range.smax().getSExtValue()
+                                        : ShapedType::kDynamic));
+    }
+    type = MemRefType::get(shape, type.getElementType());
+  }
+  return staticBytes(type, facts.layout);
+}
+
 /// A result takes all of the buffer that it is a view of.
-static std::optional<int64_t> resultBytes(const Facts &facts) {
+static std::optional<int64_t> resultBytes(Facts &facts) {
   std::map<unsigned, int64_t> largest;
   for (Operation *op : facts.graph.ops()) {
     if (!facts.graph.isReturn(op))
@@ -93,8 +122,7 @@ static std::optional<int64_t> resultBytes(const Facts &facts) {
   }
   int64_t total = 0;
   for (Value argument : resultArguments(facts)) {
-    std::optional<int64_t> bytes =
-        staticBytes(argument.getType(), facts.layout);
+    std::optional<int64_t> bytes = resultArgumentBytes(argument, facts);
     if (!bytes)
       return std::nullopt;
     total = std::min(total + *bytes, maxBytes);
@@ -113,9 +141,11 @@ static int64_t firstPeak(const solver::Problem &problem, int64_t maxLoad) {
     }
   }
   int64_t load = 0;
-  for (auto [point, change] : changes)
-    if ((load += change) == maxLoad)
+  for (auto [point, change] : changes) {
+    load += change;
+    if (load == maxLoad)
       return point;
+  }
   return 0;
 }
 
@@ -205,7 +235,8 @@ static LogicalResult pack(Facts &facts, Decision &decision, unsigned index) {
     item.alignment = buffer.alignment;
     for (Interval interval : buffer.lifetime)
       item.lifetime.push_back({interval.begin, interval.end});
-    if ((total += item.size + item.alignment) >= maxBytes)
+    total += item.size + item.alignment;
+    if (total >= maxBytes)
       return emitError(buffer.location)
              << "with this " << buffer.type << ", the buffers of '" << plan.name
              << "' pass the limit of 2^60 bytes";

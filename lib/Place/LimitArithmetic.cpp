@@ -2,8 +2,8 @@
 
 #include "Place/Limits.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineMap.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace berth;
@@ -16,6 +16,31 @@ static bool isNatural(const Limit &limit) {
 static bool isSize(const Limit &limit) {
   return limit.range.smax().getSignificantBits() <=
          std::min(56U, limit.range.smax().getBitWidth() - 1);
+}
+
+/// Whether `op` rounds down to a multiple of a power of two.
+static bool roundsDown(Operation *op, const ConstantIntRanges &mask) {
+  std::optional<APInt> bits = mask.getConstantValue();
+  return isa<arith::AndIOp>(op) && bits && bits->isNegatedPowerOf2();
+}
+
+static ConstantIntRanges rangeOf(Operation *op,
+                                 ArrayRef<IntegerValueRange> operands) {
+  // Upstream goes by known bits here, which can double a rounded size.
+  if (operands.size() == 2 && roundsDown(op, operands[1].getValue())) {
+    const ConstantIntRanges &number = operands[0].getValue();
+    const APInt &mask = operands[1].getValue().smin();
+    return ConstantIntRanges::fromSigned(number.smin() & mask,
+                                         number.smax() & mask);
+  }
+  ConstantIntRanges result =
+      IntegerValueRange::getMaxRange(op->getResult(0)).getValue();
+  cast<InferIntRangeInterface>(op).inferResultRangesFromOptional(
+      operands, [&](Value, const IntegerValueRange &range) {
+        if (!range.isUninitialized())
+          result = range.getValue();
+      });
+  return result;
 }
 
 Limit Limits::complete(Limit limit, Type type) {
@@ -44,16 +69,9 @@ Limit Limits::join(const Limit &a, const Limit &b) {
 
 Limit Limits::ofOp(Operation *op, ArrayRef<Limit> operands) {
   Type type = op->getResult(0).getType();
-  Limit limit{
-      ConstantIntRanges::maxRange(ConstantIntRanges::getStorageBitwidth(type))};
-  cast<InferIntRangeInterface>(op).inferResultRangesFromOptional(
-      llvm::map_to_vector(
-          operands,
-          [](const Limit &one) { return IntegerValueRange(one.range); }),
-      [&](Value, const IntegerValueRange &range) {
-        if (!range.isUninitialized())
-          limit.range = range.getValue();
-      });
+  Limit limit{rangeOf(op, llvm::map_to_vector(operands, [](const Limit &one) {
+                        return IntegerValueRange(one.range);
+                      }))};
 
   SmallVector<Value> exact =
       llvm::map_to_vector(operands, std::mem_fn(&Limit::exact));
@@ -95,7 +113,8 @@ void Limits::bracket(Operation *op, ArrayRef<Limit> operands, Limit &limit) {
     if (widthOf(op->getOperand(0).getType()) <=
         widthOf(op->getResult(0).getType()))
       limit = {limit.range, {}, applied({a.lower}), applied({a.upper})};
-  } else if (isa<arith::AddIOp, arith::MaxSIOp>(op)) {
+  } else if (isa<arith::AddIOp, arith::MaxSIOp>(op) ||
+             roundsDown(op, b.range)) {
     limit.lower = applied({a.lower, b.lower});
     limit.upper = applied({a.upper, b.upper});
   } else if (isa<arith::SubIOp>(op)) {
@@ -112,6 +131,8 @@ void Limits::bracket(Operation *op, ArrayRef<Limit> operands, Limit &limit) {
   } else if (isa<arith::MinUIOp, arith::RemUIOp, arith::RemSIOp>(op)) {
     if (isNatural(b) && isSize(b))
       limit.upper = b.upper;
+    if (!limit.upper && isNatural(a) && isSize(a))
+      limit.upper = a.upper;
   } else if (isa<arith::DivSIOp, arith::FloorDivSIOp, arith::CeilDivSIOp>(op) ||
              (isa<arith::DivUIOp, arith::CeilDivUIOp>(op) && natural)) {
     if (b.exact && b.range.smin().isStrictlyPositive())
@@ -170,4 +191,70 @@ Limit Limits::ofMap(AffineMap map, ValueRange operands, bool least) {
                   : apply<arith::MaxSIOp>(*all, one);
   }
   return all.value_or(Limit{ConstantIntRanges::maxRange(64)});
+}
+
+// A range is useless once an unsigned op sees a difference that may be
+// negative, as in a convolution's output size. So the inputs are halved until
+// each part has a good range, or is one point.
+std::optional<int64_t> Limits::statedMaximum(Value formula) const {
+  using Box = SmallVector<std::pair<int64_t, int64_t>, 2>;
+  SetVector<Value> inputs;
+  SmallVector<Operation *> ops;
+  auto addInput = [&](Value value) {
+    if (isa<BlockArgument>(value) || value.getDefiningOp<memref::DimOp>())
+      inputs.insert(value);
+  };
+  addInput(formula);
+  for (Operation *op : Formulas::opsOf(formula)) {
+    if (isa<memref::DimOp>(op))
+      continue;
+    ops.push_back(op);
+    llvm::for_each(op->getOperands(), addInput);
+  }
+  SmallVector<Box> work(1);
+  for (Value input : inputs) {
+    if (!statedBounds.contains(input))
+      return std::nullopt;
+    work[0].emplace_back(0, statedBounds.at(input));
+  }
+
+  constexpr unsigned maxBoxes = 1024;
+  int64_t most = 0;
+  for (unsigned boxes = 0; !work.empty(); ++boxes) {
+    if (boxes == maxBoxes || inputs.empty())
+      return std::nullopt;
+    Box box = work.pop_back_val();
+    DenseMap<Value, IntegerValueRange> ranges;
+    for (auto [input, span] : llvm::zip(inputs, box)) {
+      unsigned width = ConstantIntRanges::getStorageBitwidth(input.getType());
+      ranges[input] = ConstantIntRanges::fromUnsigned(
+          APInt(width, span.first), APInt(width, span.second));
+    }
+    for (Operation *op : ops) {
+      ConstantIntRanges range = rangeOf(
+          op, llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+            return ranges[operand];
+          }));
+      ranges[op->getResult(0)] = range;
+    }
+    const ConstantIntRanges &range = ranges[formula].getValue();
+    if (range.smax().slt(impossibleSize)) {
+      most = std::max(most, range.smax().getSExtValue());
+      continue;
+    }
+    auto *widest = llvm::max_element(box, [](auto a, auto b) {
+      return a.second - a.first < b.second - b.first;
+    });
+    if (range.smin().sge(impossibleSize) ||
+        (widest->first == widest->second && range.getConstantValue()))
+      continue;
+    if (widest->first == widest->second)
+      return std::nullopt;
+    auto [low, high] = *widest;
+    *widest = {low, low + (high - low) / 2};
+    work.push_back(box);
+    *widest = {widest->second + 1, high};
+    work.push_back(box);
+  }
+  return most;
 }

@@ -21,11 +21,10 @@ static Type typeOf(Quantity quantity) {
 }
 
 static Limit unknown(Quantity quantity) {
-  // No memory has more elements, and sums of such sizes do not overflow.
-  constexpr uint64_t maxDimension = uint64_t(1) << 48;
+
   if (quantity.second >= 0)
-    return {
-        ConstantIntRanges::fromUnsigned(APInt(64, 0), APInt(64, maxDimension))};
+    return {ConstantIntRanges::fromUnsigned(APInt(64, 0),
+                                            APInt(64, impossibleSize))};
   return {ConstantIntRanges::maxRange(
       ConstantIntRanges::getStorageBitwidth(typeOf(quantity)))};
 }
@@ -59,6 +58,37 @@ Limit Limits::of(Quantity quantity) {
   return *(known[quantity] = limit);
 }
 
+/// The size that `reader` finds in `shape`, if that is a new buffer that is
+/// only filled, entry by entry, just before.
+static Value onlyValueStored(Value shape, int64_t dimension,
+                             Operation *reader) {
+  Value size;
+  if (cast<MemRefType>(shape.getType()).getRank() != 1 ||
+      !isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
+          shape.getDefiningOp()))
+    return {};
+  for (Operation *user : shape.getUsers()) {
+    if (isa<memref::LoadOp, memref::DeallocOp>(user) ||
+        (isa<memref::ReshapeOp>(user) && user->getOperand(0) != shape))
+      continue;
+    auto store = dyn_cast<memref::StoreOp>(user);
+    std::optional<int64_t> index =
+        store && store.getMemref() == shape
+            ? getConstantIntValue(store.getIndices()[0])
+            : std::nullopt;
+    if (!index || (index == dimension &&
+                   (size || store->getBlock() != reader->getBlock() ||
+                    !store->isBeforeInBlock(reader))))
+      return {};
+    if (index == dimension)
+      size = store.getValue();
+  }
+  if (auto cast = size ? size.getDefiningOp<arith::IndexCastOp>() : nullptr;
+      cast && size.getType().isInteger(64))
+    size = cast.getIn();
+  return size && size.getType().isIndex() ? size : Value();
+}
+
 std::optional<Quantity> Limits::sameAs(Quantity quantity) {
   auto [value, i] = quantity;
   Operation *op = value.getDefiningOp();
@@ -67,6 +97,16 @@ std::optional<Quantity> Limits::sameAs(Quantity quantity) {
     return Quantity(
         dynamic ? dynamic : formulas.constant(*getConstantIntValue(size)), -1);
   };
+  if (auto load = dyn_cast_if_present<memref::LoadOp>(op);
+      load && value.getType().isIndex() && load.getIndices().size() == 1)
+    if (std::optional<int64_t> index =
+            getConstantIntValue(load.getIndices()[0]))
+      if (Value size = onlyValueStored(load.getMemref(), *index, op))
+        return integer(size);
+  if (auto metadata = dyn_cast_if_present<memref::ExtractStridedMetadataOp>(op))
+    for (auto [index, size] : llvm::enumerate(metadata.getSizes()))
+      if (size == value)
+        return Quantity(metadata.getSource(), index);
   if (i < 0) {
     auto dim = dyn_cast_if_present<memref::DimOp>(op);
     std::optional<int64_t> index = dim ? dim.getConstantIndex() : std::nullopt;
@@ -92,6 +132,9 @@ std::optional<Quantity> Limits::sameAs(Quantity quantity) {
     return integer(cast.getMixedSizes()[i]);
   if (auto expand = dyn_cast_if_present<memref::ExpandShapeOp>(op))
     return integer(expand.getMixedOutputShape()[i]);
+  if (auto reshape = dyn_cast_if_present<memref::ReshapeOp>(op))
+    if (Value size = onlyValueStored(reshape.getShape(), i, op))
+      return integer(size);
   if (auto transpose = dyn_cast_if_present<memref::TransposeOp>(op))
     return Quantity(transpose.getIn(),
                     transpose.getPermutation().getDimPosition(i));
@@ -155,10 +198,11 @@ Limit Limits::ofArgument(BlockArgument argument, int64_t dimension) {
       continue;
     unsigned width = limit.range.smax().getBitWidth();
     int64_t most = std::min(
-        bound.limit, limit.range.smax().trySExtValue().value_or(bound.limit));
+        bound.limit, int64_t(limit.range.umax().getLimitedValue(INT64_MAX)));
     limit.range =
         ConstantIntRanges::fromUnsigned(APInt(width, 0), APInt(width, most));
     formulas.setTypical(limit.exact, most);
+    statedBounds[limit.exact] = most;
   }
   return limit;
 }

@@ -45,6 +45,10 @@ public:
 
   ResultLimits ofResults();
 
+  /// The most that a formula is as a size, if a bound is stated for all that it
+  /// is made from. Where it wraps round to no possible size, it is left out.
+  std::optional<int64_t> statedMaximum(mlir::Value formula) const;
+
 private:
   using Sources = llvm::SmallVector<Quantity, 2>;
 
@@ -83,8 +87,13 @@ private:
   /// None while it is being worked out.
   llvm::DenseMap<Quantity, std::optional<Limit>> known;
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 2>> incoming;
+  /// The formulas for which a bound is stated.
+  llvm::DenseMap<mlir::Value, int64_t> statedBounds;
   unsigned depth = 0;
 };
+
+/// No memory has room for so many elements.
+constexpr int64_t impossibleSize = int64_t(1) << 48;
 
 /// Whether `number` is more than the extreme of a type, passed on.
 inline bool isModest(const llvm::APInt &number) {

@@ -62,11 +62,13 @@ public:
               !model.callees.empty();
     analyse();
     step(moveAllocas);
+    if (facts->usesArena && !facts->isInner)
+      step(copyResults);
     step(shareSlots);
-    if (facts->usesArena) {
+    if (facts->usesArena)
       step(sliceByIteration);
-      step(facts->isInner ? liftResults : copyResults);
-    }
+    if (facts->isInner)
+      step(liftResults);
     while (step(tendTables))
       ;
 
@@ -188,8 +190,11 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   std::optional<Program> program(module);
   if (inlineTableCalls(module, *program))
     program.emplace(module);
-  if (takeOverCalleeFrees(*program))
-    program.emplace(module);
+  // Each may let the other go on: a caller's frees wait for its callees'.
+  for (auto step :
+       {separateMixedFrees, takeOverCalleeFrees, separateMixedFrees})
+    if (step(*program))
+      program.emplace(module);
   if (prepareBoundaries(module, *program, *entry, options))
     program.emplace(module);
 

@@ -76,7 +76,7 @@ public:
       if (!here.releases.empty())
         all.push_back(std::move(here));
     }
-    for (auto [holder, fate] : givenUp)
+    for (const auto &[holder, fate] : givenUp)
       for (unsigned origin : aliases.originsOf(holder))
         if (onHeap(origin))
           fates[origin] = fate;

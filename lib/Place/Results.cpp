@@ -99,6 +99,7 @@ static void bypassResults(const FunctionModel &model) {
 
 bool berth::liftResults(Facts &facts, const Decision &decision) {
   // A caller tells by its address which of several buffers it has been given.
+  // One that frees none of them would leak those that it was not given, too.
   std::map<unsigned, std::pair<OriginSet, bool>> results;
   for (OpOperand *use : returnedMemRefs(facts.graph)) {
     auto &[origins, isShifted] = results[use->getOperandNumber()];
@@ -107,7 +108,7 @@ bool berth::liftResults(Facts &facts, const Decision &decision) {
   }
   OriginSet untraceable;
   for (auto &[origins, isShifted] : llvm::make_second_range(results))
-    if (isShifted && origins.count() > 1)
+    if ((isShifted || facts.model.resultsMayBeLost) && origins.count() > 1)
       untraceable |= origins;
 
   SmallVector<std::pair<unsigned, memref::AllocOp>> lifted;
@@ -126,7 +127,8 @@ bool berth::liftResults(Facts &facts, const Decision &decision) {
   return true;
 }
 
-/// Whether one run may allocate two of `origins` that could be in the arena.
+/// Whether one run may have two buffers of `origins` that could be in the
+/// arena.
 static bool areSeveral(const OriginSet &origins, const Facts &facts,
                        const Decision &decision) {
   Value first, previous;
@@ -134,6 +136,8 @@ static bool areSeveral(const OriginSet &origins, const Facts &facts,
     memref::AllocOp alloc = facts.placeable(origin, decision);
     if (!alloc)
       continue;
+    if (facts.lifetimes.outlivesNextInstance(origin))
+      return true;
     if (first && (facts.graph.precedes(first, alloc) ||
                   facts.graph.precedes(previous, alloc)))
       return true;

@@ -158,8 +158,10 @@ bool berth::sliceByIteration(Facts &facts, const Decision &decision) {
       if (origin.tables.size() == 1 && !facts.graph.opaqueParentOf(alloc))
         nest = fillingNest(alloc, facts.aliases.tables()[origin.tables[0]],
                            facts.graph);
-    } else if (origin.tables.empty() &&
-               (nest = parallelNest(alloc, facts.graph))) {
+    } else if (origin.tables.empty()) {
+      nest = parallelNest(alloc, facts.graph);
+      if (!nest)
+        continue;
       int64_t &total = bytesOfLoops[nest->outermost];
       if (total + nest->iterations * stride > maxParallelBytes)
         continue;

@@ -9,11 +9,15 @@
 
 namespace berth {
 
-// These two are of a whole module.
+// These three are of a whole module.
 
 /// Inlines the calls that may fill a table or return one. Nothing else is
 /// inlined.
 bool inlineTableCalls(mlir::ModuleOp module, const Program &program);
+
+/// Of a free that may be of an argument or of the function's own buffer, only
+/// the part for the argument stays.
+bool separateMixedFrees(const Program &program);
 
 /// Erases the frees by which functions free what they are given, if all that
 /// they are ever given is ours to free.

@@ -47,13 +47,14 @@ bool berth::inlineTableCalls(ModuleOp module, const Program &program) {
     for (Operation *call : model->calls) {
       if ((!callee.getBody().hasOneBlock() &&
            call->getParentOp()->hasTrait<OpTrait::SingleBlock>()) ||
-          (budget -= size) < 0 ||
+          size > budget ||
           failed(inlineCall(interface, config.getCloneCallback(),
                             cast<CallOpInterface>(call), callee,
                             &callee.getBody())))
         continue;
       call->erase();
       --left;
+      budget -= size;
     }
     if (!left && !model->referencedOtherwise && !isExported(callee))
       callee.erase();

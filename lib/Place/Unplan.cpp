@@ -72,13 +72,26 @@ static LogicalResult dissolveInstance(Operation *op) {
   return success();
 }
 
+/// Canonicalization folds away the view of a frame that fills its arena.
+static bool takesAsArena(Operation *op, Value arena) {
+  auto call = dyn_cast<func::CallOp>(op);
+  Operation *callee =
+      call ? SymbolTable::lookupNearestSymbolFrom(op, call.getCalleeAttr())
+           : nullptr;
+  return callee && llvm::count(op->getOperands(), arena) == 1 &&
+         llvm::any_of(argumentsMarked(callee, marks::arena),
+                      [&](BlockArgument argument) {
+                        return op->getOperand(argument.getArgNumber()) == arena;
+                      });
+}
+
 static LogicalResult dissolveArena(Value arena) {
   for (Operation *user : llvm::to_vector(arena.getUsers())) {
     if (auto view = dyn_cast<memref::ViewOp>(user))
       giveOwnAllocation(view, view.getSizes(), marks::alignment);
     else if (isa<memref::DeallocOp>(user) || isOpTriviallyDead(user))
       user->erase();
-    else
+    else if (!takesAsArena(user, arena))
       return emitError(user->getLoc())
              << "'" << user->getName()
              << "' uses an arena as a whole, so its buffers cannot be told "

@@ -37,9 +37,11 @@ static void measureLoad(FunctionPlan &function, unsigned index) {
     }
   }
   int64_t load = arena.maxLoad = 0;
-  for (auto [point, change] : changes)
-    if ((load += change) > arena.maxLoad)
+  for (auto [point, change] : changes) {
+    load += change;
+    if (load > arena.maxLoad)
       std::tie(arena.maxLoad, arena.peak) = std::pair(load, point);
+  }
 }
 
 namespace {
@@ -127,9 +129,9 @@ private:
       if (unsigned number = ++callsSoFar[prefix]; number > 1)
         prefix += "#" + std::to_string(number);
       // A function's own body is no callee to its author.
-      prefix = name == function.name && function.calls.size() == 1
-                   ? ""
-                   : prefix + "/";
+      prefix += "/";
+      if (name == function.name && function.calls.size() == 1)
+        prefix.clear();
       int64_t start = moved(call.point);
       // The caller lists a result as its own.
       for (const PlannedBuffer &buffer : callee.buffers)

@@ -16,11 +16,19 @@ static void copyMarks(Operation *from, Operation *to) {
 
 static LogicalResult replace(memref::AllocOp op, const Policy &policy) {
   const SpacePolicy::Allocate &allocate = policy.allocateIn(spaceOf(op));
-  if (!allocate)
-    return success();
   OpBuilder builder(op);
   uint64_t alignment = std::max<uint64_t>(op.getAlignment().value_or(1),
                                           policy.alignmentIn(spaceOf(op)));
+  if (!allocate) {
+    // Unless it is asked for, `malloc` is spared the padding.
+    auto own = policy.spaces.find(Policy::nameOf(spaceOf(op)));
+    constexpr uint64_t ofMalloc = 8;
+    if ((policy.everywhere.alignment ||
+         (own != policy.spaces.end() && own->second.alignment)) &&
+        alignment > op.getAlignment().value_or(ofMalloc))
+      op.setAlignment(alignment);
+    return success();
+  }
   if (alignment > Policy::maxAlignment)
     return op.emitError() << "an alignment of " << alignment
                           << " is above the limit of " << Policy::maxAlignment;
@@ -43,8 +51,10 @@ static LogicalResult replace(memref::DeallocOp op, const Policy &policy) {
        next = memref.getDefiningOp<memref::MemorySpaceCastOp>())
     memref = next.getSource();
   const SpacePolicy::Free &free = policy.freeIn(spaceOf(memref));
-  if (!free)
+  if (!free) {
+    makeLowerable(op);
     return success();
+  }
   OpBuilder builder(op);
   Operation *before = op->getPrevNode();
   if (failed(free(builder, op.getLoc(), memref)))

@@ -35,6 +35,15 @@ memref::DeallocOp berth::writeFree(OpBuilder &builder, Location location,
   return memref::DeallocOp::create(builder, location, memref);
 }
 
+void berth::makeLowerable(memref::DeallocOp op) {
+  if (!isa_and_nonnull<IntegerAttr>(spaceOf(op.getMemref())))
+    return;
+  OpBuilder builder(op);
+  writeFree(builder, op.getLoc(), op.getMemref())
+      ->setDiscardableAttrs(op->getDiscardableAttrDictionary());
+  op.erase();
+}
+
 Value berth::writeDenseView(OpBuilder &builder, Location location, Value block,
                             MemRefType type, ValueRange dynamicSizes) {
   SmallVector<OpFoldResult> sizes =

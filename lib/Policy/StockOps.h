@@ -24,6 +24,10 @@ mlir::memref::AllocOp writeAlloc(mlir::OpBuilder &builder,
 mlir::memref::DeallocOp writeFree(mlir::OpBuilder &builder,
                                   mlir::Location location, mlir::Value memref);
 
+/// Rewrites a free outside the default memory space, which stock lowering
+/// refuses.
+void makeLowerable(mlir::memref::DeallocOp op);
+
 /// Views the start of `block` as a `type` of the identity layout.
 mlir::Value writeDenseView(mlir::OpBuilder &builder, mlir::Location location,
                            mlir::Value block, mlir::MemRefType type,

@@ -10,8 +10,10 @@ std::string berth::sizeText(int64_t bytes) {
   const char *const units[] = {"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   double scaled = double(bytes) / 1024;
   const char *const *unit = units;
-  for (; scaled >= 1023.995; scaled /= 1024)
+  while (scaled >= 1023.995) {
+    scaled /= 1024;
     ++unit;
+  }
   return llvm::formatv("{0:F2} {1}", scaled, *unit);
 }
 

@@ -209,10 +209,10 @@ static void checkSlice(memref::ViewOp slice, Findings &findings) {
   uint64_t free = 0;
   for (uint64_t offset : *offsets) {
     StringRef fault;
-    if (offset < free)
+    uint64_t end = llvm::SaturatingAdd<uint64_t>(offset, *buffer.bytes);
+    if (offset < std::exchange(free, end))
       fault = " overlap";
-    else if ((free = llvm::SaturatingAdd<uint64_t>(offset, *buffer.bytes)) >
-             uint64_t(whole.getNumElements()))
+    else if (end > uint64_t(whole.getNumElements()))
       fault = " pass its end";
     else if (offset % buffer.alignment)
       fault = " are misaligned";

@@ -290,9 +290,11 @@ private:
 
   void findLifetime() {
     SmallVector<unsigned> work;
-    for (auto [index, node] : llvm::enumerate(nodes))
-      if ((node.needed = node.reads))
+    for (auto [index, node] : llvm::enumerate(nodes)) {
+      node.needed = node.reads;
+      if (node.needed)
         work.push_back(index);
+    }
     while (!work.empty())
       for (unsigned before : nodes[work.pop_back_val()].predecessors)
         if (!nodes[before].fills && !std::exchange(nodes[before].needed, true))

@@ -7,7 +7,7 @@
 // RUN:   'wild.placement == "heap"'
 // RUN: FileCheck %s < %t
 
-// CHECK: remark: this 'memref<?xi32>' stays on the heap: its size depends on data; compute it from arguments, or cap it
+// CHECK: remark: this 'memref<?xi32>' stays on the heap: its size depends on data, or grows in a loop; compute it from arguments, or cap it
 // CHECK-NOT: remark
 
 memref.global @size : memref<index> = dense<13>
