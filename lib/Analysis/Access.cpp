@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 using namespace mlir;
@@ -64,9 +65,13 @@ Access berth::accessOf(OpOperand &use, const FlowGraph &graph) {
     return Access::None;
   if (endsBlock(op) && op->isRegistered())
     return Access::Touch;
-  if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
-    return use.getOperandNumber() < dealloc.getMemrefs().size() ? Access::Free
-                                                                : Access::None;
+  if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op)) {
+    unsigned number = use.getOperandNumber();
+    return number < dealloc.getMemrefs().size() &&
+                   !matchPattern(dealloc.getConditions()[number], m_Zero())
+               ? Access::Free
+               : Access::None;
+  }
   if (!isa<CallOpInterface>(op) && isStored(use))
     return Access::Store;
   if (auto linalgOp = dyn_cast<linalg::LinalgOp>(op))

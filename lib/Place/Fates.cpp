@@ -144,11 +144,13 @@ private:
     replaced.clear();
     for (auto &[op, origins] : freedBy) {
       auto managed = [&](unsigned origin) { return isManaged(origin); };
-      if (isa<memref::DeallocOp, bufferization::DeallocOp>(op) &&
+      bool passesFlags = isa<bufferization::DeallocOp>(op);
+      if ((isa<memref::DeallocOp>(op) || (passesFlags && !keepsFlags)) &&
           llvm::all_of(origins, managed)) {
         replaced.insert(op);
         continue;
       }
+      changed |= passesFlags && !std::exchange(keepsFlags, true);
       freedByProgram |= origins;
       for (unsigned origin : origins)
         if (isManaged(origin))
@@ -229,6 +231,9 @@ private:
   std::optional<DenseSet<Value>> unflaggable;
   DenseMap<unsigned, bool> recognizable;
   bool changed = false;
+  /// Each `bufferization.dealloc` tells the next what is left to free, so if
+  /// one stays, they all do.
+  bool keepsFlags = false;
 };
 } // namespace
 

@@ -80,6 +80,8 @@ static void findOwnershipOps(const FunctionModel &model,
       continue;
     for (auto [memref, condition] :
          llvm::zip(dealloc.getMemrefs(), dealloc.getConditions())) {
+      if (matchPattern(condition, m_Zero()))
+        continue;
       bool isFlag = !matchPattern(condition, m_One());
       auto isArgument = [&](unsigned index) {
         return model.aliases->origins()[index].kind == Origin::Kind::Argument;

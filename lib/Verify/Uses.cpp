@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace berth::verify;
@@ -60,7 +61,9 @@ static void readEffects(OpOperand &operand, Use &use) {
     return;
   }
   if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op)) {
-    use.loses = operand.getOperandNumber() < dealloc.getMemrefs().size();
+    unsigned number = operand.getOperandNumber();
+    use.loses = number < dealloc.getMemrefs().size() &&
+                !matchPattern(dealloc.getConditions()[number], m_Zero());
     return;
   }
   auto declared = dyn_cast<MemoryEffectOpInterface>(op);
