@@ -139,6 +139,9 @@ public:
   /// The operands that the function frees by itself.
   llvm::ArrayRef<mlir::OpOperand *> frees() const { return allFrees; }
 
+  /// Whether it can be told, of each buffer that those free, whose it is.
+  bool areFreesInSight() const;
+
   /// What a call of this function does.
   CallEffects summarize() const;
 

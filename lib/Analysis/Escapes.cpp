@@ -4,6 +4,7 @@
 #include "Analysis/Access.h"
 #include "Analysis/Addresses.h"
 #include "Analysis/Aliases.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -171,6 +172,20 @@ bool CallEffects::join(const CallEffects &other) {
     changed |= addAll<memref::GlobalOp>(mine.globals, theirs.globals);
   }
   return changed;
+}
+
+bool Aliases::areFreesInSight() const {
+  return llvm::all_of(allFrees, [&](OpOperand *use) {
+    return llvm::all_of(originsOf(use->get()), [&](unsigned index) {
+      const Origin &origin = allOrigins[index];
+      if (origin.isOwned())
+        return !origin.escapesAt && !origin.freedByCall;
+      // Only its address tells an argument from the rest.
+      return origin.kind != Origin::Kind::Unknown &&
+             (origin.kind != Origin::Kind::Argument || !isShifted(use->get()) ||
+              isa<bufferization::DeallocOp>(use->getOwner()));
+    });
+  });
 }
 
 CallEffects Aliases::summarize() const {

@@ -175,12 +175,14 @@ void Program::findLostResults() {
       const Origin &origin = aliases.origins()[index];
       return origin.escapesAt || origin.freedByCall;
     };
+    // One free that has to stay may keep any other.
     OriginSet lost;
     for (OpOperand *use : aliases.frees())
-      if (llvm::any_of(aliases.originsOf(use->get()), [&](unsigned index) {
-            return isLost(index) || !aliases.origins()[index].isOwned();
-          }))
-        lost |= aliases.originsOf(use->get());
+      lost |= aliases.originsOf(use->get());
+    if (llvm::none_of(lost, [&](unsigned index) {
+          return isLost(index) || !aliases.origins()[index].isOwned();
+        }))
+      lost.clear();
     for (auto [index, origin] : llvm::enumerate(aliases.origins()))
       if (origin.kind == Origin::Kind::Handed &&
           (isLost(index) || lost.test(index) || caller->resultsMayBeLost))

@@ -43,11 +43,18 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
   // A program that frees buffers out of our sight has seen to its results too,
   // and would not free one that we had copied.
   OriginSet selfManaged;
-  for (OpOperand *use : aliases.frees())
-    if (llvm::any_of(aliases.originsOf(use->get()), [&](unsigned index) {
-          return isOwned(index) && aliases.origins()[index].escapesAt;
-        }))
-      selfManaged |= aliases.originsOf(use->get());
+  if (!aliases.areFreesInSight())
+    for (OpOperand *use : aliases.frees())
+      for (unsigned index :
+           llvm::make_filter_range(aliases.originsOf(use->get()), isOwned))
+        selfManaged.set(index);
+  if (donated && llvm::any_of(model.callees, [](const FunctionModel *callee) {
+        return !callee->aliases->areFreesInSight();
+      }))
+    for (auto [index, origin] : llvm::enumerate(aliases.origins()))
+      if (origin.kind == Origin::Kind::Unknown &&
+          origin.value.getDefiningOp<CallOpInterface>())
+        selfManaged.set(index);
 
   SmallVector<OpOperand *> shared;
   for (Operation *op : model.graph->ops()) {
@@ -65,10 +72,8 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
         return (donated || llvm::any_of(common, isOwned)) &&
                holders.mayShare(earlier, value);
       };
-      auto isSelfManaged = [&](unsigned index) {
-        return isOwned(index) && selfManaged.test(index);
-      };
-      if (llvm::any_of(origins, isSelfManaged) ||
+
+      if (origins.intersects(selfManaged) ||
           ((isDonated(origins) || llvm::all_of(origins, mayBeReturned)) &&
            llvm::none_of(kept, overlaps)))
         kept.push_back(value);

@@ -190,11 +190,12 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   std::optional<Program> program(module);
   if (inlineTableCalls(module, *program))
     program.emplace(module);
-  // Each may let the other go on: a caller's frees wait for its callees'.
-  for (auto step :
-       {separateMixedFrees, takeOverCalleeFrees, separateMixedFrees})
-    if (step(*program))
-      program.emplace(module);
+  // A caller's frees wait for those of its callees, one level a round.
+  constexpr int maxRounds = 16;
+  for (int round = 0; round < maxRounds && (separateMixedFrees(*program) ||
+                                            takeOverCalleeFrees(*program));
+       ++round)
+    program.emplace(module);
   if (prepareBoundaries(module, *program, *entry, options))
     program.emplace(module);
 

@@ -119,17 +119,7 @@ bool berth::separateMixedFrees(const Program &program) {
   for (const FunctionModel &model : program.functions()) {
     const Aliases &aliases = *model.aliases;
     // A buffer that any other free has to keep is kept by all of them.
-    if (!llvm::all_of(aliases.frees(), [&](OpOperand *use) {
-          return llvm::all_of(
-                     aliases.originsOf(use->get()),
-                     [&](unsigned index) {
-                       const Origin &origin = aliases.origins()[index];
-                       return origin.kind != Origin::Kind::Unknown &&
-                              !(origin.isOwned() &&
-                                (origin.escapesAt || origin.freedByCall));
-                     }) &&
-                 !aliases.isShifted(use->get());
-        }))
+    if (!aliases.areFreesInSight())
       continue;
     findOwnershipOps(model, frees);
     for (OpOperand *use : aliases.frees()) {
