@@ -62,9 +62,13 @@ public:
               !model.callees.empty();
     analyse();
     step(moveAllocas);
-    if (facts->usesArena && !facts->isInner)
+    // Slots hide which results are distinct, and may make one buffer of
+    // several.
+    bool returnsOutward = facts->usesArena && !facts->isInner;
+    if (returnsOutward)
       step(copyResults);
-    step(shareSlots);
+    if (step(shareSlots) && returnsOutward)
+      step(copyResults);
     if (facts->usesArena)
       step(sliceByIteration);
     if (facts->isInner)
