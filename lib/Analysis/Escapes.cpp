@@ -179,7 +179,7 @@ bool Aliases::areFreesInSight() const {
     return llvm::all_of(originsOf(use->get()), [&](unsigned index) {
       const Origin &origin = allOrigins[index];
       if (origin.isOwned())
-        return !origin.escapesAt && !origin.freedByCall;
+        return !origin.escapesAt;
       // Only its address tells an argument from the rest.
       return origin.kind != Origin::Kind::Unknown &&
              (origin.kind != Origin::Kind::Argument || !isShifted(use->get()) ||

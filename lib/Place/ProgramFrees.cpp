@@ -119,7 +119,10 @@ bool berth::separateMixedFrees(const Program &program) {
   for (const FunctionModel &model : program.functions()) {
     const Aliases &aliases = *model.aliases;
     // A buffer that any other free has to keep is kept by all of them.
-    if (!aliases.areFreesInSight())
+    if (!aliases.areFreesInSight() ||
+        llvm::any_of(aliases.origins(), [](const Origin &origin) {
+          return origin.isOwned() && origin.freedByCall;
+        }))
       continue;
     findOwnershipOps(model, frees);
     for (OpOperand *use : aliases.frees()) {
