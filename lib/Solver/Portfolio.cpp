@@ -136,8 +136,10 @@ void Portfolio::packBySkyline() {
 void Portfolio::addLanes() {
   const Part &part = task.part;
   size_t count = part.items.size();
+  // A huge part may get only the opening round, and if it merges at all, that
+  // is its best hope.
   if (task.rules.merges)
-    lanes.push_back({makeMergeStrategy(task), 2, 8});
+    lanes.push_back({makeMergeStrategy(task), count > hugePart ? 8 : 2, 8});
   bool gaps = part.hasGaps();
   for (uint64_t seed = 0; overlaps && seed < std::size(recipes); ++seed) {
     const Recipe &recipe = recipes[seed];
