@@ -14,6 +14,8 @@ enum class OptLevel {
   O0,
   /// Buffers share arenas.
   O1,
+  /// The program is also rewritten to need less, where that costs no time.
+  O2,
 };
 
 /// An integer argument, or a dimension of a shaped one, is from 0 to `limit`.

@@ -14,6 +14,7 @@ namespace berth {
 /// The passes of these names, with options that their text cannot give, such as
 /// a policy's callbacks.
 std::unique_ptr<mlir::Pass> createBufferizePass(const CompileOptions &options);
+std::unique_ptr<mlir::Pass> createShrinkPass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createApplyPolicyPass(const Policy &policy);
 

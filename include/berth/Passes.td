@@ -25,6 +25,20 @@ def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
   ];
 }
 
+def ShrinkPass : Pass<"berth-shrink", "mlir::ModuleOp"> {
+  let summary = "Rewrite a program to need less memory";
+  let description = [{
+    Takes a program on memrefs that is not planned, and lowers its max load.
+    Results stay bit-identical.
+  }];
+  let options = [Flag<"align", "align">];
+  let dependentDialects = [
+    "mlir::affine::AffineDialect", "mlir::arith::ArithDialect",
+    "mlir::linalg::LinalgDialect", "mlir::memref::MemRefDialect",
+    "mlir::scf::SCFDialect"
+  ];
+}
+
 def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
   let summary = "Place buffers in arenas, and free the rest";
   let description = [{

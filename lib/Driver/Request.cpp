@@ -82,6 +82,8 @@ std::vector<Flag> allFlags() {
        setLevel<OptLevel::O0>},
       {"-O1", "", Planning, "place buffers in an arena (default)",
        setLevel<OptLevel::O1>},
+      {"-O2", "", Planning, "also rewrite to need less, at no cost in time",
+       setLevel<OptLevel::O2>},
       {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
       {"--json", "FILE", Planning, "write the entry function's plan as JSON",
        assign<&Request::json>},

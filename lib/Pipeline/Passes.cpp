@@ -6,6 +6,7 @@
 #include "Pipeline/Pipeline.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
+#include "Shrink/Shrink.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -23,6 +24,7 @@ namespace berth {
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PLACEPASS
 #define GEN_PASS_DEF_POISONPASS
+#define GEN_PASS_DEF_SHRINKPASS
 #define GEN_PASS_DEF_UNPLANPASS
 #define GEN_PASS_DEF_VERIFYPASS
 #include "berth/Passes.h.inc"
@@ -98,6 +100,17 @@ struct ApplyPolicyPass
         readOptions({align, allocFn, freeFn, copyFn});
     if (failed(options) || failed(applyPolicy(getOperation(), options->policy)))
       signalPassFailure();
+  }
+};
+
+struct ShrinkPass : Configured<berth::impl::ShrinkPassBase<ShrinkPass>> {
+  using Configured::Configured;
+
+  void runOnOperation() override {
+    FailureOr<CompileOptions> options = readOptions({align});
+    if (failed(options))
+      return signalPassFailure();
+    shrink(getOperation(), *options);
   }
 };
 
@@ -179,5 +192,11 @@ std::unique_ptr<Pass> berth::createApplyPolicyPass(const Policy &policy) {
 std::unique_ptr<Pass> berth::createVerifyPass(Verdict *verdict) {
   auto pass = std::make_unique<VerifyPass>();
   pass->verdict = verdict;
+  return pass;
+}
+
+std::unique_ptr<Pass> berth::createShrinkPass(const CompileOptions &options) {
+  auto pass = std::make_unique<ShrinkPass>();
+  pass->given = options;
   return pass;
 }

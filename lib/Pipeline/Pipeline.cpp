@@ -58,6 +58,8 @@ void berth::addBufferizePasses(OpPassManager &manager,
 
 void berth::addPlacePasses(OpPassManager &manager,
                            const CompileOptions &options, Outcome *outcome) {
+  if (options.level >= OptLevel::O2)
+    manager.addPass(createShrinkPass(options));
   manager.addPass(createPlacePass(options, outcome ? &outcome->plan : nullptr));
   manager.addPass(createVerifyPass(outcome ? &outcome->verdict : nullptr));
   manager.addPass(createApplyPolicyPass(options.policy));
@@ -78,7 +80,8 @@ struct CompileFlags : PassPipelineOptions<CompileFlags> {
       *this, "opt-level", llvm::cl::init(OptLevel::O1),
       llvm::cl::desc("How far to go"),
       llvm::cl::values(clEnumValN(OptLevel::O0, "0", "Heap only"),
-                       clEnumValN(OptLevel::O1, "1", "Arenas"))};
+                       clEnumValN(OptLevel::O1, "1", "Arenas"),
+                       clEnumValN(OptLevel::O2, "2", "Rewrites that cost no time"))};
   std::deque<ListOption<std::string>> lists;
 
   CompileFlags() {

@@ -1,0 +1,3 @@
+berth_mlir_layer(Shrink
+  SOURCES Shrink.cpp
+  USES Analysis Policy)

@@ -1,0 +1,3 @@
+#include "Shrink/Shrink.h"
+
+void berth::shrink(mlir::ModuleOp, const CompileOptions &) {}
