@@ -1,0 +1,1 @@
+"""Random tensor networks, and a runner that compares Berth's levels on them."""
