@@ -16,6 +16,8 @@ enum class OptLevel {
   O1,
   /// The program is also rewritten to need less, where that costs no time.
   O2,
+  /// It is rewritten to need the least, for up to about 1.3 times the work.
+  Oz,
 };
 
 /// An integer argument, or a dimension of a shaped one, is from 0 to `limit`.
@@ -34,10 +36,10 @@ enum class Dma { Ops, Copy };
 struct CompileOptions {
   /// Whether an option speaks of the entry function.
   bool needsEntry() const {
-    return !bounds.empty() || !donated.empty() || donateAll;
+    return !bounds.empty() || !donated.empty() || donateAll || budget;
   }
 
-  OptLevel level = OptLevel::O1;
+  OptLevel level = OptLevel::O2;
   Policy policy;
   Results results = Results::Heap;
   Dma dma = Dma::Ops;
@@ -48,6 +50,8 @@ struct CompileOptions {
   /// The arguments that the entry function may overwrite or return.
   std::vector<unsigned> donated;
   bool donateAll = false;
+  /// The most bytes that its arena in the default memory space may have.
+  std::optional<int64_t> budget;
 };
 
 } // namespace berth

@@ -16,6 +16,7 @@ namespace berth {
 std::unique_ptr<mlir::Pass> createBufferizePass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createShrinkPass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options);
+std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createApplyPolicyPass(const Policy &policy);
 
 /// `berth-compile`: from TOSA, tensors or memrefs to a planned, checked

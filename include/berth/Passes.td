@@ -10,6 +10,9 @@ include "mlir/Pass/PassBase.td"
 class Flag<string name, string flag>
     : ListOption<name, flag, "std::string", "As --" # flag # " of berth compile">;
 
+def Smallest : Option<"smallest", "smallest", "bool", "false",
+                      "As -Oz of berth compile">;
+
 def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
   let summary = "Turn TOSA and tensors into memrefs";
   let description = [{
@@ -29,13 +32,12 @@ def ShrinkPass : Pass<"berth-shrink", "mlir::ModuleOp"> {
   let summary = "Rewrite a program to need less memory";
   let description = [{
     Takes a program on memrefs that is not planned, and lowers its max load.
-    Results stay bit-identical.
+    Results stay bit-identical. It adds no time, by its own estimate.
   }];
-  let options = [Flag<"align", "align">];
+  let options = [Flag<"align", "align">, Smallest];
   let dependentDialects = [
-    "mlir::affine::AffineDialect", "mlir::arith::ArithDialect",
-    "mlir::linalg::LinalgDialect", "mlir::memref::MemRefDialect",
-    "mlir::scf::SCFDialect"
+    "mlir::arith::ArithDialect", "mlir::linalg::LinalgDialect",
+    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect"
   ];
 }
 
@@ -57,6 +59,25 @@ def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
   let dependentDialects = [
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
     "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect"
+  ];
+}
+
+def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
+  let summary = "Shrink and place, within a budget if one is given";
+  let description = [{
+    Does what `berth-shrink` and `berth-place` do, but looks at the real size of
+    the arena and tries again where that is too large. Fails if the budget is not
+    met.
+  }];
+  let options = [
+    Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
+    Flag<"workspace", "workspace">, Flag<"results", "results">,
+    Flag<"budget", "budget">, Smallest
+  ];
+  let dependentDialects = [
+    "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
+    "mlir::linalg::LinalgDialect", "mlir::memref::MemRefDialect",
+    "mlir::scf::SCFDialect"
   ];
 }
 

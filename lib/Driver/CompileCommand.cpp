@@ -1,4 +1,5 @@
 #include "Driver/Commands.h"
+#include "Driver/Progress.h"
 #include "Report/Report.h"
 #include "Report/Text.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -54,7 +55,7 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
                                   OwningOpRef<ModuleOp> *unplanned) {
   const Request &request = workbench.request;
   FailureOr<FunctionOpInterface> function = workbench.findEntry(
-      /*required=*/!request.json.empty() || !request.csv.empty() ||
+      /*required=*/!request.json.empty() || !request.csv.empty() || !request.curve.empty() ||
       request.compile.needsEntry());
   if (failed(function))
     return failure();
@@ -63,6 +64,8 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
     name = function->getName();
 
   Outcome outcome;
+  outcome.wantsCurve = !request.curve.empty();
+  outcome.onProgress = Progress();
   auto bufferize = [&](OpPassManager &manager) {
     addBufferizePasses(manager, request.compile);
   };
@@ -71,12 +74,14 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
       return failure();
     *unplanned = workbench.module().clone();
   }
-  if (failed(
-          workbench.runPasses(workbench.module(), [&](OpPassManager &manager) {
-            if (!unplanned)
-              bufferize(manager);
-            addPlacePasses(manager, request.compile, &outcome);
-          })))
+  LogicalResult planned =
+      workbench.runPasses(workbench.module(), [&](OpPassManager &manager) {
+        if (!unplanned)
+          bufferize(manager);
+        addPlacePasses(manager, request.compile, &outcome);
+      });
+  workbench.missesBudget = outcome.missesBudget;
+  if (failed(planned))
     return failure();
 
   const FunctionPlan *entry = name ? outcome.plan.find(*name) : nullptr;
@@ -87,6 +92,11 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
     return failure();
   if (!request.csv.empty() &&
       failed(writeCsv(workbench, outcome.plan.withCallees(*entry))))
+    return failure();
+  if (outcome.wantsCurve &&
+      failed(workbench.files.write(request.curve, [&](raw_ostream &out) {
+        printCurve(outcome.curve, out);
+      })))
     return failure();
   if (!request.output.empty() && failed(writeProgram(workbench)))
     return failure();

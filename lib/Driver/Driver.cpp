@@ -8,6 +8,7 @@ using namespace berth;
 
 constexpr int badInput = 1;
 constexpr int wrongUsage = 2;
+constexpr int doesNotFit = 3;
 
 int berth::driverMain(int argc, char **argv) {
   std::vector<llvm::StringRef> words(argv + 1, argv + argc);
@@ -33,7 +34,7 @@ int berth::driverMain(int argc, char **argv) {
   auto command = request->command == Command::Compile ? compileCommand
                  : request->command == Command::Run   ? runCommand
                                                       : verifyCommand;
-  return succeeded(workbench.read()) && succeeded(command(workbench))
-             ? 0
-             : badInput;
+  if (succeeded(workbench.read()) && succeeded(command(workbench)))
+    return 0;
+  return workbench.missesBudget ? doesNotFit : badInput;
 }

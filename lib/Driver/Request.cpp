@@ -80,16 +80,20 @@ std::vector<Flag> allFlags() {
        assign<&Request::output>},
       {"-O0", "", Planning, "keep each buffer on the heap, and free it",
        setLevel<OptLevel::O0>},
-      {"-O1", "", Planning, "place buffers in an arena (default)",
+      {"-O1", "", Planning, "place buffers in an arena",
        setLevel<OptLevel::O1>},
-      {"-O2", "", Planning, "also rewrite to need less, at no cost in time",
+      {"-O2", "", Planning, "also rewrite, at no cost in time (default)",
        setLevel<OptLevel::O2>},
+      {"-Oz", "", Planning, "the smallest, for up to about 1.3 times the work",
+       setLevel<OptLevel::Oz>},
       {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
       {"--json", "FILE", Planning, "write the entry function's plan as JSON",
        assign<&Request::json>},
       {"--csv", "FILE", Planning,
        "write its arena's packing problem, for 'berth solve'",
        assign<&Request::csv>},
+      {"--curve", "FILE", Planning,
+       "write the arenas that more work would buy, as CSV", assign<&Request::curve>},
       {"--input", "X.npy", InRun, "the next argument",
        append<&Request::inputs>},
       {"--output", "Y.npy", InRun,
@@ -183,9 +187,11 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
     request.output = "-";
   if (request.output.empty() && request.emit != EmitKind::MLIR)
     return wrong(request.command, "'--emit' needs '-o' here");
+  if (request.compile.budget && request.compile.level == OptLevel::O0)
+    return wrong(request.command, "'--budget' is for an arena, and -O0 has none");
   SmallVector<StringRef> written(request.outputs.begin(),
                                  request.outputs.end());
-  written.append({request.output, request.json, request.csv});
+  written.append({request.output, request.json, request.csv, request.curve});
   for (StringRef path : written)
     if (!path.empty() && path != "/dev/null" && count(written, path) > 1)
       return wrong(request.command, "two outputs go to '" + path + "'");

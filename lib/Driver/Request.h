@@ -22,7 +22,7 @@ struct Request {
   CompileOptions compile;
   EmitKind emit = EmitKind::MLIR;
   /// Each is empty if it was not given.
-  std::string output, json, csv;
+  std::string output, json, csv, curve;
 
   std::vector<std::string> inputs, outputs;
   bool check = false;

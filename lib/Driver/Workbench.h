@@ -31,6 +31,8 @@ public:
   const Request &request;
   mlir::MLIRContext context;
   OutputFiles files;
+  /// Whether that is why the command failed.
+  bool missesBudget = false;
 
 private:
   mlir::Location location();

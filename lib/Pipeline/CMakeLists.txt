@@ -1,4 +1,4 @@
 berth_mlir_layer(Pipeline
-  SOURCES Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp
-  USES Bufferize Emit Place Shrink Verify)
+  SOURCES Budget.cpp Fit.cpp Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp
+  USES Bufferize Emit Place Report Shrink SolverDriver Verify)
 add_dependencies(BerthPipeline BerthPassesIncGen)

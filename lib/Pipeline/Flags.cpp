@@ -1,5 +1,6 @@
 #include "Pipeline/Flags.h"
 
+#include "SolverDriver/Quantities.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -81,7 +82,13 @@ static bool setEntry(CompileOptions &options, StringRef value) {
   return true;
 }
 
+static bool setBudget(CompileOptions &options, StringRef value) {
+  options.budget = solver::parseSize(value);
+  return options.budget.has_value();
+}
+
 constexpr CompileFlag flags[] = {
+    {"budget", "SIZE", "make the arena fit, or fail (4096, 64KiB, 1.5MB)", setBudget},
     {"entry", "NAME",
      "the entry function (main, forward or the only public one)", setEntry},
     {"bound", "ARG:DIM=N|ARG=N",

@@ -21,6 +21,7 @@
 namespace berth {
 #define GEN_PASS_DEF_APPLYPOLICYPASS
 #define GEN_PASS_DEF_BUFFERIZEPASS
+#define GEN_PASS_DEF_FITPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PLACEPASS
 #define GEN_PASS_DEF_POISONPASS
@@ -108,10 +109,31 @@ struct ShrinkPass : Configured<berth::impl::ShrinkPassBase<ShrinkPass>> {
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options = readOptions({align});
+    if (failed(options) || failed(unplan(getOperation())))
+      return signalPassFailure();
+    Aim aim;
+    if (smallest || options->level == OptLevel::Oz)
+      aim.spending = Spending::Some;
+    shrink(getOperation(), *options, aim);
+  }
+};
+
+struct FitPass : Configured<berth::impl::FitPassBase<FitPass>> {
+  using Configured::Configured;
+
+  void runOnOperation() override {
+    FailureOr<CompileOptions> options =
+        readOptions({align, entry, bound, workspace, results, budget});
     if (failed(options))
       return signalPassFailure();
-    shrink(getOperation(), *options);
+    if (smallest)
+      options->level = OptLevel::Oz;
+    Fitting unread;
+    if (failed(fit(getOperation(), *options, fitting ? *fitting : unread)))
+      signalPassFailure();
   }
+
+  Fitting *fitting = nullptr;
 };
 
 struct PlacePass : Configured<berth::impl::PlacePassBase<PlacePass>> {
@@ -124,14 +146,9 @@ struct PlacePass : Configured<berth::impl::PlacePassBase<PlacePass>> {
       return signalPassFailure();
     if (!arena)
       options->level = OptLevel::O0;
-    FailureOr<Plan> made = place(getOperation(), *options);
-    if (failed(made))
-      return signalPassFailure();
-    if (plan)
-      *plan = std::move(*made);
+    if (failed(place(getOperation(), *options)))
+      signalPassFailure();
   }
-
-  Plan *plan = nullptr;
 };
 
 struct VerifyPass : berth::impl::VerifyPassBase<VerifyPass> {
@@ -171,16 +188,22 @@ berth::createBufferizePass(const CompileOptions &options) {
   return pass;
 }
 
-std::unique_ptr<Pass> berth::createPlacePass(const CompileOptions &options,
-                                             Plan *plan) {
+std::unique_ptr<Pass> berth::createPlacePass(const CompileOptions &options) {
   auto pass = std::make_unique<PlacePass>();
   pass->given = options;
-  pass->plan = plan;
   return pass;
 }
 
-std::unique_ptr<Pass> berth::createPlacePass(const CompileOptions &options) {
-  return createPlacePass(options, nullptr);
+std::unique_ptr<Pass> berth::createFitPass(const CompileOptions &options,
+                                           Fitting *fitting) {
+  auto pass = std::make_unique<FitPass>();
+  pass->given = options;
+  pass->fitting = fitting;
+  return pass;
+}
+
+std::unique_ptr<Pass> berth::createFitPass(const CompileOptions &options) {
+  return createFitPass(options, nullptr);
 }
 
 std::unique_ptr<Pass> berth::createApplyPolicyPass(const Policy &policy) {

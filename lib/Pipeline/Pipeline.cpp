@@ -58,9 +58,7 @@ void berth::addBufferizePasses(OpPassManager &manager,
 
 void berth::addPlacePasses(OpPassManager &manager,
                            const CompileOptions &options, Outcome *outcome) {
-  if (options.level >= OptLevel::O2)
-    manager.addPass(createShrinkPass(options));
-  manager.addPass(createPlacePass(options, outcome ? &outcome->plan : nullptr));
+  manager.addPass(createFitPass(options, outcome));
   manager.addPass(createVerifyPass(outcome ? &outcome->verdict : nullptr));
   manager.addPass(createApplyPolicyPass(options.policy));
 }
@@ -77,11 +75,12 @@ namespace {
 
 struct CompileFlags : PassPipelineOptions<CompileFlags> {
   Option<OptLevel> level{
-      *this, "opt-level", llvm::cl::init(OptLevel::O1),
+      *this, "opt-level", llvm::cl::init(OptLevel::O2),
       llvm::cl::desc("How far to go"),
       llvm::cl::values(clEnumValN(OptLevel::O0, "0", "Heap only"),
                        clEnumValN(OptLevel::O1, "1", "Arenas"),
-                       clEnumValN(OptLevel::O2, "2", "Rewrites that cost no time"))};
+                       clEnumValN(OptLevel::O2, "2", "Rewrites that cost no time"),
+ clEnumValN(OptLevel::Oz, "z", "The smallest"))};
   std::deque<ListOption<std::string>> lists;
 
   CompileFlags() {
@@ -111,7 +110,7 @@ parseCompilePipeline(OpPassManager &manager, StringRef text,
 void berth::registerPasses() {
   registerBerthPasses();
   registerPassPipeline(
-      "berth-compile", "Bufferize, place, verify and apply the policy",
+      "berth-compile", "Bufferize, shrink, place, verify and apply the policy",
       parseCompilePipeline,
       [](function_ref<void(const detail::PassOptions &)> handle) {
         handle(CompileFlags());

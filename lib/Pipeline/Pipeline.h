@@ -4,14 +4,13 @@
 #ifndef BERTH_PIPELINE_PIPELINE_H
 #define BERTH_PIPELINE_PIPELINE_H
 
-#include "Plan/Plan.h"
+#include "Pipeline/Fit.h"
 #include "Verify/Verify.h"
 #include "berth/Passes.h"
 
 namespace berth {
 
-struct Outcome {
-  Plan plan;
+struct Outcome : Fitting {
   Verdict verdict;
 };
 
@@ -23,8 +22,8 @@ void addBufferizePasses(mlir::OpPassManager &manager,
 void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
                     Outcome *outcome);
 
-std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options,
-                                            Plan *plan);
+std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options,
+                                          Fitting *fitting);
 /// With a verdict to fill in, it counts what is unproven and does not list it.
 std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *verdict);
 

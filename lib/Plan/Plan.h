@@ -72,12 +72,32 @@ struct PlannedCall {
   size_t callee = 0;
 };
 
+/// What the rewrites did to a function's max load, results included.
+struct Savings {
+  struct Item {
+    std::string rewrite;
+    int64_t bytes = 0;
+  };
+
+  /// Credits `rewrite` with as much as `load` is below all before it. The first
+  /// load is the one to start from.
+  void note(llvm::StringRef rewrite, int64_t load);
+
+  std::optional<int64_t> before;
+  int64_t after = 0;
+  std::vector<Item> items;
+  /// The arithmetic that they add, and the time by Shrink's estimate, as parts of
+  /// what there was.
+  double addedWork = 0, addedTime = 0;
+};
+
 struct FunctionPlan {
   /// Null if it has none in that space.
   const PlannedArena *arenaIn(mlir::Attribute memorySpace) const;
 
   std::string name;
   bool isPublic = false;
+  Savings savings;
   std::vector<PlannedArena> arenas;
   std::vector<PlannedBuffer> buffers;
   /// The direct calls that take one point each, in their order.
@@ -86,6 +106,13 @@ struct FunctionPlan {
   std::optional<int64_t> resultBytes = 0;
   /// Whether the caller provides the buffers for them.
   bool resultsAreArguments = false;
+};
+
+/// One trade of memory for time.
+struct CurvePoint {
+  int64_t arenaBytes = 0;
+  /// As in `Savings`.
+  double addedWork = 0, addedTime = 0;
 };
 
 struct Plan {

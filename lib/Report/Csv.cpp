@@ -1,5 +1,6 @@
 #include "Solver/Csv.h"
 #include "Report/Report.h"
+#include "llvm/Support/FormatVariadic.h"
 
 #include <sstream>
 
@@ -20,4 +21,12 @@ void berth::printCsv(const FunctionPlan &function, const PlannedArena *arena,
   std::ostringstream text;
   solver::writeCsv(problem, ids, {}, text);
   out << text.str();
+}
+
+void berth::printCurve(llvm::ArrayRef<CurvePoint> curve,
+                       llvm::raw_ostream &out) {
+  out << "arena_bytes,work,estimated_time\n";
+  for (const CurvePoint &point : curve)
+    out << llvm::formatv("{0},{1:F4},{2:F4}\n", point.arenaBytes,
+                         1 + point.addedWork, 1 + point.addedTime);
 }

@@ -92,6 +92,11 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
     out.attribute("result_bytes", entry.resultBytes);
     out.attribute("scratchpad_bytes",
                   unlessSymbolic(scratchpad, scratchpad.bytes));
+    out.attribute("added_work", std::round(entry.savings.addedWork * 1e4) / 1e4 + 0.0);
+    out.attributeObject("saved_bytes", [&] {
+      for (const Savings::Item &item : entry.savings.items)
+        out.attribute(item.rewrite, item.bytes);
+    });
     printContents(entry, out);
     out.attributeArray("functions", [&] {
       for (const FunctionPlan &other : plan.functions)

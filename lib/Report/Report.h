@@ -19,6 +19,8 @@ void printJson(const Plan &plan, const FunctionPlan &entry,
 void printCsv(const FunctionPlan &function, const PlannedArena *arena,
               llvm::raw_ostream &out);
 
+void printCurve(llvm::ArrayRef<CurvePoint> curve, llvm::raw_ostream &out);
+
 } // namespace berth
 
 #endif // BERTH_REPORT_REPORT_H

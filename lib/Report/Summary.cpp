@@ -105,6 +105,16 @@ static void printArena(const FunctionPlan &function, unsigned index,
   printPeak(function, index, out);
 }
 
+static void printSavings(const Savings &savings, llvm::raw_ostream &out) {
+  if (savings.items.empty())
+    return;
+  printRow(out, "saved", sizeText(*savings.before - savings.after),
+           formatv("by rewrites, from a max load of {0}; added work {1:P1}",
+                   sizeText(*savings.before), std::max(0.0, savings.addedWork)));
+  for (const Savings::Item &item : savings.items)
+    printRow(out, "", sizeText(item.bytes), item.rewrite);
+}
+
 static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
   Total all, results;
   llvm::MapVector<llvm::StringRef, Total> heap;
@@ -122,6 +132,7 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
     printRow(out, "before", all.size(),
              "in " + countText(all.count, "allocation") +
                  ", one for each buffer");
+  printSavings(function.savings, out);
   for (unsigned index = 0; index < function.arenas.size(); ++index)
     printArena(function, index, out);
   if (results.count || function.resultsAreArguments)

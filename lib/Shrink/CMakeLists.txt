@@ -1,3 +1,26 @@
 berth_mlir_layer(Shrink
-  SOURCES Shrink.cpp
-  USES Analysis Policy)
+  SOURCES
+    Graph/Costs.cpp
+    Graph/Graph.cpp
+    Graph/Linear.cpp
+    Graph/Users.cpp
+    Lift/Contents.cpp
+    Lift/Describe.cpp
+    Lift/Sections.cpp
+    Lower/Erase.cpp
+    Lower/Index.cpp
+    Lower/Lower.cpp
+    Lower/Ops.cpp
+    Rewrites/Copies.cpp
+    Rewrites/Editor.cpp
+    Rewrites/Fusion.cpp
+    Rewrites/Inline.cpp
+    Rewrites/Joins.cpp
+    Rewrites/Order.cpp
+    Rewrites/Remake.cpp
+    Shrink.cpp
+    Tiles/Axes.cpp
+    Tiles/Loop.cpp
+    Tiles/Nest.cpp
+    Tiles/Search.cpp
+  USES Analysis Plan Policy)

@@ -1,3 +1,180 @@
+// Each section of a function is rewritten and tiled by itself. They share only
+// the function's max load: none is made slower to get below the others.
+
 #include "Shrink/Shrink.h"
 
-void berth::shrink(mlir::ModuleOp, const CompileOptions &) {}
+#include "Shrink/Lower/Lower.h"
+#include "Shrink/Rewrites/Rewrites.h"
+#include "Shrink/Tiles/Search.h"
+
+#include <deque>
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::graph;
+
+namespace {
+/// As parts of a section's time.
+struct Allowance {
+  double toRemake, toTile;
+  /// The nodes that the search for tiles may look at.
+  int64_t effort;
+};
+
+/// In the order of `Spending`.
+constexpr Allowance allowances[] = {
+    {0.005, 0.03, 3'000'000}, {0.05, 0.25, 16'000'000}, {0.3, 20, 16'000'000}};
+
+/// What is decided for one section.
+struct Draft {
+  explicit Draft(Section &section)
+      : section(section), work(workOf(section.graph)) {}
+
+  int64_t load() const { return section.outside + tiling.peak; }
+  double time() const { return search->flatTime() + tiling.added; }
+  bool isGain() const {
+    constexpr double clearlyFaster = 0.98;
+    return tiling.peak < section.peak ||
+           (tiling.peak == section.peak &&
+            time() < clearlyFaster * section.time);
+  }
+
+  Section &section;
+  double work;
+  std::optional<Axes> axes;
+  std::optional<Search> search;
+  Tiling tiling;
+};
+
+class Shrinker {
+public:
+  Shrinker(const FunctionModel &model, const Policy &policy, const Aim &aim) : policy(policy), aim(aim),
+        allowance(allowances[int(aim.spending)]),
+        survey(findSections(model, policy)) {
+    for (Section &section : survey.sections)
+      drafts.emplace_back(section);
+  }
+
+  /// Says whether it changed the function.
+  bool run(Savings &savings) {
+    auto note = [&](StringRef name, function_ref<int64_t(Draft &)> peakOf) {
+      int64_t load = survey.floor;
+      for (Draft &draft : drafts)
+        load = std::max(load, draft.section.outside + peakOf(draft));
+      savings.note(name, load);
+    };
+    auto apply = [&](StringRef name, bool inPlace,
+                     function_ref<void(Graph &)> rewrite) {
+      note(name, [&](Draft &draft) {
+        rewrite(draft.section.graph);
+        return peakOf(draft.section.graph, inPlace);
+      });
+    };
+    note("", [](Draft &draft) { return draft.section.peak; });
+    apply("copies", false, absorbCopies);
+    apply("order", false, reorder);
+    apply("fusion", false, fuseElementwise);
+    apply("in place", true, [](Graph &) {});
+    apply("order", true, reorder);
+    apply("remaking", true,
+          [&](Graph &graph) { remakeValues(graph, allowance.toRemake); });
+    apply("joins", true, writeInPlaceOfCopies);
+    apply("order", true, reorder);
+    tile();
+    note("tiles", [](Draft &draft) {
+      return std::min(draft.tiling.peak, draft.section.peak);
+    });
+    return write(savings);
+  }
+
+private:
+  void tile() {
+    size_t nodes = 0;
+    for (Draft &draft : drafts)
+      nodes += draft.section.graph.nodes.size();
+    for (Draft &draft : drafts) {
+      const Graph &graph = draft.section.graph;
+      draft.search.emplace(draft.axes.emplace(graph),
+                           allowance.effort * graph.nodes.size() / (nodes + 1));
+      draft.tiling = draft.search->flat();
+    }
+    auto highestFirst = llvm::to_vector(llvm::make_pointer_range(drafts));
+    llvm::stable_sort(highestFirst,
+                      [](Draft *a, Draft *b) { return a->load() > b->load(); });
+
+    int64_t target = std::max(survey.floor, aim.load.value_or(0));
+    SmallVector<std::pair<Draft *, int64_t>> settled;
+    for (Draft *draft : highestFirst) {
+      Search &search = *draft->search;
+      int64_t outside = draft->section.outside;
+      double limit = allowance.toTile * search.flatTime();
+      std::optional<Tiling> found;
+      if (aim.load)
+        found = search.fastest(target - outside, limit);
+      draft->tiling =
+          found ? *found
+                : search.smallest(limit, target - outside, [&](int64_t peak) {
+                    if (aim.onProgress)
+                      aim.onProgress(std::max(target, outside + peak));
+                  });
+      target = std::max(target, draft->load());
+      settled.emplace_back(draft, target);
+    }
+    for (auto [draft, then] : settled)
+      if (then < target)
+        if (std::optional<Tiling> faster = draft->search->fastest(
+                target - draft->section.outside, draft->tiling.added))
+          draft->tiling = std::move(*faster);
+  }
+
+  bool write(Savings &savings) {
+    SmallVector<const Section *> lowered;
+    double work = 0, time = 0, addedWork = 0, addedTime = 0;
+    for (Draft &draft : drafts) {
+      work += draft.work;
+      time += draft.section.time;
+      if (!draft.isGain())
+        continue;
+      addedWork += lower(draft.section, *draft.axes, draft.tiling.loops, policy) -
+                   draft.work;
+      addedTime += draft.time() - draft.section.time;
+      lowered.push_back(&draft.section);
+    }
+    eraseOld(lowered);
+    savings.addedWork = work > 0 ? addedWork / work : 0;
+    savings.addedTime = time > 0 ? addedTime / time : 0;
+    return !lowered.empty();
+  }
+
+  const Policy &policy;
+  const Aim &aim;
+  
+  Allowance allowance;
+  Survey survey;
+  std::deque<Draft> drafts;
+};
+} // namespace
+
+llvm::StringMap<Savings> berth::shrink(ModuleOp module,
+                                       const CompileOptions &options,
+                                       const Aim &aim) {
+  Program program(module);
+  SetVector<const FunctionModel *> reached;
+  for (const FunctionModel &model : program.functions())
+    if (model.function == aim.entry)
+      reached.insert(&model);
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached.insert_range(reached[next]->callees);
+
+  llvm::StringMap<Savings> all;
+  for (FunctionModel &model : program.functions()) {
+    Aim own = aim;
+    if (aim.entry && !reached.contains(&model))
+      own = {options.level == OptLevel::Oz ? Spending::Some : Spending::Nothing,
+             std::nullopt, nullptr, aim.onProgress};
+    if (Savings savings;
+        Shrinker(model, options.policy, own).run(savings))
+      all[model.function.getName()] = std::move(savings);
+  }
+  return all;
+}

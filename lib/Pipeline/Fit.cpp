@@ -1,0 +1,236 @@
+#include "Pipeline/Fit.h"
+
+#include "Boundary/Entry.h"
+#include "Pipeline/Budget.h"
+#include "Place/Place.h"
+#include "Shrink/Shrink.h"
+
+#include <thread>
+
+using namespace mlir;
+using namespace berth;
+
+constexpr int maxTries = 6;
+/// From one point of the curve to the next.
+constexpr double curveStep = 0.7;
+
+namespace {
+/// A placed program, and what placing it said.
+struct Attempt {
+  /// The arenas and results of all the functions.
+  int64_t footprint() const {
+    int64_t bytes = 0;
+    for (const FunctionPlan &function : plan.functions)
+      bytes += arenaBytes(function) + function.resultBytes.value_or(0);
+    return bytes;
+  }
+
+  OwningOpRef<ModuleOp> module;
+  Plan plan;
+  std::vector<Diagnostic> diagnostics;
+  /// With its callees' buffers.
+  FunctionPlan entry;
+  /// The highest load that Shrink has left in any function.
+  int64_t load = 0;
+};
+
+class Fitter {
+public:
+  Fitter(ModuleOp module, const CompileOptions &options, Fitting &fitting)
+      : module(module), options(options), fitting(fitting) {}
+
+  LogicalResult run() {
+    FailureOr<FunctionOpInterface> entry =
+        findEntry(module, options.entry, options.budget || fitting.wantsCurve,
+                  module.getLoc());
+    if (failed(entry))
+      return failure();
+    Location location = *entry ? entry->getLoc() : module.getLoc();
+    if (*entry)
+      name = entry->getName();
+    if (options.budget && options.level == OptLevel::O0)
+      return emitError(location) << "a budget is for an arena, and -O0 has none";
+    if (options.level >= OptLevel::O2) {
+      if (failed(unplan(module)))
+        return failure();
+      original = module.clone();
+    }
+
+    std::optional<Attempt> best = choose();
+    if (best && fitting.wantsCurve)
+      traceCurve(*best);
+    if (!best || hasFailed)
+      return failure();
+    move(*best->module, module);
+    replay(best->diagnostics);
+    fitting.plan = std::move(best->plan);
+    fitting.missesBudget =
+        options.budget && failed(checkBudget(best->entry, *options.budget,
+                                             bool(original), location));
+    return failure(fitting.missesBudget);
+  }
+
+private:
+  static void move(ModuleOp from, ModuleOp to) {
+    to.getBodyRegion().takeBody(from.getBodyRegion());
+    to->setAttrs(from->getAttrDictionary());
+  }
+
+  void replay(std::vector<Diagnostic> &diagnostics) {
+    for (Diagnostic &diagnostic : diagnostics)
+      module.getContext()->getDiagEngine().emit(std::move(diagnostic));
+  }
+
+  /// It works in `module` itself, which may take its data layout from an op
+  /// around it. Without an aim, it only places.
+  std::optional<Attempt> attempt(std::optional<Aim> aim) {
+    if (hasFailed)
+      return std::nullopt;
+    if (std::exchange(isUsed, true))
+      move(*OwningOpRef<ModuleOp>(original->clone()), module);
+    Attempt made;
+    FailureOr<Plan> plan = failure();
+    llvm::StringMap<Savings> savings;
+    {
+      ScopedDiagnosticHandler keep(
+          module.getContext(),
+          [&, thread = std::this_thread::get_id()](Diagnostic &diagnostic) {
+            if (thread != std::this_thread::get_id())
+              return failure();
+            made.diagnostics.push_back(std::move(diagnostic));
+            return success();
+          });
+      if (aim) {
+        if (aim->load)
+          aim->entry = *findEntry(module, options.entry, true, module.getLoc());
+        if (fitting.onProgress)
+          aim->onProgress = fitting.onProgress;
+        savings = shrink(module, options, *aim);
+      }
+      plan = place(module, options);
+    }
+    if ((hasFailed = failed(plan))) {
+      replay(made.diagnostics);
+      return std::nullopt;
+    }
+    made.plan = std::move(*plan);
+    for (FunctionPlan &function : made.plan.functions) {
+      function.savings = savings.lookup(function.name);
+      made.load = std::max(made.load, function.savings.after);
+    }
+    if (const FunctionPlan *entry = name ? made.plan.find(*name) : nullptr)
+      made.entry = made.plan.withCallees(*entry);
+    made.module = ModuleOp::create(module.getLoc());
+    move(module, *made.module);
+    module.getBodyRegion().emplaceBlock();
+    return made;
+  }
+
+  static Aim aimAt(Spending spending, std::optional<int64_t> load = {}) {
+    return {spending, load, nullptr, nullptr};
+  }
+
+  std::optional<Attempt> choose() {
+    if (!original)
+      return attempt(std::nullopt);
+    if (!options.budget)
+      return smallest(options.level);
+    if (options.level == OptLevel::Oz)
+      if (std::optional<Attempt> least = smallest(OptLevel::Oz);
+          !least || isSettled(*least))
+        return least;
+    return withinBudget();
+  }
+
+  /// No level is ever larger than the one before it.
+  std::optional<Attempt> smallest(OptLevel level) {
+    std::optional<Attempt> best = attempt(aimAt(Spending::Nothing));
+    auto consider = [&](std::optional<Attempt> other) {
+      if (other && other->footprint() < best->footprint())
+        best = std::move(other);
+    };
+    if (best && llvm::any_of(best->plan.functions, [](const auto &function) {
+          return function.savings.before &&
+                 arenaBytes(function) + function.resultBytes.value_or(0) >
+                     *function.savings.before;
+        }))
+      consider(attempt(std::nullopt));
+    if (best && level == OptLevel::Oz)
+      consider(attempt(aimAt(Spending::Some)));
+    return best;
+  }
+
+  /// Whether it fits, or no rewrite could make it.
+  bool isSettled(const Attempt &made) const {
+    return !isBounded(made.entry) || arenaBytes(made.entry) <= *options.budget;
+  }
+
+  std::optional<Attempt> withinBudget() {
+    std::optional<Attempt> best = attempt(aimAt(Spending::Nothing, INT64_MAX));
+    auto consider = [&](std::optional<Attempt> other) {
+      if (other && arenaBytes(other->entry) < arenaBytes(best->entry))
+        best = std::move(other);
+      return hasFailed || isSettled(*best);
+    };
+    if (!best || isSettled(*best))
+      return best;
+
+    int64_t load = *options.budget + best->entry.resultBytes.value_or(0);
+    for (int tries = 0; tries < maxTries; ++tries) {
+      std::optional<Attempt> made = attempt(aimAt(Spending::Any, load));
+      int64_t reached = made ? made->load : 0;
+      int64_t excess = made ? arenaBytes(made->entry) - *options.budget : 0;
+      if (consider(std::move(made)))
+        return best;
+      if (!reached || reached > load)
+        break;
+      // The same excess may well come back, so each step is longer.
+      load = std::max(reached / 2, reached - excess - (reached << tries) / 128);
+    }
+    if (options.level != OptLevel::Oz && consider(smallest(OptLevel::Oz)))
+      return best;
+    consider(attempt(aimAt(Spending::Any)));
+    return best;
+  }
+
+  void traceCurve(const Attempt &chosen) {
+    std::vector<CurvePoint> points;
+    auto add = [&](const Attempt &made) {
+      const Savings &savings = made.entry.savings;
+      if (isBounded(made.entry))
+        points.push_back(
+            {arenaBytes(made.entry), savings.addedWork, savings.addedTime});
+    };
+    add(chosen);
+    for (int64_t load = INT64_MAX; original && load > 0;) {
+      std::optional<Attempt> made = attempt(
+          aimAt(load == INT64_MAX ? Spending::Nothing : Spending::Any, load));
+      if (made)
+        add(*made);
+      load = made && made->load <= load ? int64_t(curveStep * double(made->load))
+                                        : 0;
+    }
+    llvm::sort(points, [](const CurvePoint &a, const CurvePoint &b) {
+      return std::pair(a.addedTime, a.arenaBytes) <
+             std::pair(b.addedTime, b.arenaBytes);
+    });
+    for (const CurvePoint &point : points)
+      if (fitting.curve.empty() ||
+          point.arenaBytes < fitting.curve.back().arenaBytes)
+        fitting.curve.push_back(point);
+  }
+
+  ModuleOp module;
+  const CompileOptions &options;
+  Fitting &fitting;
+  std::optional<std::string> name;
+  /// Null if there is nothing to try but placement.
+  OwningOpRef<ModuleOp> original;
+  bool isUsed = false, hasFailed = false;
+};
+} // namespace
+
+LogicalResult berth::fit(ModuleOp module, const CompileOptions &options,
+                         Fitting &fitting) {
+  return Fitter(module, options, fitting).run();
+}

@@ -1,0 +1,253 @@
+#include "Shrink/Lift/Describe.h"
+
+#include "Analysis/Sizes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::graph;
+
+/// Keeps all arithmetic on positions, sizes and trips within 64 bits.
+constexpr int64_t maxPosition = int64_t(1) << 36;
+constexpr double maxIterations = 1e17;
+
+bool graph::isPlainView(Operation *op) {
+  return isa_and_nonnull<memref::SubViewOp, memref::ExpandShapeOp,
+                         memref::CollapseShapeOp, memref::CastOp,
+                         memref::TransposeOp, memref::ReinterpretCastOp>(op);
+}
+
+static bool isModest(const Linear &walk, ArrayRef<int64_t> extents) {
+  auto last = double(walk.offset);
+  for (auto [stride, extent] : llvm::zip(walk.strides, extents)) {
+    if (stride < 0 || extent < 1 || extent > maxPosition)
+      return false;
+    last += double(stride) * double(extent - 1);
+  }
+  return walk.offset >= 0 && last < double(maxPosition);
+}
+
+static double costOf(Operation *op) {
+  constexpr double ofDivision = 4, ofFunction = 10;
+  if (op->hasTrait<OpTrait::ConstantLike>() ||
+      op->hasTrait<OpTrait::IsTerminator>())
+    return 0;
+  if (isa<arith::DivFOp, arith::DivSIOp, arith::DivUIOp, arith::RemFOp,
+          arith::RemSIOp, arith::RemUIOp>(op))
+    return ofDivision;
+  return op->getName().getDialectNamespace() == "math" ? ofFunction : 1;
+}
+
+namespace {
+class Describer {
+public:
+  Describer(Operation *op, const DataLayout &layout) : op(op), layout(layout) {
+    node.origin = op;
+  }
+
+  std::optional<Description> run() {
+    auto copy = dyn_cast<memref::CopyOp>(op);
+    auto structured = dyn_cast<linalg::LinalgOp>(op);
+    if (!(copy ? addCopy(copy) : structured && addStructured(structured)) ||
+        !writesEachOnce())
+      return std::nullopt;
+    node.dropIdleReads();
+    return Description{std::move(node), roots.takeVector()};
+  }
+
+private:
+  int indexOf(Value root) {
+    roots.insert(root);
+    return int(llvm::find(roots, root) - roots.begin());
+  }
+
+  bool setExtents(ArrayRef<int64_t> extents) {
+    node.extents.assign(extents.begin(), extents.end());
+    double iterations = 1;
+    for (int64_t extent : extents)
+      iterations *= double(extent);
+    return iterations < maxIterations && isModest(still(), extents);
+  }
+
+  Linear still() const { return {0, Shape(node.extents.size())}; }
+
+  /// The root of a view, and where each of its elements lies in that.
+  std::optional<Use> viewOf(Value memref) {
+    auto type = dyn_cast<MemRefType>(memref.getType());
+    Use view;
+    if (!type || !type.hasStaticShape() || type.getMemorySpace() ||
+        isa<BaseMemRefType>(type.getElementType()) ||
+        !elementLayout(type.getElementType(), layout) ||
+        failed(type.getStridesAndOffset(view.strides, view.offset)))
+      return std::nullopt;
+    Value root = memref;
+    while (isPlainView(root.getDefiningOp()))
+      root = root.getDefiningOp()->getOperand(0);
+    auto whole = dyn_cast<MemRefType>(root.getType());
+    if (ShapedType::isDynamic(view.offset) || !whole ||
+        !whole.hasStaticShape() || !whole.getLayout().isIdentity()) {
+      root = memref;
+      view.offset = 0;
+    }
+    for (auto [stride, size] : llvm::zip(view.strides, type.getShape()))
+      stride = size == 1 ? 0 : stride;
+    if (!isModest(view, type.getShape()) ||
+        (root != memref &&
+         (staticBytes(whole, layout) >= maxPosition ||
+          view.last(type.getShape()) >= whole.getNumElements())))
+      return std::nullopt;
+    view.tensor = indexOf(root);
+    return view;
+  }
+
+  std::optional<Use> useOf(Value operand, AffineMap map) {
+    if (!isa<BaseMemRefType>(operand.getType()))
+      return Use{still(), indexOf(operand)};
+    std::optional<Use> view = viewOf(operand);
+    if (!view)
+      return std::nullopt;
+    Use use{still(), view->tensor};
+    use.offset = view->offset;
+    for (auto [index, stride] : llvm::zip(map.getResults(), view->strides))
+      if (!addIndex(index, stride, use))
+        return std::nullopt;
+    for (auto [stride, extent] : llvm::zip(use.strides, node.extents))
+      stride *= extent > 1;
+    return isModest(use, node.extents) ? std::optional(use) : std::nullopt;
+  }
+
+  Source addRead(const Use &use, Read::Kind kind = Read::Kind::Operand,
+                 Value view = {}) {
+    unsigned output = kind == Read::Kind::Start ? node.outputs.size() : 0;
+    node.reads.push_back({use, kind, output, view});
+    return {Source::Kind::Read, unsigned(node.reads.size() - 1)};
+  }
+
+  bool addCopy(memref::CopyOp copy) {
+    auto type = dyn_cast<MemRefType>(copy.getTarget().getType());
+    if (!type || !setExtents(type.getShape()))
+      return false;
+    AffineMap map =
+        AffineMap::getMultiDimIdentityMap(type.getRank(), op->getContext());
+    std::optional<Use> from = useOf(copy.getSource(), map);
+    std::optional<Use> to = useOf(copy.getTarget(), map);
+    if (from && to)
+      node = makeCopy(node.extents, *from, *to, op);
+    return from && to;
+  }
+
+  bool addOperand(linalg::LinalgOp structured, OpOperand &operand,
+                  Stage &stage) {
+    bool isUsed = structured.payloadUsesValueFromOperand(&operand);
+    bool isOutput = structured.isDpsInit(&operand);
+    Source &source = stage.arguments.emplace_back();
+    if (!isUsed && !isOutput)
+      return true;
+    std::optional<Use> use =
+        useOf(operand.get(), structured.getMatchingIndexingMap(&operand));
+    if (!use)
+      return false;
+    if (isUsed && isOutput &&
+        countDistinct(*use, node.extents) != product(node.extents)) {
+      source = {Source::Kind::Output, unsigned(node.outputs.size())};
+      addRead(*use, Read::Kind::Start);
+    } else if (isUsed) {
+      source = addRead(*use);
+    }
+    if (isOutput)
+      node.outputs.push_back(*use);
+    return true;
+  }
+
+  bool addToBody(Operation *inner, Stage &stage) {
+    node.cost += costOf(inner);
+    if (auto flags = dyn_cast<arith::ArithFastMathInterface>(inner))
+      node.fastMath |= flags.getFastMathFlagsAttr().getValue() !=
+                       arith::FastMathFlags::none;
+    if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
+      Use position{still()};
+      position.strides[index.getDim()] = node.extents[index.getDim()] > 1;
+      stage.indices.resize(node.extents.size());
+      stage.indices[index.getDim()] = addRead(position, Read::Kind::Index);
+      node.named = false;
+      return true;
+    }
+    if (isa<memref::LoadOp, memref::DimOp>(inner)) {
+      std::optional<Use> view = viewOf(inner->getOperand(0));
+      if (view)
+        addRead({still(), view->tensor}, Read::Kind::Gather,
+                inner->getOperand(0));
+      return view.has_value();
+    }
+    node.asserts |= isa<cf::AssertOp>(inner);
+    return !isa<linalg::LinalgOp>(inner) &&
+           llvm::none_of(inner->getOperandTypes(),
+                         llvm::IsaPred<BaseMemRefType>) &&
+           llvm::none_of(inner->getResultTypes(),
+                         llvm::IsaPred<BaseMemRefType>) &&
+           (isa<cf::AssertOp>(inner) || isMemoryEffectFree(inner) ||
+            inner->hasTrait<OpTrait::HasRecursiveMemoryEffects>());
+  }
+
+  bool addStructured(linalg::LinalgOp structured) {
+    Block *body = structured.getBlock();
+    auto generic = dyn_cast<linalg::GenericOp>(op);
+    if (!structured.hasPureBufferSemantics() || !structured.getNumDpsInits() ||
+        body->getNumArguments() != op->getNumOperands() ||
+        (generic && generic.getLibraryCall()) ||
+        !structured.getShapesToLoopsMap() ||
+        !setExtents(structured.getStaticLoopRanges()))
+      return false;
+    Stage stage{body, {}, {}};
+    node.named = !generic;
+    for (OpOperand &operand : op->getOpOperands())
+      if (!addOperand(structured, operand, stage))
+        return false;
+    if (body->walk([&](Operation *inner) {
+              return WalkResult(success(addToBody(inner, stage)));
+            })
+            .wasInterrupted())
+      return false;
+
+    if (llvm::hasSingleElement(*body) && node.outputs.size() == 1 &&
+        node.isElementwise()) {
+      Value yielded = body->getTerminator()->getOperand(0);
+      auto argument = dyn_cast<BlockArgument>(yielded);
+      node.results.push_back(argument && argument.getOwner() == body
+                                 ? stage.arguments[argument.getArgNumber()]
+                                 : addRead({still(), indexOf(yielded)}));
+      node.named = false;
+      return true;
+    }
+    node.stages.push_back(std::move(stage));
+    for (unsigned result : llvm::seq<unsigned>(node.outputs.size()))
+      node.results.push_back({Source::Kind::Stage, 0, result});
+    return true;
+  }
+
+  /// Each loop must either step through every output or reduce into them all.
+  bool writesEachOnce() const {
+    return llvm::all_of(node.outputs, [&](const Use &output) {
+      return countDistinct(output, node.extents) &&
+             llvm::all_of(llvm::seq<unsigned>(node.extents.size()),
+                          [&](unsigned loop) {
+                            return !output.strides[loop] ==
+                                   !node.outputs.front().strides[loop];
+                          });
+    });
+  }
+
+  Operation *op;
+  const DataLayout &layout;
+  Node node;
+  SetVector<Value, SmallVector<Value>> roots;
+};
+} // namespace
+
+std::optional<Description> graph::describe(Operation *op,
+                                           const DataLayout &layout) {
+  return Describer(op, layout).run();
+}

@@ -1,0 +1,337 @@
+#include "Shrink/Lift/Sections.h"
+
+#include "Analysis/Access.h"
+#include "Analysis/Lifetimes.h"
+#include "Analysis/Sizes.h"
+#include "Shrink/Graph/Costs.h"
+#include "Shrink/Lift/Contents.h"
+#include "Shrink/Lift/Describe.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::graph;
+
+/// Each write looks at every piece of its buffer.
+constexpr size_t maxPieces = 256;
+
+namespace {
+/// When each of a function's own buffers is live, and the load that they make.
+struct Occupancy {
+  Occupancy(const FunctionModel &model, const Policy &policy)
+      : flow(*model.graph), aliases(*model.aliases),
+        layout(DataLayout::closest(model.function)),
+        alignment(policy.alignmentIn({})),
+        loads(flow.segments().back().points.last + 2) {
+    Holders holders(flow, aliases);
+    Lifetimes lifetimes(flow, aliases, holders);
+    int64_t total = 0;
+    for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+      lives.push_back(origin.isOwned() ? lifetimes.of(index) : PointSet());
+      int64_t size = origin.isOwned() ? bytesOf(origin.value) : 0;
+      // Placement refuses such a program.
+      if ((total += size) > maxBytes)
+        break;
+      for (PointRange range : lives.back().ranges()) {
+        loads[range.first] += size;
+        loads[range.last + 1] -= size;
+      }
+    }
+    lives.resize(aliases.origins().size());
+    isHuge = total > maxBytes;
+    std::partial_sum(loads.begin(), loads.end(), loads.begin());
+  }
+
+  int64_t bytesOf(Value buffer) const {
+    if (cast<BaseMemRefType>(buffer.getType()).getMemorySpace())
+      return 0;
+    return llvm::alignTo(staticBytes(buffer.getType(), layout).value_or(0),
+                         alignment);
+  }
+
+  /// Null unless `root` is itself a buffer that the function owns.
+  const PointSet *lifeOf(Value root) const {
+    const OriginSet &origins = aliases.originsOf(root);
+    if (origins.count() != 1)
+      return nullptr;
+    const Origin &origin = aliases.origins()[origins.find_first()];
+    return origin.isOwned() && origin.value == root
+               ? &lives[origins.find_first()]
+               : nullptr;
+  }
+
+  const FlowGraph &flow;
+  const Aliases &aliases;
+  DataLayout layout;
+  int64_t alignment;
+  std::vector<PointSet> lives;
+  std::vector<int64_t> loads;
+  bool isHuge = false;
+};
+
+/// Some memory, as far as it can be told apart from other memory.
+struct Reach {
+  Reach() = default;
+  Reach(Value root, const Aliases &aliases) {
+    for (unsigned index : aliases.originsOf(root)) {
+      const Origin &origin = aliases.origins()[index];
+      if (memref::GlobalOp global = origin.global; global && global.getConstant())
+        continue;
+      origins.insert(index);
+      isForeign |= !(origin.isOwned() || origin.kind == Origin::Kind::Other) ||
+                   origin.escapesAt || origin.pinnedAt ||
+                   !origin.tables.empty();
+    }
+  }
+
+  bool mayOverlap(const Reach &few) const {
+    return (isForeign && few.isForeign) ||
+           llvm::any_of(few.origins,
+                        [&](unsigned index) { return origins.contains(index); });
+  }
+  void add(const Reach &other) {
+    origins.insert_range(other.origins);
+    isForeign |= other.isForeign;
+  }
+
+  llvm::SmallDenseSet<unsigned, 2> origins;
+  bool isForeign = false;
+};
+
+class Lifter {
+public:
+  explicit Lifter(const Occupancy &occupancy) : occupancy(occupancy) {
+    graph.alignment = occupancy.alignment;
+  }
+
+  /// Adds the op, unless the invariant would break.
+  bool add(Description op) {
+    if (!fits(op))
+      return false;
+    Node &node = op.node;
+    section.time += timeOf(node);
+    section.ops.push_back(node.origin);
+    for (Read &read : node.reads)
+      if (read.tensor != none)
+        static_cast<Use &>(read) = this->read(op.roots[read.tensor], read, node);
+    for (Use &output : node.outputs)
+      output = contentsOf(op.roots[output.tensor]).write(node, output);
+    graph.nodes.push_back(std::move(node));
+    return true;
+  }
+
+  void addFree(Operation *op) { section.frees.push_back(op); }
+
+  void finish(Survey &survey, BitVector &covered) {
+    if (section.ops.empty())
+      return;
+    Point first = pointOf(section.ops.front());
+    Point last = pointOf(section.ops.back());
+    section.outside = occupancy.loads[first];
+    auto outlives = [&](Value root) {
+      const PointSet *life = occupancy.lifeOf(root);
+      if (life && life->contains(first))
+        section.outside -= occupancy.bytesOf(root);
+      return !life || life->contains(last + 1);
+    };
+    for (auto [root, tensor] : given)
+      if (isMemRef(root))
+        graph.tensors[tensor].outlives = outlives(root);
+    for (auto &[root, contents] : written) {
+      if (!outlives(root))
+        continue;
+      Tensor &tensor = graph.tensors[contents->whole()];
+      tensor.role = Tensor::Role::Output;
+      tensor.value = root;
+      tensor.outlives = true;
+      if (!occupancy.lifeOf(root))
+        tensor.elementBytes = 0;
+    }
+    for (Point point = first; point <= last; ++point)
+      section.peak =
+          std::max(section.peak, occupancy.loads[point] - section.outside);
+    covered.set(first, last + 1);
+    survey.sections.push_back(std::move(section));
+  }
+
+private:
+  Point pointOf(Operation *op) const {
+    return occupancy.flow.pointsOf(op).first;
+  }
+
+  /// Whether what is in `root` before `op` may matter.
+  bool holdsData(Value root, Operation *op) const {
+    const PointSet *life = occupancy.lifeOf(root);
+    return !life || life->contains(pointOf(op) - 1);
+  }
+
+  bool mayWrite(const Description &op, const Use &output) const {
+    Value root = op.roots[output.tensor];
+    auto type = dyn_cast<MemRefType>(root.getType());
+    if (!type || !type.getLayout().isIdentity())
+      return false;
+    const Node &node = op.node;
+    std::optional<Box> box =
+        Contents::boxOf(output, node.extents, type.getShape());
+    Reach reach(root, occupancy.aliases);
+    const auto *found = written.find(root);
+    if (!box || (found != written.end()
+                     ? found->second->countPieces() > maxPieces
+                     : readMemory.mayOverlap(reach) ||
+                           writtenMemory.mayOverlap(reach) ||
+                           (box->size != type.getShape() &&
+                            holdsData(root, node.origin))))
+      return false;
+
+    auto clashes = [&](const Use &use) {
+      return use.tensor != none && isMemRef(op.roots[use.tensor]) &&
+             (use.tensor == output.tensor ||
+              reach.mayOverlap(Reach(op.roots[use.tensor], occupancy.aliases)));
+    };
+    auto isUpdate = [&](const Read &read) {
+      return Use(read) == output && found != written.end() &&
+             (read.kind == Read::Kind::Start ||
+              (read.kind == Read::Kind::Operand && node.isElementwise()));
+    };
+    return llvm::count_if(node.outputs, clashes) == 1 &&
+           llvm::all_of(node.reads, [&](const Read &read) {
+             return !clashes(read) || isUpdate(read);
+           });
+  }
+
+  bool fits(const Description &op) const {
+    for (const Read &read : op.node.reads) {
+      Value root = read.tensor == none ? Value() : op.roots[read.tensor];
+      if (root && isMemRef(root) && !written.contains(root) &&
+          writtenMemory.mayOverlap(Reach(root, occupancy.aliases)))
+        return false;
+    }
+    return llvm::all_of(op.node.outputs, [&](const Use &output) {
+      return mayWrite(op, output);
+    });
+  }
+
+  Tensor tensorLike(Value root, Tensor::Role role) const {
+    auto type = cast<MemRefType>(root.getType());
+    Tensor tensor(role, type.getElementType(), root.getLoc());
+    tensor.shape.assign(type.getShape().begin(), type.getShape().end());
+    if (tensor.isTemporary() || occupancy.lifeOf(root))
+      tensor.elementBytes =
+          elementLayout(tensor.element, occupancy.layout)->stride;
+    return tensor;
+  }
+
+  Contents &contentsOf(Value root) {
+    std::unique_ptr<Contents> &contents = written[root];
+    if (!contents) {
+      contents = std::make_unique<Contents>(
+          graph, tensorLike(root, Tensor::Role::Temporary));
+      writtenMemory.add(Reach(root, occupancy.aliases));
+    }
+    return *contents;
+  }
+
+  /// The value of each element, if `root` is a constant with only one.
+  TypedAttr splatOf(Value root) const {
+    const OriginSet &origins = occupancy.aliases.originsOf(root);
+    if (origins.count() != 1)
+      return {};
+    memref::GlobalOp global =
+        occupancy.aliases.origins()[origins.find_first()].global;
+    auto splat = dyn_cast_if_present<SplatElementsAttr>(
+        global ? global.getConstantInitValue() : nullptr);
+    Type element = getElementTypeOrSelf(root);
+    return splat && splat.getElementType() == element &&
+                   element.isSignlessIntOrIndexOrFloat()
+               ? cast<TypedAttr>(splat.getSplatValue<Attribute>())
+               : nullptr;
+  }
+
+  int scalar(TypedAttr constant, Location location) {
+    auto [found, isNew] = constants.try_emplace(constant);
+    if (isNew) {
+      Tensor tensor(Tensor::Role::Scalar, constant.getType(), location);
+      tensor.constant = constant;
+      found->second = graph.add(std::move(tensor));
+    }
+    return found->second;
+  }
+
+  Use read(Value root, const Read &read, const Node &node) {
+    bool gathers = read.kind == Read::Kind::Gather;
+    if (auto *found = written.find(root); found != written.end())
+      return gathers ? Use{read, found->second->whole()}
+                     : found->second->read(read, node.extents);
+
+    TypedAttr constant;
+    if (!isMemRef(root))
+      matchPattern(root, m_Constant(&constant));
+    else if (!gathers && (!node.named || node.isElementwise()))
+      constant = splatOf(root);
+    if (constant && constant.getType().isSignlessIntOrIndexOrFloat() &&
+        constant.getType() == getElementTypeOrSelf(root))
+      return {{0, Shape(node.extents.size())}, scalar(constant, root.getLoc())};
+
+    auto [found, isNew] = given.try_emplace(root);
+    if (isNew) {
+      Tensor tensor = isMemRef(root) ? tensorLike(root, Tensor::Role::Input)
+                                     : Tensor(Tensor::Role::Scalar,
+                                              root.getType(), root.getLoc());
+      tensor.value = root;
+      found->second = graph.add(std::move(tensor));
+      if (isMemRef(root))
+        readMemory.add(Reach(root, occupancy.aliases));
+    }
+    return {read, found->second};
+  }
+
+  const Occupancy &occupancy;
+  Section section;
+  Graph &graph = section.graph;
+  llvm::MapVector<Value, std::unique_ptr<Contents>> written;
+  llvm::MapVector<Value, int> given;
+  DenseMap<Attribute, int> constants;
+  Reach readMemory, writtenMemory;
+};
+} // namespace
+
+/// Whether the ops before `op` may as well run after it.
+static bool isTransparent(Operation *op) {
+  return isa<memref::AllocOp, memref::AllocaOp, cf::AssertOp>(op) ||
+         (!op->getNumRegions() && !endsBlock(op) && isMemoryEffectFree(op));
+}
+
+Survey graph::findSections(const FunctionModel &model, const Policy &policy) {
+  Occupancy occupancy(model, policy);
+  Survey survey;
+  BitVector covered(occupancy.loads.size());
+  std::optional<Lifter> lifter(occupancy);
+  auto cut = [&] {
+    lifter->finish(survey, covered);
+    lifter.emplace(occupancy);
+  };
+  for (Operation *op : occupancy.flow.ops()) {
+    if (occupancy.isHuge || occupancy.flow.opaqueParentOf(op))
+      continue;
+    if (std::optional<Description> found = describe(op, occupancy.layout)) {
+      if (!lifter->add(*found)) {
+        cut();
+        lifter->add(std::move(*found));
+      }
+    } else if (isa<memref::DeallocOp>(op)) {
+      lifter->addFree(op);
+    } else if (!isTransparent(op)) {
+      cut();
+    }
+  }
+  cut();
+  for (auto [point, load] : llvm::enumerate(occupancy.loads))
+    if (!covered.test(point))
+      survey.floor = std::max(survey.floor, load);
+  return survey;
+}
+
+int64_t graph::maxLoadOf(const FunctionModel &model, const Policy &policy) {
+  return *llvm::max_element(Occupancy(model, policy).loads);
+}

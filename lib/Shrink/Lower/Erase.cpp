@@ -1,0 +1,51 @@
+// Takes out what the lowered sections leave unused.
+
+#include "Shrink/Lift/Describe.h"
+#include "Shrink/Lower/Lower.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::graph;
+
+/// Adds the views and frees of `buffer`, each before what it uses. Says whether
+/// it has no other users.
+static bool collectIdleUsers(Value buffer, SetVector<Operation *> &users) {
+  return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
+    bool isIdle = isa<memref::DeallocOp>(user) ||
+                  (isPlainView(user) && collectIdleUsers(user->getResult(0), users));
+    users.insert(user);
+    return isIdle;
+  });
+}
+
+void graph::eraseOld(ArrayRef<const Section *> sections) {
+  SetVector<Operation *> work;
+  DenseSet<Operation *> erased;
+  auto erase = [&](Operation *op) {
+    op->walk([&](Operation *inner) {
+      for (Value operand : inner->getOperands())
+        if (Operation *source = operand.getDefiningOp();
+            source && !op->isAncestor(source))
+          work.insert(source);
+    });
+    erased.insert(op);
+    op->erase();
+  };
+  for (const Section *section : sections)
+    llvm::for_each(section->ops, erase);
+
+  while (!work.empty()) {
+    Operation *op = work.pop_back_val();
+    if (erased.contains(op))
+      continue;
+    SetVector<Operation *> users;
+    if (isa<memref::AllocOp>(op) && collectIdleUsers(op->getResult(0), users))
+      llvm::for_each(users, erase);
+    if (isOpTriviallyDead(op))
+      erase(op);
+    else if (isPlainView(op))
+      if (Operation *source = op->getOperand(0).getDefiningOp())
+        work.insert(source);
+  }
+}
