@@ -10,7 +10,7 @@ namespace berth::marks {
 
 /// On the op that makes an arena, or on the argument that is one.
 constexpr llvm::StringLiteral arena = "berth.arena";
-/// A buffer's name, on the view, allocation or call that makes it.
+/// A buffer's name, on the view, cast, allocation or call that makes it.
 constexpr llvm::StringLiteral buffer = "berth.buffer";
 /// The alignment that a view of an arena needs, or that an arena is given.
 constexpr llvm::StringLiteral alignment = "berth.alignment";
@@ -23,7 +23,8 @@ constexpr llvm::StringLiteral check = "berth.check";
 
 /// On a buffer that is a callee's arena: the callee's name.
 constexpr llvm::StringLiteral frame = "berth.frame";
-/// On an argument that the caller provides for a result.
+/// On an argument that the caller provides for a result, and on an arena that
+/// is returned as one.
 constexpr llvm::StringLiteral result = "berth.result";
 /// On the function that gives the size of a workspace: whose it is.
 constexpr llvm::StringLiteral workspaceSize = "berth.workspace_size";

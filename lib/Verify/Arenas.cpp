@@ -2,7 +2,6 @@
 
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
-#include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
 using namespace berth;
@@ -22,10 +21,8 @@ bool PlacedBuffer::isLiveAt(Tick tick) const {
   return range != trace.live.end() && range->first <= tick;
 }
 
-/// The size and the alignment of an element in LLVM, where a scalar or a row of
-/// lanes is padded to a power of two.
-static std::optional<std::pair<uint64_t, uint64_t>>
-measureElement(Type element, const DataLayout &layout) {
+std::optional<std::pair<uint64_t, uint64_t>>
+verify::measureElement(Type element, const DataLayout &layout) {
   if (auto memref = dyn_cast<BaseMemRefType>(element))
     return std::pair<uint64_t, uint64_t>(
         8 * (memref.hasRank() ? 3 + 2 * memref.getRank() : 2), 8);
@@ -80,7 +77,8 @@ int64_t verify::statedAlignment(Value memref) {
 PlacedBuffer verify::measure(memref::ViewOp view, const Arithmetic &arithmetic,
                              bool bounded) {
   PlacedBuffer buffer;
-  buffer.view = view;
+  buffer.value = view;
+  buffer.shift = view.getByteShift();
   buffer.offset = getConstantIntValue(view.getByteShift());
   buffer.alignment = statedAlignment(view);
   auto element = measureElement(view.getType().getElementType(),
@@ -164,5 +162,6 @@ std::vector<Arena> verify::findArenas(const Control &control,
     arena.buffers.back().trace =
         trace(Source{Source::Kind::Placed, view}, control, uses);
   });
+  llvm::append_range(arenas, findHostArguments(control, uses));
   return arenas;
 }

@@ -14,22 +14,18 @@ using namespace berth;
 using namespace berth::verify;
 
 static std::string describe(const PlacedBuffer &buffer) {
-  std::string name = nameOf(buffer.view->getResult(0));
+  std::string name = nameOf(buffer.value);
   if (!buffer.offset || !buffer.bytes)
     return name;
   return llvm::formatv("{0} (bytes {1} to {2})", name, *buffer.offset,
                        buffer.end());
 }
 
-static Value offsetOf(const PlacedBuffer &buffer) {
-  return memref::ViewOp(buffer.view).getByteShift();
-}
-
 static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
                         const Control &control, Arithmetic &arithmetic,
                         Findings &findings) {
-  Location location = buffer.view->getLoc();
-  std::string name = nameOf(buffer.view->getResult(0));
+  Location location = buffer.value.getLoc();
+  std::string name = nameOf(buffer.value);
   if (buffer.offset && buffer.bytes && arena.bytes) {
     if (*buffer.offset < 0 || buffer.end() > *arena.bytes)
       findings.add(true, location,
@@ -37,8 +33,8 @@ static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
                                  "offset {2}, and its arena has {3}",
                                  name, *buffer.bytes, *buffer.offset,
                                  *arena.bytes));
-  } else if (!buffer.size || !arena.size ||
-             !Arithmetic::endsBy(offsetOf(buffer), *buffer.size, arena.size)) {
+  } else if (!buffer.size || !buffer.shift || !arena.size ||
+             !Arithmetic::endsBy(buffer.shift, *buffer.size, arena.size)) {
     return findings.add(
         false, location,
         "the extent of " + name +
@@ -55,14 +51,15 @@ static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
                       buffer.offset ? "offset " + std::to_string(*buffer.offset)
                                     : "some offset",
                       arena.alignment));
-  else if (arithmetic.alignmentOf(offsetOf(buffer)) <
-           llvm::Log2_64_Ceil(buffer.alignment))
+  else if (!buffer.offset && arithmetic.alignmentOf(buffer.shift) <
+                                 llvm::Log2_64_Ceil(buffer.alignment))
     findings.add(false, location,
                  llvm::formatv("the offset of {0} may not be a multiple of {1}",
                                name, buffer.alignment));
 
   Operation *maker = arena.value.getDefiningOp();
-  Operation *parent = control.unorderedParent(buffer.view);
+  Operation *view = buffer.value.getDefiningOp();
+  Operation *parent = view ? control.unorderedParent(view) : nullptr;
   if (parent && (!maker || parent != control.unorderedParent(maker)))
     findings.add(parent->hasTrait<OpTrait::HasParallelRegion>(), location,
                  name + " has one place, but several of its instances may be "
@@ -85,7 +82,7 @@ static Operation *opAt(Tick tick, const Control &control) {
 static bool endsBefore(const PlacedBuffer &low, const PlacedBuffer &high) {
   if (low.offset && low.bytes && high.offset)
     return low.end() <= *high.offset;
-  return Arithmetic::endsBy(offsetOf(low), *low.size, offsetOf(high));
+  return Arithmetic::endsBy(low.shift, *low.size, high.shift);
 }
 
 /// Sweeps through time with the live buffers ordered by offset. They are
@@ -115,7 +112,8 @@ static void checkOverlaps(const Arena &arena, const Control &control,
   std::map<uint64_t, const PlacedBuffer *> live;
   std::set<std::pair<const PlacedBuffer *, const PlacedBuffer *>> reported;
   for (auto [tick, begins, buffer] : changes) {
-    uint64_t key = arithmetic.sampleOf(offsetOf(*buffer));
+    uint64_t key =
+        buffer->shift ? arithmetic.sampleOf(buffer->shift) : *buffer->offset;
     auto next = live.lower_bound(key);
     if (!begins) {
       if (next != live.end() && next->second == buffer)
@@ -133,15 +131,16 @@ static void checkOverlaps(const Arena &arena, const Control &control,
       continue;
     }
     bool certain = (buffer->hasExtent() && other->hasExtent()) ||
-                   offsetOf(*buffer) == offsetOf(*other) ||
+                   buffer->shift == other->shift ||
                    (buffer->offset && buffer->offset == other->offset);
     if (reported.insert(std::minmax(buffer, other)).second)
-      findings.add(
-          certain, buffer->view->getLoc(),
-          describe(*buffer) + (certain ? " overlaps " : " may overlap ") +
-              describe(*other) + " while both are live",
-          {{other->view, nameOf(other->view->getResult(0)) + " is placed here"},
-           {opAt(tick, control), "both are live here"}});
+      findings.add(certain, buffer->value.getLoc(),
+                   describe(*buffer) +
+                       (certain ? " overlaps " : " may overlap ") +
+                       describe(*other) + " while both are live",
+                   {{other->value.getDefiningOp(),
+                     nameOf(other->value) + " is placed here"},
+                    {opAt(tick, control), "both are live here"}});
   }
 }
 
@@ -156,12 +155,14 @@ static bool isBookkeeping(Operation *op) {
 void verify::checkArena(const Arena &arena, const Control &control,
                         Findings &findings) {
   for (Operation *user : arena.value.getUsers())
-    if (!isa<memref::ViewOp>(user) && !isBookkeeping(user))
+    if (isArena(arena.value) && !isa<memref::ViewOp>(user) &&
+        !isBookkeeping(user))
       findings.add(false, user->getLoc(),
                    "this op uses an arena other than through a 'memref.view'");
   Arithmetic arithmetic;
   for (const PlacedBuffer &buffer : arena.buffers) {
-    findings.verdict.buffers += !buffer.view->hasAttr(marks::frame);
+    Operation *view = buffer.value.getDefiningOp();
+    findings.verdict.buffers += view && !view->hasAttr(marks::frame);
     checkExtent(buffer, arena, control, arithmetic, findings);
     reportMishaps(buffer.trace,
                   /*lenient=*/false, findings);

@@ -33,6 +33,15 @@ std::string nameOf(mlir::Value value);
 /// Bounds, alignment and overlap.
 void checkArena(const Arena &arena, const Control &control, Findings &findings);
 
+/// That an arena which is returned is so on every path, as one result that
+/// starts it.
+void checkReturnedArena(const Arena &arena, const Control &control,
+                        const Uses &uses, Findings &findings);
+
+/// That the casts of each guest of a result argument start within that guest.
+void checkGuests(const Arena &arena, const Control &control, const Uses &uses,
+                 Findings &findings);
+
 /// That each call gives its callee an arena of its own, aligned as it needs.
 void checkFrames(const Control &control, mlir::SymbolTableCollection &symbols,
                  Findings &findings);

@@ -46,15 +46,44 @@ static void findFills(const Arena &arena, const Control &control,
       if (Operation *whole = control.unorderedParent(position.op))
         position = Position::after(whole);
       if (position.op && areBytesFree(buffer, arena, control.at(position)))
-        fills.try_emplace({control.at(position), control.during(buffer.view)},
+        fills.try_emplace({control.at(position),
+                           control.during(buffer.value.getDefiningOp())},
                           Fill{position, &buffer, arena.value});
     }
   }
 }
 
+/// A result argument is not made of bytes, so its elements are filled.
+static void writeTyped(OpBuilder &builder, memref::ReinterpretCastOp guest) {
+  Type element = guest.getType().getElementType();
+  if (!element.isIntOrIndexOrFloat() || guest->getNumOperands() > 1)
+    return;
+  Location location = guest.getLoc();
+  Operation *elements = builder.clone(*guest);
+  elements->setDiscardableAttrs(builder.getDictionaryAttr({}));
+  unsigned width = element.isIndex() ? IndexType::kInternalStorageBitWidth
+                                     : element.getIntOrFloatBitWidth();
+  APInt bits =
+      APInt::getSplat(std::max(width, 8U), APInt(8, poisonByte)).trunc(width);
+  TypedAttr poison;
+  if (auto real = dyn_cast<FloatType>(element))
+    poison = FloatAttr::get(real, APFloat(real.getFloatSemantics(), bits));
+  else if (element.isSignlessIntOrIndex())
+    poison = IntegerAttr::get(element, bits);
+  else
+    return elements->erase();
+  linalg::FillOp::create(
+      builder, location,
+      arith::ConstantOp::create(builder, location, poison).getResult(),
+      elements->getResult(0));
+}
+
 static void write(Fill fill) {
   OpBuilder builder(fill.position.op);
-  Location location = fill.buffer->view->getLoc();
+  if (auto guest =
+          fill.buffer->value.getDefiningOp<memref::ReinterpretCastOp>())
+    return writeTyped(builder, guest);
+  Location location = fill.buffer->value.getLoc();
   auto type =
       MemRefType::get({*fill.buffer->bytes}, builder.getI8Type(), AffineMap(),
                       cast<MemRefType>(fill.arena.getType()).getMemorySpace());

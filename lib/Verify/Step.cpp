@@ -94,13 +94,19 @@ static void stepSelect(SelectLikeOpInterface select, const State &state,
   }
 }
 
-/// A dense view with as many elements as its buffer is all of it.
+/// A dense view with the offset and as many elements as its buffer is all of
+/// it.
 static bool isWhole(Value view, Value buffer) {
-  auto count = [](Value value) -> std::optional<std::pair<int64_t, Type>> {
+  auto count =
+      [](Value value) -> std::optional<std::tuple<int64_t, int64_t, Type>> {
     auto type = dyn_cast<MemRefType>(value.getType());
-    if (!type || !type.hasStaticShape() || !type.getLayout().isIdentity())
+    if (!type || !type.hasStaticShape() || !type.isStrided() ||
+        !type.areTrailingDimsContiguous(type.getRank()))
       return std::nullopt;
-    return std::pair(type.getNumElements(), type.getElementType());
+    int64_t offset = type.getStridesAndOffset().second;
+    if (ShapedType::isDynamic(offset))
+      return std::nullopt;
+    return std::tuple(offset, type.getNumElements(), type.getElementType());
   };
   return view == buffer || (count(view) && count(view) == count(buffer));
 }

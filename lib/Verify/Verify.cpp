@@ -23,8 +23,23 @@ void Findings::add(bool certain, Location location, const Twine &message,
       diagnostic.attachNote(note.op->getLoc()) << note.text;
 }
 
+/// Null unless `value` is the memory of a public function's result.
+static IntegerAttr resultNumberOf(Value value) {
+  if (Operation *op = value.getDefiningOp())
+    return op->getAttrOfType<IntegerAttr>(marks::result);
+  auto function =
+      dyn_cast<FunctionOpInterface>(value.getParentBlock()->getParentOp());
+  if (!function || !value.getParentBlock()->isEntryBlock())
+    return nullptr;
+  return function.getArgAttrOfType<IntegerAttr>(
+      cast<BlockArgument>(value).getArgNumber(), marks::result);
+}
+
 std::string verify::nameOf(Value value) {
   Operation *op = value.getDefiningOp();
+  if (IntegerAttr result = resultNumberOf(value))
+    return (op ? "the memory of result " : "result ") +
+           std::to_string(result.getValue().getLimitedValue());
   if (isArena(value))
     return "the arena";
   if (!op)
@@ -41,8 +56,11 @@ Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
   Uses uses(module);
   SymbolTableCollection symbols;
   for (const std::unique_ptr<Control> &control : uses.functions()) {
-    for (const Arena &arena : findArenas(*control, uses))
+    for (const Arena &arena : findArenas(*control, uses)) {
       checkArena(arena, *control, findings);
+      checkReturnedArena(arena, *control, uses, findings);
+      checkGuests(arena, *control, uses, findings);
+    }
     checkInstances(*control, uses, findings);
     checkFrames(*control, symbols, findings);
     checkOwnership(*control, uses, findings);
