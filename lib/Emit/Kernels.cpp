@@ -43,9 +43,16 @@ static bool isNewBuffer(Value value) {
           isMarked(value, marks::instance));
 }
 
+/// Whether `op` places a buffer in a result argument.
+static bool makesGuest(Operation *op) {
+  return isa_and_nonnull<memref::ReinterpretCastOp>(op) &&
+         op->hasAttr(marks::buffer);
+}
+
 static bool isPlaced(Value value) {
   auto view = value.getDefiningOp<memref::ViewOp>();
-  return view && isArena(view.getSource());
+  return (view && isArena(view.getSource())) ||
+         makesGuest(value.getDefiningOp());
 }
 
 static bool isView(Operation *op) {
@@ -167,23 +174,42 @@ private:
     }
   }
 
-  /// Whether two views of arenas are known to have no byte in common.
+  /// Whether two placed buffers are known to have no byte in common.
   bool areApart(Value a, Value b) const {
-    auto first = a.getDefiningOp<memref::ViewOp>();
-    auto second = b.getDefiningOp<memref::ViewOp>();
-    auto endsBefore = [&](memref::ViewOp low, memref::ViewOp high) {
-      std::optional<int64_t> start = getConstantIntValue(low.getByteShift());
-      std::optional<int64_t> next = getConstantIntValue(high.getByteShift());
-      MemRefType type = low.getType();
+    // In an arena it counts bytes, and in a result argument elements.
+    auto offsetOf = [](Operation *op) {
+      auto guest = dyn_cast<memref::ReinterpretCastOp>(op);
+      return getConstantIntValue(guest ? guest.getMixedOffsets()[0]
+                                       : op->getOperand(1));
+    };
+    auto endsBefore = [&](Operation *low, Operation *high) {
+      std::optional<int64_t> start = offsetOf(low), next = offsetOf(high);
+      auto type = cast<MemRefType>(low->getResult(0).getType());
       if (!start || !next || !type.hasStaticShape() ||
           !type.getElementType().isIntOrIndexOrFloat())
         return false;
       int64_t element =
-          llvm::PowerOf2Ceil(layout.getTypeSize(type.getElementType()));
+          makesGuest(low)
+              ? 1
+              : llvm::PowerOf2Ceil(layout.getTypeSize(type.getElementType()));
       return *start + element * type.getNumElements() <= *next;
     };
-    return first.getSource() != second.getSource() ||
+    Operation *first = a.getDefiningOp(), *second = b.getDefiningOp();
+    return first->getOperand(0) != second->getOperand(0) ||
            endsBefore(first, second) || endsBefore(second, first);
+  }
+
+  /// Whether the kernel reaches a guest's bytes through its result argument.
+  static bool reachesGuestByHost(const Kernel &kernel) {
+    auto isBoth = [&](Value value) {
+      Operation *op = value.getDefiningOp();
+      return makesGuest(op) && kernel.arguments.contains(op->getOperand(0));
+    };
+    auto stopAtGuest = [](memref::ReinterpretCastOp op) {
+      return makesGuest(op) ? WalkResult::interrupt() : WalkResult::advance();
+    };
+    return llvm::any_of(kernel.arguments, isBoth) ||
+           kernel.op->walk(stopAtGuest).wasInterrupted();
   }
 
   std::optional<Kernel> select(Operation *op) const {
@@ -194,7 +220,7 @@ private:
     visitUsedValuesDefinedAbove(
         op->getRegions(), [&](OpOperand *use) { capture(use->get(), kernel); });
     // A stack buffer that the op yields would die with the kernel.
-    if (llvm::any_of(kernel.arguments, isArena) ||
+    if (llvm::any_of(kernel.arguments, isArena) || reachesGuestByHost(kernel) ||
         (op->getNumResults() && op->walk([](memref::AllocaOp) {
                                     return WalkResult::interrupt();
                                   }).wasInterrupted()))
