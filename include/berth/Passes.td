@@ -52,7 +52,9 @@ def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
     Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
     Flag<"workspace", "workspace">, Flag<"results", "results">,
     Option<"arena", "arena", "bool", "true",
-           "Use arenas; without this, every buffer stays on the heap">
+           "Use arenas; without this, every buffer stays on the heap">,
+    Option<"reuseResults", "reuse-results", "bool", "false",
+           "Place buffers in results that are not yet written, as -O2 does">
   ];
   let dependentDialects = [
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",

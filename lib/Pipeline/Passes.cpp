@@ -122,6 +122,8 @@ struct PlacePass : Configured<berth::impl::PlacePassBase<PlacePass>> {
         readOptions({align, entry, bound, workspace, results});
     if (failed(options))
       return signalPassFailure();
+    if (reuseResults)
+      options->level = std::max(options->level, OptLevel::O2);
     if (!arena)
       options->level = OptLevel::O0;
     FailureOr<Plan> made = place(getOperation(), *options);

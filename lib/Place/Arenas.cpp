@@ -1,4 +1,5 @@
 // Provides the memory for an arena: from the heap, a global, or the caller.
+// Likewise for a host.
 
 #include "Place/Decision.h"
 #include "Plan/Marks.h"
@@ -188,4 +189,22 @@ private:
 FailureOr<Value> berth::writeArena(Facts &facts, const PlannedArena &planned,
                                    Value size) {
   return ArenaWriter(facts, planned, size).write();
+}
+
+Value berth::writeHost(Facts &facts, const Host &host) {
+  FunctionOpInterface function = facts.graph.function();
+  OpBuilder builder = facts.extents.formulas.afterAll();
+  if (host.argument) {
+    function.setArgAttr(host.argument.getArgNumber(), marks::alignment,
+                        builder.getI64IntegerAttr(host.alignment));
+    return host.argument;
+  }
+  auto type = MemRefType::get({host.bytes}, builder.getI8Type(), AffineMap(),
+                              host.memorySpace);
+  memref::AllocOp bytes =
+      writeAlloc(builder, function.getLoc(), facts.options.policy, type, {},
+                 host.alignment);
+  bytes->setAttr(marks::arena, builder.getUnitAttr());
+  bytes->setAttr(marks::result, builder.getI64IntegerAttr(host.result));
+  return bytes;
 }

@@ -63,6 +63,20 @@ struct SiteReleases {
   llvm::SmallVector<Release, 1> releases;
 };
 
+/// A result whose bytes other buffers, its guests, may have while it is not
+/// live.
+struct Host {
+  unsigned result = 0;
+  /// The buffer that the caller provides; null if the function allocates it.
+  mlir::BlockArgument argument;
+  /// In that case, the origins that may be returned as it. They take turns.
+  OriginSet origins;
+  mlir::Attribute memorySpace;
+  int64_t bytes = 0;
+  int64_t alignment = 1;
+  PointSet lifetime;
+};
+
 struct Decision {
   /// One for each origin.
   std::vector<Fate> fates;
@@ -77,6 +91,8 @@ struct Decision {
   /// Formulas for the offsets of those, and for the sizes of `plan.arenas`,
   /// where the arena is symbolic.
   std::vector<mlir::Value> offsets, arenaSizes;
+  /// Those that have guests.
+  std::vector<Host> hosts;
 };
 
 /// What is known of one function.
@@ -120,6 +136,12 @@ deathsOf(mlir::Value holder, const Stretch &stretch, const Facts &facts);
 std::optional<std::vector<SiteReleases>> findReleases(const Facts &facts,
                                                       Decision &decision);
 
+/// The results that could take guests, largest first.
+std::vector<Host> findHosts(const Facts &facts, const Decision &decision);
+
+/// Whether the types and the alignment let `buffer` lie in `host`.
+bool admits(const Host &host, mlir::Value buffer, const Facts &facts);
+
 /// Fills in the rest, with an offset for each buffer in an arena.
 mlir::LogicalResult layOut(Facts &facts, Decision &decision);
 
@@ -131,6 +153,9 @@ void moveTo(mlir::OpBuilder &builder, const Site &site);
 /// Provides an arena as its plan says. `size` is null unless it is symbolic.
 mlir::FailureOr<mlir::Value>
 writeArena(Facts &facts, const PlannedArena &planned, mlir::Value size);
+
+/// Provides the memory of a host: its argument, or bytes allocated on entry.
+mlir::Value writeHost(Facts &facts, const Host &host);
 
 /// The aligned pointer of `memref`, marked as one that is only compared.
 mlir::Value writeAddress(mlir::OpBuilder &builder, mlir::Value memref);

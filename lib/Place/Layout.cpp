@@ -2,7 +2,7 @@
 
 #include "Analysis/Access.h"
 #include "Analysis/Sizes.h"
-#include "Place/Decision.h"
+#include "Place/Guests.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
 #include "Solver/Solve.h"
@@ -212,11 +212,12 @@ static Value stack(ArrayRef<size_t> members, Facts &facts, Decision &decision) {
   return highest(tops);
 }
 
-static LogicalResult pack(Facts &facts, Decision &decision, unsigned index) {
+static LogicalResult pack(Facts &facts, Decision &decision, unsigned index,
+                          ArrayRef<Host> hosts) {
   FunctionPlan &plan = decision.plan;
   PlannedArena &arena = plan.arenas[index];
-  SmallVector<size_t> members;
-  solver::Problem problem;
+  Packed packed;
+  auto &[members, problem, solution] = packed;
   int64_t total = 0;
   for (auto [number, buffer] : llvm::enumerate(plan.buffers)) {
     if (buffer.arena != index)
@@ -244,7 +245,9 @@ static LogicalResult pack(Facts &facts, Decision &decision, unsigned index) {
 
   solver::Options options;
   options.threads = facts.graph.function().getContext()->getNumThreads();
-  solver::Solution solution = solver::solve(problem, options);
+  solution = solver::solve(problem, options);
+  if (!arena.symbolic)
+    lodgeGuests(facts, hosts, packed, decision);
   for (auto [member, offset] : llvm::zip(members, solution.offsets))
     plan.buffers[member].offset = offset;
   arena.bytes = solution.height;
@@ -293,6 +296,28 @@ static void listArenas(const Facts &facts, Decision &decision) {
   }
 }
 
+/// What a host returns lies at its start, and is never freed.
+static void placeResults(const Host &host, const Facts &facts,
+                         Decision &decision) {
+  auto isInHost = [&](Value value) {
+    return facts.aliases.originsOf(value).intersects(host.origins);
+  };
+  for (auto [value, buffer] :
+       llvm::zip(decision.buffers, decision.plan.buffers)) {
+    if (!buffer.isResult || !isInHost(value))
+      continue;
+    buffer.inResult = {host.result, 0};
+    buffer.alignment =
+        facts.alignmentOf(value.getDefiningOp<memref::AllocOp>());
+  }
+  llvm::erase_if(decision.releases, [&](SiteReleases &here) {
+    llvm::erase_if(here.releases, [&](const Release &release) {
+      return isInHost(release.holder);
+    });
+    return here.releases.empty();
+  });
+}
+
 LogicalResult berth::layOut(Facts &facts, Decision &decision) {
   FunctionOpInterface function = facts.graph.function();
   FunctionPlan &plan = decision.plan;
@@ -320,8 +345,11 @@ LogicalResult berth::layOut(Facts &facts, Decision &decision) {
 
   decision.offsets.resize(plan.buffers.size());
   decision.arenaSizes.resize(plan.arenas.size());
+  std::vector<Host> hosts = findHosts(facts, decision);
   for (unsigned index = 0; index < plan.arenas.size(); ++index)
-    if (failed(pack(facts, decision, index)))
+    if (failed(pack(facts, decision, index, hosts)))
       return failure();
+  for (const Host &host : decision.hosts)
+    placeResults(host, facts, decision);
   return success();
 }

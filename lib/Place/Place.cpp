@@ -96,7 +96,7 @@ public:
     if (changed ||
         llvm::any_of(decision.plan.buffers, [](const PlannedBuffer &buffer) {
           auto type = dyn_cast<MemRefType>(buffer.type);
-          return buffer.arena && !type.hasStaticShape();
+          return (buffer.arena || buffer.inResult) && !type.hasStaticShape();
         }))
       eraseUnusedArithmetic(model.function);
     eraseIdleScopes(model.function);

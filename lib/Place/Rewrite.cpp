@@ -1,7 +1,9 @@
 // Carries out a decision: arenas, views, deallocations and marks.
 
+#include "Analysis/Sizes.h"
 #include "Place/Erase.h"
 #include "Place/Shadows.h"
+#include "Place/Shift.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -118,18 +120,39 @@ static void writeReleases(const Facts &facts, const Decision &decision) {
 
 /// The view stands where the allocation stood: each time it runs, the buffer
 /// starts anew.
+static void replace(memref::AllocOp alloc, const PlannedBuffer &planned,
+                    Operation *view) {
+  view->setDiscardableAttrs(alloc->getDiscardableAttrDictionary());
+  view->setAttr(marks::alignment,
+                Builder(alloc).getI64IntegerAttr(planned.alignment));
+  alloc->replaceAllUsesWith(view);
+  alloc.erase();
+}
+
 static void writeView(memref::AllocOp alloc, const PlannedBuffer &planned,
                       Value arena, Value offset) {
   OpBuilder builder(alloc);
   if (!offset)
-    offset = arith::ConstantIndexOp::create(builder, alloc.getLoc(),
-                                            *planned.offset);
-  auto view = memref::ViewOp::create(builder, alloc.getLoc(), alloc.getType(),
-                                     arena, offset, alloc.getDynamicSizes());
-  view->setDiscardableAttrs(alloc->getDiscardableAttrDictionary());
-  view->setAttr(marks::alignment, builder.getI64IntegerAttr(planned.alignment));
-  alloc.replaceAllUsesWith(view.getResult());
-  alloc.erase();
+    offset = arith::ConstantIndexOp::create(
+        builder, alloc.getLoc(),
+        planned.inResult ? planned.inResult->offset : *planned.offset);
+  replace(alloc, planned,
+          memref::ViewOp::create(builder, alloc.getLoc(), alloc.getType(),
+                                 arena, offset, alloc.getDynamicSizes()));
+}
+
+/// For a guest of a result argument, which is not made of bytes.
+static void writeCast(memref::AllocOp alloc, const PlannedBuffer &planned,
+                      Value host, const DataLayout &layout) {
+  OpBuilder builder(alloc);
+  MemRefType type = alloc.getType();
+  int64_t first = planned.inResult->offset /
+                  elementLayout(type.getElementType(), layout)->stride;
+  auto cast = memref::ReinterpretCastOp::create(
+      builder, alloc.getLoc(), shifted(type, first), host, first,
+      type.getShape(), type.getStridesAndOffset().first);
+  replace(alloc, planned, cast);
+  shiftViews(cast, first);
 }
 
 LogicalResult berth::rewrite(Facts &facts, const Decision &decision) {
@@ -141,22 +164,36 @@ LogicalResult berth::rewrite(Facts &facts, const Decision &decision) {
   writeReleases(facts, decision);
 
   SmallVector<Value> arenas;
-  for (auto [planned, size] :
-       llvm::zip(decision.plan.arenas, decision.arenaSizes)) {
-    FailureOr<Value> arena = writeArena(facts, planned, size);
+  for (auto [index, planned, size] :
+       llvm::enumerate(decision.plan.arenas, decision.arenaSizes)) {
+    bool isNeeded =
+        planned.provider == Provider::Caller ||
+        llvm::any_of(decision.plan.buffers, [&](const PlannedBuffer &buffer) {
+          return buffer.arena == index;
+        });
+    FailureOr<Value> arena =
+        isNeeded ? writeArena(facts, planned, size) : Value();
     if (failed(arena))
       return failure();
     arenas.push_back(*arena);
   }
+  llvm::SmallDenseMap<int64_t, Value> hosts;
+  for (const Host &host : decision.hosts)
+    hosts[host.result] = writeHost(facts, host);
   for (auto [buffer, planned, offset] :
        llvm::zip(decision.buffers, decision.plan.buffers, decision.offsets)) {
     buffer.getDefiningOp()->setAttr(marks::buffer,
                                     builder.getStringAttr(planned.name));
-    if (!planned.arena)
+    if (!planned.arena && !planned.inResult)
       continue;
     auto alloc = buffer.getDefiningOp<memref::AllocOp>();
     facts.extents.hold(alloc);
-    writeView(alloc, planned, arenas[*planned.arena], offset);
+    Value memory = planned.arena ? arenas[*planned.arena]
+                                 : hosts.at(planned.inResult->result);
+    if (planned.inResult && isa<BlockArgument>(memory))
+      writeCast(alloc, planned, memory, facts.layout);
+    else
+      writeView(alloc, planned, memory, offset);
   }
   facts.extents.formulas.release();
   eraseFrees(decision.replacedFrees.getArrayRef());

@@ -101,16 +101,20 @@ findMeetings(const Facts &facts, const Decision &decision) {
 /// All of a meeting share if that takes less room. Otherwise only those that
 /// need several instances get slots, each its own.
 static void chooseGroups(ArrayRef<unsigned> meeting, Facts &facts,
-                         std::vector<Group> &groups) {
+                         const Decision &decision, std::vector<Group> &groups) {
   SmallVector<Group, 1> apart;
   double bytesApart = 0, largest = 0;
   bool isResult = false;
+  bool mayHost = facts.options.level >= OptLevel::O2;
   for (unsigned origin : meeting) {
     std::optional<Group> own;
     if (facts.lifetimes.outlivesNextInstance(origin))
       own = form(origin, facts);
     auto bytes = double(facts.extents.typicalBytesOf(
         *facts.extents.of(facts.aliases.origins()[origin].value)));
+    mayHost &= facts.lifetimes.isReturned(origin) &&
+               facts.placeable(origin, decision).getType().hasStaticShape() &&
+               (origin == meeting.front() || bytes == largest);
     bytesApart += bytes * double(own ? own->slots : 1);
     largest = std::max(largest, bytes);
     isResult |= facts.lifetimes.isReturned(origin);
@@ -120,11 +124,13 @@ static void chooseGroups(ArrayRef<unsigned> meeting, Facts &facts,
   std::optional<Group> together;
   if (meeting.size() > 1)
     together = form(meeting, facts);
-  // On the heap, exclusive results take only what the one that runs needs. The
+  // On the heap, exclusive results take only what the one that runs needs; but
+  // those of one size lose nothing as one buffer, which can then be a host. The
   // entries of a table can be followed only if it stays in one place.
-  if (together && (isTable(together->members.front().alloc) ||
-                   (largest * double(together->slots) < bytesApart &&
-                    (together->slots > 1 || !isResult || facts.isInner))))
+  if (together &&
+      (isTable(together->members.front().alloc) ||
+       (largest * double(together->slots) < bytesApart &&
+        (together->slots > 1 || !isResult || facts.isInner || mayHost))))
     groups.push_back(std::move(*together));
   else
     llvm::append_range(groups, apart);
@@ -211,7 +217,7 @@ static void writeGroup(const Group &group, Facts &facts,
 bool berth::shareSlots(Facts &facts, const Decision &decision) {
   std::vector<Group> groups;
   for (ArrayRef<unsigned> meeting : findMeetings(facts, decision))
-    chooseGroups(meeting, facts, groups);
+    chooseGroups(meeting, facts, decision, groups);
   Replacements replacements;
   for (const Group &group : groups)
     writeGroup(group, facts, replacements);

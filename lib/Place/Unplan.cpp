@@ -5,6 +5,7 @@
 #include "Boundary/Wrappers.h"
 #include "Place/Erase.h"
 #include "Place/Place.h"
+#include "Place/Shift.h"
 #include "Plan/Marks.h"
 #include "Policy/Apply.h"
 #include "Policy/StockOps.h"
@@ -39,8 +40,8 @@ bool berth::isPlanned(ModuleOp module) {
   return module.walk(visit).wasInterrupted();
 }
 
-static void giveOwnAllocation(Operation *op, ValueRange sizes,
-                              StringRef alignmentMark) {
+static Value giveOwnAllocation(Operation *op, ValueRange sizes,
+                               StringRef alignmentMark) {
   OpBuilder builder(op);
   auto alignment = op->getAttrOfType<IntegerAttr>(alignmentMark);
   int64_t bytes = alignment ? alignment.getValue().getLimitedValue() : 1;
@@ -53,6 +54,20 @@ static void giveOwnAllocation(Operation *op, ValueRange sizes,
       buffer->setAttr(mark, value);
   op->replaceAllUsesWith(buffer);
   op->erase();
+  return buffer;
+}
+
+static LogicalResult dissolveGuest(memref::ReinterpretCastOp guest) {
+  MemRefType type = guest.getType();
+  int64_t first = guest.getStaticOffset(0);
+  if (first < 0 || !type.hasStaticShape() || (first && !canShift(guest)) ||
+      !shifted(type, -first).getLayout().isIdentity())
+    return emitError(guest.getLoc())
+           << "this buffer cannot be moved out of the result that it lies in; "
+              "start again from the unplanned program";
+  guest.getResult().setType(shifted(type, -first));
+  shiftViews(giveOwnAllocation(guest, {}, marks::alignment), -first);
+  return success();
 }
 
 static LogicalResult dissolveInstance(Operation *op) {
@@ -142,8 +157,14 @@ LogicalResult berth::unplan(ModuleOp module) {
 
   SmallVector<Operation *> frees, instances, symbols;
   SmallVector<Value> arenas;
+  SmallVector<memref::ReinterpretCastOp> guests;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    op->removeDiscardableAttr(marks::buffer);
+    if (op->removeDiscardableAttr(marks::buffer))
+      if (auto guest = dyn_cast<memref::ReinterpretCastOp>(op))
+        guests.push_back(guest);
+    for (BlockArgument result : argumentsMarked(op, marks::result))
+      cast<FunctionOpInterface>(op).removeArgAttr(result.getArgNumber(),
+                                                  marks::alignment);
     op->removeDiscardableAttr(marks::unmanaged);
     bool isOurs = op->hasAttr(marks::free) || op->hasAttr(marks::check);
     if (isa<SymbolOpInterface>(op)) {
@@ -157,6 +178,9 @@ LogicalResult berth::unplan(ModuleOp module) {
     }
     return WalkResult::advance();
   });
+  for (memref::ReinterpretCastOp guest : guests)
+    if (failed(dissolveGuest(guest)))
+      return failure();
   eraseFrees(frees);
 
   module.walk([&](Operation *op) {

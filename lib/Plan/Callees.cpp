@@ -70,7 +70,8 @@ private:
             return mlir::cast<mlir::MemRefType>(buffer->type)
                        .getMemorySpace() == arena.memorySpace;
           });
-      if (frame == candidates.end() || !(*frame)->arena ||
+      if (frame == candidates.end() ||
+          (!(*frame)->arena && !(*frame)->inResult) ||
           (arena.symbolic && (*frame)->bytes))
         return std::nullopt;
       frames.push_back(*frame);
@@ -88,6 +89,11 @@ private:
       return buffer;
     const PlannedBuffer &frame = *frames[*buffer.arena];
     buffer.arena = frame.arena;
+    if (frame.inResult) {
+      buffer.inResult = frame.inResult;
+      buffer.inResult->offset += std::exchange(buffer.offset, {}).value_or(0);
+      return buffer;
+    }
     buffer.offset = buffer.offset && frame.offset
                         ? std::optional(*buffer.offset + *frame.offset)
                         : std::nullopt;
@@ -139,7 +145,7 @@ private:
           adopted.push_back(adopt(buffer, prefix, start, *frames));
       for (auto [frame, arena] : llvm::zip(*frames, callee.arenas)) {
         replaced.insert(frame);
-        if (function.arenas[*frame->arena].peak == call.point)
+        if (frame->arena && function.arenas[*frame->arena].peak == call.point)
           peaks[*frame->arena] = start + arena.peak;
       }
       shifts[call.point + 1] = start - call.point + lengthOf(callee) - 1;
@@ -149,7 +155,8 @@ private:
     llvm::SmallDenseSet<unsigned> changed;
     for (const PlannedBuffer &buffer : function.buffers) {
       if (replaced.contains(&buffer)) {
-        changed.insert(*buffer.arena);
+        if (buffer.arena)
+          changed.insert(*buffer.arena);
         continue;
       }
       for (Interval &interval : whole.buffers.emplace_back(buffer).lifetime)

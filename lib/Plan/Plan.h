@@ -23,11 +23,19 @@ struct Interval {
   int64_t end = 0;
 };
 
+/// A place in the memory of one of a function's results.
+struct PlaceInResult {
+  /// Which result, counted as in the function's source.
+  unsigned result = 0;
+  int64_t offset = 0;
+};
+
 struct PlannedBuffer {
   PlannedBuffer(mlir::Location location, mlir::Type type)
       : location(location), type(type) {}
 
   bool isLiveAt(int64_t point) const;
+  bool isGuest() const { return inResult && !isResult; }
 
   /// Unique in its function.
   std::string name;
@@ -46,6 +54,9 @@ struct PlannedBuffer {
   /// that is worked out on entry.
   std::optional<unsigned> arena;
   std::optional<int64_t> offset;
+  /// For a guest, which lies in a result instead of an arena, and for the
+  /// buffers that its host returns.
+  std::optional<PlaceInResult> inResult;
 };
 
 enum class Provider { Heap, Caller, Global };
@@ -86,6 +97,9 @@ struct FunctionPlan {
   std::optional<int64_t> resultBytes = 0;
   /// Whether the caller provides the buffers for them.
   bool resultsAreArguments = false;
+  /// By how many bytes the arenas are smaller for the buffers that lie in
+  /// results.
+  int64_t savedByResults = 0;
 };
 
 struct Plan {

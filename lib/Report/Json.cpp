@@ -45,6 +45,10 @@ static void printBuffer(const PlannedBuffer &buffer, json::OStream &out) {
   out.attributeEnd();
   out.attribute("placement", nameOf(buffer.placement));
   out.attribute("reason", buffer.reason);
+  if (buffer.inResult) {
+    out.attribute("in_result", buffer.inResult->result);
+    out.attribute("offset_in_result", buffer.inResult->offset);
+  }
   if (!buffer.frameOf.empty())
     out.attribute("arena_of", text(buffer.frameOf));
 }
@@ -90,6 +94,8 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
     out.attribute("max_load_bytes", unlessSymbolic(main, main.maxLoad));
     out.attribute("proven", main.proven);
     out.attribute("result_bytes", entry.resultBytes);
+    if (entry.savedByResults)
+      out.attribute("saved_by_results_bytes", entry.savedByResults);
     out.attribute("scratchpad_bytes",
                   unlessSymbolic(scratchpad, scratchpad.bytes));
     printContents(entry, out);

@@ -75,6 +75,8 @@ static void printArena(const FunctionPlan &function, unsigned index,
   int64_t count = llvm::count_if(function.buffers, [&](const auto &buffer) {
     return buffer.arena == index;
   });
+  if (!count && arena.provider != Provider::Caller)
+    return printRow(out, "arena", sizeText(0), "none is needed");
   std::string quality = "equal to max load, so none is smaller";
   if (arena.bytes != arena.maxLoad && !arena.maxLoad)
     quality = "for buffers that are never used";
@@ -106,12 +108,14 @@ static void printArena(const FunctionPlan &function, unsigned index,
 }
 
 static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
-  Total all, results;
+  Total all, results, guests;
   llvm::MapVector<llvm::StringRef, Total> heap;
   for (const PlannedBuffer &buffer : function.buffers) {
     all.add(buffer);
     if (buffer.isResult)
       results.add(buffer);
+    else if (buffer.isGuest())
+      guests.add(buffer);
     else if (buffer.placement == Placement::Heap)
       heap[buffer.reason].add(buffer);
   }
@@ -127,8 +131,12 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
   if (results.count || function.resultsAreArguments)
     printRow(out, "results",
              function.resultBytes ? sizeText(*function.resultBytes) : "dynamic",
-             function.resultsAreArguments ? "from the caller"
-                                          : "for the caller to free");
+             llvm::Twine(function.resultsAreArguments
+                             ? "from the caller"
+                             : "for the caller to free") +
+                 (guests.count ? "; until written, room for " +
+                                     countText(guests.count, "other buffer")
+                               : ""));
   for (auto &[reason, total] : heap)
     printRow(out, "heap", total.size(),
              countText(total.count, "buffer") + ": " + reason);
