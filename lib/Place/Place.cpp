@@ -191,6 +191,8 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
     return failure();
+  if (options.level >= OptLevel::O2)
+    dropIdleCarries(module);
   std::optional<Program> program(module);
   if (inlineTableCalls(module, *program))
     program.emplace(module);

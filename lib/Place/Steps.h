@@ -9,7 +9,10 @@
 
 namespace berth {
 
-// These three are of a whole module.
+// These four are of a whole module.
+
+/// An `scf.for` no longer carries a memref that is the same in each iteration.
+void dropIdleCarries(mlir::ModuleOp module);
 
 /// Inlines the calls that may fill a table or return one. Nothing else is
 /// inlined.
