@@ -1,6 +1,8 @@
 // Each function first adds up a temporary of 16 elements, then makes its result.
 
 // RUN: split-file %s %t
+// RUN: cat %t/callees.mlir %t/caller.mlir > %t/whole.mlir
+// RUN: %returns 328 %t/whole.mlir
 // RUN: berth compile -O2 %t/callees.mlir -o %t/planned.mlir
 // RUN: berth verify %t/planned.mlir 2>&1 | not grep unproven
 // RUN: FileCheck %s < %t/planned.mlir

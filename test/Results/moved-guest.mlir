@@ -7,6 +7,14 @@
 // RUN: %exits 1 berth verify %t.moved 2>&1 | FileCheck %s
 // RUN: %exits 1 berth run --check %t.moved 2>&1 | FileCheck %s --check-prefixes=CHECK,RAN
 // CHECK: error: buffer 'out' (bytes 0 to 128) overlaps buffer 'b' (bytes 0 to 64) while both are live
+
+// RUN: berth-opt --berth-place='reuse-results results=arg' %s -o %t.arg
+// RUN: berth run --check %t.arg
+// RUN: sed -E '/"b"/s/memref.view .*\[\] (.*): memref<64xi8>/memref.reinterpret_cast %%arg0 to offset: [0], sizes: [16], strides: [1] \1: memref<32xi32>/' %t.arg > %t.arg.moved
+// RUN: %exits 1 berth verify %t.arg.moved 2>&1 | FileCheck %s --check-prefix=ARG
+// RUN: %exits 1 berth run --check %t.arg.moved 2>&1 | FileCheck %s --check-prefixes=ARG,RAN
+// ARG: error: result 0 (bytes 0 to 128) overlaps buffer 'b' (bytes 0 to 64) while both are live
+
 // RAN: error: result 0 differs from the unplanned program's
 
 func.func @f() -> memref<32xi32> {
