@@ -96,7 +96,7 @@ public:
     if (changed ||
         llvm::any_of(decision.plan.buffers, [](const PlannedBuffer &buffer) {
           auto type = dyn_cast<MemRefType>(buffer.type);
-          return buffer.arena && !type.hasStaticShape();
+          return (buffer.arena || buffer.inResult) && !type.hasStaticShape();
         }))
       eraseUnusedArithmetic(model.function);
     eraseIdleScopes(model.function);
@@ -191,6 +191,8 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
     return failure();
+  if (options.level >= OptLevel::O2)
+    dropIdleCarries(module);
   std::optional<Program> program(module);
   if (inlineTableCalls(module, *program))
     program.emplace(module);
