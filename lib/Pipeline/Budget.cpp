@@ -16,8 +16,8 @@ static auto buffersThat(const FunctionPlan &function,
     if (!buffer.isResult &&
         !cast<BaseMemRefType>(buffer.type).getMemorySpace() && test(buffer))
       found.push_back(&buffer);
-  llvm::stable_sort(found, [](const PlannedBuffer *a, const PlannedBuffer *b) {
-    return a->bytes > b->bytes;
+  llvm::sort(found, [](const PlannedBuffer *a, const PlannedBuffer *b) {
+    return std::pair(b->bytes, a) < std::pair(a->bytes, b);
   });
   return found;
 }

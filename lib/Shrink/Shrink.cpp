@@ -99,8 +99,9 @@ private:
       draft.tiling = draft.search->flat();
     }
     auto highestFirst = llvm::to_vector(llvm::make_pointer_range(drafts));
-    llvm::stable_sort(highestFirst,
-                      [](Draft *a, Draft *b) { return a->load() > b->load(); });
+    llvm::sort(highestFirst, [](const Draft *a, const Draft *b) {
+      return std::pair(b->load(), &a->section) < std::pair(a->load(), &b->section);
+    });
 
     int64_t target = std::max(survey.floor, aim.load.value_or(0));
     SmallVector<std::pair<Draft *, int64_t>> settled;

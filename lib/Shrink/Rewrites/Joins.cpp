@@ -17,7 +17,7 @@ static bool redirect(Editor &editor, Node copy) {
   llvm::SmallSetVector<int, 8> positions;
   positions.insert_range(editor.users.writersOf(from.tensor));
   positions.insert_range(editor.users.readersOf(from.tensor));
-  SmallVector<std::pair<int, Node>> changed;
+  std::vector<std::pair<int, Node>> changed;
   for (int position : positions) {
     Node node = editor[position];
     auto move = [&](Use &use) {

@@ -82,8 +82,9 @@ public:
     std::vector<int> depth(count);
     std::vector<SmallVector<int, 2>> sorted = needs;
     for (int position = 0; position < count; ++position) {
-      llvm::stable_sort(sorted[position],
-                        [&](int a, int b) { return depth[a] > depth[b]; });
+      llvm::sort(sorted[position], [&](int a, int b) {
+        return std::pair(depth[b], a) < std::pair(depth[a], b);
+      });
       if (!sorted[position].empty())
         depth[position] = depth[sorted[position].front()] + 1;
     }
@@ -129,16 +130,16 @@ public:
         }
       }
       if (next.size() > width) {
-        llvm::stable_sort(next, [](const State &a, const State &b) {
-          return std::tuple(b.done.prefix, a.peak, a.load) <
-                 std::tuple(a.done.prefix, b.peak, b.load);
-        });
         // Half are those that have put off least, and half the lowest.
-        std::stable_sort(next.begin() + width / 2, next.end(),
-                         [](const State &a, const State &b) {
-                           return std::pair(a.peak, a.load) <
-                                  std::pair(b.peak, b.load);
-                         });
+        auto isLower = [](const State &a, const State &b) {
+          return std::tuple(a.peak, a.load, b.done.prefix, a.done.ahead) <
+                 std::tuple(b.peak, b.load, a.done.prefix, b.done.ahead);
+        };
+        llvm::sort(next, [&](const State &a, const State &b) {
+          return a.done.prefix == b.done.prefix ? isLower(a, b)
+                                                : a.done.prefix > b.done.prefix;
+        });
+        llvm::sort(llvm::drop_begin(next, width / 2), isLower);
         next.resize(width);
       }
       llvm::append_range(states, next);

@@ -29,7 +29,7 @@ struct Slide {
 /// With a rate of 0, the node runs whole in each trip. With a rate and no loop,
 /// it runs whole in the trips whose slide contains 0.
 struct Cut : Slide {
-  Share share;
+  Share share = {};
   /// The loop is a reduction, so the output adds up over the trips.
   bool accumulates = false;
   bool rolls = false;
