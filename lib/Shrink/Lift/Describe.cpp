@@ -164,9 +164,9 @@ private:
 
   bool addToBody(Operation *inner, Stage &stage) {
     node.cost += costOf(inner);
-    if (auto flags = dyn_cast<arith::ArithFastMathInterface>(inner))
-      node.fastMath |= flags.getFastMathFlagsAttr().getValue() !=
-                       arith::FastMathFlags::none;
+    if (auto op = dyn_cast<arith::ArithFastMathInterface>(inner))
+      if (arith::FastMathFlagsAttr flags = op.getFastMathFlagsAttr())
+        node.fastMath |= flags.getValue() != arith::FastMathFlags::none;
     if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
       Use position{still()};
       position.strides[index.getDim()] = node.extents[index.getDim()] > 1;

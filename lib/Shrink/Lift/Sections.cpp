@@ -127,7 +127,7 @@ public:
     if (section.ops.empty())
       return;
     Point first = pointOf(section.ops.front());
-    Point last = pointOf(section.ops.back());
+    Point last = occupancy.flow.pointsOf(section.ops.back()).last;
     section.outside = occupancy.loads[first];
     auto outlives = [&](Value root) {
       const PointSet *life = occupancy.lifeOf(root);

@@ -60,8 +60,10 @@ static std::optional<Node> fuse(const Node &producer, const Node &reader,
       reader.stages.size() + uses * producer.stages.size() > maxStages ||
       reader.reads.size() + uses * producer.reads.size() > maxReads)
     return std::nullopt;
-  if (!isWeight &&
-      ((reader.named && !reader.isElementwise()) ||
+  // Code generators look for named products and windows, but not for sums.
+  bool keepsName = reader.named && !reader.isElementwise() &&
+                   !isa<linalg::ReduceOp>(reader.origin);
+  if (!isWeight && (keepsName ||
        uses * product(reader.extents) > product(producer.extents)))
     return std::nullopt;
   return inlineProducer(reader, producer, /*maySplit=*/true,
@@ -69,7 +71,7 @@ static std::optional<Node> fuse(const Node &producer, const Node &reader,
                             convertsByItself(reader, conversion, graph));
 }
 
-void graph::fuseElementwise(Graph &graph) {
+static void fuseOnce(Graph &graph) {
   Editor editor(graph);
   for (int position = editor.size(); position--;) {
     std::optional<int> output = editor.soleOutputOf(position);
@@ -95,4 +97,11 @@ void graph::fuseElementwise(Graph &graph) {
     else
       editor.undo();
   }
+}
+
+// A node that would keep two operands alive may keep only one, once its own
+// producers are part of it.
+void graph::fuseElementwise(Graph &graph) {
+  fuseOnce(graph);
+  fuseOnce(graph);
 }
