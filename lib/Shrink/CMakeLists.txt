@@ -1,5 +1,8 @@
 berth_mlir_layer(Shrink
   SOURCES
+    Batch/Batch.cpp
+    Batch/Rows.cpp
+    Batch/Runs.cpp
     Graph/Costs.cpp
     Graph/Graph.cpp
     Graph/Linear.cpp

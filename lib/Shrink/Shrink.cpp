@@ -3,6 +3,8 @@
 
 #include "Shrink/Shrink.h"
 
+#include "Shrink/Batch/Batch.h"
+#include "Shrink/Lower/Erase.h"
 #include "Shrink/Lower/Lower.h"
 #include "Shrink/Rewrites/Rewrites.h"
 #include "Shrink/Tiles/Search.h"
@@ -46,6 +48,7 @@ struct Draft {
   Tiling tiling;
 };
 
+#include "/tmp/dump.inc" // DBG
 class Shrinker {
 public:
   Shrinker(const FunctionModel &model, const Policy &policy, const Aim &aim) : policy(policy), aim(aim),
@@ -61,6 +64,7 @@ public:
       int64_t load = survey.floor;
       for (Draft &draft : drafts)
         load = std::max(load, draft.section.outside + peakOf(draft));
+      if (getenv("DBG")) llvm::errs() << name << " " << load << " floor " << survey.floor << " sections " << drafts.size() << "\n"; // DBG
       savings.note(name, load);
     };
     auto apply = [&](StringRef name, bool inPlace,
@@ -84,6 +88,7 @@ public:
     note("tiles", [](Draft &draft) {
       return std::min(draft.tiling.peak, draft.section.peak);
     });
+    if (getenv("DBG")) for (Draft &d : drafts) dump(d); // DBG
     return write(savings);
   }
 
@@ -129,7 +134,7 @@ private:
   }
 
   bool write(Savings &savings) {
-    SmallVector<const Section *> lowered;
+    std::vector<Operation *> lowered;
     double work = 0, time = 0, addedWork = 0, addedTime = 0;
     for (Draft &draft : drafts) {
       work += draft.work;
@@ -139,9 +144,9 @@ private:
       addedWork += lower(draft.section, *draft.axes, draft.tiling.loops, policy) -
                    draft.work;
       addedTime += draft.time() - draft.section.time;
-      lowered.push_back(&draft.section);
+      llvm::append_range(lowered, draft.section.ops);
     }
-    eraseOld(lowered);
+    eraseWithOperands(lowered);
     savings.addedWork = work > 0 ? addedWork / work : 0;
     savings.addedTime = time > 0 ? addedTime / time : 0;
     return !lowered.empty();

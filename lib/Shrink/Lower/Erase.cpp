@@ -1,7 +1,6 @@
-// Takes out what the lowered sections leave unused.
+#include "Shrink/Lower/Erase.h"
 
 #include "Shrink/Lift/Describe.h"
-#include "Shrink/Lower/Lower.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
@@ -19,7 +18,7 @@ static bool collectIdleUsers(Value buffer, SetVector<Operation *> &users) {
   });
 }
 
-void graph::eraseOld(ArrayRef<const Section *> sections) {
+void graph::eraseWithOperands(ArrayRef<Operation *> ops) {
   SetVector<Operation *> work;
   DenseSet<Operation *> erased;
   auto erase = [&](Operation *op) {
@@ -32,8 +31,7 @@ void graph::eraseOld(ArrayRef<const Section *> sections) {
     erased.insert(op);
     op->erase();
   };
-  for (const Section *section : sections)
-    llvm::for_each(section->ops, erase);
+  llvm::for_each(ops, erase);
 
   while (!work.empty()) {
     Operation *op = work.pop_back_val();

@@ -13,9 +13,6 @@ namespace berth::graph {
 double lower(const Section &section, const Axes &axes,
              llvm::ArrayRef<Tiles> loops, const Policy &policy);
 
-/// Erases the ops of lowered sections, and what only they used.
-void eraseOld(llvm::ArrayRef<const Section *> sections);
-
 } // namespace berth::graph
 
 #endif // BERTH_SHRINK_LOWER_LOWER_H

@@ -1,0 +1,19 @@
+// Runs a batch of dynamic size one item at a time. What is in between then has a
+// static size, whatever the batch, and can be rewritten and tiled.
+
+#ifndef BERTH_SHRINK_BATCH_BATCH_H
+#define BERTH_SHRINK_BATCH_BATCH_H
+
+#include "berth/Policy.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace berth {
+
+/// Each item reads the weights again, which may add `slack` times the time.
+/// Says whether it changed the function.
+bool splitBatches(mlir::FunctionOpInterface function, const Policy &policy,
+                  double slack);
+
+} // namespace berth
+
+#endif // BERTH_SHRINK_BATCH_BATCH_H
