@@ -1,3 +1,8 @@
 #include "Shrink/Shrink.h"
 
-void berth::shrink(mlir::ModuleOp, const CompileOptions &) {}
+#include "Shrink/Buffers/Buffers.h"
+
+void berth::shrink(mlir::ModuleOp module, const CompileOptions &options) {
+  Program program(module);
+  eraseDeadBuffers(program, options);
+}
