@@ -1,6 +1,7 @@
 berth_mlir_layer(Shrink
   SOURCES Shrink.cpp
     Buffers/Dead.cpp Buffers/Editor.cpp Buffers/Effects.cpp
-    Buffers/Ledger.cpp Buffers/Load.cpp Buffers/Shapes.cpp
-    Buffers/Substitutes.cpp Buffers/Workshop.cpp
+    Buffers/Ledger.cpp Buffers/Load.cpp Buffers/Remake.cpp
+    Buffers/Shapes.cpp Buffers/Sink.cpp Buffers/Substitutes.cpp
+    Buffers/Workshop.cpp
   USES Analysis Policy)

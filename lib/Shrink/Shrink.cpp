@@ -5,4 +5,6 @@
 void berth::shrink(mlir::ModuleOp module, const CompileOptions &options) {
   Program program(module);
   eraseDeadBuffers(program, options);
+  sinkBuffers(program, options);
+  remakeFilledBuffers(program, options);
 }
