@@ -5,6 +5,7 @@
 void berth::shrink(mlir::ModuleOp module, const CompileOptions &options) {
   Program program(module);
   eraseDeadBuffers(program, options);
+  elideCopies(program, options);
   sinkBuffers(program, options);
   remakeFilledBuffers(program, options);
 }
