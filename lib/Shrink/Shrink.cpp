@@ -8,4 +8,5 @@ void berth::shrink(mlir::ModuleOp module, const CompileOptions &options) {
   elideCopies(program, options);
   sinkBuffers(program, options);
   remakeFilledBuffers(program, options);
+  workInPlace(program, options);
 }
