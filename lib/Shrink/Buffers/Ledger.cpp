@@ -212,7 +212,9 @@ void Ledger::record(Operation *op) {
     }
     if (isForwarded && !isTaken)
       continue;
-    Access access = accessOf(use, graph);
+    // Asking is slow for linalg ops, which neither free nor overwrite an input.
+    bool isInput = linalgOp && linalgOp.isDpsInput(&use);
+    Access access = isInput ? Access::Touch : accessOf(use, graph);
     Entry entry{op, true, true};
     if (isTaken || graph.isReturn(op)) {
       entry.writes = isTaken;
@@ -228,7 +230,7 @@ void Ledger::record(Operation *op) {
           callee->arguments[use.getOperandNumber()];
       entry = {op, argument.reads || !argument.writes, argument.writes};
     } else if (linalgOp) {
-      entry.writes = linalgOp.isDpsInit(&use);
+      entry.writes = !isInput;
       entry.reads = !entry.writes || linalgOp.payloadUsesValueFromOperand(&use);
     } else {
       entry = declaredEntry(op, use.get());

@@ -200,6 +200,11 @@ private:
         std::any_of(std::next(buffer.entries.begin()), next,
                     [](auto &entry) { return entry.second.overwrites; }))
       return false;
+    // Keeping its like gains nothing, which is known without the load.
+    if (llvm::any_of(kept, [&](Buffer *source) {
+          return source->holder.getType() == buffer.holder.getType();
+        }))
+      return false;
     if (!load)
       load.emplace(ledger);
     int64_t bytes = 0, saved = load->bytesOf(buffer);
