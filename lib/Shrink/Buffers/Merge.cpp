@@ -21,7 +21,9 @@ static SmallVector<Operation *, 2> allocationsOf(const Buffer &buffer,
   for (unsigned index : aliases.originsOf(buffer.holder)) {
     Value value = aliases.origins()[index].value;
     auto alloc = value.getDefiningOp<memref::AllocOp>();
-    if (!alloc && !(alloc = shop.allocationBehind(value)))
+    if (!alloc)
+      alloc = shop.allocationBehind(value);
+    if (!alloc)
       return {};
     allocations.push_back(alloc);
   }
@@ -104,9 +106,10 @@ bool buffers::canMerge(const Handover &handover, Workshop &shop) {
   Block *block = handover.op->getBlock();
   Point point = ledger.graph.pointsOf(handover.op).first;
   auto next = to->entries.lower_bound(ledger.graph.pointsOf(block).first);
+  auto after = std::next(next);
   if (next->first != point ||
-      (++next != to->entries.end() &&
-       ledger.graph.pointsOf(handover.op).contains(next->first)) ||
+      (after != to->entries.end() &&
+       ledger.graph.pointsOf(handover.op).contains(after->first)) ||
       !isConfinedTo(*from, block, ledger))
     return false;
   bool madeTogether = from->home() == block && to->home() == block;
