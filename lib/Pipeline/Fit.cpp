@@ -17,12 +17,14 @@ constexpr double curveStep = 0.7;
 namespace {
 /// A placed program, and what placing it said.
 struct Attempt {
-  /// The arenas and results of all the functions.
-  int64_t footprint() const {
-    int64_t bytes = 0;
-    for (const FunctionPlan &function : plan.functions)
-      bytes += arenaBytes(function) + function.resultBytes.value_or(0);
-    return bytes;
+  /// Over all the functions: how many have no bound, then arenas and results.
+  std::pair<int, int64_t> footprint() const {
+    std::pair<int, int64_t> sum;
+    for (const FunctionPlan &function : plan.functions) {
+      sum.first += !isBounded(function);
+      sum.second += arenaBytes(function) + function.resultBytes.value_or(0);
+    }
+    return sum;
   }
 
   OwningOpRef<ModuleOp> module;
@@ -149,11 +151,13 @@ private:
       if (other && other->footprint() < best->footprint())
         best = std::move(other);
     };
-    if (best && llvm::any_of(best->plan.functions, [](const auto &function) {
-          return function.savings.before &&
-                 arenaBytes(function) + function.resultBytes.value_or(0) >
-                     *function.savings.before;
-        }))
+    auto mayBeWorse = [](const FunctionPlan &function) {
+      const Savings &savings = function.savings;
+      return savings.isRewritten &&
+             arenaBytes(function) + function.resultBytes.value_or(0) >
+                 savings.before;
+    };
+    if (best && llvm::any_of(best->plan.functions, mayBeWorse))
       consider(attempt(std::nullopt));
     if (best && level == OptLevel::Oz)
       consider(attempt(aimAt(Spending::Some)));

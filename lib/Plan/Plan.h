@@ -94,9 +94,13 @@ struct Savings {
   /// load is the one to start from.
   void note(llvm::StringRef rewrite, int64_t load);
 
+  bool isRewritten = false;
   std::optional<int64_t> before;
   int64_t after = 0;
   std::vector<Item> items;
+  /// Whether a batch of dynamic size is run item by item. The loads are then
+  /// those of one item.
+  bool splitsBatch = false;
   /// The arithmetic that they add, and the time by Shrink's estimate, as parts of
   /// what there was.
   double addedWork = 0, addedTime = 0;

@@ -108,6 +108,8 @@ static void printArena(const FunctionPlan &function, unsigned index,
 }
 
 static void printSavings(const Savings &savings, llvm::raw_ostream &out) {
+  if (savings.splitsBatch)
+    printRow(out, "batch", "", "run one item at a time");
   if (savings.items.empty())
     return;
   printRow(out, "saved", sizeText(*savings.before - savings.after),

@@ -3,6 +3,21 @@ berth_mlir_layer(Shrink
     Batch/Batch.cpp
     Batch/Rows.cpp
     Batch/Runs.cpp
+    Buffers/Copies.cpp
+    Buffers/CopyForms.cpp
+    Buffers/Dead.cpp
+    Buffers/Editor.cpp
+    Buffers/Effects.cpp
+    Buffers/InPlace.cpp
+    Buffers/Ledger.cpp
+    Buffers/Load.cpp
+    Buffers/Merge.cpp
+    Buffers/Remake.cpp
+    Buffers/Shapes.cpp
+    Buffers/Sink.cpp
+    Buffers/Substitutes.cpp
+    Buffers/Weights.cpp
+    Buffers/Workshop.cpp
     Graph/Costs.cpp
     Graph/Graph.cpp
     Graph/Linear.cpp
@@ -21,6 +36,7 @@ berth_mlir_layer(Shrink
     Rewrites/Joins.cpp
     Rewrites/Order.cpp
     Rewrites/Remake.cpp
+    Sections.cpp
     Shrink.cpp
     Tiles/Axes.cpp
     Tiles/Loop.cpp

@@ -335,3 +335,13 @@ Survey graph::findSections(const FunctionModel &model, const Policy &policy) {
 int64_t graph::maxLoadOf(const FunctionModel &model, const Policy &policy) {
   return *llvm::max_element(Occupancy(model, policy).loads);
 }
+
+bool graph::isOneSection(const FunctionModel &model) {
+  FunctionOpInterface function = model.function;
+  DataLayout layout = DataLayout::closest(function);
+  return function.getFunctionBody().hasOneBlock() &&
+         llvm::all_of(function.front().without_terminator(), [&](Operation &op) {
+           return isTransparent(&op) || isa<memref::DeallocOp>(op) ||
+                  describe(&op, layout);
+         });
+}

@@ -1,0 +1,40 @@
+// What Shrink is asked for, and what it may pay.
+
+#ifndef BERTH_SHRINK_AIM_H
+#define BERTH_SHRINK_AIM_H
+
+#include "mlir/IR/Operation.h"
+
+namespace berth {
+
+/// How much time the rewrites may add.
+enum class Spending { Nothing, Some, Any };
+
+struct Aim {
+  Spending spending = Spending::Nothing;
+  /// For `entry` and all that it calls, in place of the least load: the fastest
+  /// program with this one. Results count while they are live.
+  std::optional<int64_t> load;
+  mlir::Operation *entry = nullptr;
+  /// Is told the lowest load so far.
+  llvm::function_ref<void(int64_t)> onProgress;
+};
+
+
+/// As parts of the time that the program takes.
+struct Allowance {
+  double toRemake, toTile;
+  /// The nodes that the search for tiles may look at.
+  int64_t effort;
+};
+
+constexpr Allowance allowanceFor(Spending spending) {
+  constexpr Allowance all[] = {{0.005, 0.03, 8'000'000},
+                               {0.05, 0.25, 40'000'000},
+                               {0.3, 20, 20'000'000}};
+  return all[int(spending)];
+}
+
+} // namespace berth
+
+#endif // BERTH_SHRINK_AIM_H
