@@ -32,7 +32,7 @@ struct Attempt {
   std::vector<Diagnostic> diagnostics;
   /// With its callees' buffers.
   FunctionPlan entry;
-  /// The highest load that Shrink has left in any function.
+  /// As in `Shrunk`.
   int64_t load = 0;
 };
 
@@ -92,7 +92,7 @@ private:
       move(*OwningOpRef<ModuleOp>(original->clone()), module);
     Attempt made;
     FailureOr<Plan> plan = failure();
-    llvm::StringMap<Savings> savings;
+    Shrunk shrunk;
     {
       ScopedDiagnosticHandler keep(
           module.getContext(),
@@ -103,11 +103,11 @@ private:
             return success();
           });
       if (aim) {
-        if (aim->load)
-          aim->entry = *findEntry(module, options.entry, true, module.getLoc());
+        if (name)
+ aim->entry = *findEntry(module, options.entry, true, module.getLoc());
         if (fitting.onProgress)
           aim->onProgress = fitting.onProgress;
-        savings = shrink(module, options, *aim);
+        shrunk = shrink(module, options, *aim);
       }
       plan = place(module, options);
     }
@@ -116,10 +116,9 @@ private:
       return std::nullopt;
     }
     made.plan = std::move(*plan);
-    for (FunctionPlan &function : made.plan.functions) {
-      function.savings = savings.lookup(function.name);
-      made.load = std::max(made.load, function.savings.after);
-    }
+    made.load = shrunk.load;
+    for (FunctionPlan &function : made.plan.functions)
+      function.savings = shrunk.savings.lookup(function.name);
     if (const FunctionPlan *entry = name ? made.plan.find(*name) : nullptr)
       made.entry = made.plan.withCallees(*entry);
     made.module = ModuleOp::create(module.getLoc());
@@ -139,7 +138,7 @@ private:
       return smallest(options.level);
     if (options.level == OptLevel::Oz)
       if (std::optional<Attempt> least = smallest(OptLevel::Oz);
-          !least || isSettled(*least))
+          !least || fits(*least))
         return least;
     return withinBudget();
   }
@@ -164,37 +163,41 @@ private:
     return best;
   }
 
-  /// Whether it fits, or no rewrite could make it.
-  bool isSettled(const Attempt &made) const {
-    return !isBounded(made.entry) || arenaBytes(made.entry) <= *options.budget;
+  bool fits(const Attempt &made) const {
+    return options.budget && isBounded(made.entry) &&
+           arenaBytes(made.entry) <= *options.budget;
   }
 
   std::optional<Attempt> withinBudget() {
-    std::optional<Attempt> best = attempt(aimAt(Spending::Nothing, INT64_MAX));
-    auto consider = [&](std::optional<Attempt> other) {
-      if (other && arenaBytes(other->entry) < arenaBytes(best->entry))
-        best = std::move(other);
-      return hasFailed || isSettled(*best);
-    };
-    if (!best || isSettled(*best))
-      return best;
-
-    int64_t load = *options.budget + best->entry.resultBytes.value_or(0);
+    std::optional<Attempt> made = attempt(aimAt(Spending::Nothing, INT64_MAX));
+    if (!made || fits(*made))
+      return made;
+    int64_t load = *options.budget + made->entry.resultBytes.value_or(0);
     for (int tries = 0; tries < maxTries; ++tries) {
-      std::optional<Attempt> made = attempt(aimAt(Spending::Any, load));
-      int64_t reached = made ? made->load : 0;
-      int64_t excess = made ? arenaBytes(made->entry) - *options.budget : 0;
-      if (consider(std::move(made)))
-        return best;
-      if (!reached || reached > load)
+      made = attempt(aimAt(Spending::Any, load));
+      if (!made || fits(*made) || !isBounded(made->entry))
+        return made;
+      if (!made->load || made->load > load)
         break;
       // The same excess may well come back, so each step is longer.
-      load = std::max(reached / 2, reached - excess - (reached << tries) / 128);
+      int64_t excess = arenaBytes(made->entry) - *options.budget;
+      load = std::max(made->load / 2,
+                      made->load - excess - (made->load / 128 << tries));
     }
-    if (options.level != OptLevel::Oz && consider(smallest(OptLevel::Oz)))
-      return best;
-    consider(attempt(aimAt(Spending::Any)));
-    return best;
+    made = smallest(OptLevel::Oz);
+    if (!made || fits(*made))
+      return made;
+    return leastOfAll(std::move(*made));
+  }
+
+  /// From what -Oz reaches. Neither depends on the budget, so the size that they
+  /// reach is met when it is given as one.
+  Attempt leastOfAll(Attempt small) {
+    std::optional<Attempt> other = attempt(aimAt(Spending::Any));
+    bool isLess = other && isBounded(other->entry) &&
+                  (!isBounded(small.entry) ||
+                   arenaBytes(other->entry) < arenaBytes(small.entry));
+    return std::move(isLess ? *other : small);
   }
 
   void traceCurve(const Attempt &chosen) {
@@ -203,20 +206,26 @@ private:
       const Savings &savings = made.entry.savings;
       if (isBounded(made.entry))
         points.push_back(
-            {arenaBytes(made.entry), savings.addedWork, savings.addedTime});
+            {arenaBytes(made.entry), savings.work.ratio(), savings.time.ratio()});
     };
     add(chosen);
-    for (int64_t load = INT64_MAX; original && load > 0;) {
+    std::optional<Attempt> least;
+    if (original && (least = smallest(OptLevel::Oz))) {
+      add(*least);
+      add(*(least = leastOfAll(std::move(*least))));
+    }
+    for (int64_t load = INT64_MAX; least && load > least->load;) {
       std::optional<Attempt> made = attempt(
           aimAt(load == INT64_MAX ? Spending::Nothing : Spending::Any, load));
-      if (made)
+      if (!made || made->load > load)
+        break;
+      if (arenaBytes(made->entry) >= arenaBytes(least->entry))
         add(*made);
-      load = made && made->load <= load ? int64_t(curveStep * double(made->load))
-                                        : 0;
+      load = int64_t(curveStep * double(made->load));
     }
     llvm::sort(points, [](const CurvePoint &a, const CurvePoint &b) {
-      return std::pair(a.addedTime, a.arenaBytes) <
-             std::pair(b.addedTime, b.arenaBytes);
+      return std::pair(a.time, a.arenaBytes) <
+             std::pair(b.time, b.arenaBytes);
     });
     for (const CurvePoint &point : points)
       if (fitting.curve.empty() ||

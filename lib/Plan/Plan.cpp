@@ -35,15 +35,3 @@ const FunctionPlan *Plan::find(llvm::StringRef name) const {
       return &function;
   return nullptr;
 }
-
-void Savings::note(llvm::StringRef rewrite, int64_t load) {
-  if (!before)
-    before = after = load;
-  if (load >= after)
-    return;
-  auto item = llvm::find_if(
-      items, [&](const Item &item) { return item.rewrite == rewrite; });
-  if (item == items.end())
-    item = items.insert(item, {rewrite.str()});
-  item->bytes += std::exchange(after, load) - load;
-}

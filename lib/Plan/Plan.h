@@ -4,6 +4,7 @@
 #ifndef BERTH_PLAN_PLAN_H
 #define BERTH_PLAN_PLAN_H
 
+#include "Plan/Savings.h"
 #include "mlir/IR/Location.h"
 #include "mlir/IR/Types.h"
 
@@ -83,29 +84,6 @@ struct PlannedCall {
   size_t callee = 0;
 };
 
-/// What the rewrites did to a function's max load, results included.
-struct Savings {
-  struct Item {
-    std::string rewrite;
-    int64_t bytes = 0;
-  };
-
-  /// Credits `rewrite` with as much as `load` is below all before it. The first
-  /// load is the one to start from.
-  void note(llvm::StringRef rewrite, int64_t load);
-
-  bool isRewritten = false;
-  std::optional<int64_t> before;
-  int64_t after = 0;
-  std::vector<Item> items;
-  /// Whether a batch of dynamic size is run item by item. The loads are then
-  /// those of one item.
-  bool splitsBatch = false;
-  /// The arithmetic that they add, and the time by Shrink's estimate, as parts of
-  /// what there was.
-  double addedWork = 0, addedTime = 0;
-};
-
 struct FunctionPlan {
   /// Null if it has none in that space.
   const PlannedArena *arenaIn(mlir::Attribute memorySpace) const;
@@ -124,13 +102,6 @@ struct FunctionPlan {
   /// By how many bytes the arenas are smaller for the buffers that lie in
   /// results.
   int64_t savedByResults = 0;
-};
-
-/// One trade of memory for time.
-struct CurvePoint {
-  int64_t arenaBytes = 0;
-  /// As in `Savings`.
-  double addedWork = 0, addedTime = 0;
 };
 
 struct Plan {

@@ -28,5 +28,5 @@ void berth::printCurve(llvm::ArrayRef<CurvePoint> curve,
   out << "arena_bytes,work,estimated_time\n";
   for (const CurvePoint &point : curve)
     out << llvm::formatv("{0},{1:F4},{2:F4}\n", point.arenaBytes,
-                         1 + point.addedWork, 1 + point.addedTime);
+                         point.work, point.time);
 }

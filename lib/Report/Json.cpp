@@ -98,7 +98,7 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
       out.attribute("saved_by_results_bytes", entry.savedByResults);
     out.attribute("scratchpad_bytes",
                   unlessSymbolic(scratchpad, scratchpad.bytes));
-    out.attribute("added_work", std::round(entry.savings.addedWork * 1e4) / 1e4 + 0.0);
+    out.attribute("added_work", std::round(entry.savings.work.ratio() * 1e4 - 1e4) / 1e4 + 0.0);
     out.attributeObject("saved_bytes", [&] {
       for (const Savings::Item &item : entry.savings.items)
         out.attribute(item.rewrite, item.bytes);

@@ -9,26 +9,12 @@ using llvm::formatv;
 
 constexpr size_t maxListedAtPeak = 8;
 
-namespace {
-/// The sizes of some buffers, added up.
-struct Total {
-  void add(const PlannedBuffer &buffer) {
-    ++count;
-    bytes = llvm::SaturatingAdd<uint64_t>(bytes, buffer.bytes.value_or(0));
-    dynamic += !buffer.bytes;
-  }
-  std::string size() const {
-    if (dynamic && dynamic == count)
-      return "dynamic";
-    return sizeText(std::min<uint64_t>(bytes, INT64_MAX)) +
-           (dynamic ? "+" : "");
-  }
-
-  int64_t count = 0;
-  int64_t dynamic = 0;
-  uint64_t bytes = 0;
-};
-} // namespace
+static std::string sizeOf(const Total &total) {
+  if (total.dynamic && total.dynamic == total.count)
+    return "dynamic";
+  return sizeText(std::min<uint64_t>(total.bytes, INT64_MAX)) +
+         (total.dynamic ? "+" : "");
+}
 
 static void printRow(llvm::raw_ostream &out, llvm::StringRef label,
                      llvm::StringRef size, const llvm::Twine &remark) {
@@ -63,9 +49,9 @@ static void printPeak(const FunctionPlan &function, unsigned index,
         << printable(locationText(buffer->location)) << "\n";
   Total rest;
   for (const PlannedBuffer *buffer : llvm::drop_begin(live, listed.size()))
-    rest.add(*buffer);
+    rest.add(buffer->bytes);
   if (rest.count)
-    printRow(out, "", rest.size(),
+    printRow(out, "", sizeOf(rest),
              "in " + countText(rest.count, "more buffer"));
 }
 
@@ -113,32 +99,44 @@ static void printSavings(const Savings &savings, llvm::raw_ostream &out) {
   if (savings.items.empty())
     return;
   printRow(out, "saved", sizeText(*savings.before - savings.after),
-           formatv("by rewrites, from a max load of {0}; added work {1:P1}",
-                   sizeText(*savings.before), std::max(0.0, savings.addedWork)));
+           "from a max load of " + sizeText(*savings.before) + ", by:");
   for (const Savings::Item &item : savings.items)
     printRow(out, "", sizeText(item.bytes), item.rewrite);
+}
+
+static void printWork(const Savings &savings, llvm::raw_ostream &out) {
+  if (savings.isRewritten && savings.work.before > 0)
+    printRow(out, "work",
+             formatv("{0}{1:P1}", savings.work.ratio() < 0.9995 ? "-" : "+",
+                     std::abs(savings.work.ratio() - 1))
+                 .str(),
+             formatv("added work; by estimate {0:F2} times the time",
+                     savings.time.ratio()));
 }
 
 static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
   Total all, results, guests;
   llvm::MapVector<llvm::StringRef, Total> heap;
   for (const PlannedBuffer &buffer : function.buffers) {
-    all.add(buffer);
+    all.add(buffer.bytes);
     if (buffer.isResult)
-      results.add(buffer);
+      results.add(buffer.bytes);
     else if (buffer.isGuest())
-      guests.add(buffer);
+      guests.add(buffer.bytes);
     else if (buffer.placement == Placement::Heap)
-      heap[buffer.reason].add(buffer);
+      heap[buffer.reason].add(buffer.bytes);
   }
   bool isEmpty =
       !all.count && function.arenas.empty() && !function.resultsAreArguments;
   out << "@" << printable(function.name) << (isEmpty ? ": no buffers\n" : "\n");
+  if (function.savings.isRewritten)
+    all = function.savings.allocationsBefore;
   if (all.count)
-    printRow(out, "before", all.size(),
+    printRow(out, "before", sizeOf(all),
              "in " + countText(all.count, "allocation") +
                  ", one for each buffer");
   printSavings(function.savings, out);
+  printWork(function.savings, out);
   for (unsigned index = 0; index < function.arenas.size(); ++index)
     printArena(function, index, out);
   if (results.count || function.resultsAreArguments)
@@ -151,7 +149,7 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
                                      countText(guests.count, "other buffer")
                                : ""));
   for (auto &[reason, total] : heap)
-    printRow(out, "heap", total.size(),
+    printRow(out, "heap", sizeOf(total),
              countText(total.count, "buffer") + ": " + reason);
 }
 
@@ -172,6 +170,7 @@ static void printLine(const FunctionPlan &function, llvm::raw_ostream &out) {
   if (onHeap)
     out << ", " << onHeap << " on the heap";
   out << "\n";
+  printSavings(function.savings, out);
 }
 
 void berth::printSummary(const Plan &plan, const FunctionPlan *entry,

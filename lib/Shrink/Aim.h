@@ -12,9 +12,10 @@ enum class Spending { Nothing, Some, Any };
 
 struct Aim {
   Spending spending = Spending::Nothing;
-  /// For `entry` and all that it calls, in place of the least load: the fastest
-  /// program with this one. Results count while they are live.
+  /// In place of the least load: the fastest program with this one, if any is
+  /// found. Results count while they are live.
   std::optional<int64_t> load;
+  /// If given, the above is only for it and all that it calls.
   mlir::Operation *entry = nullptr;
   /// Is told the lowest load so far.
   llvm::function_ref<void(int64_t)> onProgress;
@@ -29,9 +30,7 @@ struct Allowance {
 };
 
 constexpr Allowance allowanceFor(Spending spending) {
-  constexpr Allowance all[] = {{0.005, 0.03, 8'000'000},
-                               {0.05, 0.25, 40'000'000},
-                               {0.3, 20, 20'000'000}};
+  constexpr Allowance all[] = {{0.005, 0.03, 6'000'000}, {0.05, 0.25, 12'000'000}, {0.3, 16, 6'000'000}};
   return all[int(spending)];
 }
 

@@ -98,15 +98,14 @@ private:
       Search &search = *draft->search;
       int64_t outside = draft->section.outside;
       double limit = allowance.toTile * search.flatTime();
-      std::optional<Tiling> found;
-      if (aim.load)
-        found = search.fastest(target - outside, limit);
-      draft->tiling =
-          found ? *found
-                : search.smallest(limit, target - outside, [&](int64_t peak) {
-                    if (aim.onProgress)
-                      aim.onProgress(std::max(target, outside + peak));
-                  });
+      if (!aim.load)
+        draft->tiling =
+            search.smallest(limit, target - outside, [&](int64_t peak) {
+              if (aim.onProgress)
+                aim.onProgress(std::max(target, outside + peak));
+            });
+      else if (std::optional<Tiling> found = search.fastest(target - outside, limit))
+        draft->tiling = std::move(*found);
       target = std::max(target, draft->load());
       settled.emplace_back(draft, target);
     }
@@ -119,23 +118,20 @@ private:
 
   void write(Savings &savings) {
     std::vector<Operation *> lowered;
-    double work = 0, time = 0, addedWork = 0, addedTime = 0;
     for (Draft &draft : drafts) {
-      work += draft.work;
-      time += draft.section.time;
-      if (!draft.isGain())
-        continue;
-      addedWork += lower(draft.section, *draft.axes, draft.tiling.loops, policy) -
-                   draft.work;
-      addedTime += draft.time() - draft.section.time;
-      llvm::append_range(lowered, draft.section.ops);
+      Cost work{draft.work, draft.work};
+      Cost time{draft.section.time, draft.section.time};
+      if (draft.isGain()) {
+        work.after = lower(draft.section, *draft.axes, draft.tiling.loops, policy);
+        time.after = draft.time();
+        llvm::append_range(lowered, draft.section.ops);
+      }
+      savings.work.add(work);
+      savings.time.add(time);
     }
     eraseWithOperands(lowered);
     savings.isRewritten |= !lowered.empty();
-    savings.addedWork = work > 0 ? addedWork / work : 0;
-    savings.addedTime = time > 0 ? addedTime / time : 0;
-    
-  }
+    }
 
   const Policy &policy;
   const Aim &aim;

@@ -6,7 +6,7 @@
 
 #include "Analysis/Program.h"
 #include "Shrink/Aim.h"
-#include "Plan/Plan.h"
+#include "Plan/Savings.h"
 #include "berth/Policy.h"
 
 namespace berth {

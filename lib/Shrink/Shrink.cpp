@@ -2,6 +2,7 @@
 
 #include "Shrink/Shrink.h"
 
+#include "Analysis/Sizes.h"
 #include "Shrink/Batch/Batch.h"
 #include "Shrink/Buffers/Buffers.h"
 #include "Shrink/Lift/Sections.h"
@@ -24,6 +25,7 @@ constexpr BufferRewrite bufferRewrites[] = {
 /// One function's part.
 struct Task {
   FunctionModel &model;
+  bool servesEntry;
   Aim aim;
   Savings savings = {};
 };
@@ -42,16 +44,49 @@ static std::vector<Task> tasksOf(Program &program, const CompileOptions &options
             std::nullopt, nullptr, aim.onProgress};
   std::vector<Task> tasks;
   for (FunctionModel &model : program.functions())
-    tasks.push_back({model, !aim.entry || reached.contains(&model) ? aim : plain});
+    tasks.push_back({model, reached.contains(&model),
+                     !aim.entry || reached.contains(&model) ? aim : plain});
   return tasks;
 }
 
-llvm::StringMap<Savings> berth::shrink(ModuleOp module,
+static Total allocationsOf(Operation *function) {
+  Total total;
+  DataLayout layout = DataLayout::closest(function);
+  function->walk([&](memref::AllocOp alloc) {
+    total.add(staticBytes(alloc.getType(), layout));
+  });
+  return total;
+}
+
+static Shrunk sumUp(ArrayRef<Task> tasks, Operation *entry) {
+  Shrunk shrunk;
+  Savings *whole = nullptr;
+  for (const Task &task : tasks) {
+    Savings &savings = shrunk.savings[task.model.function.getName()] = task.savings;
+    if (task.model.function == entry)
+      whole = &savings;
+  }
+  for (const Task &task : tasks) {
+    if (!task.servesEntry)
+      continue;
+    shrunk.load = std::max(shrunk.load, task.savings.after);
+    if (task.model.function == entry)
+      continue;
+    whole->isRewritten |= task.savings.isRewritten;
+    whole->allocationsBefore.add(task.savings.allocationsBefore);
+    whole->work.add(task.savings.work);
+    whole->time.add(task.savings.time);
+  }
+  return shrunk;
+}
+
+Shrunk berth::shrink(ModuleOp module,
                                        const CompileOptions &options,
                                        const Aim &aim) {
   Program program(module);
   std::vector<Task> tasks = tasksOf(program, options, aim);
   for (Task &task : tasks) {
+    task.savings.allocationsBefore = allocationsOf(task.model.function);
     task.savings.splitsBatch = splitBatches(
         task.model.function, options.policy, allowanceFor(task.aim.spending).toTile);
     task.savings.isRewritten = task.savings.splitsBatch;
@@ -75,10 +110,7 @@ llvm::StringMap<Savings> berth::shrink(ModuleOp module,
       }
   }
 
-  llvm::StringMap<Savings> all;
-  for (Task &task : tasks) {
+  for (Task &task : tasks)
     shrinkSections(task.model, options.policy, task.aim, task.savings);
-    all[task.model.function.getName()] = std::move(task.savings);
-  }
-  return all;
+  return sumUp(tasks, aim.entry);
 }

@@ -3,7 +3,7 @@
 #ifndef BERTH_SHRINK_SHRINK_H
 #define BERTH_SHRINK_SHRINK_H
 
-#include "Plan/Plan.h"
+#include "Plan/Savings.h"
 #include "Shrink/Aim.h"
 #include "berth/Options.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -11,9 +11,14 @@
 
 namespace berth {
 
-/// Returns what it did to each function.
-llvm::StringMap<Savings> shrink(mlir::ModuleOp module,
-                                const CompileOptions &options, const Aim &aim);
+struct Shrunk {
+  llvm::StringMap<Savings> savings;
+  /// The highest that is left in the entry function or one that it calls.
+  int64_t load = 0;
+};
+
+Shrunk shrink(mlir::ModuleOp module, const CompileOptions &options,
+              const Aim &aim);
 
 } // namespace berth
 

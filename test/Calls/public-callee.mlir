@@ -3,7 +3,7 @@
 
 // RUN: %returns 16 %s
 // RUN: %allocates 1 %s
-// RUN: %allocates 2 %s --entry quadruple
+// RUN: %allocates 2 %s -O1 --entry quadruple
 // RUN: berth compile -O1 %s | FileCheck %s
 
 // CHECK: func.func @quadruple(%arg0: memref<100xi32>) -> memref<100xi32>

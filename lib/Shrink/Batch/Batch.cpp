@@ -80,6 +80,7 @@ public:
     double time = 0, added = 0;
     for (Operation *op : ops) {
       builder.setLoc(op->getLoc());
+      added += graph::timeOfCopies(1, 0);
       for (Value memref : memRefsOf(op))
         if (Value item = itemOf(memref); isStatic(memref))
           added += graph::timeOfCopies(

@@ -9,7 +9,7 @@
 
 namespace berth {
 
-/// Each item reads the weights again, which may add `slack` times the time.
+/// Each item starts each op and reads the weights again, which may add `slack` times the time.
 /// Says whether it changed the function.
 bool splitBatches(mlir::FunctionOpInterface function, const Policy &policy,
                   double slack);

@@ -3,6 +3,7 @@
 #include "Policy/StockOps.h"
 #include "Shrink/Lower/Ops.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -46,11 +47,34 @@ public:
   }
 
   double run(ArrayRef<Tiles> loops) {
+    Operation *next = &*builder.getInsertionPoint();
+    Operation *last = next->getPrevNode();
     writeBody(Body(Nest(axes), loops));
+    shareConstants(last, next);
     return work;
   }
 
 private:
+  /// Of the ops between these two. Those in the body of a linalg op stay.
+  static void shareConstants(Operation *last, Operation *next) {
+    DenseMap<Attribute, Value> known;
+    SmallVector<arith::ConstantOp> constants;
+    for (Operation *op = last->getNextNode(); op != next; op = op->getNextNode())
+      op->walk([&](arith::ConstantOp constant) {
+        if (!constant->getParentOfType<linalg::LinalgOp>())
+          constants.push_back(constant);
+      });
+    for (arith::ConstantOp constant : constants) {
+      auto [first, isNew] = known.try_emplace(constant.getValue(), constant);
+      if (isNew) {
+        constant->moveAfter(std::exchange(last, constant));
+      } else {
+        constant.replaceAllUsesWith(first->second);
+        constant.erase();
+      }
+    }
+  }
+
   /// Calls `visit` with each step of `body`: a loop, or else a node.
   static void forEachStep(const Body &body,
                           function_ref<void(int, const Body *)> visit) {

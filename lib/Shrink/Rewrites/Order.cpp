@@ -106,6 +106,22 @@ public:
     return order;
   }
 
+  /// Each node that reads nothing in memory just before its first reader, which
+  /// raises no load.
+  SmallVector<int> sourcesLate() const {
+    SmallVector<std::tuple<int, bool, int>> places;
+    for (auto [position, node] : llvm::enumerate(graph.nodes)) {
+      int output = node.outputs.front().tensor;
+      ArrayRef<int> readers = users.readersOf(output);
+      bool moves = touched[position].size() == 1 && needs[position].empty() &&
+                   users.writersOf(output).size() == 1 && !readers.empty();
+      places.emplace_back(moves ? readers.front() : position, !moves, position);
+    }
+    llvm::sort(places);
+    return llvm::map_to_vector(places,
+                               [](auto place) { return std::get<2>(place); });
+  }
+
   State asItStands() const {
     State state = start;
     for (int position = 0; position < count; ++position)
@@ -231,5 +247,5 @@ void graph::reorder(Graph &graph) {
       chains = *other;
     }
   }
-  graph = std::move(chains);
+  graph = permuted(chains, Orderer(chains).sourcesLate());
 }

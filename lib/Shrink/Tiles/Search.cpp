@@ -9,11 +9,14 @@ using namespace berth::graph;
 constexpr int maxNodesInLoop = 96;
 constexpr size_t maxDepth = 3, maxTracedNodes = 400'000;
 /// For one end: the starts that are tried for less live data, and for less time.
-constexpr int maxLighterStarts = 6, maxFasterStarts = 2;
+constexpr int maxLighterStarts = 8, maxFasterStarts = 4;
 /// No more is tried for a range whose loops add less than this part of its time.
 constexpr double negligible = 0.002;
 /// How near `smallest` comes to the lowest room that it could fit.
-constexpr double precision = 1.03;
+constexpr double precision = 1.01;
+
+/// As parts of the time without loops.
+constexpr double usualLimits[] = {0.03, 0.25, 1, 4};
 
 /// The loops that differ only in their tile.
 struct Search::Family {
@@ -59,7 +62,7 @@ static size_t signatureOf(const Axes &axes, int position) {
 }
 
 Search::Search(const Axes &axes, int64_t effort)
-    : axes(axes), whole(axes), effort(effort) {
+    : axes(axes), whole(axes), fullEffort(effort) {
   for (int position = 0; position < whole.end; ++position)
     signatures.push_back(signatureOf(axes, position));
 }
@@ -304,33 +307,53 @@ std::optional<Tiling> Search::solve(const Nest &nest, int64_t room,
   return all;
 }
 
-std::optional<Tiling> Search::fastest(int64_t room, double limit) {
-  if (Tiling plain = flat(); plain.peak <= room)
-    return plain;
+std::optional<Tiling> Search::fit(int64_t room, double limit) {
   if (room < std::max(whole.liveBefore(0), whole.liveBefore(whole.end)))
     return std::nullopt;
   return solve(whole, room, limit);
 }
 
+SmallVector<double> Search::limitsUpTo(double limit) const {
+  SmallVector<double> limits;
+  for (double part : usualLimits)
+    if (part * flatTime() < limit)
+      limits.push_back(part * flatTime());
+  limits.push_back(limit);
+  return limits;
+}
+
+std::optional<Tiling> Search::fastest(int64_t room, double limit) {
+  if (Tiling plain = flat(); plain.peak <= room)
+    return plain;
+  for (double tighter : limitsUpTo(limit)) {
+    effort = fullEffort;
+    if (std::optional<Tiling> found = fit(room, tighter))
+      return found;
+  }
+  return std::nullopt;
+}
+
 Tiling Search::smallest(double limit, int64_t enough,
                         function_ref<void(int64_t)> onProgress) {
   Tiling best = flat();
-  int64_t low = std::max({enough, whole.liveBefore(0),
-                          whole.liveBefore(whole.end), int64_t(1)});
-  bool hasFailed = false;
-  while (best.peak > low &&
-         (!hasFailed || double(best.peak) > precision * double(low))) {
-    int64_t room = hasFailed
-                       ? int64_t(std::sqrt(double(low) * double(best.peak)))
-                       : std::max(low, best.peak / 2);
-    room = std::min(room, best.peak - 1);
-    if (std::optional<Tiling> found = fastest(room, limit)) {
-      best = std::move(*found);
-    } else {
-      low = room + 1;
-      hasFailed = true;
+  enough = std::max(
+      {enough, whole.liveBefore(0), whole.liveBefore(whole.end), int64_t(1)});
+  double step = 0.5;
+  for (double tighter : limitsUpTo(limit)) {
+    effort = fullEffort;
+    // It steps down until it fails, and then bisects.
+    for (int64_t failed = 0;
+         best.peak > std::max(enough, int64_t(precision * double(failed)) + 1);) {
+      auto room = int64_t(failed ? std::sqrt(double(failed) * double(best.peak))
+                                 : step * double(best.peak));
+      room = std::max({room, enough, failed + 1});
+      if (std::optional<Tiling> found = fit(room, tighter))
+        best = std::move(*found);
+      else
+        failed = room;
+      onProgress(best.peak);
     }
-    onProgress(best.peak);
+    step = 0.8;
   }
   return best;
 }

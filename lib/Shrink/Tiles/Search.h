@@ -24,7 +24,8 @@ struct Tiling {
 
 class Search {
 public:
-  /// Once it has looked at `effort` nodes, it nests no more loops.
+  /// Each question is tried with a tight limit on time first, since that prunes
+  /// most. Once one try has looked at `effort` nodes, it nests no more loops.
   Search(const Axes &axes, int64_t effort);
 
   /// With no loop at all.
@@ -47,6 +48,9 @@ private:
     std::optional<Tiling> tiling;
   };
 
+  /// Ascending, up to `limit`.
+  llvm::SmallVector<double> limitsUpTo(double limit) const;
+  std::optional<Tiling> fit(int64_t room, double limit);
   std::optional<Tiling> solve(const Nest &nest, int64_t room, double limit);
   std::optional<Tiling> recall(int begin, int end, int64_t room, double limit);
   std::optional<Tiling> bestLoop(const Nest &nest, int begin, int end,
@@ -64,7 +68,7 @@ private:
 
   const Axes &axes;
   Nest whole;
-  int64_t effort;
+  int64_t fullEffort, effort = 0;
   /// Equal for nodes that are alike, as in the layers of a transformer.
   std::vector<size_t> signatures;
   std::map<size_t, std::vector<Answer>> answers;

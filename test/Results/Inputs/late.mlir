@@ -15,7 +15,10 @@ func.func @f(%x: i32) -> memref<16x16xi32> {
   %sum = scf.for %i = %c0 to %c64 step %c1 iter_args(%sofar = %zero) -> i32 {
     %p = memref.load %a[%i] : memref<64xi32>
     %q = memref.load %b[%i] : memref<64xi32>
-    %both = arith.addi %p, %q : i32
+    %w = memref.load %wide[%i] : memref<64xi64>
+    %narrow = arith.trunci %w : i64 to i32
+    %same = arith.andi %q, %narrow : i32
+    %both = arith.addi %p, %same : i32
     %next = arith.addi %sofar, %both : i32
     scf.yield %next : i32
   }

@@ -72,7 +72,7 @@ func.func @source_may_change(%s: i32, %x: !row, %y: !row) -> i32 {
 }
 
 // CHECK-LABEL: func @both_are_needed
-// CHECK: memref.copy
+// CHECK-COUNT-2: memref.alloc
 func.func @both_are_needed(%s: i32) -> i32 {
   %a = memref.alloc() : !row
   %b = memref.alloc() : !row
@@ -85,7 +85,7 @@ func.func @both_are_needed(%s: i32) -> i32 {
 }
 
 // CHECK-LABEL: func @source_serves_next_iteration
-// CHECK: memref.copy
+// CHECK-COUNT-2: memref.alloc
 func.func @source_serves_next_iteration(%s: i32) -> i32 {
   %a = memref.alloc() : !row
   func.call @count(%a, %s) : (!row, i32) -> ()

@@ -38,7 +38,7 @@ func.func @no_gain(%s: i32, %x: !row) -> i32 {
 }
 
 // CHECK-LABEL: func @changed_since
-// CHECK: linalg.fill
+// CHECK: call @hash
 // CHECK-NOT: linalg.fill
 func.func @changed_since(%s: i32) -> i32 {
   %a = memref.alloc() : !row

@@ -1,0 +1,1 @@
+berth_unittest(Shrink LinearTest.cpp OrderTest.cpp)
