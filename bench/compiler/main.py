@@ -2,6 +2,7 @@
 
 builds:
   berth    berth compile; where it is run, with --emit llvm
+  baseline the same, with the flags of --baseline
   naive    Berth's MLIR under stock lowering, which cannot tell the arena's views apart
   stock    one-shot bufferization and buffer-deallocation-pipeline
   tight    the same, then optimize-allocation-liveness
@@ -11,9 +12,10 @@ parts:
   heap     heap peak and allocation count of one call
   compile  compile time
   run      run time
+  trade    arena and run time against the baseline; only if it is asked for
 
-'heap' and 'run' build with clang -O3 -march=native, give arguments and elided weights seeded
-values, and require bit-identical outputs. The other parts run no program.
+'heap', 'run' and 'trade' build with clang -O3 -march=native, give arguments and elided weights
+seeded values, and require bit-identical outputs. The other parts run no program.
 The exit status is 1 if anything could not be measured.
 """
 
@@ -53,10 +55,12 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("paths", metavar="PATH", type=Path, nargs="*", help="programs or folders (examples/)")
-    add("--parts", metavar="A,B", type=part_names, default=list(PARTS), help="which parts (all)")
+    usual = [name for name in PARTS if name != "trade"]
+    add("--parts", metavar="A,B", type=part_names, default=usual, help="which parts")
     add("--repeat", metavar="N", type=positive, default=5, help="a time is the best of N (5)")
     add("--size", metavar="N", type=positive, default=1, help="dynamic sizes and scalars (1)")
     add("--flags", type=shlex.split, default=[], help="for berth, as in --flags='-O0 --entry f'")
+    add("--baseline", type=shlex.split, default=["-O2"], help="the flags to compare with (-O2)")
     add("--build", metavar="DIR", type=Path, default=ROOT / "build", help="holds bin/berth")
     add("--llvm", metavar="DIR", type=Path, help="holds mlir-opt and clang (the build's)")
     return parser
@@ -80,7 +84,7 @@ def main() -> int:
     if not programs:
         parser.error("there is no .mlir file to measure")
 
-    settings = Settings(tools, options.flags, options.repeat, options.size)
+    settings = Settings(tools, options.flags, options.baseline, options.repeat, options.size)
     rows: dict[str, dict[str, Row]] = {part: {} for part in options.parts}
     failures: dict[str, list[str]] = {part: [] for part in options.parts}
     for name, source in programs.items():

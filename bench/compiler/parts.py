@@ -76,6 +76,17 @@ def measure_run(subject: Subject) -> Row:
     return [ours, naive, tight, divide(ours, tight), divide(naive, tight)]
 
 
+def measure_trade(subject: Subject) -> Row:
+    def seconds(build: Build) -> float:
+        return subject.process(build).call().seconds
+
+    builds = [Build.BERTH, Build.BASELINE]
+    observe(subject, builds)
+    ours, baseline = best_of(subject.settings.repeat, [partial(seconds, b) for b in builds])
+    plans = [subject.plan, subject.compile_baseline(subject.folder / "unused.ll")]
+    return [*(plan["arena_bytes"] for plan in plans), ours, baseline, divide(ours, baseline)]
+
+
 def columns(text: Callable[[float], str], *titles: str) -> list[Column]:
     return [Column(title, text) for title in titles]
 
@@ -103,5 +114,12 @@ PARTS = {
         columns(milliseconds, "berth", "naive", "tight")
         + columns(ratio, "berth/tight", "naive/tight"),
         measure_run,
+    ),
+    "trade": Part(
+        "Arena in bytes and processor time of one call, against Berth with the baseline's flags",
+        columns(count, "arena", "baseline arena")
+        + columns(milliseconds, "berth", "baseline")
+        + columns(ratio, "berth/baseline"),
+        measure_trade,
     ),
 }

@@ -18,6 +18,7 @@ HEAP_COUNTER = Path(__file__).with_name("heap.c")
 
 class Build(Enum):
     BERTH = "berth"  # --emit llvm
+    BASELINE = "baseline"  # the same, with other flags
     NAIVE = "naive"  # Berth's MLIR, under stock lowering
     STOCK = "stock"
     TIGHT = "tight"  # stock, and optimize-allocation-liveness
@@ -27,6 +28,7 @@ class Build(Enum):
 class Settings:
     tools: Toolchain
     berth_flags: list[str]
+    baseline_flags: list[str]
     repeat: int
     dynamic_size: int
 
@@ -48,6 +50,13 @@ class Subject:
     def plan(self) -> dict[str, Any]:
         path = self.folder / "plan.json"
         run(self.berth_command(self.planned, "--json", path))
+        return dict(json.loads(path.read_text()))
+
+    def compile_baseline(self, output: Path) -> dict[str, Any]:
+        """Writes LLVM IR, and returns the plan."""
+        command: Command = [self.tools.berth, "compile", self.source, "-o", output]
+        path = self.folder / "baseline.json"
+        run([*command, *self.settings.baseline_flags, "--emit", "llvm", "--json", path])
         return dict(json.loads(path.read_text()))
 
     def process(self, build: Build) -> Process:
@@ -80,6 +89,8 @@ class Subject:
         data.write_text(weights.define_elided(lowered, self.folder))
         if build is Build.BERTH:
             run(self.berth_command(code, "--emit", "llvm"))
+        elif build is Build.BASELINE:
+            self.compile_baseline(code)
         else:
             declared = stem.with_suffix(".mlir")
             declared.write_text(weights.declare_elided(lowered))

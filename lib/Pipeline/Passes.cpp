@@ -43,7 +43,7 @@ struct Configured : Base {
   using Flag = Pass::ListOption<std::string>;
   FailureOr<CompileOptions>
   readOptions(std::initializer_list<std::reference_wrapper<Flag>> flags) {
-    CompileOptions all = given;
+    CompileOptions all = given.value_or(CompileOptions());
     for (Flag &flag : flags)
       if (llvm::Error error = applyFlag(all, flag.getArgStr(), *flag))
         return emitError(this->getOperation().getLoc())
@@ -59,7 +59,7 @@ struct Configured : Base {
     return all;
   }
 
-  CompileOptions given;
+  std::optional<CompileOptions> given;
 };
 
 struct BufferizePass
@@ -144,6 +144,8 @@ struct PlacePass : Configured<berth::impl::PlacePassBase<PlacePass>> {
         readOptions({align, entry, bound, workspace, results});
     if (failed(options))
       return signalPassFailure();
+    if (!given)
+      options->level = OptLevel::O1;
     if (reuseResults)
       options->level = std::max(options->level, OptLevel::O2);
     if (!arena)
@@ -210,7 +212,7 @@ std::unique_ptr<Pass> berth::createFitPass(const CompileOptions &options) {
 
 std::unique_ptr<Pass> berth::createApplyPolicyPass(const Policy &policy) {
   auto pass = std::make_unique<ApplyPolicyPass>();
-  pass->given.policy = policy;
+  pass->given.emplace().policy = policy;
   return pass;
 }
 

@@ -2,7 +2,7 @@
 // its own and hands its result over. It returns 3 * 4.
 
 // RUN: %returns 12 %s
-// RUN: %allocates 2 %s
+// RUN: %allocates 2 %s -O1
 
 func.func private @quadruple(%x: i32) -> memref<i32> {
   %half = memref.alloc() : memref<i32>
