@@ -4,6 +4,7 @@ The search switches one option at a time, and keeps a switch that lowers the pea
 Flags count only if IREE can lower every dispatch to the LLVM dialect with them.
 """
 
+import contextlib
 import math
 import re
 from pathlib import Path
@@ -41,6 +42,8 @@ OPTIONS = {
     "pad-into-consumer": [f"{FUSE}-fuse-padding-into-linalg-consumer-ops"],
     "pad-into-producer": [f"{FUSE}-fuse-padding-into-linalg-producer-ops"],
 }
+# Tried together at the end: some fused pads compile only once the channels are last.
+PAIR = {"channels-last", "pad-into-consumer"}
 ALLOCA = re.compile(r"llvm\.alloca (%\w+) x (.*?)(?: \{.*\})? : ")
 
 
@@ -110,6 +113,9 @@ def plan(compiler: Path, source: Path, entry: str) -> list[Figure]:
                 chosen = options if search.improves(options) else chosen
             except Failure as failure:
                 failures.append(failure)
+    if chosen | PAIR not in tried:
+        with contextlib.suppress(Failure):
+            search.improves(chosen | PAIR)
     if not search.figures:
         raise Failure(str(failures[0]).replace(f"{source.parent}/", ""))
     return search.figures
