@@ -189,6 +189,8 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
     return wrong(request.command, "'--emit' needs '-o' here");
   if (request.compile.budget && request.compile.level == OptLevel::O0)
     return wrong(request.command, "'--budget' is for an arena, and -O0 has none");
+  if (!request.curve.empty() && request.compile.level < OptLevel::O2)
+    return wrong(request.command, "'--curve' needs the rewrites of -O2 or -Oz");
   SmallVector<StringRef> written(request.outputs.begin(),
                                  request.outputs.end());
   written.append({request.output, request.json, request.csv, request.curve});

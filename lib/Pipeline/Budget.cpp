@@ -22,11 +22,15 @@ static auto buffersThat(const FunctionPlan &function,
   return found;
 }
 
+static bool isOnHeap(const PlannedBuffer &buffer) {
+  return buffer.placement == Placement::Heap;
+}
+
 static bool isUnbounded(const PlannedBuffer &buffer) { return !buffer.bytes; }
 
 bool berth::isBounded(const FunctionPlan &function) {
   const PlannedArena *arena = function.arenaIn({});
-  return !(arena && arena->symbolic) &&
+  return !(arena && arena->symbolic) && !function.recursesWithBuffers &&
          buffersThat(function, isUnbounded).empty();
 }
 
@@ -53,6 +57,13 @@ static void list(InFlightDiagnostic &diagnostic,
 LogicalResult berth::checkBudget(const FunctionPlan &function, int64_t budget,
                                  bool rewritten, Location location) {
   std::string name = "'" + printable(function.name) + "'";
+  if (function.recursesWithBuffers) {
+    InFlightDiagnostic error = emitError(location);
+    error << name << " does not fit any budget: it reaches a recursion that "
+          << "allocates, and whose depth is unbounded; write that as a loop";
+    list(error, buffersThat(function, isOnHeap), /*withReason=*/true);
+    return error;
+  }
   if (!isBounded(function)) {
     InFlightDiagnostic error = emitError(location);
     error << name << " does not fit any budget while a buffer's size is "
@@ -77,9 +88,7 @@ LogicalResult berth::checkBudget(const FunctionPlan &function, int64_t budget,
     return error;
   }
 
-  auto onHeap = buffersThat(function, [](const PlannedBuffer &buffer) {
-    return buffer.placement == Placement::Heap;
-  });
+  auto onHeap = buffersThat(function, isOnHeap);
   if (!onHeap.empty()) {
     InFlightDiagnostic warning = emitWarning(location);
     warning << "the arena of " << name << " fits, but the budget does not count "

@@ -8,7 +8,7 @@
 namespace berth {
 
 /// Whether the arena in the default memory space has a known size, and nothing
-/// of unknown size is on the heap, results apart.
+/// of unknown size or depth is on the heap, results apart.
 bool isBounded(const FunctionPlan &function);
 
 /// Of the arena in the default memory space.

@@ -11,8 +11,8 @@ using namespace mlir;
 using namespace berth;
 
 constexpr int maxTries = 6;
-/// From one point of the curve to the next.
-constexpr double curveStep = 0.7;
+/// The part of its arena that one point of the curve aims below the last.
+constexpr double curveStep = 0.3;
 
 namespace {
 /// A placed program, and what placing it said.
@@ -175,6 +175,15 @@ private:
     int64_t load = *options.budget + made->entry.resultBytes.value_or(0);
     for (int tries = 0; tries < maxTries; ++tries) {
       made = attempt(aimAt(Spending::Any, load));
+      if (made && fits(*made) &&
+          (tries || made->entry.savings.time.ratio() >
+                        1 + allowanceFor(Spending::Nothing).toTile)) {
+        // Placement may make less of a load than was aimed at, or more.
+        std::optional<Attempt> usual = smallest(OptLevel::O2);
+        if (usual && fits(*usual) &&
+            usual->entry.savings.time.ratio() < made->entry.savings.time.ratio())
+          return usual;
+      }
       if (!made || fits(*made) || !isBounded(made->entry))
         return made;
       if (!made->load || made->load > load)
@@ -219,9 +228,14 @@ private:
           aimAt(load == INT64_MAX ? Spending::Nothing : Spending::Any, load));
       if (!made || made->load > load)
         break;
-      if (arenaBytes(made->entry) >= arenaBytes(least->entry))
+      int64_t arena = arenaBytes(made->entry);
+      if (arena >= arenaBytes(least->entry))
         add(*made);
-      load = int64_t(curveStep * double(made->load));
+      // An arena without a bound gets one only if time may be spent.
+      if (!isBounded(made->entry))
+        load = load == INT64_MAX ? load - 1 : 0;
+      else
+        load = arena ? made->load - 1 - int64_t(curveStep * double(arena)) : 0;
     }
     llvm::sort(points, [](const CurvePoint &a, const CurvePoint &b) {
       return std::pair(a.time, a.arenaBytes) <

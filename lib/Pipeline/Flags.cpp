@@ -116,6 +116,8 @@ Error berth::applyFlag(CompileOptions &options, StringRef name,
                        ArrayRef<std::string> values) {
   const CompileFlag *flag = find_if(
       flags, [&](const CompileFlag &flag) { return flag.name == name; });
+  if (name == "budget" && values.size() > 1)
+    return createStringError("'budget' takes one size, with no comma");
   for (StringRef value : values)
     if (!flag->apply(options, value))
       return createStringError("'" + name + "' takes " + flag->value +

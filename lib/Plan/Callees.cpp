@@ -120,10 +120,16 @@ private:
     };
     std::vector<std::optional<int64_t>> peaks(function.arenas.size());
     for (const PlannedCall &call : function.calls) {
-      if (stack.size() > maxDepth ||
-          llvm::is_contained(stack, &plan.functions[call.callee]))
+      auto cycle = llvm::make_range(
+          llvm::find(stack, &plan.functions[call.callee]), stack.end());
+      whole.recursesWithBuffers |=
+          llvm::any_of(cycle, [](const FunctionPlan *member) {
+            return !member->buffers.empty();
+          });
+      if (stack.size() > maxDepth || !cycle.empty())
         continue;
       const FunctionPlan &callee = of(plan.functions[call.callee]);
+      whole.recursesWithBuffers |= callee.recursesWithBuffers;
       auto frames = framesFor(callee, framesAt[call.point]);
       if (!frames || callee.buffers.empty() ||
           total + callee.buffers.size() > maxBuffers)

@@ -91,6 +91,8 @@ struct FunctionPlan {
   std::string name;
   bool isPublic = false;
   Savings savings;
+  /// Only after `withCallees`: whether it reaches a recursion that has buffers.
+  bool recursesWithBuffers = false;
   std::vector<PlannedArena> arenas;
   std::vector<PlannedBuffer> buffers;
   /// The direct calls that take one point each, in their order.

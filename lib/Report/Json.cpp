@@ -98,10 +98,13 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
       out.attribute("saved_by_results_bytes", entry.savedByResults);
     out.attribute("scratchpad_bytes",
                   unlessSymbolic(scratchpad, scratchpad.bytes));
-    out.attribute("added_work", std::round(entry.savings.work.ratio() * 1e4 - 1e4) / 1e4 + 0.0);
+    out.attributeBegin("added_work");
+    out.rawValue(
+        llvm::formatv("{0:F4}", std::round(entry.savings.work.ratio() * 1e4) / 1e4 - 1).str());
+    out.attributeEnd();
     out.attributeObject("saved_bytes", [&] {
       for (const Savings::Item &item : entry.savings.items)
-        out.attribute(item.rewrite, item.bytes);
+        out.attribute(llvm::join(llvm::split(item.rewrite, ' '), "_"), item.bytes);
     });
     printContents(entry, out);
     out.attributeArray("functions", [&] {

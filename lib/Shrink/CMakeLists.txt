@@ -24,6 +24,8 @@ berth_mlir_layer(Shrink
     Graph/Users.cpp
     Lift/Contents.cpp
     Lift/Describe.cpp
+    Lift/Folding.cpp
+    Lift/Occupancy.cpp
     Lift/Sections.cpp
     Lower/Erase.cpp
     Lower/Index.cpp

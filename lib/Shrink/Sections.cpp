@@ -20,7 +20,7 @@ struct Draft {
   int64_t load() const { return section.outside + tiling.peak; }
   double time() const { return search->flatTime() + tiling.added; }
   bool isGain() const {
-    constexpr double clearlyFaster = 0.98;
+    constexpr double clearlyFaster = 0.999;
     return tiling.peak < section.peak ||
            (tiling.peak == section.peak &&
             time() < clearlyFaster * section.time);
@@ -33,7 +33,6 @@ struct Draft {
   Tiling tiling;
 };
 
-#include "/tmp/dump.inc" // DBG
 class Shrinker {
 public:
   Shrinker(const FunctionModel &model, const Policy &policy, const Aim &aim) : policy(policy), aim(aim),
@@ -48,7 +47,6 @@ public:
       int64_t load = survey.floor;
       for (Draft &draft : drafts)
         load = std::max(load, draft.section.outside + peakOf(draft));
-      if (getenv("DBG")) llvm::errs() << name << " " << load << " floor " << survey.floor << " sections " << drafts.size() << "\n"; // DBG
       savings.note(name, load);
     };
     auto apply = [&](StringRef name, bool inPlace,
@@ -72,7 +70,6 @@ public:
     note("tiles", [](Draft &draft) {
       return std::min(draft.tiling.peak, draft.section.peak);
     });
-    if (getenv("DBG")) for (Draft &d : drafts) dump(d); // DBG
     write(savings);
   }
 

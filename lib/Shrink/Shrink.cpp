@@ -5,6 +5,7 @@
 #include "Analysis/Sizes.h"
 #include "Shrink/Batch/Batch.h"
 #include "Shrink/Buffers/Buffers.h"
+#include "Shrink/Lift/Occupancy.h"
 #include "Shrink/Lift/Sections.h"
 #include "Shrink/Sections.h"
 
@@ -88,7 +89,7 @@ Shrunk berth::shrink(ModuleOp module,
   for (Task &task : tasks) {
     task.savings.allocationsBefore = allocationsOf(task.model.function);
     task.savings.splitsBatch = splitBatches(
-        task.model.function, options.policy, allowanceFor(task.aim.spending).toTile);
+        task.model.function, options.policy, allowanceFor(task.aim.spending).toTile, task.savings.time.after);
     task.savings.isRewritten = task.savings.splitsBatch;
     if (task.savings.splitsBatch)
       program.refresh(task.model);
@@ -99,7 +100,7 @@ Shrunk berth::shrink(ModuleOp module,
   if (!llvm::all_of(program.functions(), graph::isOneSection)) {
     auto note = [&](StringRef name) {
       for (Task &task : tasks)
-        task.savings.note(name, graph::maxLoadOf(task.model, options.policy));
+        task.savings.note(name, graph::Occupancy(task.model, options.policy).maxLoad());
     };
     note("");
     for (const BufferRewrite &rewrite : bufferRewrites)

@@ -19,6 +19,11 @@ using namespace berth::batch;
 /// What stays whole must be less than this part of the peak.
 constexpr double mostKept = 0.75;
 
+static bool isCopyOrCast(const graph::Node &node) {
+  return node.isElementwise() && node.reads.size() == 1 &&
+         node.outputs.size() == 1 && node.cost <= 1;
+}
+
 namespace {
 class Splitter {
 public:
@@ -30,7 +35,7 @@ public:
     for (Operation *op : llvm::reverse(run.others)) {
       std::optional<graph::Description> found = graph::describe(op, layout);
       Value target = targetsOf(op).front();
-      if (!found || !found->node.isCopy() || rootOf(target) != target || !op->isBeforeInBlock(run.ops.back()))
+      if (!found || !isCopyOrCast(found->node) || rootOf(target) != target || !op->isBeforeInBlock(run.ops.back()))
         continue;
       moved.insert(op);
       if (isUsedElsewhere(target))
@@ -52,7 +57,7 @@ public:
     for (auto [position, op] : llvm::enumerate(run.ops))
       for (Value memref : memRefsOf(op))
         if (Value root = rootOf(memref);
-            root.getDefiningOp<memref::AllocOp>() && run.rows.of(root))
+            root.getDefiningOp<memref::AllocOp>() && (local.contains(root) || run.rows.of(root)))
           lives.try_emplace(root, local.contains(root) ? position : 0, 0)
               .first->second.second =
               kept.contains(root) ? run.ops.size() - 1 : position;
@@ -71,10 +76,10 @@ public:
 
   /// Writes the loop. What is then dead is the run's ops, or the loop itself if
   /// it adds too much time.
-  bool write(double slack, SmallVectorImpl<Operation *> &dead) {
+  bool write(double slack, double &spent, SmallVectorImpl<Operation *> &dead) {
     builder.setInsertionPointAfter(run.ops.back());
     Value zero = constant(0), one = constant(1);
-    auto loop = scf::ForOp::create(builder, zero, run.rows.batchSize, one);
+    auto loop = scf::ForOp::create(builder, zero, run.rows.write(builder, 1), one);
     builder.setInsertionPointToStart(loop.getBody());
     index = loop.getInductionVar();
     double time = 0, added = 0;
@@ -94,6 +99,7 @@ public:
       dead.push_back(loop);
       return false;
     }
+    spent += added;
     for (Value buffer : local)
       restateSizes(buffer);
     llvm::append_range(dead, ops);
@@ -106,7 +112,8 @@ private:
     return llvm::any_of(memref.getUsers(), [&](Operation *user) {
       if (user->getNumResults() == 1 &&
           rootOf(user->getResult(0)) == rootOf(memref))
-        return isUsedElsewhere(user->getResult(0));
+        return isStatic(user->getResult(0)) != isStatic(memref) ||
+               isUsedElsewhere(user->getResult(0));
       auto dim = dyn_cast<memref::DimOp>(user);
       return !moved.contains(user) && !isa<memref::DeallocOp>(user) &&
              !(dim && run.rows.of(dim));
@@ -135,7 +142,7 @@ private:
       } else if (std::optional<int64_t> rows = run.rows.of(result);
                  rows && isa<memref::DimOp>(user)) {
         builder.setInsertionPoint(user);
-        result.replaceAllUsesWith(times(run.rows.batchSize, *rows));
+        result.replaceAllUsesWith(run.rows.write(builder, *rows));
         ops.push_back(user);
       }
     }
@@ -206,8 +213,7 @@ private:
 };
 } // namespace
 
-bool berth::splitBatches(FunctionOpInterface function, const Policy &policy,
-                         double slack) {
+bool berth::splitBatches(FunctionOpInterface function, const Policy &policy, double slack, double &spent) {
   SetVector<Block *> blocks;
   function.walk([&](memref::AllocOp alloc) {
     if (batchDimensionOf(alloc.getType()) &&
@@ -220,7 +226,7 @@ bool berth::splitBatches(FunctionOpInterface function, const Policy &policy,
     for (Operation *next = &block->front();
          std::optional<Run> run = findRun(next);)
       if (Splitter splitter(*run, policy); splitter.savesMemory())
-        changed |= splitter.write(slack, dead);
+        changed |= splitter.write(slack, spent, dead);
   graph::eraseWithOperands(dead);
   return changed;
 }

@@ -10,9 +10,10 @@
 namespace berth {
 
 /// Each item starts each op and reads the weights again, which may add `slack` times the time.
-/// Says whether it changed the function.
+/// That time, for one item, is added to `spent`. Says whether it changed the
+/// function.
 bool splitBatches(mlir::FunctionOpInterface function, const Policy &policy,
-                  double slack);
+                  double slack, double &spent);
 
 } // namespace berth
 

@@ -50,9 +50,30 @@ static Value measuredBy(Operation *op) {
                                                            : Value();
 }
 
-Rows::Rows(Value batchSize) : batchSize(batchSize), known{{batchSize, 1}} {
-  if (Value memref = measuredBy(batchSize.getDefiningOp()))
+Rows::Rows(Value size) : size(size) {
+  // A reshape may have folded the batch into the rows of a matrix.
+  Value memref = measuredBy(size.getDefiningOp());
+  if (memref && batchDimensionOf(rootOf(memref).getType())) {
+    assume(rootOf(memref), 1);
+    if (of(size))
+      return;
+    known.clear();
+  }
+  known[size] = 1;
+  if (memref)
     assume(memref, 1);
+}
+
+Value Rows::write(ImplicitLocOpBuilder &builder, int64_t rows) const {
+  auto constant = [&](int64_t value) {
+    return arith::ConstantIndexOp::create(builder, value);
+  };
+  int64_t own = known.at(size);
+  if (rows == own)
+    return size;
+  Value items =
+      own == 1 ? size : arith::DivUIOp::create(builder, size, constant(own));
+  return rows == 1 ? items : arith::MulIOp::create(builder, items, constant(rows));
 }
 
 std::optional<int64_t> Rows::of(Value value) {
@@ -122,6 +143,6 @@ std::optional<int64_t> Rows::traceMemRef(Operation *op) {
 
 SmallVector<int64_t> Rows::itemShapeOf(Value memref) const {
   SmallVector<int64_t> shape(cast<MemRefType>(memref.getType()).getShape());
-  llvm::replace(shape, ShapedType::kDynamic, known.at(memref));
+  llvm::replace(shape, ShapedType::kDynamic, known.lookup(memref));
   return shape;
 }

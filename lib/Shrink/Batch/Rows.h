@@ -4,8 +4,8 @@
 #ifndef BERTH_SHRINK_BATCH_ROWS_H
 #define BERTH_SHRINK_BATCH_ROWS_H
 
+#include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
-#include "mlir/IR/Value.h"
 
 namespace berth::batch {
 
@@ -17,21 +17,24 @@ mlir::Value rootOf(mlir::Value memref);
 
 class Rows {
 public:
-  explicit Rows(mlir::Value batchSize);
+  /// `size` is the first multiple that is met.
+  explicit Rows(mlir::Value size);
 
   /// The multiple that an index is, or the rows in an item of a memref.
   std::optional<int64_t> of(mlir::Value value);
   /// For a memref that an op ties to one whose rows are known.
   void assume(mlir::Value memref, int64_t rows) { known[memref] = rows; }
-  /// The rows of `memref` must be known.
+  /// The rows of `memref` must be known, unless its shape is static.
   llvm::SmallVector<int64_t> itemShapeOf(mlir::Value memref) const;
 
-  const mlir::Value batchSize;
+  /// `rows` times the batch size.
+  mlir::Value write(mlir::ImplicitLocOpBuilder &builder, int64_t rows) const;
 
 private:
   std::optional<int64_t> traceIndex(mlir::Operation *op);
   std::optional<int64_t> traceMemRef(mlir::Operation *op);
 
+  mlir::Value size;
   llvm::DenseMap<mlir::Value, int64_t> known;
   unsigned depth = 0;
 };

@@ -13,7 +13,7 @@
 namespace berth::batch {
 
 struct Run {
-  explicit Run(mlir::Value batchSize) : rows(batchSize) {}
+  explicit Run(mlir::Value size) : rows(size) {}
 
   Rows rows;
   /// The buffers of dynamic size that it allocates.

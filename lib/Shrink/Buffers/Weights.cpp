@@ -5,6 +5,7 @@
 #include "Shrink/Buffers/Substitutes.h"
 #include "Shrink/Buffers/Workshop.h"
 #include "Shrink/Lift/Describe.h"
+#include "Shrink/Lift/Folding.h"
 #include "Shrink/Lower/Erase.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -17,7 +18,14 @@ using namespace berth::graph;
 static bool takesAnyStrides(OpOperand &use) {
   Operation *op = use.getOwner();
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
-    return structured.isDpsInput(&use);
+    {
+    auto count = [&](bool isSeen) {
+      return countFoldable(*structured.getBlock(), [&](unsigned argument) {
+        return isSeen && argument == use.getOperandNumber();
+      });
+    };
+    return structured.isDpsInput(&use) && count(true) == count(false);
+  }
   if (isa<memref::SubViewOp>(op))
     return llvm::all_of(op->getUses(), takesAnyStrides);
   return isa<memref::DimOp>(op) ||

@@ -27,7 +27,9 @@ struct Box {
 struct Border {
   /// A tensor of the role `Scalar`.
   int value = none;
-  Box inside;
+  /// None if the others are scattered, as in the input of a transposed
+  /// convolution.
+  std::optional<Box> inside;
 
   bool operator==(const Border &) const = default;
 };

@@ -79,7 +79,15 @@ std::optional<Use> Contents::within(const Piece &piece, const Linear &walk,
 }
 
 Use Contents::write(const Node &node, const Linear &walk) {
-  Box box = *boxOf(walk, node.extents, model.shape);
+  std::optional<Box> found = boxOf(walk, node.extents, model.shape);
+  if (!found) {
+    Tensor tensor = model;
+    tensor.border = {pieces.front().fill, std::nullopt};
+    tensor.location = node.origin->getLoc();
+    pieces = {{all(), all(), graph.add(std::move(tensor)), none, node.origin}};
+    return {walk, pieces.front().tensor};
+  }
+  const Box &box = *found;
   SmallVector<Piece, 1> kept;
   for (const Piece &piece : pieces)
     for (Box &rest : subtract(piece.box, box))
@@ -124,7 +132,7 @@ std::optional<Border> Contents::findBorder() const {
     size -= start;
   if (covered != product(end))
     return std::nullopt;
-  return Border{first.fill, {begin, end}};
+  return Border{first.fill, Box{begin, end}};
 }
 
 int Contents::whole() {

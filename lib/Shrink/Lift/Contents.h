@@ -20,9 +20,14 @@ public:
                                   llvm::ArrayRef<int64_t> shape);
 
   size_t countPieces() const { return pieces.size(); }
+  /// Whether all of it is one scalar.
+  bool isFilled() const {
+    return pieces.size() == 1 && pieces.front().fill != none &&
+           pieces.front().box == all();
+  }
 
   /// These take positions in the buffer, and give those in a tensor. A write
-  /// must be to a box. A read across pieces adds the nodes that join them.
+  /// must be to a box, unless the buffer is filled. A read across pieces adds the nodes that join them.
   Use write(const Node &node, const Linear &walk);
   Use read(const Linear &walk, llvm::ArrayRef<int64_t> extents);
 

@@ -1,6 +1,7 @@
 #include "Shrink/Lift/Describe.h"
 
 #include "Analysis/Sizes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -42,6 +43,57 @@ static double costOf(Operation *op) {
 }
 
 namespace {
+/// Makes a loop that a map divides by a constant two loops, in which the quotient
+/// and the remainder are linear.
+class SplitLoops {
+public:
+  void split(ArrayRef<AffineMap> maps, Shape &extents) {
+    Shape divisors(extents.size(), 1);
+    for (AffineMap map : maps)
+      for (AffineExpr index : map.getResults())
+        index.walk([&](AffineExpr part) { noteDivision(part, extents, divisors); });
+    if (llvm::all_of(divisors, [](int64_t divisor) { return divisor == 1; }))
+      return;
+    MLIRContext *context = maps.front().getContext();
+    Shape parts;
+    for (auto [loop, extent, divisor] : llvm::enumerate(extents, divisors)) {
+      AffineExpr old = getAffineDimExpr(loop, context);
+      AffineExpr outer = getAffineDimExpr(parts.size(), context);
+      parts.push_back(extent / divisor);
+      names[old] = outer;
+      if (divisor == 1)
+        continue;
+      AffineExpr inner = getAffineDimExpr(parts.size(), context);
+      parts.push_back(divisor);
+      names[old] = outer * divisor + inner;
+      names[old.floorDiv(divisor)] = outer;
+      names[old % divisor] = inner;
+    }
+    extents = parts;
+  }
+
+  AffineExpr rename(AffineExpr index) const {
+    return names.empty() ? index : index.replace(names);
+  }
+
+private:
+  static void noteDivision(AffineExpr part, ArrayRef<int64_t> extents,
+                           Shape &divisors) {
+    if (part.getKind() != AffineExprKind::FloorDiv &&
+        part.getKind() != AffineExprKind::Mod)
+      return;
+    auto pair = cast<AffineBinaryOpExpr>(part);
+    auto loop = dyn_cast<AffineDimExpr>(pair.getLHS());
+    auto divisor = dyn_cast<AffineConstantExpr>(pair.getRHS());
+    if (loop && divisor && divisor.getValue() > 1 &&
+        extents[loop.getPosition()] > 0 &&
+        extents[loop.getPosition()] % divisor.getValue() == 0)
+      divisors[loop.getPosition()] = divisor.getValue();
+  }
+
+  DenseMap<AffineExpr, AffineExpr> names;
+};
+
 class Describer {
 public:
   Describer(Operation *op, const DataLayout &layout) : op(op), layout(layout) {
@@ -112,7 +164,7 @@ private:
     Use use{still(), view->tensor};
     use.offset = view->offset;
     for (auto [index, stride] : llvm::zip(map.getResults(), view->strides))
-      if (!addIndex(index, stride, use))
+      if (!addIndex(loops.rename(index), stride, use))
         return std::nullopt;
     for (auto [stride, extent] : llvm::zip(use.strides, node.extents))
       stride *= extent > 1;
@@ -169,7 +221,10 @@ private:
         node.fastMath |= flags.getValue() != arith::FastMathFlags::none;
     if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
       Use position{still()};
-      position.strides[index.getDim()] = node.extents[index.getDim()] > 1;
+      addIndex(loops.rename(getAffineDimExpr(index.getDim(), op->getContext())), 1,
+               position);
+      for (auto [stride, extent] : llvm::zip(position.strides, node.extents))
+        stride *= extent > 1;
       stage.indices.resize(node.extents.size());
       stage.indices[index.getDim()] = addRead(position, Read::Kind::Index);
       node.named = false;
@@ -178,10 +233,14 @@ private:
     if (isa<memref::LoadOp, memref::DimOp>(inner)) {
       std::optional<Use> view = viewOf(inner->getOperand(0));
       if (view)
-        addRead({still(), view->tensor}, Read::Kind::Gather,
+        addRead({{view->offset, still().strides}, view->tensor}, Read::Kind::Gather,
                 inner->getOperand(0));
       return view.has_value();
     }
+    // Whether a value may be a symbol depends on what defines it.
+    if (auto apply = dyn_cast<affine::AffineApplyOp>(inner);
+        apply && apply.getMap().getNumSymbols())
+      return false;
     node.asserts |= isa<cf::AssertOp>(inner);
     return !isa<linalg::LinalgOp>(inner) &&
            llvm::none_of(inner->getOperandTypes(),
@@ -198,11 +257,14 @@ private:
     if (!structured.hasPureBufferSemantics() || !structured.getNumDpsInits() ||
         body->getNumArguments() != op->getNumOperands() ||
         (generic && generic.getLibraryCall()) ||
-        !structured.getShapesToLoopsMap() ||
-        !setExtents(structured.getStaticLoopRanges()))
+        !structured.getShapesToLoopsMap())
+      return false;
+    Shape extents(structured.getStaticLoopRanges());
+    loops.split(structured.getIndexingMapsArray(), extents);
+    if (!setExtents(extents))
       return false;
     Stage stage{body, {}, {}};
-    node.named = !generic;
+    node.named = !generic && extents.size() == structured.getNumLoops();
     for (OpOperand &operand : op->getOpOperands())
       if (!addOperand(structured, operand, stage))
         return false;
@@ -243,6 +305,7 @@ private:
   Operation *op;
   const DataLayout &layout;
   Node node;
+  SplitLoops loops;
   SetVector<Value, SmallVector<Value>> roots;
 };
 } // namespace

@@ -1,12 +1,14 @@
 #include "Shrink/Lift/Sections.h"
 
 #include "Analysis/Access.h"
-#include "Analysis/Lifetimes.h"
 #include "Analysis/Sizes.h"
 #include "Shrink/Graph/Costs.h"
 #include "Shrink/Lift/Contents.h"
 #include "Shrink/Lift/Describe.h"
+#include "Shrink/Lift/Folding.h"
+#include "Shrink/Lift/Occupancy.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -17,88 +19,6 @@ using namespace berth::graph;
 constexpr size_t maxPieces = 256;
 
 namespace {
-/// When each of a function's own buffers is live, and the load that they make.
-struct Occupancy {
-  Occupancy(const FunctionModel &model, const Policy &policy)
-      : flow(*model.graph), aliases(*model.aliases),
-        layout(DataLayout::closest(model.function)),
-        alignment(policy.alignmentIn({})),
-        loads(flow.segments().back().points.last + 2) {
-    Holders holders(flow, aliases);
-    Lifetimes lifetimes(flow, aliases, holders);
-    int64_t total = 0;
-    for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
-      lives.push_back(origin.isOwned() ? lifetimes.of(index) : PointSet());
-      int64_t size = origin.isOwned() ? bytesOf(origin.value) : 0;
-      // Placement refuses such a program.
-      if ((total += size) > maxBytes)
-        break;
-      for (PointRange range : lives.back().ranges()) {
-        loads[range.first] += size;
-        loads[range.last + 1] -= size;
-      }
-    }
-    lives.resize(aliases.origins().size());
-    isHuge = total > maxBytes;
-    std::partial_sum(loads.begin(), loads.end(), loads.begin());
-  }
-
-  int64_t bytesOf(Value buffer) const {
-    if (cast<BaseMemRefType>(buffer.getType()).getMemorySpace())
-      return 0;
-    return llvm::alignTo(staticBytes(buffer.getType(), layout).value_or(0),
-                         alignment);
-  }
-
-  /// Null unless `root` is itself a buffer that the function owns.
-  const PointSet *lifeOf(Value root) const {
-    const OriginSet &origins = aliases.originsOf(root);
-    if (origins.count() != 1)
-      return nullptr;
-    const Origin &origin = aliases.origins()[origins.find_first()];
-    return origin.isOwned() && origin.value == root
-               ? &lives[origins.find_first()]
-               : nullptr;
-  }
-
-  const FlowGraph &flow;
-  const Aliases &aliases;
-  DataLayout layout;
-  int64_t alignment;
-  std::vector<PointSet> lives;
-  std::vector<int64_t> loads;
-  bool isHuge = false;
-};
-
-/// Some memory, as far as it can be told apart from other memory.
-struct Reach {
-  Reach() = default;
-  Reach(Value root, const Aliases &aliases) {
-    for (unsigned index : aliases.originsOf(root)) {
-      const Origin &origin = aliases.origins()[index];
-      if (memref::GlobalOp global = origin.global; global && global.getConstant())
-        continue;
-      origins.insert(index);
-      isForeign |= !(origin.isOwned() || origin.kind == Origin::Kind::Other) ||
-                   origin.escapesAt || origin.pinnedAt ||
-                   !origin.tables.empty();
-    }
-  }
-
-  bool mayOverlap(const Reach &few) const {
-    return (isForeign && few.isForeign) ||
-           llvm::any_of(few.origins,
-                        [&](unsigned index) { return origins.contains(index); });
-  }
-  void add(const Reach &other) {
-    origins.insert_range(other.origins);
-    isForeign |= other.isForeign;
-  }
-
-  llvm::SmallDenseSet<unsigned, 2> origins;
-  bool isForeign = false;
-};
-
 class Lifter {
 public:
   explicit Lifter(const Occupancy &occupancy) : occupancy(occupancy) {
@@ -107,9 +27,12 @@ public:
 
   /// Adds the op, unless the invariant would break.
   bool add(Description op) {
-    if (!fits(op))
+    if (!fits(op) || foldsIf(op, [&](Value root) { return derived.contains(root); }))
       return false;
     Node &node = op.node;
+    noteConstants(op);
+    takesSplats = (!node.named || node.isElementwise()) &&
+                  !foldsIf(op, [&](Value root) { return bool(splatOf(root)); });
     section.time += timeOf(node);
     section.ops.push_back(node.origin);
     for (Read &read : node.reads)
@@ -169,14 +92,16 @@ private:
   bool mayWrite(const Description &op, const Use &output) const {
     Value root = op.roots[output.tensor];
     auto type = dyn_cast<MemRefType>(root.getType());
-    if (!type || !type.getLayout().isIdentity())
+    if (!type || !memref::isStaticShapeAndContiguousRowMajor(type))
       return false;
     const Node &node = op.node;
     std::optional<Box> box =
         Contents::boxOf(output, node.extents, type.getShape());
     Reach reach(root, occupancy.aliases);
     const auto *found = written.find(root);
-    if (!box || (found != written.end()
+    bool scatters = found != written.end() && found->second->isFilled() &&
+                    node.isCopy();
+    if ((!box && !scatters) || (found != written.end()
                      ? found->second->countPieces() > maxPieces
                      : readMemory.mayOverlap(reach) ||
                            writtenMemory.mayOverlap(reach) ||
@@ -198,6 +123,40 @@ private:
            llvm::all_of(node.reads, [&](const Read &read) {
              return !clashes(read) || isUpdate(read);
            });
+  }
+
+  /// Whether the op could give other bits if it saw the values in these buffers.
+  static bool foldsIf(const Description &op, function_ref<bool(Value)> isSeen) {
+    if (op.node.stages.empty())
+      return false;
+    const Stage &stage = op.node.stages.front();
+    auto count = [&](bool seesBuffers) {
+      return countFoldable(*stage.body, [&](unsigned argument) {
+        Source source = stage.arguments[argument];
+        if (source.kind != Source::Kind::Read)
+          return false;
+        Value root = op.roots[op.node.reads[source.index].tensor];
+        return isMemRef(root) ? seesBuffers && isSeen(root)
+                              : matchPattern(root, m_Constant());
+      });
+    };
+    return count(true) > count(false);
+  }
+
+  void noteConstants(const Description &op) {
+    bool isDerived = llvm::all_of(op.node.reads, [&](const Read &read) {
+      Value root = read.tensor == none ? Value() : op.roots[read.tensor];
+      return root && (isMemRef(root) ? derived.contains(root) ||
+                                           occupancy.constantIn(root)
+                                     : matchPattern(root, m_Constant()));
+    });
+    for (const Use &output : op.node.outputs) {
+      Value root = op.roots[output.tensor];
+      if (isDerived)
+        derived.insert(root);
+      else
+        derived.erase(root);
+    }
   }
 
   bool fits(const Description &op) const {
@@ -234,13 +193,8 @@ private:
 
   /// The value of each element, if `root` is a constant with only one.
   TypedAttr splatOf(Value root) const {
-    const OriginSet &origins = occupancy.aliases.originsOf(root);
-    if (origins.count() != 1)
-      return {};
-    memref::GlobalOp global =
-        occupancy.aliases.origins()[origins.find_first()].global;
-    auto splat = dyn_cast_if_present<SplatElementsAttr>(
-        global ? global.getConstantInitValue() : nullptr);
+    auto splat =
+        dyn_cast_if_present<SplatElementsAttr>(occupancy.constantIn(root));
     Type element = getElementTypeOrSelf(root);
     return splat && splat.getElementType() == element &&
                    element.isSignlessIntOrIndexOrFloat()
@@ -267,7 +221,7 @@ private:
     TypedAttr constant;
     if (!isMemRef(root))
       matchPattern(root, m_Constant(&constant));
-    else if (!gathers && (!node.named || node.isElementwise()))
+    else if (!gathers && takesSplats)
       constant = splatOf(root);
     if (constant && constant.getType().isSignlessIntOrIndexOrFloat() &&
         constant.getType() == getElementTypeOrSelf(root))
@@ -293,6 +247,10 @@ private:
   llvm::MapVector<Value, int> given;
   DenseMap<Attribute, int> constants;
   Reach readMemory, writtenMemory;
+  /// The buffers that were last written from constants alone.
+  DenseSet<Value> derived;
+  /// Whether the op at hand may take a splat as a scalar.
+  bool takesSplats = false;
 };
 } // namespace
 
@@ -330,10 +288,6 @@ Survey graph::findSections(const FunctionModel &model, const Policy &policy) {
     if (!covered.test(point))
       survey.floor = std::max(survey.floor, load);
   return survey;
-}
-
-int64_t graph::maxLoadOf(const FunctionModel &model, const Policy &policy) {
-  return *llvm::max_element(Occupancy(model, policy).loads);
 }
 
 bool graph::isOneSection(const FunctionModel &model) {

@@ -37,9 +37,6 @@ Survey findSections(const FunctionModel &model, const Policy &policy);
 /// Whether all that the function does to memory could be in one section.
 bool isOneSection(const FunctionModel &model);
 
-/// The max load of the buffers of static size.
-int64_t maxLoadOf(const FunctionModel &model, const Policy &policy);
-
 } // namespace berth::graph
 
 #endif // BERTH_SHRINK_LIFT_SECTIONS_H

@@ -235,10 +235,9 @@ void OpWriter::writeGeneric(const Part &part) {
     if (read.kind != Read::Kind::Gather || !operand.base)
       continue;
     auto type = cast<MemRefType>(read.view.getType());
-    auto [strides, offset] = type.getStridesAndOffset();
-    views.map(read.view, memref::ReinterpretCastOp::create(
-                             builder, type, operand.base, offset,
-                             type.getShape(), strides));
+    views.map(read.view, writeView(operand.base, operand.offset,
+                                   SmallVector<Index>(type.getShape()),
+                                   type.getStridesAndOffset().first));
   }
   // An op takes the length of each loop from the shape of an operand.
   for (auto [dimension, loop] : llvm::enumerate(loops))
@@ -276,7 +275,9 @@ void OpWriter::writeGeneric(const Part &part) {
     }
     writeBody(part, reads, arguments.take_back(outputs.size()), views);
   };
-  linalg::GenericOp::create(builder, inputs, outputs, maps, iterators, body);
+  auto op = linalg::GenericOp::create(builder, inputs, outputs, maps, iterators, body);
+  if (isa_and_nonnull<linalg::GenericOp>(node.origin))
+    op->setDiscardableAttrs(node.origin->getDiscardableAttrDictionary());
 }
 
 namespace {

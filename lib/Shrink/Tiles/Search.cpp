@@ -7,6 +7,7 @@ using namespace berth;
 using namespace berth::graph;
 
 constexpr int maxNodesInLoop = 96;
+constexpr int64_t maxTrips = int64_t(1) << 22;
 constexpr size_t maxDepth = 3, maxTracedNodes = 400'000;
 /// For one end: the starts that are tried for less live data, and for less time.
 constexpr int maxLighterStarts = 8, maxFasterStarts = 4;
@@ -112,7 +113,7 @@ SmallVector<Search::Family, 0> Search::familiesOf(const Nest &nest, int begin,
   for (int axis : axesOf(last)) {
     if (nest.cuts(end - 1, axis))
       continue;
-    LoopChoice choice{begin, end, axis, 1};
+    LoopChoice choice{begin, end, axis, 1 + last.extents[axis] / maxTrips};
     Traced found = trace(choice);
     while (found.factor && (choice.tile *= found.factor) < last.extents[axis])
       found = trace(choice);
@@ -336,21 +337,24 @@ std::optional<Tiling> Search::fastest(int64_t room, double limit) {
 Tiling Search::smallest(double limit, int64_t enough,
                         function_ref<void(int64_t)> onProgress) {
   Tiling best = flat();
-  enough = std::max(
-      {enough, whole.liveBefore(0), whole.liveBefore(whole.end), int64_t(1)});
+  // No loop helps with this part, which may well be a result and no arena.
+  int64_t base = std::max(whole.liveBefore(0), whole.liveBefore(whole.end));
   double step = 0.5;
   for (double tighter : limitsUpTo(limit)) {
     effort = fullEffort;
     // It steps down until it fails, and then bisects.
-    for (int64_t failed = 0;
-         best.peak > std::max(enough, int64_t(precision * double(failed)) + 1);) {
-      auto room = int64_t(failed ? std::sqrt(double(failed) * double(best.peak))
-                                 : step * double(best.peak));
-      room = std::max({room, enough, failed + 1});
+    std::optional<double> failed;
+    while (best.peak > std::max(enough, base)) {
+      auto reached = double(best.peak - base);
+      if (failed && reached <= precision * *failed + double(axes.graph.alignment))
+        break;
+      double above = failed ? std::sqrt((*failed + 1) * reached) : step * reached;
+      int64_t room =
+          std::clamp(base + int64_t(std::ceil(above)), enough, best.peak - 1);
       if (std::optional<Tiling> found = fit(room, tighter))
         best = std::move(*found);
       else
-        failed = room;
+        failed = double(room - base);
       onProgress(best.peak);
     }
     step = 0.8;

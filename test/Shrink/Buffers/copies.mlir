@@ -133,7 +133,9 @@ func.func @made_in_slice(%s: i32, %x: !row) -> i32 {
 
 // The slice cannot be made before the buffer that it would stand for.
 // CHECK-LABEL: func @slice_depends_on_source
-// CHECK: memref.copy
+// CHECK: memref.alloc
+// CHECK: memref.dim
+// CHECK: memref.subview %arg1
 func.func @slice_depends_on_source(%s: i32, %x: !row) -> i32 {
   %c0 = arith.constant 0 : index
   %a = memref.alloc() : memref<4xi32>

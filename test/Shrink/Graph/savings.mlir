@@ -4,8 +4,10 @@
 // RUN: berth run %s --check
 // RUN: berth compile %s -o %t.mlir --json %t.json 2>&1 | FileCheck %s
 // RUN: %plan 'vars(saved_bytes) == {"copies": 16 * 1024}' 'added_work == 0' < %t.json
-// CHECK:      saved 16.00 KiB by rewrites, from a max load of 18.00 KiB; added work 0.0%
+// CHECK:      before 18.00 KiB in 2 allocations
+// CHECK-NEXT: saved 16.00 KiB from a max load of 18.00 KiB
 // CHECK-NEXT: 16.00 KiB copies
+// CHECK-NEXT: work +0.0%
 
 // -O1 rewrites nothing, and claims nothing.
 // RUN: berth compile -O1 %s -o %t.mlir --json %t.json 2>&1 | FileCheck %s --check-prefix=O1 --implicit-check-not=saved

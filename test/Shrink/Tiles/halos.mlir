@@ -5,8 +5,8 @@
 // RUN: berth run %s --budget 3KiB --check -o %t.mlir --json %t.json
 // RUN: %plan 'arena_bytes <= 3072' '0 < added_work < 2' < %t.json
 // RUN: berth compile %s --budget 3KiB -o %t.mlir 2>&1 | FileCheck %s
-// CHECK:      by rewrites, {{.*}} added work {{[1-9][0-9]*\.[0-9]}}%
-// CHECK-NEXT: KiB tiles
+// CHECK:      KiB tiles
+// CHECK-NEXT: work +{{[1-9][0-9]*\.[0-9]}}%
 
 func.func @f(%x: tensor<1x50x50x2xf32>, %u: tensor<3x3x2x16xf32>, %v: tensor<3x3x16x1xf32>)
     -> tensor<1x46x46x1xf32> {

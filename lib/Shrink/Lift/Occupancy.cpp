@@ -1,0 +1,88 @@
+#include "Shrink/Lift/Occupancy.h"
+
+#include "Analysis/Lifetimes.h"
+#include "Analysis/Sizes.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::graph;
+
+Occupancy::Occupancy(const FunctionModel &model, const Policy &policy)
+    : flow(*model.graph), aliases(*model.aliases),
+      layout(DataLayout::closest(model.function)),
+      alignment(policy.alignmentIn({})),
+      loads(flow.segments().back().points.last + 2) {
+  Holders holders(flow, aliases);
+  Lifetimes lifetimes(flow, aliases, holders);
+  int64_t total = 0;
+  for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+    lives.push_back(origin.isOwned() ? lifetimes.of(index) : PointSet());
+    int64_t size = origin.isOwned() ? bytesOf(origin.value) : 0;
+    total += size;
+    if (total > maxBytes)
+      break;
+    for (PointRange range : lives.back().ranges()) {
+      loads[range.first] += size;
+      loads[range.last + 1] -= size;
+    }
+  }
+  lives.resize(aliases.origins().size());
+  isHuge = total > maxBytes;
+  std::partial_sum(loads.begin(), loads.end(), loads.begin());
+}
+
+int64_t Occupancy::bytesOf(Value buffer) const {
+  if (cast<BaseMemRefType>(buffer.getType()).getMemorySpace())
+    return 0;
+  return llvm::alignTo(staticBytes(buffer.getType(), layout).value_or(0),
+                       alignment);
+}
+
+const PointSet *Occupancy::lifeOf(Value root) const {
+  const OriginSet &origins = aliases.originsOf(root);
+  if (origins.count() != 1)
+    return nullptr;
+  const Origin &origin = aliases.origins()[origins.find_first()];
+  return origin.isOwned() && origin.value == root ? &lives[origins.find_first()]
+                                                  : nullptr;
+}
+
+Attribute Occupancy::constantIn(Value root) const {
+  const OriginSet &origins = aliases.originsOf(root);
+  if (origins.count() != 1)
+    return {};
+  memref::GlobalOp global = aliases.origins()[origins.find_first()].global;
+  return global ? global.getConstantInitValue() : nullptr;
+}
+
+static bool isPromisedApart(const Origin &origin) {
+  if (origin.kind != Origin::Kind::Argument)
+    return origin.isOwned() || origin.kind == Origin::Kind::Other;
+  auto argument = cast<BlockArgument>(origin.value);
+  return cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
+             .getArgAttr(argument.getArgNumber(), "llvm.noalias") != nullptr;
+}
+
+Reach::Reach(Value root, const Aliases &aliases) {
+  for (unsigned index : aliases.originsOf(root)) {
+    const Origin &origin = aliases.origins()[index];
+    if (memref::GlobalOp global = origin.global; global && global.getConstant())
+      continue;
+    origins.insert(index);
+    isForeign |= !isPromisedApart(origin) || origin.escapesAt ||
+                 origin.pinnedAt || !origin.tables.empty();
+  }
+}
+
+bool Reach::mayOverlap(const Reach &few) const {
+  return (isForeign && few.isForeign) ||
+         llvm::any_of(few.origins,
+                      [&](unsigned index) { return origins.contains(index); });
+}
+
+void Reach::add(const Reach &other) {
+  origins.insert_range(other.origins);
+  isForeign |= other.isForeign;
+}

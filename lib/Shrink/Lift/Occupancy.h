@@ -1,0 +1,47 @@
+// What Analysis knows of a function's memory, as sections need it.
+
+#ifndef BERTH_SHRINK_LIFT_OCCUPANCY_H
+#define BERTH_SHRINK_LIFT_OCCUPANCY_H
+
+#include "Analysis/Program.h"
+#include "berth/Policy.h"
+
+namespace berth::graph {
+
+/// When each of a function's own buffers is live, and the load that those of
+/// static size make.
+struct Occupancy {
+  Occupancy(const FunctionModel &model, const Policy &policy);
+
+  int64_t bytesOf(mlir::Value buffer) const;
+  int64_t maxLoad() const { return *llvm::max_element(loads); }
+  /// Null unless `root` is itself a buffer that the function owns.
+  const PointSet *lifeOf(mlir::Value root) const;
+  /// The elements of `root`, if it is a constant global.
+  mlir::Attribute constantIn(mlir::Value root) const;
+
+  const FlowGraph &flow;
+  const Aliases &aliases;
+  mlir::DataLayout layout;
+  int64_t alignment;
+  std::vector<PointSet> lives;
+  std::vector<int64_t> loads;
+  /// Placement refuses such a program, and the loads mean nothing.
+  bool isHuge = false;
+};
+
+/// Some memory, as far as it can be told apart from other memory.
+struct Reach {
+  Reach() = default;
+  Reach(mlir::Value root, const Aliases &aliases);
+
+  bool mayOverlap(const Reach &few) const;
+  void add(const Reach &other);
+
+  llvm::SmallDenseSet<unsigned, 2> origins;
+  bool isForeign = false;
+};
+
+} // namespace berth::graph
+
+#endif // BERTH_SHRINK_LIFT_OCCUPANCY_H
