@@ -55,8 +55,8 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
                                   OwningOpRef<ModuleOp> *unplanned) {
   const Request &request = workbench.request;
   FailureOr<FunctionOpInterface> function = workbench.findEntry(
-      /*required=*/!request.json.empty() || !request.csv.empty() || !request.curve.empty() ||
-      request.compile.needsEntry());
+      /*required=*/!request.json.empty() || !request.csv.empty() ||
+      !request.curve.empty() || request.compile.needsEntry());
   if (failed(function))
     return failure();
   std::optional<std::string> name;

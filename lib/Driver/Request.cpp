@@ -93,7 +93,8 @@ std::vector<Flag> allFlags() {
        "write its arena's packing problem, for 'berth solve'",
        assign<&Request::csv>},
       {"--curve", "FILE", Planning,
-       "write the arenas that more work would buy, as CSV", assign<&Request::curve>},
+       "write the arenas that more work would buy, as CSV",
+       assign<&Request::curve>},
       {"--input", "X.npy", InRun, "the next argument",
        append<&Request::inputs>},
       {"--output", "Y.npy", InRun,
@@ -188,7 +189,8 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
   if (request.output.empty() && request.emit != EmitKind::MLIR)
     return wrong(request.command, "'--emit' needs '-o' here");
   if (request.compile.budget && request.compile.level == OptLevel::O0)
-    return wrong(request.command, "'--budget' is for an arena, and -O0 has none");
+    return wrong(request.command,
+                 "'--budget' is for an arena, and -O0 has none");
   if (!request.curve.empty() && request.compile.level < OptLevel::O2)
     return wrong(request.command, "'--curve' needs the rewrites of -O2 or -Oz");
   SmallVector<StringRef> written(request.outputs.begin(),

@@ -82,16 +82,20 @@ LogicalResult berth::checkBudget(const FunctionPlan &function, int64_t budget,
           << (isProven ? "That none fits is proven at -O1, but -O2 may lower it"
                        : "That none fits is not proven")
           << "; these buffers set the size:";
-    list(error, buffersThat(function, [&](const PlannedBuffer &buffer) {
-           return buffer.arena && buffer.isLiveAt(arena.peak);
-         }), /*withReason=*/false);
+    list(error,
+         buffersThat(function,
+                     [&](const PlannedBuffer &buffer) {
+                       return buffer.arena && buffer.isLiveAt(arena.peak);
+                     }),
+         /*withReason=*/false);
     return error;
   }
 
   auto onHeap = buffersThat(function, isOnHeap);
   if (!onHeap.empty()) {
     InFlightDiagnostic warning = emitWarning(location);
-    warning << "the arena of " << name << " fits, but the budget does not count "
+    warning << "the arena of " << name
+            << " fits, but the budget does not count "
             << countText(onHeap.size(), "buffer") << " on the heap";
     list(warning, onHeap, /*withReason=*/true);
   }

@@ -14,8 +14,8 @@ bool isBounded(const FunctionPlan &function);
 /// Of the arena in the default memory space.
 int64_t arenaBytes(const FunctionPlan &function);
 
-/// `function` must have its callees' buffers. With `rewritten`, no size is proven
-/// least.
+/// `function` must have its callees' buffers. With `rewritten`, no size is
+/// proven least.
 mlir::LogicalResult checkBudget(const FunctionPlan &function, int64_t budget,
                                 bool rewritten, mlir::Location location);
 

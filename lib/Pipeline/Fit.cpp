@@ -51,7 +51,8 @@ public:
     if (*entry)
       name = entry->getName();
     if (options.budget && options.level == OptLevel::O0)
-      return emitError(location) << "a budget is for an arena, and -O0 has none";
+      return emitError(location)
+             << "a budget is for an arena, and -O0 has none";
     if (options.level >= OptLevel::O2) {
       if (failed(unplan(module)))
         return failure();
@@ -104,7 +105,7 @@ private:
           });
       if (aim) {
         if (name)
- aim->entry = *findEntry(module, options.entry, true, module.getLoc());
+          aim->entry = *findEntry(module, options.entry, true, module.getLoc());
         if (fitting.onProgress)
           aim->onProgress = fitting.onProgress;
         shrunk = shrink(module, options, *aim);
@@ -181,7 +182,8 @@ private:
         // Placement may make less of a load than was aimed at, or more.
         std::optional<Attempt> usual = smallest(OptLevel::O2);
         if (usual && fits(*usual) &&
-            usual->entry.savings.time.ratio() < made->entry.savings.time.ratio())
+            usual->entry.savings.time.ratio() <
+                made->entry.savings.time.ratio())
           return usual;
       }
       if (!made || fits(*made) || !isBounded(made->entry))
@@ -199,8 +201,8 @@ private:
     return leastOfAll(std::move(*made));
   }
 
-  /// From what -Oz reaches. Neither depends on the budget, so the size that they
-  /// reach is met when it is given as one.
+  /// From what -Oz reaches. Neither depends on the budget, so the size that
+  /// they reach is met when it is given as one.
   Attempt leastOfAll(Attempt small) {
     std::optional<Attempt> other = attempt(aimAt(Spending::Any));
     bool isLess = other && isBounded(other->entry) &&
@@ -214,8 +216,8 @@ private:
     auto add = [&](const Attempt &made) {
       const Savings &savings = made.entry.savings;
       if (isBounded(made.entry))
-        points.push_back(
-            {arenaBytes(made.entry), savings.work.ratio(), savings.time.ratio()});
+        points.push_back({arenaBytes(made.entry), savings.work.ratio(),
+                          savings.time.ratio()});
     };
     add(chosen);
     std::optional<Attempt> least;
@@ -238,8 +240,7 @@ private:
         load = arena ? made->load - 1 - int64_t(curveStep * double(arena)) : 0;
     }
     llvm::sort(points, [](const CurvePoint &a, const CurvePoint &b) {
-      return std::pair(a.time, a.arenaBytes) <
-             std::pair(b.time, b.arenaBytes);
+      return std::pair(a.time, a.arenaBytes) < std::pair(b.time, b.arenaBytes);
     });
     for (const CurvePoint &point : points)
       if (fitting.curve.empty() ||

@@ -1,5 +1,6 @@
-// Shrinks a program and places it. Shrink knows only the load, and placement may
-// need more, so this reads the real size and tries again a bounded number of times.
+// Shrinks a program and places it. Shrink knows only the load, and placement
+// may need more, so this reads the real size and tries again a bounded number
+// of times.
 
 #ifndef BERTH_PIPELINE_FIT_H
 #define BERTH_PIPELINE_FIT_H

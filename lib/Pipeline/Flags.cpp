@@ -88,7 +88,8 @@ static bool setBudget(CompileOptions &options, StringRef value) {
 }
 
 constexpr CompileFlag flags[] = {
-    {"budget", "SIZE", "make the arena fit, or fail (4096, 64KiB, 1.5MB)", setBudget},
+    {"budget", "SIZE", "make the arena fit, or fail (4096, 64KiB, 1.5MB)",
+     setBudget},
     {"entry", "NAME",
      "the entry function (main, forward or the only public one)", setEntry},
     {"bound", "ARG:DIM=N|ARG=N",

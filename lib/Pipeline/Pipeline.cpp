@@ -77,10 +77,11 @@ struct CompileFlags : PassPipelineOptions<CompileFlags> {
   Option<OptLevel> level{
       *this, "opt-level", llvm::cl::init(OptLevel::O2),
       llvm::cl::desc("How far to go"),
-      llvm::cl::values(clEnumValN(OptLevel::O0, "0", "Heap only"),
-                       clEnumValN(OptLevel::O1, "1", "Arenas"),
-                       clEnumValN(OptLevel::O2, "2", "Rewrites that cost no time"),
- clEnumValN(OptLevel::Oz, "z", "The smallest"))};
+      llvm::cl::values(
+          clEnumValN(OptLevel::O0, "0", "Heap only"),
+          clEnumValN(OptLevel::O1, "1", "Arenas"),
+          clEnumValN(OptLevel::O2, "2", "Rewrites that cost no time"),
+          clEnumValN(OptLevel::Oz, "z", "The smallest"))};
   std::deque<ListOption<std::string>> lists;
 
   CompileFlags() {

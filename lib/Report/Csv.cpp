@@ -27,6 +27,6 @@ void berth::printCurve(llvm::ArrayRef<CurvePoint> curve,
                        llvm::raw_ostream &out) {
   out << "arena_bytes,work,estimated_time\n";
   for (const CurvePoint &point : curve)
-    out << llvm::formatv("{0},{1:F4},{2:F4}\n", point.arenaBytes,
-                         point.work, point.time);
+    out << llvm::formatv("{0},{1:F4},{2:F4}\n", point.arenaBytes, point.work,
+                         point.time);
 }

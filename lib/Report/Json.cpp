@@ -100,11 +100,14 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
                   unlessSymbolic(scratchpad, scratchpad.bytes));
     out.attributeBegin("added_work");
     out.rawValue(
-        llvm::formatv("{0:F4}", std::round(entry.savings.work.ratio() * 1e4) / 1e4 - 1).str());
+        llvm::formatv("{0:F4}",
+                      std::round(entry.savings.work.ratio() * 1e4) / 1e4 - 1)
+            .str());
     out.attributeEnd();
     out.attributeObject("saved_bytes", [&] {
       for (const Savings::Item &item : entry.savings.items)
-        out.attribute(llvm::join(llvm::split(item.rewrite, ' '), "_"), item.bytes);
+        out.attribute(llvm::join(llvm::split(item.rewrite, ' '), "_"),
+                      item.bytes);
     });
     printContents(entry, out);
     out.attributeArray("functions", [&] {

@@ -21,7 +21,6 @@ struct Aim {
   llvm::function_ref<void(int64_t)> onProgress;
 };
 
-
 /// As parts of the time that the program takes.
 struct Allowance {
   double toRemake, toTile;
@@ -30,7 +29,8 @@ struct Allowance {
 };
 
 constexpr Allowance allowanceFor(Spending spending) {
-  constexpr Allowance all[] = {{0.005, 0.03, 6'000'000}, {0.05, 0.25, 12'000'000}, {0.3, 16, 6'000'000}};
+  constexpr Allowance all[] = {
+      {0.005, 0.03, 6'000'000}, {0.05, 0.25, 12'000'000}, {0.3, 16, 6'000'000}};
   return all[int(spending)];
 }
 

@@ -35,8 +35,8 @@ struct Draft {
 
 class Shrinker {
 public:
-  Shrinker(const FunctionModel &model, const Policy &policy, const Aim &aim) : policy(policy), aim(aim),
-        allowance(allowanceFor(aim.spending)),
+  Shrinker(const FunctionModel &model, const Policy &policy, const Aim &aim)
+      : policy(policy), aim(aim), allowance(allowanceFor(aim.spending)),
         survey(findSections(model, policy)) {
     for (Section &section : survey.sections)
       drafts.emplace_back(section);
@@ -86,7 +86,8 @@ private:
     }
     auto highestFirst = llvm::to_vector(llvm::make_pointer_range(drafts));
     llvm::sort(highestFirst, [](const Draft *a, const Draft *b) {
-      return std::pair(b->load(), &a->section) < std::pair(a->load(), &b->section);
+      return std::pair(b->load(), &a->section) <
+             std::pair(a->load(), &b->section);
     });
 
     int64_t target = std::max(survey.floor, aim.load.value_or(0));
@@ -101,7 +102,8 @@ private:
               if (aim.onProgress)
                 aim.onProgress(std::max(target, outside + peak));
             });
-      else if (std::optional<Tiling> found = search.fastest(target - outside, limit))
+      else if (std::optional<Tiling> found =
+                   search.fastest(target - outside, limit))
         draft->tiling = std::move(*found);
       target = std::max(target, draft->load());
       settled.emplace_back(draft, target);
@@ -119,7 +121,8 @@ private:
       Cost work{draft.work, draft.work};
       Cost time{draft.section.time, draft.section.time};
       if (draft.isGain()) {
-        work.after = lower(draft.section, *draft.axes, draft.tiling.loops, policy);
+        work.after =
+            lower(draft.section, *draft.axes, draft.tiling.loops, policy);
         time.after = draft.time();
         llvm::append_range(lowered, draft.section.ops);
       }
@@ -128,11 +131,11 @@ private:
     }
     eraseWithOperands(lowered);
     savings.isRewritten |= !lowered.empty();
-    }
+  }
 
   const Policy &policy;
   const Aim &aim;
-  
+
   Allowance allowance;
   Survey survey;
   std::deque<Draft> drafts;

@@ -5,8 +5,8 @@
 #define BERTH_SHRINK_SECTIONS_H
 
 #include "Analysis/Program.h"
-#include "Shrink/Aim.h"
 #include "Plan/Savings.h"
+#include "Shrink/Aim.h"
 #include "berth/Policy.h"
 
 namespace berth {

@@ -18,10 +18,12 @@ struct BufferRewrite {
   bool (*run)(Program &, const CompileOptions &);
 };
 
-constexpr BufferRewrite bufferRewrites[] = {
-    {"dead buffers", eraseDeadBuffers}, {"copies", viewWeights},
-    {"copies", elideCopies},            {"order", sinkBuffers},
-    {"remaking", remakeFilledBuffers},  {"in place", workInPlace}};
+constexpr BufferRewrite bufferRewrites[] = {{"dead buffers", eraseDeadBuffers},
+                                            {"copies", viewWeights},
+                                            {"copies", elideCopies},
+                                            {"order", sinkBuffers},
+                                            {"remaking", remakeFilledBuffers},
+                                            {"in place", workInPlace}};
 
 /// One function's part.
 struct Task {
@@ -32,8 +34,8 @@ struct Task {
 };
 } // namespace
 
-static std::vector<Task> tasksOf(Program &program, const CompileOptions &options,
-                                 const Aim &aim) {
+static std::vector<Task>
+tasksOf(Program &program, const CompileOptions &options, const Aim &aim) {
   SetVector<const FunctionModel *> reached;
   for (const FunctionModel &model : program.functions())
     if (model.function == aim.entry)
@@ -63,7 +65,8 @@ static Shrunk sumUp(ArrayRef<Task> tasks, Operation *entry) {
   Shrunk shrunk;
   Savings *whole = nullptr;
   for (const Task &task : tasks) {
-    Savings &savings = shrunk.savings[task.model.function.getName()] = task.savings;
+    Savings &savings = shrunk.savings[task.model.function.getName()] =
+        task.savings;
     if (task.model.function == entry)
       whole = &savings;
   }
@@ -81,15 +84,15 @@ static Shrunk sumUp(ArrayRef<Task> tasks, Operation *entry) {
   return shrunk;
 }
 
-Shrunk berth::shrink(ModuleOp module,
-                                       const CompileOptions &options,
-                                       const Aim &aim) {
+Shrunk berth::shrink(ModuleOp module, const CompileOptions &options,
+                     const Aim &aim) {
   Program program(module);
   std::vector<Task> tasks = tasksOf(program, options, aim);
   for (Task &task : tasks) {
     task.savings.allocationsBefore = allocationsOf(task.model.function);
     task.savings.splitsBatch = splitBatches(
-        task.model.function, options.policy, allowanceFor(task.aim.spending).toTile, task.savings.time.after);
+        task.model.function, options.policy,
+        allowanceFor(task.aim.spending).toTile, task.savings.time.after);
     task.savings.isRewritten = task.savings.splitsBatch;
     if (task.savings.splitsBatch)
       program.refresh(task.model);
@@ -100,7 +103,8 @@ Shrunk berth::shrink(ModuleOp module,
   if (!llvm::all_of(program.functions(), graph::isOneSection)) {
     auto note = [&](StringRef name) {
       for (Task &task : tasks)
-        task.savings.note(name, graph::Occupancy(task.model, options.policy).maxLoad());
+        task.savings.note(
+            name, graph::Occupancy(task.model, options.policy).maxLoad());
     };
     note("");
     for (const BufferRewrite &rewrite : bufferRewrites)

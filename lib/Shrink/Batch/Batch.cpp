@@ -35,7 +35,8 @@ public:
     for (Operation *op : llvm::reverse(run.others)) {
       std::optional<graph::Description> found = graph::describe(op, layout);
       Value target = targetsOf(op).front();
-      if (!found || !isCopyOrCast(found->node) || rootOf(target) != target || !op->isBeforeInBlock(run.ops.back()))
+      if (!found || !isCopyOrCast(found->node) || rootOf(target) != target ||
+          !op->isBeforeInBlock(run.ops.back()))
         continue;
       moved.insert(op);
       if (isUsedElsewhere(target))
@@ -57,7 +58,8 @@ public:
     for (auto [position, op] : llvm::enumerate(run.ops))
       for (Value memref : memRefsOf(op))
         if (Value root = rootOf(memref);
-            root.getDefiningOp<memref::AllocOp>() && (local.contains(root) || run.rows.of(root)))
+            root.getDefiningOp<memref::AllocOp>() &&
+            (local.contains(root) || run.rows.of(root)))
           lives.try_emplace(root, local.contains(root) ? position : 0, 0)
               .first->second.second =
               kept.contains(root) ? run.ops.size() - 1 : position;
@@ -79,7 +81,8 @@ public:
   bool write(double slack, double &spent, SmallVectorImpl<Operation *> &dead) {
     builder.setInsertionPointAfter(run.ops.back());
     Value zero = constant(0), one = constant(1);
-    auto loop = scf::ForOp::create(builder, zero, run.rows.write(builder, 1), one);
+    auto loop =
+        scf::ForOp::create(builder, zero, run.rows.write(builder, 1), one);
     builder.setInsertionPointToStart(loop.getBody());
     index = loop.getInductionVar();
     double time = 0, added = 0;
@@ -120,15 +123,14 @@ private:
     });
   }
 
-  
-
   Value constant(int64_t value) {
     return arith::ConstantIndexOp::create(builder, value);
   }
 
   Value times(Value value, int64_t factor) {
-    return factor == 1 ? value
-                       : arith::MulIOp::create(builder, value, constant(factor));
+    return factor == 1
+               ? value
+               : arith::MulIOp::create(builder, value, constant(factor));
   }
 
   /// So that nothing needs a buffer for its size alone.
@@ -161,11 +163,12 @@ private:
   }
 
   Value makeItem(Value memref) {
-    
+
     if (!local.contains(rootOf(memref)))
       return isStatic(memref) ? memref : sliceOf(memref);
     Operation *op = memref.getDefiningOp();
-    Value source = memref == rootOf(memref) ? Value() : itemOf(op->getOperand(0));
+    Value source =
+        memref == rootOf(memref) ? Value() : itemOf(op->getOperand(0));
     if (isStatic(memref))
       return builder.clone(*op, items)->getResult(0);
     SmallVector<int64_t> shape = run.rows.itemShapeOf(memref);
@@ -173,8 +176,8 @@ private:
       return writeAlloc(builder, op->getLoc(), policy,
                         MemRefType::get(shape, getElementTypeOrSelf(memref)));
     if (auto collapse = dyn_cast<memref::CollapseShapeOp>(op))
-      return memref::CollapseShapeOp::create(builder, source,
-                                             collapse.getReassociationIndices());
+      return memref::CollapseShapeOp::create(
+          builder, source, collapse.getReassociationIndices());
     if (auto expand = dyn_cast<memref::ExpandShapeOp>(op))
       return memref::ExpandShapeOp::create(builder, ArrayRef(shape), source,
                                            expand.getReassociationIndices());
@@ -213,12 +216,13 @@ private:
 };
 } // namespace
 
-bool berth::splitBatches(FunctionOpInterface function, const Policy &policy, double slack, double &spent) {
+bool berth::splitBatches(FunctionOpInterface function, const Policy &policy,
+                         double slack, double &spent) {
   SetVector<Block *> blocks;
   function.walk([&](memref::AllocOp alloc) {
     if (batchDimensionOf(alloc.getType()) &&
-        !alloc->getParentOfType<linalg::LinalgOp>() )
- blocks.insert(alloc->getBlock());
+        !alloc->getParentOfType<linalg::LinalgOp>())
+      blocks.insert(alloc->getBlock());
   });
   bool changed = false;
   SmallVector<Operation *> dead;

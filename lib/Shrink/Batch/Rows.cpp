@@ -73,7 +73,8 @@ Value Rows::write(ImplicitLocOpBuilder &builder, int64_t rows) const {
     return size;
   Value items =
       own == 1 ? size : arith::DivUIOp::create(builder, size, constant(own));
-  return rows == 1 ? items : arith::MulIOp::create(builder, items, constant(rows));
+  return rows == 1 ? items
+                   : arith::MulIOp::create(builder, items, constant(rows));
 }
 
 std::optional<int64_t> Rows::of(Value value) {

@@ -1,5 +1,5 @@
-// Sizes that are a constant multiple of one batch size, which is known only at run
-// time. An *item* of a memref is that many of its rows.
+// Sizes that are a constant multiple of one batch size, which is known only at
+// run time. An *item* of a memref is that many of its rows.
 
 #ifndef BERTH_SHRINK_BATCH_ROWS_H
 #define BERTH_SHRINK_BATCH_ROWS_H

@@ -11,8 +11,9 @@ using namespace berth::batch;
 SmallVector<Value> batch::memRefsOf(Operation *op) {
   SmallVector<Value> all;
   op->walk([&](Operation *inner) {
-    llvm::copy_if(inner->getOperands(), std::back_inserter(all),
-                  [](Value value) { return isa<BaseMemRefType>(value.getType()); });
+    llvm::copy_if(
+        inner->getOperands(), std::back_inserter(all),
+        [](Value value) { return isa<BaseMemRefType>(value.getType()); });
   });
   return all;
 }
@@ -27,7 +28,8 @@ bool batch::isStatic(Value memref) {
   return cast<BaseMemRefType>(memref.getType()).hasStaticShape();
 }
 
-/// Whether `op` is a copy, or a linalg op that only loads, computes and asserts.
+/// Whether `op` is a copy, or a linalg op that only loads, computes and
+/// asserts.
 static bool isPlain(Operation *op) {
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   if (!structured)
@@ -46,8 +48,9 @@ static bool isPlain(Operation *op) {
 static bool treatsRowsAlike(linalg::LinalgOp op) {
   SmallVector<AffineMap> maps = op.getIndexingMapsArray();
   OpOperand *output = op.getDpsInitOperand(0);
-  auto loop = dyn_cast<AffineDimExpr>(maps[output->getOperandNumber()].getResult(
-      *batchDimensionOf(output->get().getType())));
+  auto loop =
+      dyn_cast<AffineDimExpr>(maps[output->getOperandNumber()].getResult(
+          *batchDimensionOf(output->get().getType())));
   if (!loop)
     return false;
   for (auto [type, map] : llvm::zip(op->getOperandTypes(), maps))
@@ -59,8 +62,9 @@ static bool treatsRowsAlike(linalg::LinalgOp op) {
   return !op->walk([&](linalg::IndexOp index) {
               return WalkResult(success(index.getDim() != loop.getPosition()));
             }).wasInterrupted() &&
-         llvm::all_of(op.getBlock()->getOps<memref::LoadOp>(),
-                      [](memref::LoadOp load) { return isStatic(load.getMemRef()); });
+         llvm::all_of(
+             op.getBlock()->getOps<memref::LoadOp>(),
+             [](memref::LoadOp load) { return isStatic(load.getMemRef()); });
 }
 
 namespace {
@@ -111,7 +115,8 @@ private:
   }
 
   bool addOther(Operation *op) {
-    if (llvm::any_of(memRefsOf(op), [&](Value memref) { return isOwn(memref); }) ||
+    if (llvm::any_of(memRefsOf(op),
+                     [&](Value memref) { return isOwn(memref); }) ||
         !llvm::all_of(targetsOf(op), [&](Value target) {
           return writable.contains(rootOf(target));
         }))

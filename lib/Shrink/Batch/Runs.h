@@ -1,8 +1,8 @@
 // Finds the runs of ops in which each item of a batch is worked out by itself.
 //
-// Invariant: a run writes only buffers that it allocates, and nothing else touches
-// those, or writes what it has read, before its end. So all of it may wait for its
-// last op, and go through the items in any order.
+// Invariant: a run writes only buffers that it allocates, and nothing else
+// touches those, or writes what it has read, before its end. So all of it may
+// wait for its last op, and go through the items in any order.
 
 #ifndef BERTH_SHRINK_BATCH_RUNS_H
 #define BERTH_SHRINK_BATCH_RUNS_H

@@ -16,8 +16,9 @@ namespace berth {
 /// Erases the writes that nothing reads, and all that only serves them.
 bool eraseDeadBuffers(Program &program, const CompileOptions &options);
 
-/// Has linalg ops read a weight where it is, and not from a transpose, broadcast
-/// or slice of it. A weight is a constant, or an argument that stays as it is.
+/// Has linalg ops read a weight where it is, and not from a transpose,
+/// broadcast or slice of it. A weight is a constant, or an argument that stays
+/// as it is.
 bool viewWeights(Program &program, const CompileOptions &options);
 
 /// Moves each allocation and its initialization down to its first use.

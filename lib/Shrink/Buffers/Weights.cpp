@@ -1,5 +1,5 @@
-// A copy of a weight becomes a strided view of it. Sections do the same, but only
-// for readers of static shape that are next to the copy.
+// A copy of a weight becomes a strided view of it. Sections do the same, but
+// only for readers of static shape that are next to the copy.
 
 #include "Shrink/Buffers/Buffers.h"
 #include "Shrink/Buffers/Substitutes.h"
@@ -17,8 +17,7 @@ using namespace berth::graph;
 /// Whether `use` is a read by a linalg op, which takes any layout.
 static bool takesAnyStrides(OpOperand &use) {
   Operation *op = use.getOwner();
-  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
-    {
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op)) {
     auto count = [&](bool isSeen) {
       return countFoldable(*structured.getBlock(), [&](unsigned argument) {
         return isSeen && argument == use.getOperandNumber();
@@ -66,8 +65,9 @@ public:
     std::optional<Coordinates> coordinates =
         locate(walk, type.getShape(), node.outputs.front(), node.extents);
     if (coordinates)
-      views.push_back({type, compose(node.reads.front(), *coordinates, type.getRank()),
-                       std::move(uses)});
+      views.push_back(
+          {type, compose(node.reads.front(), *coordinates, type.getRank()),
+           std::move(uses)});
     return coordinates.has_value();
   }
 

@@ -70,14 +70,16 @@ bool Graph::mayOverwrite(const Node &node, unsigned output, int tensor) const {
   const Tensor &from = tensors[tensor], &to = tensors[write.tensor];
   if (!from.isTemporary() || tensor == write.tensor ||
       from.element != to.element || from.size() != to.size() ||
-      (to.border && (!to.border->inside || from.border != to.border || from.shape != to.shape)))
+      (to.border && (!to.border->inside || from.border != to.border ||
+                     from.shape != to.shape)))
     return false;
   return llvm::all_of(node.reads, [&](const Read &read) {
     if (read.tensor != tensor)
       return true;
-    bool isOnce = read.kind == Read::Kind::Start
-                      ? read.output == output && node.outputs.size() == 1
-                      : read.kind == Read::Kind::Operand && node.isElementwise();
+    bool isOnce =
+        read.kind == Read::Kind::Start
+            ? read.output == output && node.outputs.size() == 1
+            : read.kind == Read::Kind::Operand && node.isElementwise();
     return isOnce && Linear(read) == Linear(write);
   });
 }

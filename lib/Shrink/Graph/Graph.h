@@ -63,7 +63,6 @@ struct Tensor {
   /// Whether it is needed after the graph.
   bool outlives = false;
   std::optional<Border> border;
-  
 };
 
 struct Use : Linear {

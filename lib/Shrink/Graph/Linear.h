@@ -1,6 +1,6 @@
 // Linear functions of an op's loops. One of them says which element of a flat
-// buffer each iteration uses, so transposes, broadcasts, slices and reshapes are
-// all the same thing, and compose.
+// buffer each iteration uses, so transposes, broadcasts, slices and reshapes
+// are all the same thing, and compose.
 
 #ifndef BERTH_SHRINK_GRAPH_LINEAR_H
 #define BERTH_SHRINK_GRAPH_LINEAR_H

@@ -1,5 +1,5 @@
-// What one buffer holds at a point of a section: boxes, each from the tensor that
-// stands for one write.
+// What one buffer holds at a point of a section: boxes, each from the tensor
+// that stands for one write.
 
 #ifndef BERTH_SHRINK_LIFT_CONTENTS_H
 #define BERTH_SHRINK_LIFT_CONTENTS_H
@@ -27,7 +27,8 @@ public:
   }
 
   /// These take positions in the buffer, and give those in a tensor. A write
-  /// must be to a box, unless the buffer is filled. A read across pieces adds the nodes that join them.
+  /// must be to a box, unless the buffer is filled. A read across pieces adds
+  /// the nodes that join them.
   Use write(const Node &node, const Linear &walk);
   Use read(const Linear &walk, llvm::ArrayRef<int64_t> extents);
 

@@ -43,15 +43,16 @@ static double costOf(Operation *op) {
 }
 
 namespace {
-/// Makes a loop that a map divides by a constant two loops, in which the quotient
-/// and the remainder are linear.
+/// Makes a loop that a map divides by a constant two loops, in which the
+/// quotient and the remainder are linear.
 class SplitLoops {
 public:
   void split(ArrayRef<AffineMap> maps, Shape &extents) {
     Shape divisors(extents.size(), 1);
     for (AffineMap map : maps)
       for (AffineExpr index : map.getResults())
-        index.walk([&](AffineExpr part) { noteDivision(part, extents, divisors); });
+        index.walk(
+            [&](AffineExpr part) { noteDivision(part, extents, divisors); });
     if (llvm::all_of(divisors, [](int64_t divisor) { return divisor == 1; }))
       return;
     MLIRContext *context = maps.front().getContext();
@@ -221,8 +222,8 @@ private:
         node.fastMath |= flags.getValue() != arith::FastMathFlags::none;
     if (auto index = dyn_cast<linalg::IndexOp>(inner)) {
       Use position{still()};
-      addIndex(loops.rename(getAffineDimExpr(index.getDim(), op->getContext())), 1,
-               position);
+      addIndex(loops.rename(getAffineDimExpr(index.getDim(), op->getContext())),
+               1, position);
       for (auto [stride, extent] : llvm::zip(position.strides, node.extents))
         stride *= extent > 1;
       stage.indices.resize(node.extents.size());
@@ -233,8 +234,8 @@ private:
     if (isa<memref::LoadOp, memref::DimOp>(inner)) {
       std::optional<Use> view = viewOf(inner->getOperand(0));
       if (view)
-        addRead({{view->offset, still().strides}, view->tensor}, Read::Kind::Gather,
-                inner->getOperand(0));
+        addRead({{view->offset, still().strides}, view->tensor},
+                Read::Kind::Gather, inner->getOperand(0));
       return view.has_value();
     }
     // Whether a value may be a symbol depends on what defines it.

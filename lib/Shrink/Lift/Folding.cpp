@@ -21,10 +21,10 @@ static bool mayBeReshaped(Operation *op) {
   arith::FastMathFlagsAttr flags =
       flagged ? flagged.getFastMathFlagsAttr() : nullptr;
   return isa<math::PowFOp, math::FPowIOp>(op) ||
-         (flags && bitEnumContainsAny(flags.getValue(),
-                                      arith::FastMathFlags::reassoc |
-                                          arith::FastMathFlags::arcp |
-                                          arith::FastMathFlags::afn));
+         (flags &&
+          bitEnumContainsAny(flags.getValue(), arith::FastMathFlags::reassoc |
+                                                   arith::FastMathFlags::arcp |
+                                                   arith::FastMathFlags::afn));
 }
 
 unsigned graph::countFoldable(Block &body,

@@ -1,6 +1,6 @@
 // Code generators compute some ops otherwise when they see a constant operand:
-// `pow(x, 2)` becomes a product, which may differ in the last bit. So no rewrite may
-// bring a constant out of memory and into the sight of such an op.
+// `pow(x, 2)` becomes a product, which may differ in the last bit. So no
+// rewrite may bring a constant out of memory and into the sight of such an op.
 
 #ifndef BERTH_SHRINK_LIFT_FOLDING_H
 #define BERTH_SHRINK_LIFT_FOLDING_H

@@ -27,7 +27,8 @@ public:
 
   /// Adds the op, unless the invariant would break.
   bool add(Description op) {
-    if (!fits(op) || foldsIf(op, [&](Value root) { return derived.contains(root); }))
+    if (!fits(op) ||
+        foldsIf(op, [&](Value root) { return derived.contains(root); }))
       return false;
     Node &node = op.node;
     noteConstants(op);
@@ -37,7 +38,8 @@ public:
     section.ops.push_back(node.origin);
     for (Read &read : node.reads)
       if (read.tensor != none)
-        static_cast<Use &>(read) = this->read(op.roots[read.tensor], read, node);
+        static_cast<Use &>(read) =
+            this->read(op.roots[read.tensor], read, node);
     for (Use &output : node.outputs)
       output = contentsOf(op.roots[output.tensor]).write(node, output);
     graph.nodes.push_back(std::move(node));
@@ -99,14 +101,14 @@ private:
         Contents::boxOf(output, node.extents, type.getShape());
     Reach reach(root, occupancy.aliases);
     const auto *found = written.find(root);
-    bool scatters = found != written.end() && found->second->isFilled() &&
-                    node.isCopy();
-    if ((!box && !scatters) || (found != written.end()
-                     ? found->second->countPieces() > maxPieces
-                     : readMemory.mayOverlap(reach) ||
-                           writtenMemory.mayOverlap(reach) ||
-                           (box->size != type.getShape() &&
-                            holdsData(root, node.origin))))
+    bool scatters =
+        found != written.end() && found->second->isFilled() && node.isCopy();
+    if ((!box && !scatters) ||
+        (found != written.end() ? found->second->countPieces() > maxPieces
+                                : readMemory.mayOverlap(reach) ||
+                                      writtenMemory.mayOverlap(reach) ||
+                                      (box->size != type.getShape() &&
+                                       holdsData(root, node.origin))))
       return false;
 
     auto clashes = [&](const Use &use) {
@@ -125,7 +127,8 @@ private:
            });
   }
 
-  /// Whether the op could give other bits if it saw the values in these buffers.
+  /// Whether the op could give other bits if it saw the values in these
+  /// buffers.
   static bool foldsIf(const Description &op, function_ref<bool(Value)> isSeen) {
     if (op.node.stages.empty())
       return false;
@@ -146,9 +149,9 @@ private:
   void noteConstants(const Description &op) {
     bool isDerived = llvm::all_of(op.node.reads, [&](const Read &read) {
       Value root = read.tensor == none ? Value() : op.roots[read.tensor];
-      return root && (isMemRef(root) ? derived.contains(root) ||
-                                           occupancy.constantIn(root)
-                                     : matchPattern(root, m_Constant()));
+      return root && (isMemRef(root)
+                          ? derived.contains(root) || occupancy.constantIn(root)
+                          : matchPattern(root, m_Constant()));
     });
     for (const Use &output : op.node.outputs) {
       Value root = op.roots[output.tensor];
@@ -294,8 +297,9 @@ bool graph::isOneSection(const FunctionModel &model) {
   FunctionOpInterface function = model.function;
   DataLayout layout = DataLayout::closest(function);
   return function.getFunctionBody().hasOneBlock() &&
-         llvm::all_of(function.front().without_terminator(), [&](Operation &op) {
-           return isTransparent(&op) || isa<memref::DeallocOp>(op) ||
-                  describe(&op, layout);
-         });
+         llvm::all_of(
+             function.front().without_terminator(), [&](Operation &op) {
+               return isTransparent(&op) || isa<memref::DeallocOp>(op) ||
+                      describe(&op, layout);
+             });
 }

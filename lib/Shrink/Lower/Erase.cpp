@@ -11,8 +11,9 @@ using namespace berth::graph;
 /// it has no other users.
 static bool collectIdleUsers(Value buffer, SetVector<Operation *> &users) {
   return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
-    bool isIdle = isa<memref::DeallocOp>(user) ||
-                  (isPlainView(user) && collectIdleUsers(user->getResult(0), users));
+    bool isIdle =
+        isa<memref::DeallocOp>(user) ||
+        (isPlainView(user) && collectIdleUsers(user->getResult(0), users));
     users.insert(user);
     return isIdle;
   });

@@ -7,8 +7,8 @@
 
 namespace berth::graph {
 
-/// Erases `ops`, which have no users, and then the allocations, views, frees and
-/// constants that served only them.
+/// Erases `ops`, which have no users, and then the allocations, views, frees
+/// and constants that served only them.
 void eraseWithOperands(llvm::ArrayRef<mlir::Operation *> ops);
 
 } // namespace berth::graph

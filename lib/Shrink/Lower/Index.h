@@ -1,5 +1,5 @@
-// Sums of multiples of index values. They stay symbolic until an op needs one, so
-// that a position in a window that slides with it comes out as a constant.
+// Sums of multiples of index values. They stay symbolic until an op needs one,
+// so that a position in a window that slides with it comes out as a constant.
 
 #ifndef BERTH_SHRINK_LOWER_INDEX_H
 #define BERTH_SHRINK_LOWER_INDEX_H

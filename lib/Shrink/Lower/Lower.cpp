@@ -18,7 +18,8 @@ struct Body {
       int64_t factor = 0;
       // Tiles are carried over between ranges that only look alike, so they are
       // checked here. Nodes are right without them.
-      if (std::optional<Loop> loop = makeLoop(this->nest.axes, tiles.choice, factor))
+      if (std::optional<Loop> loop =
+              makeLoop(this->nest.axes, tiles.choice, factor))
         if (std::optional<Nest> body =
                 this->nest.enter(std::make_shared<Loop>(std::move(*loop))))
           inner.emplace_back(std::move(*body), tiles.inner);
@@ -59,7 +60,8 @@ private:
   static void shareConstants(Operation *last, Operation *next) {
     DenseMap<Attribute, Value> known;
     SmallVector<arith::ConstantOp> constants;
-    for (Operation *op = last->getNextNode(); op != next; op = op->getNextNode())
+    for (Operation *op = last->getNextNode(); op != next;
+         op = op->getNextNode())
       op->walk([&](arith::ConstantOp constant) {
         if (!constant->getParentOfType<linalg::LinalgOp>())
           constants.push_back(constant);
@@ -80,9 +82,9 @@ private:
                           function_ref<void(int, const Body *)> visit) {
     auto next = body.inner.begin();
     for (int position = body.nest.begin; position < body.nest.end;) {
-      const Body *loop = next != body.inner.end() && next->nest.begin == position
-                             ? &*next++
-                             : nullptr;
+      const Body *loop =
+          next != body.inner.end() && next->nest.begin == position ? &*next++
+                                                                   : nullptr;
       visit(position, loop);
       position = loop ? loop->nest.end : position + 1;
     }
@@ -182,8 +184,9 @@ private:
     if (graph.tensors[last].role == Tensor::Role::Output)
       store.buffer = graph.tensors[last].value;
     else
-      store.buffer = newBuffer(
-          tensor, store.shape.empty() ? graph.tensors[tensor].shape : store.shape);
+      store.buffer =
+          newBuffer(tensor, store.shape.empty() ? graph.tensors[tensor].shape
+                                                : store.shape);
     fillWithBorder(tensor, store.buffer);
     moveCarried(nest, tensor, /*out=*/false);
   }
@@ -218,8 +221,8 @@ private:
       if (isInner) {
         spans[i] = enterSlide(*loop, trip, part, shape[i]);
         kept.offset = kept.offset + spans[i].begin * kept.strides[i];
-        window.offset =
-            window.offset + (spans[i].begin - store.begin[i]) * window.strides[i];
+        window.offset = window.offset +
+                        (spans[i].begin - store.begin[i]) * window.strides[i];
       }
       isInner |= part.carried != 0;
     }
@@ -235,14 +238,14 @@ private:
     int64_t highest = loop.lastTrip * slide.rate + slide.begin;
     int64_t first = std::max(
         loop.firstTrip, llvm::divideFloorSigned(-slide.end(), slide.rate) + 1);
-    int64_t last = std::min(
-        loop.lastTrip,
-        llvm::divideFloorSigned(extent - 1 - slide.begin, slide.rate));
+    int64_t last =
+        std::min(loop.lastTrip,
+                 llvm::divideFloorSigned(extent - 1 - slide.begin, slide.rate));
 
     Value runs;
     auto require = [&](arith::CmpIPredicate predicate, int64_t bound) {
-      Value holds = arith::CmpIOp::create(builder, predicate, trip.write(builder),
-                                          Index(bound).write(builder));
+      Value holds = arith::CmpIOp::create(
+          builder, predicate, trip.write(builder), Index(bound).write(builder));
       runs = runs ? arith::AndIOp::create(builder, runs, holds) : holds;
     };
     if (first > loop.firstTrip) {
@@ -260,7 +263,8 @@ private:
       return {0, 1};
     if (lowest < 0) {
       Value low = begin.write(builder);
-      begin = Index(arith::MaxSIOp::create(builder, low, Index(0).write(builder)));
+      begin =
+          Index(arith::MaxSIOp::create(builder, low, Index(0).write(builder)));
     }
     if (highest + slide.length > extent) {
       Value high = end.write(builder);
@@ -347,9 +351,9 @@ private:
         bool isSettled = read.kind == Read::Kind::Start ||
                          (read.kind == Read::Kind::Gather &&
                           graph.tensors[read.tensor].isGiven());
-        reads.push_back(isSettled ? Operand()
-                                  : operandOf(read, axes.ofRead(position, index),
-                                              spans));
+        reads.push_back(
+            isSettled ? Operand()
+                      : operandOf(read, axes.ofRead(position, index), spans));
       }
       for (auto [index, output] : llvm::enumerate(node.outputs))
         outputs.push_back(

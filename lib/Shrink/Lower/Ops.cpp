@@ -46,10 +46,12 @@ static bool isWhole(Value base, const Index &offset, ArrayRef<Index> sizes,
 Value OpWriter::writeView(Value base, const Index &offset,
                           ArrayRef<Index> sizes, ArrayRef<int64_t> strides) {
   auto type = cast<MemRefType>(base.getType());
-  SmallVector<int64_t> shape = llvm::map_to_vector(sizes, [](const Index &size) {
-    return size.asConstant().value_or(ShapedType::kDynamic);
-  });
-  if (type.getShape() == ArrayRef(shape) && isWhole(base, offset, sizes, strides))
+  SmallVector<int64_t> shape =
+      llvm::map_to_vector(sizes, [](const Index &size) {
+        return size.asConstant().value_or(ShapedType::kDynamic);
+      });
+  if (type.getShape() == ArrayRef(shape) &&
+      isWhole(base, offset, sizes, strides))
     return base;
 
   Index start = offset;
@@ -57,8 +59,9 @@ Value OpWriter::writeView(Value base, const Index &offset,
       ShapedType::isStatic(own))
     start = start + own;
   else
-    start = start + Index(memref::ExtractStridedMetadataOp::create(builder, base)
-                              .getOffset());
+    start =
+        start + Index(memref::ExtractStridedMetadataOp::create(builder, base)
+                          .getOffset());
   // A dimension of size 1 gets the stride that it has in a dense buffer.
   SmallVector<int64_t> steps(strides);
   int64_t dense = 1;
@@ -71,19 +74,21 @@ Value OpWriter::writeView(Value base, const Index &offset,
       builder.getContext(), start.asConstant().value_or(ShapedType::kDynamic),
       steps);
   auto view = MemRefType::get(shape, type.getElementType(), layout);
-  if (start.asConstant() == 0 && memref::isStaticShapeAndContiguousRowMajor(view))
+  if (start.asConstant() == 0 &&
+      memref::isStaticShapeAndContiguousRowMajor(view))
     view = MemRefType::get(shape, type.getElementType());
   OpFoldResult first = start.fold(builder);
   return memref::ReinterpretCastOp::create(
       builder, view, base, first,
-      llvm::map_to_vector(sizes,
-                          [&](const Index &size) { return size.fold(builder); }),
+      llvm::map_to_vector(
+          sizes, [&](const Index &size) { return size.fold(builder); }),
       getAsIndexOpFoldResult(builder.getContext(), steps));
 }
 
-/// A memref of any size that takes one element. Without `scalar`, only its shape
-/// means anything.
-Value OpWriter::writeRepeated(Type element, Value scalar, ArrayRef<Index> sizes) {
+/// A memref of any size that takes one element. Without `scalar`, only its
+/// shape means anything.
+Value OpWriter::writeRepeated(Type element, Value scalar,
+                              ArrayRef<Index> sizes) {
   Value cell = writeAlloc(builder, builder.getLoc(), policy,
                           MemRefType::get({}, element));
   if (scalar)
@@ -155,9 +160,11 @@ void OpWriter::writeCopy(ArrayRef<Span> spans, const Operand &from,
              isAll(to, target)) {
     memref::CopyOp::create(builder, from.base, to.base);
   } else if (llvm::is_contained(source, 0)) {
-    Node node = makeCopy(Shape(spans.size(), 2), {}, {{0, to.strides}}, nullptr);
+    Node node =
+        makeCopy(Shape(spans.size(), 2), {}, {{0, to.strides}}, nullptr);
     SmallVector<Span> moving(spans);
-    for (auto [span, stride, extent] : llvm::zip(moving, to.strides, node.extents))
+    for (auto [span, stride, extent] :
+         llvm::zip(moving, to.strides, node.extents))
       if (!stride)
         span.size = extent = 1;
     writeGeneric({node, moving, from, to});
@@ -199,8 +206,9 @@ void OpWriter::writeBody(const Part &part, ArrayRef<Value> reads,
         mapping.map(argument, value);
     SmallVector<linalg::IndexOp> indices;
     for (Operation &op : stage.body->without_terminator())
-      builder.clone(op, mapping)->walk(
-          [&](linalg::IndexOp index) { indices.push_back(index); });
+      builder.clone(op, mapping)->walk([&](linalg::IndexOp index) {
+        indices.push_back(index);
+      });
     SmallVector<Value, 1> &yielded = results.emplace_back();
     for (Value value : stage.body->getTerminator()->getOperands())
       yielded.push_back(mapping.lookupOrDefault(value));
@@ -245,9 +253,10 @@ void OpWriter::writeGeneric(const Part &part) {
         llvm::none_of(maps, [&](AffineMap map) {
           return map.isFunctionOfDim(dimension);
         }))
-      add(inputs, {writeRepeated(builder.getI8Type(), {}, part.spans[loop].size),
-                   AffineMap::get(loops.size(), 0,
-                                  builder.getAffineDimExpr(dimension))});
+      add(inputs,
+          {writeRepeated(builder.getI8Type(), {}, part.spans[loop].size),
+           AffineMap::get(loops.size(), 0,
+                          builder.getAffineDimExpr(dimension))});
   for (const Operand &output : part.outputs)
     add(outputs, writeOperand(output, part.spans, loops));
   auto iterators = llvm::map_to_vector(loops, [&](unsigned loop) {
@@ -269,13 +278,15 @@ void OpWriter::writeGeneric(const Part &part) {
       Index position = operand.offset;
       for (auto [dimension, loop] : llvm::enumerate(loops))
         if (int64_t stride = operand.strides[loop])
-          position = position +
-                     Index(linalg::IndexOp::create(builder, dimension)) * stride;
+          position =
+              position +
+              Index(linalg::IndexOp::create(builder, dimension)) * stride;
       reads.push_back(position.write(builder));
     }
     writeBody(part, reads, arguments.take_back(outputs.size()), views);
   };
-  auto op = linalg::GenericOp::create(builder, inputs, outputs, maps, iterators, body);
+  auto op = linalg::GenericOp::create(builder, inputs, outputs, maps, iterators,
+                                      body);
   if (isa_and_nonnull<linalg::GenericOp>(node.origin))
     op->setDiscardableAttrs(node.origin->getDiscardableAttrDictionary());
 }

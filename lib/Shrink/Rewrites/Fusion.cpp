@@ -1,5 +1,6 @@
 // Fuses elementwise nodes into their readers, from the last to the first, so
-// that the branches of a diamond have become one reader when its top is reached.
+// that the branches of a diamond have become one reader when its top is
+// reached.
 
 #include "Shrink/Rewrites/Editor.h"
 #include "Shrink/Rewrites/Inline.h"
@@ -31,7 +32,8 @@ static Operation *conversionOf(const Node &node) {
              : nullptr;
 }
 
-/// Named products convert their operands to the type of their output, as signed.
+/// Named products convert their operands to the type of their output, as
+/// signed.
 static bool convertsByItself(const Node &reader, Operation *conversion,
                              const Graph &graph) {
   if (!isa<arith::ExtFOp, arith::TruncFOp, arith::ExtSIOp, arith::SIToFPOp>(
@@ -63,8 +65,8 @@ static std::optional<Node> fuse(const Node &producer, const Node &reader,
   // Code generators look for named products and windows, but not for sums.
   bool keepsName = reader.named && !reader.isElementwise() &&
                    !isa<linalg::ReduceOp>(reader.origin);
-  if (!isWeight && (keepsName ||
-       uses * product(reader.extents) > product(producer.extents)))
+  if (!isWeight &&
+      (keepsName || uses * product(reader.extents) > product(producer.extents)))
     return std::nullopt;
   return inlineProducer(reader, producer, /*maySplit=*/true,
                         isWeight && reader.named &&
@@ -77,7 +79,8 @@ static void fuseOnce(Graph &graph) {
     std::optional<int> output = editor.soleOutputOf(position);
     Node producer = output ? editor[position] : Node();
     if (!output || !producer.isElementwise() || producer.asserts ||
-        producer.fastMath || llvm::any_of(producer.reads, [&](const Read &read) {
+        producer.fastMath ||
+        llvm::any_of(producer.reads, [&](const Read &read) {
           return read.kind == Read::Kind::Gather &&
                  !graph.tensors[read.tensor].isGiven();
         }))

@@ -23,9 +23,8 @@ static bool redirect(Editor &editor, Node copy) {
     auto move = [&](Use &use) {
       if (use.tensor != from.tensor)
         return true;
-      std::optional<Coordinates> coordinates =
-          locateIn(node, use, from, copy.extents,
-                   !node.named || node.isElementwise());
+      std::optional<Coordinates> coordinates = locateIn(
+          node, use, from, copy.extents, !node.named || node.isElementwise());
       if (coordinates)
         use = {compose(to, *coordinates, node.extents.size()), to.tensor};
       return coordinates.has_value();

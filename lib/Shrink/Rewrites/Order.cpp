@@ -1,10 +1,11 @@
 // Orders nodes by dynamic programming over the sets of those that have run: the
 // load between two nodes depends on that set alone.
 //
-// A set is a prefix of a first order and some of the next 64 nodes, and only the
-// best sets of each size are kept. The peak is the least possible where neither
-// limit is reached: in a small graph, and in a chain of small ones. Among equal
-// peaks, lower loads elsewhere win, since tiles may remove the peak.
+// A set is a prefix of a first order and some of the next 64 nodes, and only
+// the best sets of each size are kept. The peak is the least possible where
+// neither limit is reached: in a small graph, and in a chain of small ones.
+// Among equal peaks, lower loads elsewhere win, since tiles may remove the
+// peak.
 
 #include "Shrink/Graph/Costs.h"
 #include "Shrink/Rewrites/Rewrites.h"
@@ -22,8 +23,8 @@ constexpr size_t maxSets = 100'000, leastWidth = 16;
 namespace {
 struct Done {
   bool contains(int position) const {
-    return position < prefix ||
-           (position < prefix + lookahead && (ahead >> (position - prefix) & 1));
+    return position < prefix || (position < prefix + lookahead &&
+                                 (ahead >> (position - prefix) & 1));
   }
   Done with(int position) const {
     uint64_t bits = ahead | uint64_t(1) << (position - prefix);

@@ -1,6 +1,6 @@
 // The dimensions along which each tensor can be cut: the finest ones that every
-// use of it respects. They need not be the ones that the program gave it, which is
-// how tiles pass through reshapes.
+// use of it respects. They need not be the ones that the program gave it, which
+// is how tiles pass through reshapes.
 
 #ifndef BERTH_SHRINK_TILES_AXES_H
 #define BERTH_SHRINK_TILES_AXES_H

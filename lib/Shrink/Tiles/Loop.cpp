@@ -137,7 +137,8 @@ private:
     cut.rate = *rate;
     cut.begin = divideCeilSigned(window.begin - first.end() + 1, first.rate);
     cut.length = std::max<int64_t>(
-        1, divideCeilSigned(window.end() - first.begin, first.rate) - cut.begin);
+        1,
+        divideCeilSigned(window.end() - first.begin, first.rate) - cut.begin);
     return cut;
   }
 
@@ -155,7 +156,8 @@ private:
       return along(loop.axis, loop.tile);
     if (const Window *window = find(node.outputs.front().tensor);
         window && window->rate) {
-      std::optional<Cut> cut = cutFor(node, axes.ofOutput(position, 0), *window);
+      std::optional<Cut> cut =
+          cutFor(node, axes.ofOutput(position, 0), *window);
       if (cut)
         cut->length = cut->rate;
       return cut;
@@ -168,8 +170,9 @@ private:
         if (!window || window->dimension == none ||
             indexing.dimensions[axis] != window->dimension)
           continue;
-        std::optional<int64_t> rate = divide(
-            window->rate, indexing.coordinates[window->dimension].strides[axis]);
+        std::optional<int64_t> rate =
+            divide(window->rate,
+                   indexing.coordinates[window->dimension].strides[axis]);
         return rate ? std::optional(along(axis, *rate)) : std::nullopt;
       }
     }
@@ -247,11 +250,10 @@ private:
 
     for (auto [index, output] : llvm::enumerate(node.outputs)) {
       const Indexing &indexing = axes.ofOutput(position, index);
-      Window &window =
-          widen(output.tensor,
-                cut.share.loop == none
-                    ? windowOf(node, cut, indexing, dimensions[index])
-                    : windowOf(node, cut, indexing));
+      Window &window = widen(
+          output.tensor, cut.share.loop == none
+                             ? windowOf(node, cut, indexing, dimensions[index])
+                             : windowOf(node, cut, indexing));
       window.carried |= cut.rolls;
     }
     for (auto [index, read] : llvm::enumerate(node.reads)) {
@@ -310,7 +312,8 @@ private:
     share.trips = std::max<int64_t>(0, last - first + 1);
     share.length = std::min(cut.length, extent);
     share.iterations =
-        sumClamped(cut.rate * first + cut.end(), cut.rate, share.trips, extent) -
+        sumClamped(cut.rate * first + cut.end(), cut.rate, share.trips,
+                   extent) -
         sumClamped(cut.rate * first + cut.begin, cut.rate, share.trips, extent);
   }
 

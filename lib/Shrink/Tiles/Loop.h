@@ -1,13 +1,14 @@
 // A loop that runs consecutive nodes piece by piece.
 //
-// Its last node is cut into tiles along one of its loops. What each tile needs is
-// traced back through the uses, which cuts the other nodes. A tensor that is made
-// and dies within the loop then needs only a window. Where windows overlap, either
-// the overlap is computed again, or the loop *rolls*: each node computes only what
-// is new, and the overlap is carried to the next trip, as in a line buffer.
+// Its last node is cut into tiles along one of its loops. What each tile needs
+// is traced back through the uses, which cuts the other nodes. A tensor that is
+// made and dies within the loop then needs only a window. Where windows
+// overlap, either the overlap is computed again, or the loop *rolls*: each node
+// computes only what is new, and the overlap is carried to the next trip, as in
+// a line buffer.
 //
-// A loop cuts at most one loop of each node and one dimension of each tensor, so
-// nested loops that cut different ones can be worked out apart.
+// A loop cuts at most one loop of each node and one dimension of each tensor,
+// so nested loops that cut different ones can be worked out apart.
 
 #ifndef BERTH_SHRINK_TILES_LOOP_H
 #define BERTH_SHRINK_TILES_LOOP_H

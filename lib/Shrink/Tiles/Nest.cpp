@@ -91,9 +91,10 @@ Shape Nest::carriedShape(int tensor) const {
 int64_t Nest::bytesOf(int tensor) const {
   if (around.empty())
     return axes.graph.bytesOf(tensor);
-  return holds(tensor) ? axes.graph.bytesOf(
-                             tensor, product(storedShape(tensor, around.size())))
-                       : 0;
+  return holds(tensor)
+             ? axes.graph.bytesOf(tensor,
+                                  product(storedShape(tensor, around.size())))
+             : 0;
 }
 
 SmallVector<Share, 3> Nest::sharesOf(int position) const {

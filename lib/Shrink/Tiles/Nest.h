@@ -1,9 +1,10 @@
-// The body of some nested loops, or with none the whole graph: what is stored in
-// it, and what that costs. The search and the lowering both ask this one model.
+// The body of some nested loops, or with none the whole graph: what is stored
+// in it, and what that costs. The search and the lowering both ask this one
+// model.
 //
-// A tensor is stored in the innermost body that it is local to. The overlap that a
-// rolling loop carries is a buffer of its own outside that loop, so that the window
-// is live only while it is worked on.
+// A tensor is stored in the innermost body that it is local to. The overlap
+// that a rolling loop carries is a buffer of its own outside that loop, so that
+// the window is live only while it is worked on.
 
 #ifndef BERTH_SHRINK_TILES_NEST_H
 #define BERTH_SHRINK_TILES_NEST_H

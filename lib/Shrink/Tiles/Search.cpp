@@ -9,9 +9,11 @@ using namespace berth::graph;
 constexpr int maxNodesInLoop = 96;
 constexpr int64_t maxTrips = int64_t(1) << 22;
 constexpr size_t maxDepth = 3, maxTracedNodes = 400'000;
-/// For one end: the starts that are tried for less live data, and for less time.
+/// For one end: the starts that are tried for less live data, and for less
+/// time.
 constexpr int maxLighterStarts = 8, maxFasterStarts = 4;
-/// No more is tried for a range whose loops add less than this part of its time.
+/// No more is tried for a range whose loops add less than this part of its
+/// time.
 constexpr double negligible = 0.002;
 /// How near `smallest` comes to the lowest room that it could fit.
 constexpr double precision = 1.01;
@@ -41,8 +43,8 @@ struct Search::Family {
 
 static size_t signatureOf(const Axes &axes, int position) {
   const Node &node = axes.graph.nodes[position];
-  llvm::hash_code code = llvm::hash_combine(
-      ArrayRef(node.extents), int64_t(node.cost), node.asserts);
+  llvm::hash_code code = llvm::hash_combine(ArrayRef(node.extents),
+                                            int64_t(node.cost), node.asserts);
   auto near = [&](int other) {
     return std::clamp(other - position, -maxNodesInLoop, maxNodesInLoop);
   };
@@ -91,9 +93,8 @@ static SmallVector<int64_t, 16> tilesFor(int64_t extent, int64_t unit) {
   for (int64_t tile = unit; tile < extent;) {
     int64_t trips = llvm::divideCeil(extent, tile);
     int64_t even = llvm::alignTo(llvm::divideCeil(extent, trips), unit);
-    for (int64_t fewer = trips; fewer > 1 && fewer * 4 > trips * 3 &&
-                                trips - fewer < 64;
-         --fewer) {
+    for (int64_t fewer = trips;
+         fewer > 1 && fewer * 4 > trips * 3 && trips - fewer < 64; --fewer) {
       if (extent % (fewer * unit) == 0) {
         even = extent / fewer;
         break;
@@ -175,8 +176,8 @@ std::optional<Tiling> Search::tryNested(Family &family, int64_t room,
     return std::nullopt;
   // The smallest tile that leaves time for the inner loops is likeliest to fit.
   constexpr double outerShare = 0.8;
-  size_t index = *llvm::partition_point(
-      llvm::seq(family.tiles.size()), [&](size_t index) {
+  size_t index =
+      *llvm::partition_point(llvm::seq(family.tiles.size()), [&](size_t index) {
         const Nest *body = bodyOf(family, index);
         return body && family.addedBy(*body) > outerShare * limit;
       });
@@ -227,11 +228,11 @@ static void shift(std::vector<Tiles> &loops, int distance) {
 
 std::optional<Tiling> Search::recall(int begin, int end, int64_t room,
                                      double limit) {
-  std::vector<Answer> &known = answers[llvm::hash_value(
-      ArrayRef(signatures).slice(begin, end - begin))];
+  std::vector<Answer> &known =
+      answers[llvm::hash_value(ArrayRef(signatures).slice(begin, end - begin))];
   auto settles = [&](const Answer &answer) {
-    return room <= answer.room &&
-           (answer.tiling ? answer.tiling->peak <= room : limit <= answer.limit);
+    return room <= answer.room && (answer.tiling ? answer.tiling->peak <= room
+                                                 : limit <= answer.limit);
   };
   auto answer = llvm::find_if(known, settles);
   if (answer == known.end()) {
@@ -346,9 +347,11 @@ Tiling Search::smallest(double limit, int64_t enough,
     std::optional<double> failed;
     while (best.peak > std::max(enough, base)) {
       auto reached = double(best.peak - base);
-      if (failed && reached <= precision * *failed + double(axes.graph.alignment))
+      if (failed &&
+          reached <= precision * *failed + double(axes.graph.alignment))
         break;
-      double above = failed ? std::sqrt((*failed + 1) * reached) : step * reached;
+      double above =
+          failed ? std::sqrt((*failed + 1) * reached) : step * reached;
       int64_t room =
           std::clamp(base + int64_t(std::ceil(above)), enough, best.peak - 1);
       if (std::optional<Tiling> found = fit(room, tighter))

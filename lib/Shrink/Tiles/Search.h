@@ -1,10 +1,10 @@
 // Finds the fastest loops with which a graph fits a given room.
 //
 // The nodes keep their order, so this is a shortest path over the gaps between
-// them: a step is one node or one loop, and may be taken if its load fits. A loop
-// gets the largest tile that fits. If none does, or only a slow one, its body is
-// searched in the same way. Few starts are tried for each end, so the time is
-// linear in the nodes, and no answer is proven best.
+// them: a step is one node or one loop, and may be taken if its load fits. A
+// loop gets the largest tile that fits. If none does, or only a slow one, its
+// body is searched in the same way. Few starts are tried for each end, so the
+// time is linear in the nodes, and no answer is proven best.
 
 #ifndef BERTH_SHRINK_TILES_SEARCH_H
 #define BERTH_SHRINK_TILES_SEARCH_H
