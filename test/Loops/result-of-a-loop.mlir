@@ -1,7 +1,7 @@
 // The result is in one slot or the other, so it is copied out once: the arena
 // and the result are the only allocations, however long the loop runs.
 
-// RUN: %allocates 2 %s
+// RUN: %allocates 2 %s -O1
 // RUN: berth run %s 2>&1 | grep "= 1024 1024 1024 1024"
 
 func.func @main() -> tensor<4xi32> {

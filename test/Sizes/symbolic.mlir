@@ -1,7 +1,7 @@
 // %a has n elements and %b has m, and they are never live together. So the
 // arena is as large as the larger of the two, beside the n * m of %c.
 
-// DEFINE: %{run} = berth run --check --align 4 %s --input %t.n.npy --input %t.m.npy
+// DEFINE: %{run} = berth run -O1 --check --align 4 %s --input %t.n.npy --input %t.m.npy
 // RUN: %npy write %t.n.npy '<i8' '' 100
 // RUN: %npy write %t.m.npy '<i8' '' 7
 // RUN: %{run} 2>&1 | FileCheck %s
@@ -12,7 +12,7 @@
 // (100 + 700) * 4 bytes, and 4 for the alignment.
 // CHECK: {{^}}planned 3.13 KiB at the peak, in 1 allocation
 
-// RUN: berth compile %s -o %t --json - | %plan 'arena_bytes is None and not proven' \
+// RUN: berth compile -O1 %s -o %t --json - | %plan 'arena_bytes is None and not proven' \
 // RUN:   'a.placement == b.placement == c.placement == "symbolic"'
 // RUN: berth verify %t 2>&1 | grep "3 buffers: none overlaps"
 
@@ -21,7 +21,7 @@
 // RUN: %exits 1 berth verify %t.bad 2>&1 | grep "overlaps buffer '.' while both are live"
 
 // With bounds, everything is fixed: (10 + 10 * 8) * 4 bytes.
-// RUN: berth compile %s --align 4 --bound 0=10 --bound 1=8 -o %t.fixed --json - | %plan \
+// RUN: berth compile -O1 %s --align 4 --bound 0=10 --bound 1=8 -o %t.fixed --json - | %plan \
 // RUN:   'arena_bytes == 360 and proven' 'a.placement == b.placement == c.placement == "fixed"'
 // RUN: %npy write %t.m.npy '<i8' '' 8
 // RUN: berth run --check %t.fixed --input %t.n.npy --input %t.m.npy | grep -x 3
