@@ -112,7 +112,8 @@ private:
       }
       plan = place(module, options);
     }
-    if ((hasFailed = failed(plan))) {
+    hasFailed = failed(plan);
+    if (hasFailed) {
       replay(made.diagnostics);
       return std::nullopt;
     }
@@ -220,10 +221,12 @@ private:
                           savings.time.ratio()});
     };
     add(chosen);
-    std::optional<Attempt> least;
-    if (original && (least = smallest(OptLevel::Oz))) {
+    std::optional<Attempt> least =
+        original ? smallest(OptLevel::Oz) : std::nullopt;
+    if (least) {
       add(*least);
-      add(*(least = leastOfAll(std::move(*least))));
+      least = leastOfAll(std::move(*least));
+      add(*least);
     }
     for (int64_t load = INT64_MAX; least && load > least->load;) {
       std::optional<Attempt> made = attempt(

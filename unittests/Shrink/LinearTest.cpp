@@ -32,6 +32,7 @@ protected:
   }
 
   static constexpr int cases = 5000;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random{1};
 };
 

@@ -55,6 +55,7 @@ static int64_t leastPeakOf(const Graph &graph) {
 
 TEST(Order, HasTheLeastPeakInASmallGraph) {
   mlir::MLIRContext context;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random(1);
   int lowered = 0;
   for (int i = 0; i < 60; ++i) {

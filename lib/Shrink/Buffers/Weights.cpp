@@ -59,9 +59,12 @@ public:
         failed(type.getStridesAndOffset(walk.strides, walk.offset)) ||
         walk.offset < 0)
       return false;
-    for (auto [stride, size] : llvm::zip(walk.strides, type.getShape()))
-      if ((stride = size == 1 ? 0 : stride) < 0)
+    for (auto [stride, size] : llvm::zip(walk.strides, type.getShape())) {
+      if (size == 1)
+        stride = 0;
+      if (stride < 0)
         return false;
+    }
     std::optional<Coordinates> coordinates =
         locate(walk, type.getShape(), node.outputs.front(), node.extents);
     if (coordinates)

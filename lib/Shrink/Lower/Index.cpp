@@ -13,8 +13,10 @@ Index Index::operator+(const Index &other) const {
         sum.terms, [&](const auto &term) { return term.first == value; });
     if (found == sum.terms.end())
       sum.terms.emplace_back(value, factor);
-    else if (!(found->second += factor))
+    else if (found->second == -factor)
       sum.terms.erase(found);
+    else
+      found->second += factor;
   }
   return sum;
 }
