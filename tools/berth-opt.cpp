@@ -10,6 +10,7 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);
+  berth::registerDialects(registry);
   mlir::registerAllPasses();
   berth::registerPasses();
   return mlir::asMainReturnCode(

@@ -13,18 +13,32 @@ class Flag<string name, string flag>
 def Smallest : Option<"smallest", "smallest", "bool", "false",
                       "As -Oz of berth compile">;
 
+def ImportPass : Pass<"berth-import", "mlir::ModuleOp"> {
+  let summary = "Turn onnx-mlir's ops into Berth's and upstream's";
+  let description = [{
+    Takes the `krnl` ops for sequences, pools, constants, copies and regions, by
+    their names. Other ops stay. `berth-bufferize` starts with this.
+  }];
+  let options = [Flag<"align", "align">];
+  let dependentDialects = [
+    "berth::BerthDialect", "mlir::cf::ControlFlowDialect",
+    "mlir::linalg::LinalgDialect", "mlir::scf::SCFDialect",
+    "mlir::vector::VectorDialect"
+  ];
+}
+
 def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
   let summary = "Turn TOSA and tensors into memrefs";
   let description = [{
     Lowers TOSA and elementwise ops to linalg, then runs one-shot bufferization
     with identity layouts. A public function leaves its tensor arguments alone,
     and gives a caller from outside a distinct allocation for each result.
-    Nothing is freed. An op on tensors without a `BufferizableOpInterface` is an
-    error.
+    Sequences become buffers, and free their own elements; nothing else is freed.
+    An op on tensors without a `BufferizableOpInterface` is an error.
   }];
   let options = [
-    Flag<"align", "align">, Flag<"entry", "entry">, Flag<"donate", "donate">,
-    Flag<"dma", "dma">
+    Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
+    Flag<"donate", "donate">, Flag<"dma", "dma">
   ];
 }
 

@@ -12,7 +12,8 @@ using namespace berth;
 
 static bool isOpaque(Type type) {
   return !isa<BaseMemRefType, IntegerType, IndexType, FloatType, ComplexType,
-              VectorType>(type);
+              VectorType>(type) &&
+         type.getDialect().getNamespace() != "berth";
 }
 
 SmallVector<Value> berth::addressesFrom(Operation *op) {

@@ -1,5 +1,6 @@
 #include "Analysis/Program.h"
 
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -37,7 +38,7 @@ void Program::collect(ModuleOp module) {
     if (auto nested = dyn_cast<ModuleOp>(op))
       collect(nested);
     auto function = dyn_cast<FunctionOpInterface>(op);
-    if (!function || function.isExternal())
+    if (!function || function.isExternal() || op.hasAttr(marks::counted))
       continue;
     FunctionModel &model =
         *models.emplace_back(std::make_unique<FunctionModel>(function));
@@ -50,6 +51,8 @@ void Program::collect(ModuleOp module) {
 
 void Program::findReferences(ModuleOp module) {
   module.walk([&](Operation *op) {
+    if (op->getName().getStringRef() == marks::krnlEntry)
+      return;
     auto note = [&](SymbolRefAttr name) {
       Operation *symbol = symbols.lookupNearestSymbolFrom(op, name);
       if (!isa_and_nonnull<FunctionOpInterface>(symbol))
@@ -95,6 +98,11 @@ CallEffects Program::effectsOf(CallOpInterface call) {
   CallEffects effects;
   effects.arguments.resize(call.getArgOperands().size());
   effects.results.resize(call->getNumResults());
+  if (auto role = call->getAttrOfType<StringAttr>(marks::counted)) {
+    for (CallEffects::Result &result : effects.results)
+      (role == marks::handsOver ? result.handed : result.unknown) = true;
+    return effects;
+  }
   for (Operation *callee : calleesOf(call)) {
     FunctionModel *model = modelOf.lookup(callee);
     if (model && model->effects.arguments.size() == effects.arguments.size() &&

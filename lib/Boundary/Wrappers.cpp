@@ -1,5 +1,6 @@
 #include "Boundary/Wrappers.h"
 
+#include "Plan/Marks.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 
 using namespace mlir;
@@ -7,6 +8,9 @@ using namespace berth;
 
 References::References(ModuleOp module) {
   module.walk([&](Operation *op) {
+    // It stands for a caller from outside.
+    if (op->getName().getStringRef() == marks::krnlEntry)
+      return;
     op->getAttrDictionary().walk([&](SymbolRefAttr name) {
       if (Operation *symbol = symbols.lookupNearestSymbolFrom(op, name))
         users[symbol].insert(op);
@@ -20,16 +24,13 @@ ArrayRef<Operation *> References::to(Operation *symbol) const {
                               : found->second.getArrayRef();
 }
 
-func::ReturnOp References::moveBodyAside(func::FuncOp function) {
-  OpBuilder builder(function);
-  Location location = function.getLoc();
-  auto body =
-      func::FuncOp::create(location, (function.getName() + ".body").str(),
-                           function.getFunctionType());
-  body.setPrivate();
-  body.getBody().takeBody(function.getBody());
+func::FuncOp References::standIn(func::FuncOp function, StringRef suffix) {
+  auto inner = func::FuncOp::create(function.getLoc(),
+                                    (function.getName() + suffix).str(),
+                                    function.getFunctionType());
+  inner.setPrivate();
   StringAttr name = symbols.getSymbolTable(function->getParentOp())
-                        .insert(body, function->getIterator());
+                        .insert(inner, function->getIterator());
   for (Operation *user : to(function)) {
     AttrTypeReplacer replacer;
     replacer.addReplacement(
@@ -41,11 +42,25 @@ func::ReturnOp References::moveBodyAside(func::FuncOp function) {
         });
     replacer.replaceElementsIn(user);
   }
+  return inner;
+}
 
-  builder.setInsertionPointToStart(function.addEntryBlock());
-  auto call =
-      func::CallOp::create(builder, location, body, function.getArguments());
-  return func::ReturnOp::create(builder, location, call.getResults());
+static func::ReturnOp writeOnlyCall(func::FuncOp caller, func::FuncOp callee) {
+  auto builder = ImplicitLocOpBuilder::atBlockBegin(caller.getLoc(),
+                                                    caller.addEntryBlock());
+  auto call = func::CallOp::create(builder, callee, caller.getArguments());
+  return func::ReturnOp::create(builder, call.getResults());
+}
+
+func::ReturnOp References::moveBodyAside(func::FuncOp function) {
+  func::FuncOp body = standIn(function, ".body");
+  body.getBody().takeBody(function.getBody());
+  return writeOnlyCall(function, body);
+}
+
+func::CallOp References::callThroughNewFunction(func::FuncOp function) {
+  return cast<func::CallOp>(
+      writeOnlyCall(standIn(function, ".call"), function)->getPrevNode());
 }
 
 bool berth::isExported(FunctionOpInterface function) {

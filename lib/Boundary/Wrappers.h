@@ -20,7 +20,14 @@ public:
   /// refers to instead. `function` only calls that; this gives its return.
   mlir::func::ReturnOp moveBodyAside(mlir::func::FuncOp function);
 
+  /// Has the module refer to a private function instead, which only calls
+  /// `function`. This gives that call.
+  mlir::func::CallOp callThroughNewFunction(mlir::func::FuncOp function);
+
 private:
+  mlir::func::FuncOp standIn(mlir::func::FuncOp function,
+                             llvm::StringRef suffix);
+
   mlir::SymbolTableCollection symbols;
   llvm::DenseMap<mlir::Operation *, llvm::SetVector<mlir::Operation *>> users;
 };

@@ -129,7 +129,7 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   return success();
 }
 
-LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options) {
+LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options, function_ref<LogicalResult()> onMemRefs) {
   const Policy &policy = options.policy;
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
@@ -142,6 +142,8 @@ LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options) {
   if (tensors.wasInterrupted() && failed(bufferizeTensors(module, policy)))
     return failure();
   expandClones(module, policy);
+  if (failed(onMemRefs()))
+    return failure();
   flattenLayouts(module, policy);
   separatePublicResults(module, *entry, options);
   if (options.dma == Dma::Copy)

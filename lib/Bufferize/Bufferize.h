@@ -17,8 +17,10 @@ void expandBeforeLinalg(mlir::ModuleOp module);
 /// Leaves no tensor and frees nothing. Signatures get identity layouts. A
 /// public function leaves its tensor arguments alone, and gives a caller from
 /// outside a distinct allocation for each result, unless they are donated.
+/// `onMemRefs` runs as soon as no tensor is left.
 mlir::LogicalResult bufferize(mlir::ModuleOp module,
-                              const CompileOptions &options);
+                              const CompileOptions &options,
+                              llvm::function_ref<mlir::LogicalResult()> onMemRefs);
 
 } // namespace berth
 

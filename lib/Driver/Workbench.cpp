@@ -20,6 +20,7 @@ Workbench::Workbench(const Request &request)
   DialectRegistry registry;
   registerAllDialects(registry);
   registerAllExtensions(registry);
+  registerDialects(registry);
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   context.appendDialectRegistry(registry);

@@ -140,7 +140,7 @@ public:
                        op->getNumRegions() &&
                        !op->hasTrait<OpTrait::IsTerminator>();
       if (isControl || (isa<linalg::LinalgOp, func::CallOp>(op) &&
-                        !op->hasAttr(marks::allocator))) {
+                        !op->hasAttr(marks::allocator) && !op->hasAttr(marks::counted))) {
         if (std::optional<Kernel> kernel = select(op)) {
           kernels.push_back(std::move(*kernel));
           return WalkResult::skip();
@@ -322,6 +322,6 @@ void berth::outlineKernels(ModuleOp module) {
       LowerToLLVMOptions(module.getContext(), DataLayout(module)));
   SymbolTable symbols(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
-    if (!function.isExternal())
+    if (!function.isExternal() && !function->hasAttr(marks::counted))
       Outliner(function, symbols, converter).run();
 }

@@ -1,4 +1,4 @@
 berth_mlir_layer(Pipeline
   SOURCES Budget.cpp Fit.cpp Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp
-  USES Bufferize Emit Place Report Shrink SolverDriver Verify)
-add_dependencies(BerthPipeline BerthPassesIncGen)
+  USES Bufferize Emit Import Place Report Sequence Shrink SolverDriver Verify)
+add_dependencies(BerthPipeline BerthDialectIncGen BerthPassesIncGen)

@@ -6,7 +6,11 @@
 #include "Pipeline/Pipeline.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
+#include "Import/Import.h"
+#include "Sequence/Sequence.h"
 #include "Shrink/Shrink.h"
+#include "berth/Dialect.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -22,6 +26,7 @@ namespace berth {
 #define GEN_PASS_DEF_APPLYPOLICYPASS
 #define GEN_PASS_DEF_BUFFERIZEPASS
 #define GEN_PASS_DEF_FITPASS
+#define GEN_PASS_DEF_IMPORTPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PLACEPASS
 #define GEN_PASS_DEF_POISONPASS
@@ -70,7 +75,7 @@ struct BufferizePass
     OpPassManager all(ModuleOp::getOperationName());
     addToLinalgPasses(all, nullptr);
     all.getDependentDialects(registry);
-    registry.insert<affine::AffineDialect, bufferization::BufferizationDialect,
+    registry.insert<affine::AffineDialect, BerthDialect, linalg::LinalgDialect, tensor::TensorDialect, bufferization::BufferizationDialect,
                     cf::ControlFlowDialect, func::FuncDialect,
                     memref::MemRefDialect, scf::SCFDialect,
                     vector::VectorDialect>();
@@ -78,16 +83,41 @@ struct BufferizePass
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options =
-        readOptions({align, entry, donate, dma});
-    expandBeforeLinalg(getOperation());
+        readOptions({align, entry, bound, donate, dma});
+    if (failed(options) || failed(run(getOperation(), *options)))
+      signalPassFailure();
+  }
+
+  LogicalResult run(ModuleOp top, const CompileOptions &options) {
+    expandBeforeLinalg(top);
+    if (failed(importForeignOps(top, options.policy)))
+      return failure();
+    std::optional<SteadyArguments> steady;
+    if (hasSequences(top)) {
+      steady = prepareSequences(top, options);
+      if (!steady)
+        return failure();
+    }
     auto toLinalg = [&](ModuleOp module) {
       OpPassManager passes(ModuleOp::getOperationName());
       addToLinalgPasses(passes, module);
       return WalkResult(passes.empty() ? success()
                                        : runPipeline(passes, module));
     };
-    if (failed(options) || getOperation().walk(toLinalg).wasInterrupted() ||
-        failed(bufferize(getOperation(), *options)))
+    if (top.walk(toLinalg).wasInterrupted())
+      return failure();
+    return bufferize(top, options, [&] {
+      return steady ? lowerSequences(top, options, *steady) : success();
+    });
+  }
+};
+
+struct ImportPass : Configured<berth::impl::ImportPassBase<ImportPass>> {
+  using Configured::Configured;
+
+  void runOnOperation() override {
+    FailureOr<CompileOptions> options = readOptions({align});
+    if (failed(options) || failed(importForeignOps(getOperation(), options->policy)))
       signalPassFailure();
   }
 };

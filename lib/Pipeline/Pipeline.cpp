@@ -2,7 +2,9 @@
 
 #include "Pipeline/Pipeline.h"
 
+#include "Import/Import.h"
 #include "Pipeline/Flags.h"
+#include "berth/Dialect.h"
 #include "mlir/Conversion/TosaToArith/TosaToArith.h"
 #include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
 #include "mlir/Conversion/TosaToMLProgram/TosaToMLProgram.h"
@@ -108,12 +110,17 @@ parseCompilePipeline(OpPassManager &manager, StringRef text,
   return success();
 }
 
+void berth::registerDialects(DialectRegistry &registry) {
+  registry.insert<BerthDialect>();
+  registerStandIns(registry);
+}
+
 void berth::registerPasses() {
   registerBerthPasses();
   registerPassPipeline(
       "berth-compile", "Bufferize, shrink, place, verify and apply the policy",
       parseCompilePipeline,
-      [](function_ref<void(const detail::PassOptions &)> handle) {
+      [](function_ref<void(const mlir::detail::PassOptions &)> handle) {
         handle(CompileFlags());
       });
   PassPipelineRegistration<>("berth-lower-to-llvm",

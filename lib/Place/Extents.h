@@ -3,7 +3,7 @@
 #ifndef BERTH_PLACE_EXTENTS_H
 #define BERTH_PLACE_EXTENTS_H
 
-#include "Place/Limits.h"
+#include "Analysis/Limits.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace berth {

@@ -85,15 +85,9 @@ static std::optional<int64_t> resultArgumentBytes(Value argument,
     if (!shaped || type.hasStaticShape())
       continue;
     SmallVector<int64_t> shape;
-    for (int64_t i = 0; i < shaped.getRank(); ++i) {
-      Limit limit = facts.extents.limits.of({result, i});
-      std::optional<int64_t> most =
-          limit.upper ? facts.extents.limits.statedMaximum(limit.upper)
-                      : std::nullopt;
-      shape.push_back(most.value_or(isModest(limit.range.smax())
-                                        ? limit.range.smax().getSExtValue()
-                                        : ShapedType::kDynamic));
-    }
+    for (int64_t i = 0; i < shaped.getRank(); ++i)
+      shape.push_back(facts.extents.limits.maximumOf({result, i})
+                          .value_or(ShapedType::kDynamic));
     type = MemRefType::get(shape, type.getElementType());
   }
   return staticBytes(type, facts.layout);

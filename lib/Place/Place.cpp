@@ -8,6 +8,7 @@
 #include "Boundary/Wrappers.h"
 #include "Place/Erase.h"
 #include "Place/Steps.h"
+#include "Plan/Marks.h"
 #include "Policy/Layouts.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
@@ -29,6 +30,25 @@ static void remarkOnHeap(const Facts &facts, const Decision &decision) {
       remark.attachNote(fate.cause->getLoc())
           << "because of this '" << fate.cause->getName() << "'";
   }
+}
+
+/// They free their own cells, but a plan that left them out would seem to have a
+/// bound.
+static std::vector<PlannedBuffer> sequencesOnHeap(const FlowGraph &graph) {
+  std::vector<PlannedBuffer> buffers;
+  for (Operation *op : graph.ops()) {
+    auto reason = op->getAttrOfType<StringAttr>(marks::sequence);
+    if (!reason || op->getNumResults() != 1 ||
+        !isa<MemRefType>(op->getResultTypes()[0]))
+      continue;
+    PlannedBuffer &buffer =
+        buffers.emplace_back(op->getLoc(), op->getResultTypes()[0]);
+    buffer.name = "heap sequence " + std::to_string(buffers.size());
+    buffer.reason = reason.str();
+    buffer.lifetime.push_back({graph.pointsOf(op).first,
+                               int64_t(graph.pointsOf(graph.ops().back()).last) + 1});
+  }
+  return buffers;
 }
 
 /// MLIR 22 prints `%r#1` on the default edge of a switch, and cannot read it.
@@ -89,6 +109,7 @@ public:
         decision.plan.calls.push_back(
             {facts->graph.pointsOf(op).first, callees.at(op)});
     remarkOnHeap(*facts, decision);
+    std::vector<PlannedBuffer> sequences = sequencesOnHeap(facts->graph);
     if (failed(rewrite(*facts, decision)))
       return failure();
     model.effects.arguments.resize(model.function.getNumArguments());
@@ -102,6 +123,7 @@ public:
     eraseIdleScopes(model.function);
     model.function.walk(keepParsable);
     writeBoundChecks(model.function, bounds);
+    llvm::append_range(decision.plan.buffers, sequences);
     return std::move(decision.plan);
   }
 

@@ -31,7 +31,10 @@ bool berth::isPlanned(ModuleOp module) {
   auto visit = [](Operation *op) {
     bool isMarked =
         llvm::any_of(op->getDiscardableAttrs(), [](NamedAttribute attribute) {
-          return attribute.getName().strref().starts_with("berth.");
+          StringRef name = attribute.getName();
+          // Bufferization leaves these.
+          return name.starts_with("berth.") &&
+                 !llvm::is_contained({marks::counted, marks::sequence, marks::compare}, name);
         });
     return isMarked || !argumentsMarked(op, marks::arena).empty()
                ? WalkResult::interrupt()

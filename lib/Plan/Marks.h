@@ -41,6 +41,17 @@ constexpr llvm::StringLiteral allocator = "berth.allocator";
 constexpr llvm::StringLiteral allocates = "alloc", frees = "free",
                               copies = "copy";
 
+/// On a routine that counts and frees cells of its own, and on its calls:
+/// whether a memref that it returns stays its own, or is the caller's to free.
+constexpr llvm::StringLiteral counted = "berth.counted";
+constexpr llvm::StringLiteral lends = "lends", handsOver = "hands_over";
+/// On the first of those calls that takes from the heap for a sequence: why.
+constexpr llvm::StringLiteral sequence = "berth.sequence";
+/// On an argument or a result that was imported as slots: its type to C.
+constexpr llvm::StringLiteral table = "berth.table";
+/// On the function that a `krnl.entry_point` named.
+constexpr llvm::StringLiteral krnlEntry = "krnl.entry_point";
+
 } // namespace berth::marks
 
 #endif // BERTH_PLAN_MARKS_H

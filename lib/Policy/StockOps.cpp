@@ -2,6 +2,8 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 
 using namespace mlir;
 using namespace berth;
@@ -42,6 +44,21 @@ void berth::makeLowerable(memref::DeallocOp op) {
   writeFree(builder, op.getLoc(), op.getMemref())
       ->setDiscardableAttrs(op->getDiscardableAttrDictionary());
   op.erase();
+}
+
+void berth::writeCopy(OpBuilder &builder, Location location,
+                      const Policy &policy, Value from, Value to) {
+  auto isDense = [](Value memref) {
+    auto type = cast<MemRefType>(memref.getType());
+    return type.getLayout().isIdentity() ||
+           (type.hasStaticShape() && type.getNumElements() > 0 &&
+            memref::isStaticShapeAndContiguousRowMajor(type));
+  };
+  if ((isDense(from) && isDense(to)) ||
+      policy.copyBetween(spaceOf(from), spaceOf(to)))
+    memref::CopyOp::create(builder, location, from, to);
+  else
+    linalg::CopyOp::create(builder, location, from, to);
 }
 
 Value berth::writeDenseView(OpBuilder &builder, Location location, Value block,

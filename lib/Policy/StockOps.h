@@ -28,6 +28,12 @@ mlir::memref::DeallocOp writeFree(mlir::OpBuilder &builder,
 /// refuses.
 void makeLowerable(mlir::memref::DeallocOp op);
 
+/// Between strided memrefs of one shape. Stock lowering gives a `memref.copy`
+/// that is not dense to a run-time library, so that is a `linalg.copy` unless
+/// the policy does the copying.
+void writeCopy(mlir::OpBuilder &builder, mlir::Location location,
+               const Policy &policy, mlir::Value from, mlir::Value to);
+
 /// Views the start of `block` as a `type` of the identity layout.
 mlir::Value writeDenseView(mlir::OpBuilder &builder, mlir::Location location,
                            mlir::Value block, mlir::MemRefType type,

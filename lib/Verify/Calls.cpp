@@ -13,7 +13,8 @@ using namespace berth::verify;
 Uses::Uses(ModuleOp module) {
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && !function.isExternal() && !op->hasAttr(marks::allocator)) {
+    if (function && !function.isExternal() && !op->hasAttr(marks::allocator) &&
+ !op->hasAttr(marks::counted)) {
       controls.push_back(std::make_unique<Control>(function));
       summaries[op].results.resize(function.getNumResults());
     }
@@ -82,6 +83,10 @@ Returned Uses::of(OpResult result) const {
     all.fresh = true;
     return all;
   }
+  if (auto role = result.getOwner()->getAttrOfType<StringAttr>(marks::counted)) {
+    (role == marks::handsOver ? all.fresh : all.foreign) = true;
+    return all;
+  }
   for (const Summary *summary :
        summariesOf(cast<CallOpInterface>(result.getOwner()), all.fresh)) {
     all.foreign |= !summary;
@@ -107,7 +112,7 @@ void Uses::ofCall(OpOperand &operand, Use &use) const {
     return;
   }
   use.reads = true;
-  if (arguments.empty())
+  if (arguments.empty() || call->hasAttr(marks::counted))
     return;
   unsigned number =
       operand.getOperandNumber() - arguments.getBeginOperandIndex();

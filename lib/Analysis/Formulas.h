@@ -1,8 +1,8 @@
 // Arithmetic on what a function knows on entry: its integer arguments and the
 // shapes of the others.
 
-#ifndef BERTH_PLACE_FORMULAS_H
-#define BERTH_PLACE_FORMULAS_H
+#ifndef BERTH_ANALYSIS_FORMULAS_H
+#define BERTH_ANALYSIS_FORMULAS_H
 
 #include "mlir/IR/Builders.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -75,4 +75,4 @@ private:
 
 } // namespace berth
 
-#endif // BERTH_PLACE_FORMULAS_H
+#endif // BERTH_ANALYSIS_FORMULAS_H

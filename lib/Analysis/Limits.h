@@ -4,11 +4,11 @@
 // Ranges come from each op's `InferIntRangeInterface`, and hold under overflow.
 // The formulas around a value hold unless a size overflows 64 bits.
 
-#ifndef BERTH_PLACE_LIMITS_H
-#define BERTH_PLACE_LIMITS_H
+#ifndef BERTH_ANALYSIS_LIMITS_H
+#define BERTH_ANALYSIS_LIMITS_H
 
 #include "Analysis/FlowGraph.h"
-#include "Place/Formulas.h"
+#include "Analysis/Formulas.h"
 #include "berth/Options.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 
@@ -42,6 +42,11 @@ public:
 
   Limit of(Quantity quantity);
   Limit of(mlir::Value value) { return of({value, -1}); }
+
+  /// The most that it can be, by its range or by the stated bounds.
+  std::optional<int64_t> maximumOf(Quantity quantity);
+  /// Takes it to be from 0 to `most`, from now on.
+  void assume(Quantity quantity, int64_t most);
 
   ResultLimits ofResults();
 
@@ -103,4 +108,4 @@ inline bool isModest(const llvm::APInt &number) {
 
 } // namespace berth
 
-#endif // BERTH_PLACE_LIMITS_H
+#endif // BERTH_ANALYSIS_LIMITS_H

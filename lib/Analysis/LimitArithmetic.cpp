@@ -1,6 +1,6 @@
 // What is known of the result of an op, from what is known of its operands.
 
-#include "Place/Limits.h"
+#include "Analysis/Limits.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/AffineMap.h"

@@ -1,7 +1,7 @@
 // Follows each quantity back to what it is made of. LimitArithmetic.cpp has the
 // rules for ops.
 
-#include "Place/Limits.h"
+#include "Analysis/Limits.h"
 
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -56,6 +56,21 @@ Limit Limits::of(Quantity quantity) {
   Limit limit = complete(compute(quantity), typeOf(quantity));
   --depth;
   return *(known[quantity] = limit);
+}
+
+std::optional<int64_t> Limits::maximumOf(Quantity quantity) {
+  Limit limit = of(quantity);
+  std::optional<int64_t> most =
+      limit.upper ? statedMaximum(limit.upper) : std::nullopt;
+  if (!most && isModest(limit.range.smax()))
+    most = limit.range.smax().getSExtValue();
+  return most;
+}
+
+void Limits::assume(Quantity quantity, int64_t most) {
+  known[quantity] =
+      complete({ConstantIntRanges::fromUnsigned(APInt(64, 0), APInt(64, most))},
+               typeOf(quantity));
 }
 
 /// The size that `reader` finds in `shape`, if that is a new buffer that is

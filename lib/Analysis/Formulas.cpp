@@ -1,4 +1,4 @@
-#include "Place/Formulas.h"
+#include "Analysis/Formulas.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

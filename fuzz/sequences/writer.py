@@ -1,0 +1,141 @@
+"""Collects the lines of one function, and knows which SSA value each variable has."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from .tree import Index, Type, Variable, require
+
+_GLOBALS = [
+    "memref.global @sum : memref<i64> = dense<0>",
+    "memref.global @zero : memref<i64> = dense<0>",
+]
+
+
+@dataclass
+class Module:
+    scalar: str
+    functions: dict[str, str] = field(default_factory=dict)
+    """The name of each text, so that bodies which read alike are one function."""
+
+    def add(self, text: str) -> str:
+        return self.functions.setdefault(text, f"@f{len(self.functions)}")
+
+    def text(self, main: str) -> str:
+        functions = [text.replace("@self", name) for text, name in self.functions.items()]
+        return "\n".join([*_GLOBALS, *functions, main]) + "\n"
+
+
+class Writer:
+    def __init__(self, module: Module) -> None:
+        self.module, self.scalar = module, module.scalar
+        self.scope: dict[Variable, str] = {}
+        self.depth = 0
+        """At 0, the function's own region, there may be several blocks."""
+        self._constants: dict[str, str] = {}
+        self._lines: list[str] = []
+        self._names = 0
+
+    def function(self, header: str) -> str:
+        constants = [f"  {name} = {op}" for name, op in self._constants.items()]
+        return "\n".join([f"func.func {header} {{", *constants, *self._lines, "}"])
+
+    def name(self, sigil: str = "%v") -> str:
+        self._names += 1
+        return f"{sigil}{self._names}"
+
+    def line(self, text: str) -> None:
+        self._lines.append("  " * (self.depth + (not text.startswith("^"))) + text)
+
+    def values(self, count: int, text: str) -> list[str]:
+        names = [self.name() for _ in range(count)]
+        self.line(f"{', '.join(names)} = {text}" if names else text)
+        return names
+
+    def value(self, text: str) -> str:
+        return self.values(1, text)[0]
+
+    @contextmanager
+    def region(self, close: str = "}") -> Iterator[None]:
+        outer = dict(self.scope)
+        self.depth += 1
+        yield
+        self.depth -= 1
+        self.scope = outer
+        self.line(close)
+
+    def get(self, variable: Variable) -> str:
+        require(variable in self.scope)
+        return self.scope[variable]
+
+    def set(self, variable: Variable, value: str, type: Type) -> None:
+        self.scope[variable] = self.cast(value, type, variable.type)
+
+    def bind(self, variables: Iterable[Variable], values: Iterable[str]) -> None:
+        self.scope.update(zip(variables, values, strict=True))
+
+    def spell(self, type: Type) -> str:
+        if type.kind == "index":
+            return "index"
+        sizes = ["*"] if type.shape is None else ["?" if n is None else str(n) for n in type.shape]
+        shaped = "".join(f"{size}x" for size in sizes) + self.scalar
+        if type.kind == "table":
+            return f"memref<{'?' if type.length is None else type.length}xmemref<{shaped}>>"
+        if type.kind in ("seq", "slots"):
+            return f"!berth.{type.kind}<tensor<{shaped}>>"
+        return f"{dialect(type)}<{shaped}>"
+
+    def types(self, variables: Iterable[Variable]) -> str:
+        return ", ".join(self.spell(variable.type) for variable in variables)
+
+    def cast(self, value: str, old: Type, new: Type) -> str:
+        if self.spell(old) == self.spell(new):
+            return value
+        old.refined(new.shape)
+        return self.value(f"{dialect(old)}.cast {value} : {self.spell(old)} to {self.spell(new)}")
+
+    def constant(self, number: int, type: str = "index") -> str:
+        name = f"%{'c' if type == 'index' else 'k'}{number}"
+        self._constants[name] = f"arith.constant {number} : {type}"
+        return name
+
+    def arith(self, op: str, left: str, right: str | int, type: str = "index") -> str:
+        right = self.constant(right, type) if isinstance(right, int) else right
+        return self.value(f"arith.{op} {left}, {right} : {type}")
+
+    def convert(self, value: str, old: str, new: str) -> str:
+        return self.value(f"arith.index_cast {value} : {old} to {new}")
+
+    def dim(self, value: str, type: Type, axis: int) -> str:
+        return self.value(
+            f"{dialect(type)}.dim {value}, {self.constant(axis)} : {self.spell(type)}"
+        )
+
+    def length(self, row: Variable) -> str:
+        if row.type.kind == "table":
+            return self.dim(self.get(row), row.type, 0)
+        return self.value(f"berth.seq.length {self.get(row)} : {self.spell(row.type)}")
+
+    def index(self, index: Index) -> str:
+        match index.op, index.variable:
+            case "constant", _:
+                return self.constant(index.number)
+            case "hidden", _:
+                cell = self.value("memref.get_global @zero : memref<i64>")
+                zero = self.value(f"memref.load {cell}[] : memref<i64>")
+                return self.arith("addi", self.convert(zero, "i64", "index"), index.number)
+            case "counter", Variable() as counter:
+                return self.get(counter)
+            case "length", Variable() as row:
+                return self.length(row)
+            case "dim", Variable() as array:
+                return self.dim(self.get(array), array.type, index.number)
+        left, right = map(self.index, index.operands)
+        return self.arith(index.op, left, right)
+
+    def condition(self, index: Index) -> str:
+        return self.arith("cmpi ne,", self.index(index), 0)
+
+
+def dialect(type: Type) -> str:
+    return "tensor" if type.kind == "tensor" else "memref"

@@ -1,0 +1,34 @@
+// What sequences and slots have in common. Either is a *row*.
+
+#ifndef BERTH_DIALECT_ROWS_H
+#define BERTH_DIALECT_ROWS_H
+
+#include "berth/Dialect.h"
+
+namespace berth {
+
+inline bool isRowType(mlir::Type type) {
+  return mlir::isa<SeqType, SlotsType>(type);
+}
+
+inline bool isRow(mlir::Value value) { return isRowType(value.getType()); }
+
+inline mlir::TensorType elementTypeOf(mlir::Type row) {
+  if (auto seq = mlir::dyn_cast<SeqType>(row))
+    return seq.getElementType();
+  return mlir::cast<SlotsType>(row).getElementType();
+}
+
+inline mlir::Type scalarTypeOf(mlir::Type row) {
+  return elementTypeOf(row).getElementType();
+}
+
+/// Whether an element of type `given` is sure to have type `wanted` too.
+bool isSureToFit(mlir::ShapedType given, mlir::ShapedType wanted);
+
+/// Lets one-shot bufferization give the ops memrefs for their tensors.
+void attachBufferizationModels(mlir::MLIRContext &context);
+
+} // namespace berth
+
+#endif // BERTH_DIALECT_ROWS_H

@@ -1,0 +1,344 @@
+// Finds how many tables and boxes of a family can exist at once, and how large.
+//
+// Each row that is live has at most one table. A box is in a table, or is held
+// by an op; nor can an op have made more boxes than the times that it has run.
+
+#include "Analysis/Limits.h"
+#include "Sequence/Cells.h"
+#include "Sequence/Families.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::sequence;
+
+/// A bound that nobody stated may be far above what any run needs.
+constexpr int64_t maxUnstatedBytes = int64_t(64) << 20;
+
+/// Counts saturate at this, which stands for no bound.
+constexpr int64_t many = maxBytes;
+
+static int64_t plus(int64_t a, int64_t b) { return std::min(a + b, many); }
+
+static int64_t times(int64_t a, int64_t b) {
+  return std::min<uint64_t>(llvm::SaturatingMultiply<uint64_t>(a, b), many);
+}
+
+namespace {
+/// An op that makes boxes.
+struct Site {
+  Operation *op;
+  int64_t boxes;
+  /// None for copies of the family's other boxes.
+  std::optional<int64_t> bytes;
+};
+
+class Planner {
+public:
+  Planner(Family &family, const FlowGraph &graph, const Elements &elements,
+          Limits &limits, const Policy &policy)
+      : family(family), graph(graph), elements(elements), limits(limits),
+        layout(scalarTypeOf(family.rows.front().getType()), graph.function(),
+               policy) {}
+
+  void run(bool isStated) {
+    if (!findScope() || !findLength() || !findSites())
+      return;
+    chooseClasses();
+    int64_t bytes = bytesOf(pool.classes);
+    if (bytes == many || (bytes > maxUnstatedBytes && !isStated && !isExact))
+      refuse(nullptr, "its bounds allow more than 64 MiB",
+             "cap its length and sizes with 'arith.minui', or give --bound");
+    else
+      accept();
+  }
+
+private:
+  bool refuse(Operation *cause, StringRef reason, StringRef wayOut) {
+    family.cause = cause;
+    family.reason = reason;
+    family.wayOut = wayOut;
+    return false;
+  }
+
+  int64_t most(Quantity quantity) {
+    return std::max<int64_t>(0, limits.maximumOf(quantity).value_or(many));
+  }
+
+  bool findScope() {
+    SmallVector<Operation *> ops = family.ops;
+    for (Value row : family.rows) {
+      Operation *maker = row.getDefiningOp();
+      ops.push_back(maker ? maker : &row.getParentBlock()->front());
+      llvm::append_range(ops, row.getUsers());
+    }
+    if (!llvm::all_of(ops, [&](Operation *op) { return graph.isReachable(op); }))
+      return refuse(nullptr, "it is never reached", "");
+    pool.before = graph.commonDominatorOf(ops);
+    for (Operation *op : ops)
+      if (Operation *parent = graph.nearestOpaqueParentOf(op);
+          parent && !parent->isProperAncestor(pool.before))
+        return refuse(parent, "it is used in an op that may run in parallel",
+                      "concatenate it first, and use slices of that");
+    return true;
+  }
+
+  int64_t iterationsOf(Operation *loop) {
+    Value variable = loop->getRegion(0).getArgument(0);
+    auto affineLoop = dyn_cast<affine::AffineForOp>(loop);
+    int64_t step = affineLoop ? affineLoop.getStepAsInt()
+                              : limits.of(cast<scf::ForOp>(loop).getStep())
+                                    .range.smin()
+                                    .getSExtValue();
+    APInt first = limits.of(variable).range.smin();
+    std::optional<int64_t> last = limits.maximumOf({variable, -1});
+    if (!last || !isModest(first) || *last >= many)
+      return many;
+    return 1 + std::max<int64_t>(0, *last - first.getSExtValue()) /
+                   std::max<int64_t>(1, step);
+  }
+
+  /// How often `op` may run while one pool exists.
+  int64_t runsOf(Operation *op) {
+    int64_t runs = 1;
+    for (; op->getBlock() != pool.before->getBlock(); op = op->getParentOp()) {
+      Region *region = op->getParentRegion();
+      if (graph.mayRepeat(op, region))
+        return many;
+      if (region == pool.before->getParentRegion())
+        break;
+      Operation *parent = op->getParentOp();
+      if (isa<scf::ForOp, affine::AffineForOp>(parent))
+        runs = times(runs, iterationsOf(parent));
+      else if (isa<LoopLikeOpInterface>(parent) ||
+               cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
+                   region->getRegionNumber()))
+        return many;
+    }
+    return runs;
+  }
+
+  int64_t firstLengthOf(Operation *op) {
+    if (auto slots = dyn_cast<SlotsOp>(op))
+      return most({slots.getLength(), -1});
+    auto from = dyn_cast<FromTableOp>(op);
+    return from ? most({from.getTable(), 0}) : 0;
+  }
+
+  /// The longest way through inserts and erases, unless a cycle gains.
+  int64_t settledLength() {
+    constexpr int maxRounds = 32;
+    DenseMap<Value, int64_t> lengths;
+    int64_t longest = 0;
+    for (int round = 0; round < maxRounds; ++round) {
+      bool grew = false;
+      for (Value row : family.rows) {
+        Operation *op = row.getDefiningOp();
+        int64_t length = op ? firstLengthOf(op) : 0;
+        for (Value from : family.incoming.lookup(row))
+          length = std::max(length, lengths[from]);
+        if (auto insert = dyn_cast_if_present<InsertOp>(op))
+          length = plus(lengths[insert.getSeq()], 1);
+        else if (auto erase = dyn_cast_if_present<EraseOp>(op))
+          length = std::max<int64_t>(0, lengths[erase.getSeq()] - 1);
+        grew |= std::exchange(lengths[row], length) != length;
+        longest = std::max(longest, length);
+      }
+      if (!grew)
+        return longest;
+    }
+    return many;
+  }
+
+  bool findLength() {
+    int64_t first = 0, inserted = 0;
+    Operation *cause = nullptr;
+    for (Operation *op : family.ops) {
+      first = std::max(first, firstLengthOf(op));
+      inserted = plus(inserted, isa<InsertOp>(op) ? runsOf(op) : 0);
+      if (!cause && plus(first, inserted) == many)
+        cause = op;
+    }
+    pool.length = std::min(plus(first, inserted), settledLength());
+    isExact = first == 0;
+    return pool.length < many ||
+           refuse(cause, "its length has no bound",
+                  "give --bound for the argument that sets it, or cap it with "
+                  "'arith.minui'");
+  }
+
+  /// The bytes of a box for `memref`. Notes its sizes.
+  int64_t measure(Value memref, bool holdsData) {
+    auto type = cast<MemRefType>(memref.getType());
+    pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
+    int64_t bytes = holdsData ? layout.stride : 0;
+    for (int64_t i = 0; i < type.getRank(); ++i) {
+      int64_t size = most({memref, i});
+      pool.sizes[i] = std::max(pool.sizes[i], size);
+      bytes = times(bytes, size);
+    }
+    isExact &= type.hasStaticShape();
+    return plus(layout.dataOffset(type.getRank()),
+                llvm::alignTo(bytes, layout.alignment));
+  }
+
+  std::optional<Site> siteAt(Operation *op) {
+    if (auto from = dyn_cast<FromTableOp>(op)) {
+      auto type = cast<MemRefType>(from.getTable().getType().getElementType());
+      pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
+      for (auto [bound, size] : llvm::zip(pool.sizes, type.getShape()))
+        bound = std::max(bound, ShapedType::isDynamic(size) ? many : size);
+      return Site{op, firstLengthOf(op), layout.dataOffset(type.getRank())};
+    }
+    if (const auto *birth = elements.births.find(op);
+        birth != elements.births.end()) {
+      if (birth->second.kind == Birth::Kind::Taken)
+        return std::nullopt;
+      if (birth->second.kind == Birth::Kind::Unshared)
+        return Site{op, runsOf(op), std::nullopt};
+      return Site{op, runsOf(op), measure(op->getResult(0), true)};
+    }
+    auto source = elements.sources.find(op);
+    if (source == elements.sources.end() ||
+        source->second.kind == Source::Kind::Shared)
+      return std::nullopt;
+    return Site{op, runsOf(op),
+                measure(op->getOperand(0),
+                        source->second.kind == Source::Kind::Copied)};
+  }
+
+  bool findSites() {
+    for (Operation *op : family.ops)
+      if (std::optional<Site> site = siteAt(op))
+        sites.push_back(*site);
+    for (Site &site : sites) {
+      if (!site.bytes) {
+        auto type = cast<MemRefType>(site.op->getResult(0).getType());
+        int64_t bytes = layout.stride;
+        for (auto [size, bound] : llvm::zip(type.getShape(), pool.sizes))
+          bytes = times(bytes, ShapedType::isDynamic(size) ? bound : size);
+        site.bytes = plus(layout.dataOffset(type.getRank()),
+                          llvm::alignTo(bytes, layout.alignment));
+      }
+      isExact &= site.boxes == 1;
+      if (site.bytes == many)
+        return refuse(site.op, "the size of an element has no bound",
+                      "give --bound for the argument that sets it, or cap it "
+                      "with 'arith.minui'");
+    }
+    return true;
+  }
+
+  int64_t mostLiveRows() const {
+    std::map<Point, int64_t> changes;
+    for (Value row : family.rows) {
+      Region *region = row.getParentRegion();
+      Point begin = graph.definitionOf(row), end = begin + 1;
+      for (Operation *user : row.getUsers()) {
+        Operation *outer = region->findAncestorOpInRegion(*user);
+        PointRange points = graph.pointsOf(outer);
+        end = std::max(end, outer == user ? points.first : points.last);
+        if (outer->getBlock() != row.getParentBlock()) {
+          begin = graph.pointsOf(&region->front()).first;
+          end = std::max(end, graph.pointsOf(&region->back()).last + 1);
+        }
+      }
+      ++changes[begin];
+      --changes[end];
+    }
+    int64_t live = 0, peak = 0;
+    for (int64_t change : llvm::make_second_range(changes))
+      peak = std::max(peak, live += change);
+    return peak;
+  }
+
+  static int64_t bytesOf(ArrayRef<Pool::Class> classes) {
+    int64_t bytes = 0;
+    for (Pool::Class one : classes)
+      bytes = plus(bytes, times(one.cellBytes, one.cells));
+    return bytes;
+  }
+
+  /// Each size of box has a class of its own, unless one for all is smaller.
+  void chooseClasses() {
+    int64_t tables = mostLiveRows();
+    int64_t held = llvm::count_if(family.ops,
+                                  llvm::IsaPred<AtOp, memref::AllocOp>);
+    int64_t live = plus(times(tables, pool.length), held + 1);
+    std::map<int64_t, int64_t> boxesBySize;
+    Pool::Class common;
+    for (const Site &site : sites) {
+      int64_t &boxes = boxesBySize[*site.bytes];
+      boxes = std::min(live, plus(boxes, site.boxes));
+      common = {std::max(common.cellBytes, *site.bytes),
+                std::min(live, plus(common.cells, site.boxes))};
+    }
+    SmallVector<Pool::Class> apart;
+    for (auto [bytes, boxes] : boxesBySize)
+      apart.push_back({bytes, boxes});
+    bool isCommon = bytesOf(common) < bytesOf(apart);
+
+    pool.classes = {
+        {plus(tableBytes(0), times(pool.length, descriptorBytes)), tables}};
+    llvm::append_range(pool.classes, isCommon ? ArrayRef(common) : apart);
+    for (const Site &site : sites)
+      pool.classOf[site.op] =
+          1 + (isCommon ? 0
+                        : std::distance(boxesBySize.begin(),
+                                        boxesBySize.find(*site.bytes)));
+  }
+
+  /// What is read from it now has bounds, for the families that come later.
+  void accept() {
+    for (int64_t &size : pool.sizes)
+      size = size == many ? ShapedType::kDynamic : size;
+    for (Operation *op : family.ops) {
+      if (isa<LengthOp>(op))
+        limits.assume({op->getResult(0), -1}, pool.length);
+      auto at = dyn_cast<AtOp>(op);
+      if (!at)
+        continue;
+      for (auto [i, size, bound] : llvm::enumerate(
+               cast<MemRefType>(at.getType()).getShape().take_front(
+                   pool.sizes.size()),
+               ArrayRef(pool.sizes).take_front(
+                   cast<MemRefType>(at.getType()).getRank())))
+        if (ShapedType::isDynamic(size) && ShapedType::isStatic(bound))
+          limits.assume({at, i}, bound);
+    }
+    family.pool = std::move(pool);
+  }
+
+  Family &family;
+  const FlowGraph &graph;
+  const Elements &elements;
+  Limits &limits;
+  BoxLayout layout;
+  Pool pool;
+  SmallVector<Site> sites;
+  /// Whether no loop and no dynamic size is part of its bounds.
+  bool isExact = true;
+};
+} // namespace
+
+void sequence::planPools(MutableArrayRef<Family> families,
+                         const FlowGraph &graph, const Elements &elements,
+                         ArrayRef<Bound> stated, const Policy &policy) {
+  // One that is filled from another is mostly filled later.
+  SmallVector<std::pair<Point, Family *>> order;
+  for (Family &family : families) {
+    Point filled = 0;
+    for (Operation *op : family.ops)
+      if (isa<InsertOp, StoreOp, FromTableOp>(op))
+        filled = graph.pointsOf(op).first;
+    if (family.reason.empty())
+      order.emplace_back(filled, &family);
+  }
+  llvm::sort(order);
+  Formulas formulas(graph.function());
+  LimitsOfCalls calls;
+  Limits limits(graph, formulas, stated, calls);
+  for (Family *family : llvm::make_second_range(order))
+    Planner(*family, graph, elements, limits, policy).run(!stated.empty());
+}

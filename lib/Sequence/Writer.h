@@ -1,0 +1,53 @@
+// A builder for arithmetic on indices, which folds what it can.
+
+#ifndef BERTH_SEQUENCE_WRITER_H
+#define BERTH_SEQUENCE_WRITER_H
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/BuiltinTypes.h"
+
+namespace berth::sequence {
+
+class Writer : public mlir::ImplicitLocOpBuilder {
+public:
+  using Predicate = mlir::arith::CmpIPredicate;
+  using Values = llvm::SmallVector<mlir::Value>;
+
+  /// It writes before `op`, at its location.
+  explicit Writer(mlir::Operation *op)
+      : ImplicitLocOpBuilder(op->getLoc(), op) {}
+  Writer(mlir::Location location, const mlir::OpBuilder &builder)
+      : ImplicitLocOpBuilder(location, builder) {}
+
+  mlir::Value index(int64_t number);
+  mlir::Value add(mlir::Value a, mlir::Value b);
+  mlir::Value subtract(mlir::Value a, mlir::Value b);
+  mlir::Value multiply(mlir::Value a, mlir::Value b);
+  mlir::Value product(mlir::ValueRange factors);
+  mlir::Value least(mlir::Value a, mlir::Value b);
+  mlir::Value compare(Predicate predicate, mlir::Value a, mlir::Value b);
+  mlir::Value select(mlir::Value condition, mlir::Value a, mlir::Value b);
+
+  /// Of a tensor or a memref.
+  Values sizesOf(mlir::Value shaped);
+  /// Those of `sizes` that `type` leaves open.
+  static Values dynamicOf(mlir::ShapedType type, mlir::ValueRange sizes);
+  /// The same as a slice takes them: a number where `shape` has one.
+  llvm::SmallVector<mlir::OpFoldResult> mixed(llvm::ArrayRef<int64_t> shape,
+                                              mlir::ValueRange sizes);
+
+  /// An `scf.for` from 0 up to `end`. `body` gives the next values.
+  mlir::ValueRange
+  loop(mlir::Value end, mlir::ValueRange first,
+       llvm::function_ref<Values(mlir::Value, mlir::ValueRange)> body);
+
+  /// The program stops unless `condition` holds, and says `problem` and where.
+  void require(mlir::Value condition, const llvm::Twine &problem);
+  /// The same for each size that `shape` gives.
+  void requireShape(mlir::ValueRange sizes, llvm::ArrayRef<int64_t> shape,
+                    const llvm::Twine &problem);
+};
+
+} // namespace berth::sequence
+
+#endif // BERTH_SEQUENCE_WRITER_H
