@@ -50,14 +50,16 @@ _CALLS = ("call", "no_inline")
 def _style(seed: int, random: Random) -> Style:
     krnl = seed % 3 == 2
     rows, width = random.randint(1, 4), random.randint(1, 4)
-    shapes = random.choice([[(rows,)], [(rows, width)], [(rows + width,), (rows, width)]])
+    line: tuple[int, ...] = (rows,)
+    grid: tuple[int, ...] = (rows, width)
+    shapes = random.choice([(line,), (grid,), ((rows + width,), grid)])
     return Style(
         krnl=krnl,
         aliases=krnl and random.random() < 0.2,
         bounded=seed % 2 == 0,
         memrefs=1 if krnl else random.choice([0, 0, 0, 0.3]),
         dynamic=random.choice([0, 0.5, 1, 1, 2]),
-        shapes=tuple(shapes),
+        shapes=shapes,
     )
 
 
@@ -118,8 +120,8 @@ class _Grower:
 
     def grow(self) -> None:
         random, krnl = self.random, self.style.krnl
-        for maker in (make_arrays.fill, make_rows.slots if krnl else make_rows.construct):
-            self.add((), len(self.program.body), maker)
+        for first in (make_arrays.fill, make_rows.slots if krnl else make_rows.construct):
+            self.add((), len(self.program.body), first)
         # Each program leaves some makers out and favours others, which makes rare mixes likelier.
         weights = [both[krnl] * random.choice([0, 1, 1, 1, 3]) for both in _MAKERS.values()]
         size = random.choice([8, 14, 20, 30])

@@ -1,6 +1,7 @@
 #include "Bufferize/Prepare.h"
 
 #include "Bufferize/Bufferize.h"
+#include "Bufferize/IndirectCalls.h"
 #include "Bufferize/Loops.h"
 #include "Policy/Duplicate.h"
 #include "Policy/StockOps.h"
@@ -157,6 +158,7 @@ void berth::expandBeforeLinalg(ModuleOp module) {
 
 void berth::prepareTensors(ModuleOp module) {
   decompose(module);
+  bufferizeFunctionValues(module);
   isolateGlobals(module);
   guardLoops(module);
   limitSharing(module);

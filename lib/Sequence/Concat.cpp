@@ -28,9 +28,8 @@ Value Joined::partAt(Writer &writer, Value offset, ArrayRef<int64_t> shape,
   SmallVector<OpFoldResult> extents = writer.mixed(shape, sizes);
   if (stacks)
     extents.insert(extents.begin() + axis, writer.getIndexAttr(1));
-  SmallVector<OpFoldResult> offsets(type.getRank(), writer.getIndexAttr(0));
+  SmallVector<OpFoldResult> offsets = writer.offsetsIn(type, axis, offset);
   SmallVector<OpFoldResult> steps(type.getRank(), writer.getIndexAttr(1));
-  offsets[axis] = offset;
   auto [strides, start] =
       memref::SubViewOp::inferResultType(type, offsets, extents, steps)
           .getStridesAndOffset();

@@ -210,7 +210,7 @@ private:
       return boxes.at(source.buffer);
     Value box;
     if (source.kind == Source::Kind::Lent) {
-      box = store.pointTo(writer, homeOf(writer, put), source.buffer,
+      box = store.pointTo(writer, homeOf(writer, put), element,
                           CellKind::Lent);
     } else {
       Writer::Values sizes = writer.sizesOf(element);

@@ -45,9 +45,8 @@ void sequence::expandSplit(SplitOp split) {
     } else if (ShapedType::isDynamic(shape[axis])) {
       sizes[axis] = writer.least(writer.least(left, whole), by);
     }
-    SmallVector<OpFoldResult> offsets(shape.size(), writer.getIndexAttr(0));
+    SmallVector<OpFoldResult> offsets = writer.offsetsIn(split.getSource().getType(), axis, carried[1]);
     SmallVector<OpFoldResult> strides(shape.size(), writer.getIndexAttr(1));
-    offsets[axis] = carried[1];
     Value slice = tensor::ExtractSliceOp::create(
         writer, piece, split.getSource(), offsets, writer.mixed(shape, sizes),
         strides);

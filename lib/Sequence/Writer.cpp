@@ -70,6 +70,16 @@ SmallVector<OpFoldResult> Writer::mixed(ArrayRef<int64_t> shape,
   return all;
 }
 
+SmallVector<OpFoldResult> Writer::offsetsIn(ShapedType whole, int64_t axis,
+                                            Value offset) {
+  SmallVector<OpFoldResult> offsets;
+  // Upstream refuses a static offset in a dimension of size 0.
+  for (int64_t size : whole.getShape())
+    offsets.push_back(size ? OpFoldResult(getIndexAttr(0)) : index(0));
+  offsets[axis] = offset;
+  return offsets;
+}
+
 ValueRange Writer::loop(Value end, ValueRange first,
                         function_ref<Values(Value, ValueRange)> body) {
   Value zero = index(0), one = index(1);

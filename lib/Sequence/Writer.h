@@ -35,6 +35,9 @@ public:
   /// The same as a slice takes them: a number where `shape` has one.
   llvm::SmallVector<mlir::OpFoldResult> mixed(llvm::ArrayRef<int64_t> shape,
                                               mlir::ValueRange sizes);
+  /// The offsets of a slice of `whole` that starts at `offset` on `axis`.
+  llvm::SmallVector<mlir::OpFoldResult>
+  offsetsIn(mlir::ShapedType whole, int64_t axis, mlir::Value offset);
 
   /// An `scf.for` from 0 up to `end`. `body` gives the next values.
   mlir::ValueRange
