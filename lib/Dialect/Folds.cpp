@@ -22,6 +22,12 @@ static Value readFrom(Value element, int64_t position) {
              : Value();
 }
 
+/// Whether `change` goes once its user is folded past it. If it stayed, it would
+/// no longer be the last use of its sequence, and would have to copy that.
+static bool goesToo(Operation *change) {
+  return change && change->hasOneUse() && wouldOpBeTriviallyDead(change);
+}
+
 OpFoldResult ConstructOp::fold(FoldAdaptor) {
   Value seq = getElements().empty() ? Value() : readFrom(getElements()[0], 0);
   if (!seq || seq.getType() != getType() ||
@@ -44,7 +50,7 @@ OpFoldResult InsertOp::fold(FoldAdaptor) {
     return getResult();
   }
   auto erase = getSeq().getDefiningOp<EraseOp>();
-  if (erase && !erase.getPosition() &&
+  if (goesToo(erase) && !erase.getPosition() &&
       readFrom(getElement(), -1) == erase.getSeq())
     return erase.getSeq();
   return {};
@@ -60,7 +66,7 @@ OpFoldResult EraseOp::fold(FoldAdaptor) {
     return getResult();
   }
   auto insert = getSeq().getDefiningOp<InsertOp>();
-  return insert && !insert.getPosition() ? insert.getSeq() : Value();
+  return goesToo(insert) && !insert.getPosition() ? insert.getSeq() : Value();
 }
 
 OpFoldResult AtOp::fold(FoldAdaptor) {

@@ -14,8 +14,7 @@ namespace berth {
 /// An `scf.for` no longer carries a memref that is the same in each iteration.
 void dropIdleCarries(mlir::ModuleOp module);
 
-/// Inlines the calls that may fill a table or return one. Nothing else is
-/// inlined.
+/// Inlines the calls that may fill a table or return one.
 bool inlineTableCalls(mlir::ModuleOp module, const Program &program);
 
 /// Of a free that may be of an argument or of the function's own buffer, only

@@ -3,11 +3,11 @@
 // Each row that is live has at most one table. A box is in a table, or is held
 // by an op; nor can an op have made more boxes than the times that it has run.
 
-#include "Analysis/Limits.h"
+#include "Analysis/Iterations.h"
 #include "Sequence/Cells.h"
 #include "Sequence/Families.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace berth;
@@ -84,21 +84,6 @@ private:
     return true;
   }
 
-  int64_t iterationsOf(Operation *loop) {
-    Value variable = loop->getRegion(0).getArgument(0);
-    auto affineLoop = dyn_cast<affine::AffineForOp>(loop);
-    int64_t step = affineLoop ? affineLoop.getStepAsInt()
-                              : limits.of(cast<scf::ForOp>(loop).getStep())
-                                    .range.smin()
-                                    .getSExtValue();
-    APInt first = limits.of(variable).range.smin();
-    std::optional<int64_t> last = limits.maximumOf({variable, -1});
-    if (!last || !isModest(first) || *last >= many)
-      return many;
-    return 1 + std::max<int64_t>(0, *last - first.getSExtValue()) /
-                   std::max<int64_t>(1, step);
-  }
-
   /// How often `op` may run while one pool exists.
   int64_t runsOf(Operation *op) {
     int64_t runs = 1;
@@ -109,12 +94,10 @@ private:
       if (region == pool.before->getParentRegion())
         break;
       Operation *parent = op->getParentOp();
-      if (isa<scf::ForOp, affine::AffineForOp>(parent))
-        runs = times(runs, iterationsOf(parent));
-      else if (isa<LoopLikeOpInterface>(parent) ||
-               cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
-                   region->getRegionNumber()))
-        return many;
+      if (isa<LoopLikeOpInterface>(parent) ||
+          cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
+              region->getRegionNumber()))
+        runs = times(runs, maxIterationsOf(*region, limits).value_or(many));
     }
     return runs;
   }

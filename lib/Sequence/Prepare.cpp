@@ -121,6 +121,10 @@ static void hoist(Operation *op, Operation *target) {
       !maker->isBeforeInBlock(target)) {
     if (!maker->hasTrait<OpTrait::ConstantLike>())
       return;
+    if (maker == target)
+      target = maker->getNextNode();
+    if (target == op)
+      return;
     maker->moveBefore(target);
   }
   op->moveBefore(target);
@@ -154,6 +158,21 @@ static void reorderUses(Value seq) {
   }
 }
 
+/// A pool, and each choice between a copy and a move, is of one function. So a
+/// callee that has a row, or that makes an element, is worth inlining.
+static bool servesSequences(const FunctionModel &model) {
+  FunctionOpInterface function = model.function;
+  auto makesElement = [](Operation *call) {
+    return llvm::any_of(call->getUses(), [](OpOperand &use) {
+      return isa<ShapedType>(use.get().getType()) &&
+             isa<InsertOp, StoreOp, ConstructOp>(use.getOwner());
+    });
+  };
+  return llvm::any_of(function.getArgumentTypes(), isRowType) ||
+         llvm::any_of(function.getResultTypes(), isRowType) ||
+         llvm::any_of(model.calls, makesElement);
+}
+
 static FailureOr<SteadyArguments> findSteady(ModuleOp module,
                                              const CompileOptions &options) {
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
@@ -182,13 +201,8 @@ berth::prepareSequences(ModuleOp module, const CompileOptions &options) {
   if (failed(sequence::checkPositions(module)) ||
       failed(sequence::convertBoundaries(module)))
     return failure();
-  // A pool, and each choice between a copy and a move, is of one function.
   if (options.level != OptLevel::O0 &&
-      inlineCalls(module, Program(module), [](const FunctionModel &model) {
-        FunctionOpInterface function = model.function;
-        return llvm::any_of(function.getArgumentTypes(), isRowType) ||
-               llvm::any_of(function.getResultTypes(), isRowType);
-      }))
+      inlineCalls(module, Program(module), servesSequences))
     fold(module);
 
   module.walk([](Operation *op) {
