@@ -13,13 +13,13 @@ FailureOr<FunctionOpInterface> berth::findEntry(ModuleOp module, StringRef name,
                                                 bool required,
                                                 Location errorLocation) {
   SmallVector<FunctionOpInterface> candidates;
-  SmallVector<StringRef> wanted;
+  llvm::SetVector<StringRef> stated;
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto named = op->getAttrOfType<FlatSymbolRefAttr>("func");
     if (named && op->getName().getStringRef() == marks::krnlEntry)
-      wanted.push_back(named.getValue());
+      stated.insert(named.getValue());
     if (isa<FunctionOpInterface>(op) && op->hasAttr(marks::krnlEntry))
-      wanted.push_back(SymbolTable::getSymbolName(op));
+      stated.insert(SymbolTable::getSymbolName(op));
     auto function = dyn_cast<FunctionOpInterface>(op);
     if (function && function.isPublic() && !function.isExternal() &&
         !op->hasAttr(marks::workspaceSize))
@@ -27,7 +27,9 @@ FailureOr<FunctionOpInterface> berth::findEntry(ModuleOp module, StringRef name,
     return isa<ModuleOp>(op) ? WalkResult::advance() : WalkResult::skip();
   });
 
-  wanted.append({"main", "forward"});
+  SmallVector<StringRef> wanted = {"main", "forward"};
+  if (stated.size() == 1)
+    wanted.insert(wanted.begin(), stated.front());
   if (!name.empty())
     wanted = {name, name.ltrim('@')};
   for (StringRef next : wanted)

@@ -1,6 +1,7 @@
 #include "Import/Import.h"
 
 #include "Import/Krnl.h"
+#include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 using namespace berth;
@@ -11,8 +12,13 @@ LogicalResult berth::importForeignOps(ModuleOp module, const Policy &policy) {
   };
   if (!module.walk(stopAtKrnl).wasInterrupted())
     return success();
+  SmallVector<UnrealizedConversionCastOp> casts;
+  module.walk([&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
+  reconcileUnrealizedCasts(casts);
+  if (failed(krnl::importSurroundings(module, policy)) ||
+      failed(krnl::importPools(module, policy)))
+    return failure();
   // Tables come last: what becomes of one depends on all uses of its elements.
-  return success(succeeded(krnl::importSurroundings(module, policy)) &&
-                 succeeded(krnl::importPools(module, policy)) &&
-                 succeeded(krnl::importTables(module, policy)));
+  krnl::promoteCarriers(module);
+  return krnl::importTables(module, policy);
 }

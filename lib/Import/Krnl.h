@@ -14,6 +14,12 @@ inline llvm::StringRef nameOf(mlir::Operation *op) {
   return name.consume_front("krnl.") ? name : "";
 }
 
+/// Null unless `value` is a memref of the identity layout.
+inline mlir::MemRefType denseTypeOf(mlir::Value value) {
+  auto type = mlir::dyn_cast<mlir::MemRefType>(value.getType());
+  return type && type.getLayout().isIdentity() ? type : nullptr;
+}
+
 /// Whether the dialect of `op` is loaded, and is not our stand-in.
 bool hasRealDialect(mlir::Operation *op);
 
@@ -21,8 +27,13 @@ bool hasRealDialect(mlir::Operation *op);
 mlir::LogicalResult importSurroundings(mlir::ModuleOp module,
                                        const Policy &policy);
 
+mlir::LogicalResult importMemcpy(mlir::Operation *op, const Policy &policy);
+
 /// `getref`.
 mlir::LogicalResult importPools(mlir::ModuleOp module, const Policy &policy);
+
+/// A memref that only holds one table gives way to values.
+void promoteCarriers(mlir::ModuleOp module);
 
 /// `seq*`, and the plain ops on the same tables.
 mlir::LogicalResult importTables(mlir::ModuleOp module, const Policy &policy);

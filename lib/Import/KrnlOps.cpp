@@ -6,7 +6,6 @@
 #include "Policy/StockOps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/DialectConversion.h"
@@ -14,19 +13,11 @@
 using namespace mlir;
 using namespace berth;
 
-static MemRefType denseTypeOf(Value value) {
-  auto type = dyn_cast<MemRefType>(value.getType());
-  return type && type.getLayout().isIdentity() ? type : nullptr;
-}
-
 /// `value` with the shape and the scalars of `type`; null if it cannot have
-/// them.
-static Attribute contentsFor(MemRefType type, Attribute value) {
-  auto elements = dyn_cast<ElementsAttr>(value);
+/// those scalars.
+static Attribute contentsFor(MemRefType type, ElementsAttr value) {
   auto tensor = RankedTensorType::get(type.getShape(), type.getElementType());
-  if (!elements || elements.getNumElements() != type.getNumElements())
-    return nullptr;
-  Type given = elements.getElementType(), wanted = type.getElementType();
+  Type given = value.getElementType(), wanted = type.getElementType();
   if (given != wanted &&
       !(given.isInteger() && wanted.isInteger(given.getIntOrFloatBitWidth())))
     return nullptr;
@@ -36,22 +27,29 @@ static Attribute contentsFor(MemRefType type, Attribute value) {
   return dense ? dense.bitcast(wanted).reshape(tensor) : nullptr;
 }
 
-static void importGlobal(Operation *op, SymbolTableCollection &symbols) {
-  MemRefType type =
-      op->getNumResults() == 1 ? denseTypeOf(op->getResult(0)) : nullptr;
-  Attribute value = op->getAttr("value");
-  if (!type || !type.hasStaticShape())
-    return;
-  OpBuilder builder(op->getContext());
-  Attribute contents = value ? contentsFor(type, value) : builder.getUnitAttr();
+/// One without a value has its data in a file, and stays.
+static LogicalResult importGlobal(Operation *op, SymbolTableCollection &symbols) {
+  if (op->getNumResults() != 1)
+    return emitError(op->getLoc()) << "'" << op->getName() << "' has one result";
+  MemRefType type = krnl::denseTypeOf(op->getResult(0));
+  auto value = op->getAttrOfType<ElementsAttr>("value");
+  if (!type || !type.hasStaticShape() || !value)
+    return success();
+  if (value.getNumElements() != type.getNumElements())
+    return emitError(op->getLoc())
+           << "the value of this '" << op->getName() << "' has "
+           << value.getNumElements() << " elements, and " << type << " has "
+           << type.getNumElements();
+  Attribute contents = contentsFor(type, value);
   if (!contents)
-    return;
+    return success();
+  OpBuilder builder(op->getContext());
   auto name = op->getAttrOfType<StringAttr>("name");
   auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
   int64_t bytes = alignment ? alignment.getValue().getLimitedValue() : 0;
   auto global = memref::GlobalOp::create(
       builder, op->getLoc(), name && !name.empty() ? name.strref() : "constant",
-      builder.getStringAttr("private"), type, contents, bool(value),
+      builder.getStringAttr("private"), type, contents, /*constant=*/true,
       Policy::isValidAlignment(bytes) ? builder.getI64IntegerAttr(bytes)
                                       : nullptr);
   Operation *module = SymbolTable::getNearestSymbolTable(op);
@@ -64,60 +62,7 @@ static void importGlobal(Operation *op, SymbolTableCollection &symbols) {
   op->replaceAllUsesWith(memref::GetGlobalOp::create(builder, op->getLoc(),
                                                      type, global.getName()));
   op->erase();
-}
-
-/// (target, source, elements, target's offset, source's offset). The older form
-/// has no offsets, and counts bytes.
-static void importMemcpy(Operation *op, const Policy &policy) {
-  unsigned count = op->getNumOperands();
-  if ((count != 3 && count != 5) || op->getNumResults())
-    return;
-  MemRefType to = denseTypeOf(op->getOperand(0));
-  MemRefType from = denseTypeOf(op->getOperand(1));
-  if (!to || !from || to.getElementType() != from.getElementType() ||
-      (count == 3 && !to.getElementType().isIntOrFloat()) ||
-      !llvm::all_of(op->getOperands().drop_front(2), [](Value number) {
-        return number.getType().isSignlessIntOrIndex();
-      }))
-    return;
-  ImplicitLocOpBuilder builder(op->getLoc(), op);
-  auto indexAt = [&](unsigned number) {
-    return getValueOrCreateCastToIndexLike(
-        builder, op->getLoc(), builder.getIndexType(), op->getOperand(number));
-  };
-  Value elements = indexAt(2);
-  if (auto constant = getConstantIntValue(op->getOperand(2)))
-    elements = arith::ConstantIndexOp::create(builder, *constant);
-  if (count == 3)
-    elements = builder.createOrFold<arith::DivUIOp>(
-        elements,
-        arith::ConstantIndexOp::create(
-            builder, llvm::PowerOf2Ceil(
-                         llvm::divideCeil(to.getElementTypeBitWidth(), 8))));
-  auto foldedUnlessNegative = [](Value number) {
-    return getConstantIntValue(number) >= 0 ? getAsOpFoldResult(number)
-                                            : number;
-  };
-  auto runIn = [&](unsigned side) -> Value {
-    Value memref = op->getOperand(side);
-    OpFoldResult size = foldedUnlessNegative(elements);
-    OpFoldResult offset = count == 3 ? builder.getIndexAttr(0)
-                                     : foldedUnlessNegative(indexAt(3 + side));
-    auto type = cast<MemRefType>(memref.getType());
-    int64_t start = getConstantIntValue(offset).value_or(ShapedType::kDynamic);
-    auto run = MemRefType::get(
-        {getConstantIntValue(size).value_or(ShapedType::kDynamic)},
-        type.getElementType(),
-        start ? StridedLayoutAttr::get(op->getContext(), start, {1})
-              : MemRefLayoutAttrInterface(),
-        type.getMemorySpace());
-    return memref::ReinterpretCastOp::create(
-        builder, run, memref, offset, ArrayRef(size),
-        ArrayRef<OpFoldResult>(builder.getIndexAttr(1)));
-  };
-  Value source = runIn(1);
-  writeCopy(builder, op->getLoc(), policy, source, runIn(0));
-  op->erase();
+  return success();
 }
 
 /// Outside the region, what its `affine` ops take as symbols may be none.
@@ -128,6 +73,8 @@ static LogicalResult lowerAffineOpsIn(Operation *region) {
   populateAffineToVectorConversionPatterns(patterns);
   ConversionTarget target(*context);
   target.addIllegalDialect<affine::AffineDialect>();
+  target.addLegalOp<affine::AffineDelinearizeIndexOp,
+                    affine::AffineLinearizeIndexOp>();
   target.markUnknownOpDynamicallyLegal([](Operation *) { return true; });
   return applyPartialConversion(region, target, std::move(patterns));
 }
@@ -153,13 +100,13 @@ LogicalResult krnl::importSurroundings(ModuleOp module, const Policy &policy) {
   auto import = [&](Operation *op) -> WalkResult {
     StringRef name = nameOf(op);
     if (name == "global")
-      importGlobal(op, symbols);
-    else if (name == "memcpy")
-      importMemcpy(op, policy);
-    else if (name == "entry_point")
-      entries.push_back(op);
-    else if (name == "region")
+      return importGlobal(op, symbols);
+    if (name == "memcpy")
+      return importMemcpy(op, policy);
+    if (name == "region")
       return importRegion(op);
+    if (name == "entry_point")
+      entries.push_back(op);
     return success();
   };
   if (module.walk(import).wasInterrupted())

@@ -12,11 +12,27 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::krnl;
 
-static SlotsType slotsFor(Type table) {
-  auto entry = cast<MemRefType>(cast<MemRefType>(table).getElementType());
-  return SlotsType::get(
-      table.getContext(),
-      RankedTensorType::get(entry.getShape(), entry.getElementType()));
+/// A `seqinsert` may widen the type of the elements, and an `insert` may not. So
+/// all tables of one rank and scalar get the widest.
+static DenseMap<Value, SlotsType> slotsFor(ArrayRef<Value> tables) {
+  auto kindOf = [](Value table) {
+    auto entry = cast<MemRefType>(entryTypeOf(table));
+    return std::pair(entry.getElementType(), entry.getRank());
+  };
+  DenseMap<std::pair<Type, int64_t>, SmallVector<int64_t>> shapes;
+  for (Value table : tables) {
+    ArrayRef<int64_t> shape = cast<MemRefType>(entryTypeOf(table)).getShape();
+    for (auto [common, size] : llvm::zip(
+             shapes.try_emplace(kindOf(table), shape).first->second, shape))
+      if (common != size)
+        common = ShapedType::kDynamic;
+  }
+  DenseMap<Value, SlotsType> slots;
+  for (Value table : tables)
+    slots[table] = SlotsType::get(
+        table.getContext(),
+        RankedTensorType::get(shapes[kindOf(table)], kindOf(table).first));
+  return slots;
 }
 
 /// The index of a plain load or store, whose last operands give it.
@@ -56,7 +72,9 @@ static bool rewrite(Operation *op, const DenseMap<Value, Type> &types) {
   } else if (isa<memref::LoadOp, affine::AffineLoadOp>(op)) {
     with = AtOp::create(builder, result.getType(), first, indexOf(builder, op));
   } else if (isa<memref::DimOp>(op)) {
-    with = LengthOp::create(builder, builder.getIndexType(), first);
+    // There it is a valid symbol of an `affine` op wherever the `dim` was.
+    builder.setInsertionPointAfterValue(first);
+    with = builder.createOrFold<LengthOp>(builder.getIndexType(), first);
   } else if (isa<memref::CastOp>(op)) {
     with = first;
   } else if (name != "seqdealloc" && !isa<memref::DeallocOp>(op)) {
@@ -84,9 +102,10 @@ static void retype(func::FuncOp function, TypeRange results) {
 void krnl::turnIntoSlots(ArrayRef<Value> tables) {
   DenseMap<Value, Type> types;
   SetVector<Operation *> ops, functions;
+  DenseMap<Value, SlotsType> slots = slotsFor(tables);
   for (Value table : tables) {
     types[table] = table.getType();
-    table.setType(slotsFor(table.getType()));
+    table.setType(slots[table]);
     ops.insert_range(table.getUsers());
     if (Operation *maker = table.getDefiningOp())
       ops.insert(maker);
@@ -102,9 +121,10 @@ void krnl::turnIntoSlots(ArrayRef<Value> tables) {
     retype(function, results);
   }
   SmallVector<Operation *> rewritten;
-  for (Operation *op : ops)
-    if (rewrite(op, types))
-      rewritten.push_back(op);
+  for (bool asksLength : {false, true})
+    for (Operation *op : ops)
+      if (isa<memref::DimOp>(op) == asksLength && rewrite(op, types))
+        rewritten.push_back(op);
   for (Operation *op : rewritten)
     op->dropAllReferences();
   for (Operation *op : rewritten)

@@ -88,6 +88,29 @@ static LogicalResult checkForm(Operation *op) {
   return success();
 }
 
+/// onnx-mlir leaves the elements of an empty sequence unranked, and then only
+/// asks for its length.
+static bool importUnranked(Operation *op) {
+  bool makes = nameOf(op) == "seqalloc" && op->getNumResults() == 1 &&
+               llvm::all_of(op->getOperandTypes(), llvm::IsaPred<IndexType>);
+  bool frees = nameOf(op) == "seqdealloc" && op->getNumOperands() == 1 &&
+               !op->getNumResults();
+  MemRefType type = makes || frees ? denseTypeOf(tableOf(op)) : nullptr;
+  if (!type || type.getRank() != 1 ||
+      !isa<UnrankedMemRefType>(type.getElementType()))
+    return false;
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  if (frees) {
+    memref::DeallocOp::create(builder, tableOf(op));
+  } else {
+    Value length = lengthOf(builder, op);
+    op->replaceAllUsesWith(memref::AllocOp::create(
+        builder, type, type.hasStaticShape() ? ValueRange() : length));
+  }
+  op->erase();
+  return true;
+}
+
 /// Whether slots can hold, or give, a memref of this type.
 static bool isPlain(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
@@ -103,17 +126,6 @@ static bool storesEntry(Operation *op) {
 }
 
 namespace {
-struct Group {
-  SmallVector<Value> tables;
-  SmallVector<Operation *> ops;
-  bool canBeSlots = true;
-  /// Whether the module makes any of them.
-  bool isMade = false;
-  /// Whether a buffer in it is also held elsewhere, and whether one is written
-  /// after it moves out.
-  bool hasViews = false, writesMoved = false;
-};
-
 class Grouping {
 public:
   explicit Grouping(ModuleOp module) : program(module), spreads(program) {
@@ -152,6 +164,8 @@ private:
         first = first ? first : table;
         classes.unionSets(table, first);
       }
+      if (nameOf(op) == "seqinsert")
+        classes.unionSets(table, op->getResult(0));
       if (!storesEntry(op))
         continue;
       for (Value buffer : buffersIn(op->getOperand(0), model)) {
@@ -204,7 +218,8 @@ private:
     Operation *maker = table.getDefiningOp();
     if (isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) ||
         (maker && !formOf(maker).empty()))
-      return group.isMade = true;
+      return true;
+    group.meetsC |= isa_and_nonnull<CallOpInterface>(maker) && !callees.contains(maker);
     if (!maker && table.getParentBlock() == &model.graph->function().front())
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
     return isa_and_nonnull<memref::CastOp, arith::SelectOp>(maker) ||
@@ -221,8 +236,7 @@ private:
       return isPlain(op->getResultTypes()[0]);
     }
     if (!formOf(op).empty())
-      return op->getNumResults() == 0 ||
-             entryTypeOf(op->getResult(0)) == entryTypeOf(use.get());
+      return true;
     if (loadsEntry(op)) {
       group.hasViews = true;
       return isNeverWritten(op->getResult(0));
@@ -251,10 +265,14 @@ private:
     for (OpOperand &use : table.getUses())
       group.canBeSlots &= isUsedInSight(use, model, group);
     group.canBeSlots &= !(group.hasViews && group.writesMoved);
+    bool isGiven = isa<BlockArgument>(table) && isExported(model.function) &&
+                   table.getParentBlock() == &model.graph->function().front();
     // A caller from outside would not see what is done to the slots.
-    if (isa<BlockArgument>(table) && isExported(model.function) &&
-        table.getParentBlock() == &model.graph->function().front())
-      group.canBeSlots &= !mayChange(table);
+    group.canBeSlots &= !(isGiven && mayChange(table));
+    group.meetsC |= isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
+      return model.graph->isReturn(op) ? isExported(model.function)
+                                       : isa<CallOpInterface>(op) && !callees.contains(op);
+    });
   }
 
   bool mayChange(Value given) {
@@ -291,7 +309,7 @@ private:
 LogicalResult krnl::importTables(ModuleOp module, const Policy &policy) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (!formOf(op).empty())
+    if (!formOf(op).empty() && !importUnranked(op))
       ops.push_back(op);
   });
   if (ops.empty() || !llvm::all_of(ops, [](Operation *op) {
@@ -312,8 +330,7 @@ LogicalResult krnl::importTables(ModuleOp module, const Policy &policy) {
     if (group.canBeSlots && !group.tables.empty())
       turnIntoSlots(group.tables);
     else
-      writeAsPlainOps(group.ops, /*freesEntries=*/!group.isMade, symbols,
-                      policy);
+      writeAsPlainOps(group, symbols, policy);
   }
   return success();
 }

@@ -1,6 +1,7 @@
 // Writes `krnl.seq*` ops on a table whose buffers are written in place, or that
 // others see, as plain ops with every copy that onnx-mlir would make. An unset
-// slot holds a view of a global that has no other use.
+// slot holds null pointers if C can see it, and otherwise a view of a global,
+// which Place can tell from the buffers that it frees.
 
 #include "Import/Tables.h"
 #include "Plan/Marks.h"
@@ -17,12 +18,17 @@ using enum arith::CmpIPredicate;
 namespace {
 class PlainWriter {
 public:
-  PlainWriter(Operation *op, SymbolTableCollection &symbols,
+  PlainWriter(Operation *op, Value table, const Group &group, SymbolTableCollection &symbols,
               const Policy &policy)
-      : op(op), builder(op->getLoc(), op), symbols(symbols), policy(policy),
-        table(tableOf(op)), entry(cast<MemRefType>(entryTypeOf(table))) {}
+      : op(op), builder(op->getLoc(), op), group(group), symbols(symbols), policy(policy),
+        table(table), entry(cast<MemRefType>(entryTypeOf(table))) {}
 
-  void write(bool freesEntries) {
+  void unsetAfterAllocation() {
+    builder.setInsertionPointAfter(op);
+    unsetAll(table, length());
+  }
+
+  void write() {
     StringRef name = nameOf(op);
     if (name == "seqalloc")
       op->replaceAllUsesWith(ValueRange(allocate(lengthOf(builder, op))));
@@ -33,7 +39,7 @@ public:
     else if (name == "seqinsert")
       op->replaceAllUsesWith(ValueRange(insert()));
     else
-      free(freesEntries);
+      free();
     op->erase();
   }
 
@@ -48,7 +54,10 @@ private:
   }
 
   Value position(arith::CmpIPredicate toLength) {
-    Value place = positionOf(builder, op);
+    Value given = positionOf(builder, op);
+    Value fromEnd = builder.createOrFold<arith::AddIOp>(given, length());
+    Value place = builder.createOrFold<arith::SelectOp>(
+        builder.createOrFold<arith::CmpIOp>(slt, given, index(0)), fromEnd, given);
     cf::AssertOp::create(
         builder, arith::CmpIOp::create(builder, toLength, place, length()),
         "berth: a position is out of range for its sequence");
@@ -70,26 +79,39 @@ private:
     body();
   }
 
-  Value blankGlobal() {
-    auto type = MemRefType::get({1}, entry.getElementType(), nullptr,
-                                entry.getMemorySpace());
+  Value global(StringRef name, MemRefType type, Attribute contents) {
     Operation *module = SymbolTable::getNearestSymbolTable(op);
-    memref::GlobalOp blank;
+    memref::GlobalOp found;
     for (auto global : module->getRegion(0).getOps<memref::GlobalOp>())
-      if (global.getName().starts_with("berth.unset") &&
-          global.getType() == type)
-        blank = global;
-    if (!blank) {
+      if (global.getName().starts_with(name) && global.getType() == type)
+        found = global;
+    if (!found) {
       OpBuilder apart(op->getContext());
-      blank = memref::GlobalOp::create(
-          apart, op->getLoc(), "berth.unset", apart.getStringAttr("private"),
-          type, apart.getUnitAttr(), /*constant=*/false, nullptr);
-      symbols.getSymbolTable(module).insert(blank);
+      found = memref::GlobalOp::create(
+          apart, op->getLoc(), name, apart.getStringAttr("private"), type,
+          contents, /*constant=*/!isa<UnitAttr>(contents), apart.getI64IntegerAttr(8));
+      symbols.getSymbolTable(module).insert(found);
     }
-    return memref::GetGlobalOp::create(builder, type, blank.getName());
+    return memref::GetGlobalOp::create(builder, type, found.getName());
+  }
+
+  Value blankGlobal() {
+    return global("berth.unset",
+                  MemRefType::get({1}, entry.getElementType(), nullptr,
+                                  entry.getMemorySpace()),
+                  builder.getUnitAttr());
   }
 
   Value blank(MemRefType type) {
+    if (group.meetsC) {
+      auto bytes = RankedTensorType::get({8 * (3 + 2 * type.getRank())},
+                                         builder.getI8Type());
+      Value zeros = global("berth.null", MemRefType::get(bytes.getShape(), builder.getI8Type()),
+                           DenseElementsAttr::get(bytes, int8_t(0)));
+      return memref::LoadOp::create(
+          builder, memref::ViewOp::create(builder, MemRefType::get({}, type), zeros,
+                                          index(0), ValueRange()), ValueRange());
+    }
     auto [strides, offset] = type.getStridesAndOffset();
     auto zeroIfOpen = [&](int64_t number) {
       return ShapedType::isDynamic(number) ? OpFoldResult(index(0))
@@ -101,14 +123,19 @@ private:
         llvm::map_to_vector(strides, zeroIfOpen));
   }
 
+  void unsetAll(Value made, Value count) {
+    Value unset = blank(cast<MemRefType>(entryTypeOf(made)));
+    forEach(count, [&](Value i) { store(unset, made, i); });
+  }
+
   Value isSet(Value element) {
-    auto addressOf = [&](Value memref) {
+    auto addressOf = [&](Value memref) -> Value {
       auto address =
           memref::ExtractAlignedPointerAsIndexOp::create(builder, memref);
       address->setAttr(marks::compare, builder.getUnitAttr());
       return address;
     };
-    Value unset = addressOf(blankGlobal());
+    Value unset = group.meetsC ? index(0) : addressOf(blankGlobal());
     return arith::CmpIOp::create(builder, ne, addressOf(element), unset);
   }
 
@@ -120,6 +147,13 @@ private:
           ShapedType::isDynamic(size)
               ? OpFoldResult(builder.createOrFold<memref::DimOp>(element, i))
               : builder.getIndexAttr(size));
+    for (auto [i, size] : llvm::enumerate(type.getShape()))
+      if (ShapedType::isStatic(size) && cast<MemRefType>(element.getType()).isDynamicDim(i)) {
+        Value given = memref::DimOp::create(builder, element, i);
+        cf::AssertOp::create(
+            builder, arith::CmpIOp::create(builder, eq, given, index(size)),
+            "berth: an element of a sequence does not have the shape of its type");
+      }
     Value copy;
     if (type.getLayout().isIdentity()) {
       copy = writeAlloc(builder, op->getLoc(), policy, type,
@@ -148,8 +182,7 @@ private:
     auto type = cast<MemRefType>(op->getResultTypes()[0]);
     Value made = writeAlloc(builder, op->getLoc(), policy, type,
                             type.hasStaticShape() ? ValueRange() : count);
-    Value unset = blank(cast<MemRefType>(type.getElementType()));
-    forEach(count, [&](Value i) { store(unset, made, i); });
+    unsetAll(made, count);
     return made;
   }
 
@@ -158,11 +191,15 @@ private:
     cf::AssertOp::create(builder, isSet(element),
                          "berth: an unset slot of a sequence is read");
     auto type = cast<MemRefType>(op->getResultTypes()[0]);
-    if (movesOut(op))
-      store(blank(entry), table, place);
-    return movesOut(op) && memref::CastOp::areCastCompatible(entry, type)
-               ? castTo(builder, element, type)
-               : copyOf(element, type);
+    if (!movesOut(op))
+      return copyOf(element, type);
+    store(blank(entry), table, place);
+    if (!group.meetsC && memref::CastOp::areCastCompatible(entry, type))
+      return castTo(builder, element, type);
+    // Place frees no buffer of a table that C has, but it does free a copy.
+    Value copy = copyOf(element, type);
+    writeFree(builder, op->getLoc(), element);
+    return copy;
   }
 
   Value insert() {
@@ -180,8 +217,7 @@ private:
     return made;
   }
 
-  void free(bool freesEntries) {
-    if (freesEntries)
+  void free() {
       forEach(length(), [&](Value i) {
         Value element = load(i);
         ifSet(element, [&] { writeFree(builder, op->getLoc(), element); });
@@ -191,6 +227,7 @@ private:
 
   Operation *op;
   ImplicitLocOpBuilder builder;
+  const Group &group;
   SymbolTableCollection &symbols;
   const Policy &policy;
   Value table;
@@ -198,9 +235,13 @@ private:
 };
 } // namespace
 
-void krnl::writeAsPlainOps(ArrayRef<Operation *> ops, bool freesEntries,
-                           SymbolTableCollection &symbols,
+void krnl::writeAsPlainOps(const Group &group, SymbolTableCollection &symbols,
                            const Policy &policy) {
-  for (Operation *op : ops)
-    PlainWriter(op, symbols, policy).write(freesEntries);
+  for (Value table : group.tables)
+    if (Operation *op = table.getDefiningOp();
+        isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(op) &&
+        cast<MemRefType>(table.getType()).getRank() == 1)
+      PlainWriter(op, table, group, symbols, policy).unsetAfterAllocation();
+  for (Operation *op : group.ops)
+    PlainWriter(op, tableOf(op), group, symbols, policy).write();
 }

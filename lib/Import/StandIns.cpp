@@ -2,6 +2,7 @@
 
 #include "Import/Import.h"
 #include "Import/Krnl.h"
+#include "mlir/IR/DialectImplementation.h"
 
 using namespace mlir;
 using namespace berth;
@@ -18,14 +19,32 @@ struct RegionOp : Op<RegionOp, OpTrait::OneRegion, OpTrait::ZeroResults,
   static ArrayRef<StringRef> getAttributeNames() { return {}; }
 };
 
+/// An opaque type cannot be the element of a memref.
+struct StringType : Type::TypeBase<StringType, Type, TypeStorage,
+                                   MemRefElementTypeInterface::Trait> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StringType)
+  using Base::Base;
+
+  static constexpr StringLiteral name = "krnl.string";
+};
+
 struct KrnlStandIn : Dialect {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(KrnlStandIn)
 
   explicit KrnlStandIn(MLIRContext *context)
       : Dialect(getDialectNamespace(), context, TypeID::get<KrnlStandIn>()) {
     addOperations<RegionOp>();
+    addTypes<StringType>();
     allowUnknownOperations();
     allowUnknownTypes();
+  }
+
+  Type parseType(DialectAsmParser &parser) const override {
+    return parser.getFullSymbolSpec() == "string" ? StringType::get(getContext())
+                                                  : Dialect::parseType(parser);
+  }
+  void printType(Type, DialectAsmPrinter &printer) const override {
+    printer << "string";
   }
 
   static constexpr StringLiteral getDialectNamespace() { return "krnl"; }

@@ -26,13 +26,24 @@ inline mlir::Type entryTypeOf(mlir::Value table) {
 mlir::Value castTo(mlir::ImplicitLocOpBuilder &builder, mlir::Value memref,
                    mlir::Type type);
 
+/// Tables that may be one another, or hold one buffer.
+struct Group {
+  llvm::SmallVector<mlir::Value> tables;
+  /// The `krnl.seq*` ops on them.
+  llvm::SmallVector<mlir::Operation *> ops;
+  bool canBeSlots = true;
+  /// Whether code outside the module has any of them.
+  bool meetsC = false;
+  /// Whether a buffer in one is also held elsewhere, and whether one is written
+  /// after it moves out.
+  bool hasViews = false, writesMoved = false;
+};
+
 /// Rewrites all ops on `tables`, and the signatures that have them.
 void turnIntoSlots(llvm::ArrayRef<mlir::Value> tables);
 
-/// Rewrites `ops` as allocations, loads, stores and copies. With `freesEntries`,
-/// a `seqdealloc` frees each entry itself; otherwise Place does.
-void writeAsPlainOps(llvm::ArrayRef<mlir::Operation *> ops, bool freesEntries,
-                     mlir::SymbolTableCollection &symbols,
+/// Rewrites its ops as allocations, loads, stores and copies.
+void writeAsPlainOps(const Group &group, mlir::SymbolTableCollection &symbols,
                      const Policy &policy);
 
 } // namespace berth::krnl

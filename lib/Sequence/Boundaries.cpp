@@ -16,8 +16,11 @@ static Type cTypeOf(Type type, TypeAttr stated) {
       {ShapedType::kDynamic},
       MemRefType::get(element.getShape(), element.getElementType()));
   auto given = stated ? dyn_cast<MemRefType>(stated.getValue()) : nullptr;
-  return given && memref::CastOp::areCastCompatible(table, given) ? given
-                                                                  : table;
+  auto entry = given ? dyn_cast<MemRefType>(given.getElementType()) : nullptr;
+  bool isAlike = entry && given.getRank() == 1 && given.getLayout().isIdentity() &&
+                 entry.getLayout().isIdentity() &&
+                 memref::CastOp::areCastCompatible(entry, table.getElementType());
+  return isAlike ? given : table;
 }
 
 static FunctionType takeCTypeOf(func::FuncOp function) {

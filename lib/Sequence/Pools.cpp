@@ -3,11 +3,8 @@
 // Each row that is live has at most one table. A box is in a table, or is held
 // by an op; nor can an op have made more boxes than the times that it has run.
 
-#include "Analysis/Iterations.h"
+#include "Sequence/Bounds.h"
 #include "Sequence/Cells.h"
-#include "Sequence/Families.h"
-#include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace berth;
@@ -15,15 +12,6 @@ using namespace berth::sequence;
 
 /// A bound that nobody stated may be far above what any run needs.
 constexpr int64_t maxUnstatedBytes = int64_t(64) << 20;
-
-/// Counts saturate at this, which stands for no bound.
-constexpr int64_t many = maxBytes;
-
-static int64_t plus(int64_t a, int64_t b) { return std::min(a + b, many); }
-
-static int64_t times(int64_t a, int64_t b) {
-  return std::min<uint64_t>(llvm::SaturatingMultiply<uint64_t>(a, b), many);
-}
 
 namespace {
 /// An op that makes boxes.
@@ -62,10 +50,6 @@ private:
     return false;
   }
 
-  int64_t most(Quantity quantity) {
-    return std::max<int64_t>(0, limits.maximumOf(quantity).value_or(many));
-  }
-
   bool findScope() {
     SmallVector<Operation *> ops = family.ops;
     for (Value row : family.rows) {
@@ -84,69 +68,12 @@ private:
     return true;
   }
 
-  /// How often `op` may run while one pool exists.
-  int64_t runsOf(Operation *op) {
-    int64_t runs = 1;
-    for (; op->getBlock() != pool.before->getBlock(); op = op->getParentOp()) {
-      Region *region = op->getParentRegion();
-      if (graph.mayRepeat(op, region))
-        return many;
-      if (region == pool.before->getParentRegion())
-        break;
-      Operation *parent = op->getParentOp();
-      if (isa<LoopLikeOpInterface>(parent) ||
-          cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
-              region->getRegionNumber()))
-        runs = times(runs, maxIterationsOf(*region, limits).value_or(many));
-    }
-    return runs;
-  }
-
-  int64_t firstLengthOf(Operation *op) {
-    if (auto slots = dyn_cast<SlotsOp>(op))
-      return most({slots.getLength(), -1});
-    auto from = dyn_cast<FromTableOp>(op);
-    return from ? most({from.getTable(), 0}) : 0;
-  }
-
-  /// The longest way through inserts and erases, unless a cycle gains.
-  int64_t settledLength() {
-    constexpr int maxRounds = 32;
-    DenseMap<Value, int64_t> lengths;
-    int64_t longest = 0;
-    for (int round = 0; round < maxRounds; ++round) {
-      bool grew = false;
-      for (Value row : family.rows) {
-        Operation *op = row.getDefiningOp();
-        int64_t length = op ? firstLengthOf(op) : 0;
-        for (Value from : family.incoming.lookup(row))
-          length = std::max(length, lengths[from]);
-        if (auto insert = dyn_cast_if_present<InsertOp>(op))
-          length = plus(lengths[insert.getSeq()], 1);
-        else if (auto erase = dyn_cast_if_present<EraseOp>(op))
-          length = std::max<int64_t>(0, lengths[erase.getSeq()] - 1);
-        grew |= std::exchange(lengths[row], length) != length;
-        longest = std::max(longest, length);
-      }
-      if (!grew)
-        return longest;
-    }
-    return many;
-  }
-
   bool findLength() {
-    int64_t first = 0, inserted = 0;
-    Operation *cause = nullptr;
-    for (Operation *op : family.ops) {
-      first = std::max(first, firstLengthOf(op));
-      inserted = plus(inserted, isa<InsertOp>(op) ? runsOf(op) : 0);
-      if (!cause && plus(first, inserted) == many)
-        cause = op;
-    }
-    pool.length = std::min(plus(first, inserted), settledLength());
-    isExact = first == 0;
+    LengthBound bound = boundLength(family, graph, pool.before, limits);
+    pool.length = bound.length;
+    isExact = bound.isExact;
     return pool.length < many ||
-           refuse(cause, "its length has no bound",
+           refuse(bound.cause, "its length has no bound",
                   "give --bound for the argument that sets it, or cap it with "
                   "'arith.minui'");
   }
@@ -157,7 +84,7 @@ private:
     pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
     int64_t bytes = holdsData ? layout.stride : 0;
     for (int64_t i = 0; i < type.getRank(); ++i) {
-      int64_t size = most({memref, i});
+      int64_t size = most(limits, {memref, i});
       pool.sizes[i] = std::max(pool.sizes[i], size);
       bytes = times(bytes, size);
     }
@@ -172,21 +99,21 @@ private:
       pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
       for (auto [bound, size] : llvm::zip(pool.sizes, type.getShape()))
         bound = std::max(bound, ShapedType::isDynamic(size) ? many : size);
-      return Site{op, firstLengthOf(op), layout.dataOffset(type.getRank())};
+      return Site{op, most(limits, {from.getTable(), 0}), layout.dataOffset(type.getRank())};
     }
     if (const auto *birth = elements.births.find(op);
         birth != elements.births.end()) {
       if (birth->second.kind == Birth::Kind::Taken)
         return std::nullopt;
       if (birth->second.kind == Birth::Kind::Unshared)
-        return Site{op, runsOf(op), std::nullopt};
-      return Site{op, runsOf(op), measure(op->getResult(0), true)};
+        return Site{op, runsOf(op, graph, pool.before, limits), std::nullopt};
+      return Site{op, runsOf(op, graph, pool.before, limits), measure(op->getResult(0), true)};
     }
     auto source = elements.sources.find(op);
     if (source == elements.sources.end() ||
         source->second.kind == Source::Kind::Shared)
       return std::nullopt;
-    return Site{op, runsOf(op),
+    return Site{op, runsOf(op, graph, pool.before, limits),
                 measure(op->getOperand(0),
                         source->second.kind == Source::Kind::Copied)};
   }

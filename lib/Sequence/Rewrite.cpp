@@ -182,6 +182,11 @@ private:
     Writer::Values sizes =
         getValueOrCreateConstantIndexOp(writer, alloc.getLoc(),
                                         alloc.getMixedSizes());
+    // An `affine` op takes a `dim` of an allocation as a symbol, but not of a view.
+    for (Operation *user : alloc->getUsers())
+      if (auto dim = dyn_cast<memref::DimOp>(user);
+          dim && dim.getConstantIndex() >= 0 && dim.getConstantIndex() < int64_t(sizes.size()))
+        replace(dim, sizes[*dim.getConstantIndex()]);
     if (birth.kind == Birth::Kind::Fresh)
       return replaceByView(
           writer, alloc,
