@@ -84,7 +84,9 @@ def scan(p: Place) -> Body:
 
 
 def _choice(p: Place, arms: list[Body], results: tuple[Variable, ...] = ()) -> Statement:
-    op, forms = "if", ["scf", "scf", "scf", "cf", "cf", "indirect"]
+    op, forms = "if", ["scf", "scf", "scf", "cf", "cf"]
+    if not p.style.krnl:
+        forms.append("indirect")
     if len(arms) > 2:
         op, forms = "switch", ["scf", "scf", "cf"]
     elif not results:

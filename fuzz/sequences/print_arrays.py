@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from .tree import MODULUS, Index, Shape, Statement, Type, require
+from .tree import MODULUS, Index, Shape, Statement, Type, constant, require
 from .values import pattern, with_item
 from .writer import Writer, dialect
 
@@ -103,8 +103,10 @@ def _sizes(w: Writer, value: str, type: Type) -> tuple[str, ...]:
     )
 
 
-def _window(axis: int, start: str, sizes: tuple[str, ...]) -> str:
-    offsets = with_item(("0",) * len(sizes), axis, start)
+def _window(w: Writer, axis: int, start: str, sizes: tuple[str, ...]) -> str:
+    """MLIR refuses a static offset in a dimension of size 0."""
+    zeros = tuple(w.index(constant(0)) if size == "0" else "0" for size in sizes)
+    offsets = with_item(zeros, axis, start)
     return f"[{', '.join(offsets)}] [{', '.join(sizes)}] [{', '.join('1' * len(sizes))}]"
 
 
@@ -112,7 +114,7 @@ def slice_(w: Writer, s: Statement) -> None:
     source, type = w.get(s.operands[0]), s.operands[0].type
     start, size = s.indices
     extent = w.index(size) if _known(size) is None else str(size.number)
-    window = _window(s.axis, w.index(start), with_item(_sizes(w, source, type), s.axis, extent))
+    window = _window(w, s.axis, w.index(start), with_item(_sizes(w, source, type), s.axis, extent))
     piece = Type("tensor", with_item(type.sizes, s.axis, _known(size)))
     text = f"tensor.extract_slice {source}{window} : {w.spell(type)} to {w.spell(piece)}"
     w.set(s.results[0], w.value(text), piece)
@@ -120,7 +122,7 @@ def slice_(w: Writer, s: Statement) -> None:
 
 def paste(w: Writer, s: Statement) -> None:
     target, piece = s.operands
-    window = _window(s.axis, w.index(s.indices[0]), _sizes(w, w.get(piece), piece.type))
+    window = _window(w, s.axis, w.index(s.indices[0]), _sizes(w, w.get(piece), piece.type))
     types = f"{w.spell(piece.type)} into {w.spell(target.type)}"
     text = f"tensor.insert_slice {w.get(piece)} into {w.get(target)}{window} : {types}"
     _changed(w, s, w.value(text))
@@ -131,6 +133,8 @@ def reshape(w: Writer, s: Statement) -> None:
     source, type = w.get(s.operands[0]), s.operands[0].type
     first, last = type.sizes[0], type.sizes[-1]
     shape: Shape
+    # Upstream cannot bufferize a reshape that has a static 0 beside a dynamic size.
+    require(0 not in type.sizes or None not in type.sizes)
     if s.form == "collapse":
         shape = (None if first is None or last is None else first * last,)
         text = f"tensor.collapse_shape {source} [[0, 1]]"

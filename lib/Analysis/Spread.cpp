@@ -12,7 +12,7 @@ static bool takesValues(Operation *op) {
                 op->getName().getStringRef().starts_with("krnl.seq"));
 }
 
-static bool mayWrite(OpOperand &use) {
+bool berth::mayWrite(OpOperand &use) {
   Operation *op = use.getOwner();
   if (auto linalgOp = dyn_cast<linalg::LinalgOp>(op))
     return linalgOp.isDpsInit(&use);

@@ -50,6 +50,9 @@ private:
   llvm::DenseMap<mlir::Value, std::unique_ptr<Spread>> known;
 };
 
+/// Whether its op may write to the bytes of this memref.
+bool mayWrite(mlir::OpOperand &use);
+
 /// The one buffer that `memref` is all of, through casts and control flow.
 /// Otherwise `memref` itself.
 mlir::Value wholeBufferOf(mlir::Value memref, const Aliases &aliases);

@@ -10,7 +10,8 @@
 namespace berth {
 
 /// Rewrites the ops that upstream's passes would: an `arith.select` between
-/// whole tensors, which need not be copied, and `memref.realloc`. Erases
+/// whole tensors, which need not be copied, a switch that yields tensors, and
+/// `memref.realloc`. Erases
 /// the unreachable blocks, which they would skip.
 void expandBeforeLinalg(mlir::ModuleOp module);
 

@@ -96,6 +96,56 @@ static void expand(arith::SelectOp select) {
   select.erase();
 }
 
+/// Runs the one of `regions`, which are numbered from `first`, that `chosen` says.
+static Operation *writeChoice(ImplicitLocOpBuilder &builder, Value chosen,
+                              MutableArrayRef<Region> regions, int64_t first) {
+  size_t half = regions.size() / 2;
+  Value isLow = arith::CmpIOp::create(
+      builder, arith::CmpIPredicate::ult, chosen,
+      arith::ConstantIndexOp::create(builder, first + half));
+  auto branch = scf::IfOp::create(
+      builder, regions.front().getParentOp()->getResultTypes(), isLow,
+      /*addThenBlock=*/false, /*addElseBlock=*/false);
+  for (Region &side : branch->getRegions()) {
+    MutableArrayRef<Region> part = side.getRegionNumber()
+                                       ? regions.drop_front(half)
+                                       : regions.take_front(half);
+    if (part.size() == 1) {
+      side.takeBody(part.front());
+    } else {
+      OpBuilder::InsertionGuard guard(builder);
+      builder.createBlock(&side);
+      scf::YieldOp::create(builder,
+                           writeChoice(builder, chosen, part, first)->getResults());
+    }
+    first += half;
+  }
+  return branch;
+}
+
+/// Upstream does not know that a switch's result is what a case yields, and so
+/// writes over it. It does know that of an `scf.if`.
+static void expand(scf::IndexSwitchOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  if (op.getCases().empty()) {
+    auto only = scf::ExecuteRegionOp::create(builder, op.getResultTypes());
+    only.getRegion().takeBody(op.getDefaultRegion());
+    op->replaceAllUsesWith(only);
+    return op.erase();
+  }
+  auto number = scf::IndexSwitchOp::create(builder, builder.getIndexType(), op.getArg(),
+                                           op.getCases(), op.getNumCases());
+  for (Region &region : number->getRegions()) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.createBlock(&region);
+    scf::YieldOp::create(builder, Value(arith::ConstantIndexOp::create(
+                                      builder, region.getRegionNumber())));
+  }
+  op->replaceAllUsesWith(
+      writeChoice(builder, number.getResult(0), op->getRegions(), 0));
+  op.erase();
+}
+
 /// Upstream's expansion is invalid where a static size shrinks.
 static void expand(memref::ReallocOp op) {
   ImplicitLocOpBuilder builder(op.getLoc(), op);
@@ -149,6 +199,9 @@ void berth::expandBeforeLinalg(ModuleOp module) {
   module.walk([](Operation *op) {
     if (auto realloc = dyn_cast<memref::ReallocOp>(op))
       expand(realloc);
+    else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op);
+             choice && llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+      expand(choice);
     else if (auto select = dyn_cast<arith::SelectOp>(op);
              select && isa<TensorType>(select.getType()) &&
              select.getCondition().getType().isInteger())

@@ -214,6 +214,64 @@ private:
         });
   }
 
+  /// The last op in the block of `buffer` that uses it or has a use within. Null
+  /// if it is used elsewhere.
+  Operation *lastUserOf(Value buffer) {
+    Operation *last = buffer.getDefiningOp();
+    for (Value value : spreads.of(buffer).values) {
+      for (Operation *user : value.getUsers()) {
+        user = last->getBlock()->findAncestorOpInBlock(*user);
+        if (!user)
+          return nullptr;
+        if (last->isBeforeInBlock(user))
+          last = user;
+      }
+    }
+    return last;
+  }
+
+  /// Whether the slot is all that has the buffer, once `store` has run.
+  bool isHandedOver(Operation *store) {
+    Value buffer = store->getOperand(0);
+    if (!buffer.getDefiningOp<memref::AllocOp>())
+      return false;
+    const Spread &spread = spreads.of(buffer);
+    return spread.stores.size() == 1 && lastUserOf(buffer) == store;
+  }
+
+  /// Whether no buffer that has moved out of a table is written while what `load`
+  /// gives is in use.
+  bool isBrief(Operation *load, const FunctionModel &model) {
+    const Aliases &aliases = *model.aliases;
+    auto mayHaveMoved = [&](unsigned index) {
+      const Origin &origin = aliases.origins()[index];
+      Operation *maker = origin.value ? origin.value.getDefiningOp() : nullptr;
+      return !origin.global &&
+             !isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) &&
+             !(maker && nameOf(maker) == "seqextract" && !movesOut(maker));
+    };
+    auto isHarmless = [&](OpOperand &use) {
+      Operation *op = use.getOwner();
+      if (isTable(use.get()))
+        return !isa<CallOpInterface>(op);
+      return !isMemRef(use.get()) || !formOf(op).empty() || !mayWrite(use) ||
+             llvm::none_of(aliases.originsOf(use.get()), mayHaveMoved);
+    };
+    Operation *last = lastUserOf(load->getResult(0));
+    if (!last || !spreads.of(load->getResult(0)).isConfined)
+      return false;
+    return llvm::none_of(
+        llvm::make_range(load->getIterator(), std::next(last->getIterator())),
+        [&](Operation &op) {
+          return op
+              .walk([&](Operation *nested) {
+                return WalkResult(
+                    success(llvm::all_of(nested->getOpOperands(), isHarmless)));
+              })
+              .wasInterrupted();
+        });
+  }
+
   bool isMadeInSight(Value table, const FunctionModel &model, Group &group) {
     Operation *maker = table.getDefiningOp();
     if (isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) ||
@@ -238,11 +296,11 @@ private:
     if (!formOf(op).empty())
       return true;
     if (loadsEntry(op)) {
-      group.hasViews = true;
+      group.hasViews |= !isBrief(op, model);
       return isNeverWritten(op->getResult(0));
     }
     if (storesEntry(op)) {
-      group.hasViews = true;
+      group.hasViews |= !isHandedOver(op);
       return isFinal(op, model);
     }
     if (model.graph->isReturn(op))

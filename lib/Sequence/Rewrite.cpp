@@ -186,7 +186,7 @@ private:
     for (Operation *user : alloc->getUsers())
       if (auto dim = dyn_cast<memref::DimOp>(user);
           dim && dim.getConstantIndex() >= 0 && dim.getConstantIndex() < int64_t(sizes.size()))
-        replace(dim, sizes[*dim.getConstantIndex()]);
+        dim.replaceAllUsesWith(sizes[*dim.getConstantIndex()]);
     if (birth.kind == Birth::Kind::Fresh)
       return replaceByView(
           writer, alloc,
