@@ -119,6 +119,40 @@ func.func @main(%pool: memref<?xi8>) {
 // -----
 
 func.func @main() {
+  // expected-error @below {{'krnl.global' has one result}}
+  "krnl.global"() : () -> ()
+  return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{the value of this 'krnl.global' has 3 elements, and 'memref<4xi32>' has 4}}
+  %x = "krnl.global"() {name = "x", value = dense<1> : tensor<3xi32>} : () -> memref<4xi32>
+  return
+}
+
+// -----
+
+func.func @main(%x: memref<4xi32>) {
+  // expected-error @below {{'krnl.memcpy' takes a target, a source, a count and an offset in each}}
+  "krnl.memcpy"(%x, %x) : (memref<4xi32>, memref<4xi32>) -> ()
+  return
+}
+
+// -----
+
+func.func @main(%to: memref<8xi32>, %from: memref<4xi32>) {
+  %count = arith.constant 3 : i64
+  %c2 = arith.constant 2 : index
+  // expected-error @below {{3 elements from offset 2 are not within 'memref<4xi32>'}}
+  "krnl.memcpy"(%to, %from, %count, %c2, %c2) : (memref<8xi32>, memref<4xi32>, i64, index, index) -> ()
+  return
+}
+
+// -----
+
+func.func @main() {
   // expected-error @below {{'krnl.region' op requires one region}}
   "krnl.region"() : () -> ()
   return

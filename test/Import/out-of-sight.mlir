@@ -2,7 +2,8 @@
 // expects. One that only has an extracted element does not hinder slots.
 
 // RUN: berth-opt --berth-import %s | FileCheck %s
-// RUN: berth compile %s -o %t
+// RUN: berth compile %s 2>%t.said | grep 'memref.dealloc .* : memref<?xi32>'
+// RUN: grep "remark: Berth does not free this" %t.said
 
 !element = memref<?xi32>
 !seq = memref<?xmemref<?xi32>>
@@ -18,6 +19,7 @@ func.func @external(%x: !element) {
   %s = "krnl.seqalloc"(%c1) : (index) -> !seq
   "krnl.seqstore"(%x, %s, %c0) : (!element, !seq, index) -> ()
   call @look(%s) : (!seq) -> ()
+  "krnl.seqdealloc"(%s) : (!seq) -> ()
   return
 }
 

@@ -10,6 +10,7 @@
 // RUN: %{stops} stores_another_shape 2>&1 | FileCheck %s --check-prefix=SHAPE
 // RUN: %{stops} plain_reads_past_the_end 2>&1 | FileCheck %s --check-prefix=RANGE
 // RUN: %{stops} plain_reads_unset 2>&1 | FileCheck %s --check-prefix=UNSET
+// RUN: %{stops} plain_stores_another_shape 2>&1 | FileCheck %s --check-prefix=SHAPE
 
 // RANGE: berth: a position is out of range for its sequence
 // UNSET: berth: an unset slot of a sequence is read
@@ -124,5 +125,21 @@ func.func @plain_reads_past_the_end() -> i32 {
 func.func @plain_reads_unset() -> i32 {
   %c1 = arith.constant 1 : index
   %result = call @plain(%c1) : (index) -> i32
+  return %result : i32
+}
+
+func.func @plain_stores_another_shape() -> i32 {
+  %c0 = arith.constant 0 : index
+  %one = arith.constant 1 : i32
+  %c2 = arith.constant 2 : index
+  %two = arith.constant 2 : i32
+  %size = call @hidden(%c2) : (index) -> index
+  %x = memref.alloc(%size) : !element
+  linalg.fill ins(%one : i32) outs(%x : !element)
+  %s = "krnl.seqalloc"() : () -> memref<1xmemref<4xi32>>
+  "krnl.seqstore"(%x, %s, %c0) : (!element, memref<1xmemref<4xi32>>, index) -> ()
+  %loaded = affine.load %s[0] : memref<1xmemref<4xi32>>
+  affine.store %two, %loaded[1] : memref<4xi32>
+  %result = affine.load %loaded[0] : memref<4xi32>
   return %result : i32
 }
