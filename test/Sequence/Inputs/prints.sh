@@ -5,6 +5,8 @@ set -euo pipefail
 file=$1
 shift
 lib=$(llvm-config --libdir)
+said=$(mktemp)
+trap 'cat "$said" >&2; rm "$said"' EXIT
 
 wanted() { sed -n 's|^ *// PRINTS: ||p' "$file" && echo 0; }
 tidy() {
@@ -23,6 +25,8 @@ for way in "$@"; do
       tidy | diff <(wanted) -
   else
     # The unplanned program prints first.
-    berth run "$file" "$way" --check | tidy | diff <(wanted | sed '$d' && wanted) -
+    berth run "$file" "$way" --check 2> "$said" | tidy | diff <(wanted | sed '$d' && wanted) -
+    # Where something is unproven, a leak is only a warning.
+    not grep "the program leaves" "$said"
   fi
 done
