@@ -10,7 +10,7 @@ from .print_program import text
 from .tree import Program
 
 LEVELS = ("-O0", "-O1", "-O2")
-_LEAK = re.compile(r"leaves \d+ bytes? allocated.*")
+_LEAK = re.compile(r"leaves [\d,]+ bytes? allocated.*")
 _ALLOCATIONS = re.compile(r"^planned .* in (\d+) allocations?\b", re.MULTILINE)
 _NOT_FREED = "does not free"
 _LAST_ORDERLY_STATUS = 3

@@ -7,9 +7,8 @@ using namespace mlir;
 using namespace berth;
 
 /// How many of `first`, `first + step` and so on are at most `last`.
-static std::optional<int64_t> countUp(const APInt &first,
-                                      std::optional<int64_t> last,
-                                      int64_t step) {
+static std::optional<int64_t>
+countUp(const APInt &first, std::optional<int64_t> last, int64_t step) {
   if (!last || !isModest(first) || *last >= impossibleSize)
     return std::nullopt;
   return 1 + std::max<int64_t>(0, *last - first.getSExtValue()) /
@@ -32,7 +31,8 @@ static std::pair<BlockArgument, int64_t> traceCounter(Value value,
     if (!sum)
       return {};
     bool isLeft = getConstantIntValue(sum.getLhs()).has_value();
-    std::optional<int64_t> number = getConstantIntValue(sum.getOperand(!isLeft));
+    std::optional<int64_t> number =
+        getConstantIntValue(sum.getOperand(!isLeft));
     if (number < 0 || number > std::numeric_limits<int16_t>::max())
       return {};
     added += *number;

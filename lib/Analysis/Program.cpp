@@ -90,7 +90,8 @@ SmallVector<Operation *> Program::calleesOf(CallOpInterface call) {
       callees.push_back(op);
   }
   // The function may also be one that the module was given.
-  callees.push_back(nullptr);
+  if (!call->hasAttr(marks::internal))
+    callees.push_back(nullptr);
   return callees;
 }
 

@@ -69,9 +69,8 @@ void Spreads::note(OpOperand &use, const FunctionModel &model, Spread &spread) {
     return spread.stores.push_back(op);
   case Access::Free:
     spread.frees.push_back(op);
-    spread.isConfined &=
-        isa<memref::DeallocOp>(op) &&
-        model.aliases->originsOf(use.get()).count() == 1;
+    spread.isConfined &= isa<memref::DeallocOp>(op) &&
+                         model.aliases->originsOf(use.get()).count() == 1;
     return;
   case Access::Touch:
   case Access::Overwrite:
@@ -119,8 +118,8 @@ bool Spreads::mayChangeInCaller(Value memref) {
   for (size_t i = 0; i < copies.size(); ++i) {
     const Spread &spread = of(copies[i]);
     const FunctionModel &model = *modelOf(copies[i]);
-    if (i && (spread.isLost || !spread.writers.empty() ||
-              !spread.stores.empty()))
+    if (i &&
+        (spread.isLost || !spread.writers.empty() || !spread.stores.empty()))
       return true;
     for (unsigned number : spread.results) {
       if (model.referencedOtherwise)
@@ -151,13 +150,10 @@ bool Spreads::isSettledAt(Value memref, Operation *op) {
     return false;
   };
   const Spread &spread = of(memref);
-  return !spread.isLost &&
-         llvm::all_of(spread.values,
-                      [&](Value value) {
-                        return value == memref || spread.writers.empty() ||
-                               graph.precedes(memref, value);
-                      }) &&
-         llvm::all_of(spread.writers, comesFirst);
+  return !spread.isLost && llvm::all_of(spread.values, [&](Value value) {
+    return value == memref || spread.writers.empty() ||
+           graph.precedes(memref, value);
+  }) && llvm::all_of(spread.writers, comesFirst);
 }
 
 Value berth::wholeBufferOf(Value memref, const Aliases &aliases) {

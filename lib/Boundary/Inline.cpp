@@ -11,7 +11,7 @@ using namespace berth;
 constexpr int64_t maxAddedOps = 100'000;
 
 bool berth::inlineCalls(ModuleOp module, const Program &program,
- function_ref<bool(const FunctionModel &)> wanted) {
+                        function_ref<bool(const FunctionModel &)> wanted) {
   SmallVector<const FunctionModel *> callees;
   llvm::copy_if(program.calleesFirst(), std::back_inserter(callees),
                 [&](const FunctionModel *model) {

@@ -8,8 +8,8 @@
 namespace berth {
 
 /// Inlines the calls of each function that `wanted` chooses, but no recursion,
-/// and only until the module has grown by 100,000 ops. Erases a private function
-/// that is then unused. Says whether `program` is out of date.
+/// and only until the module has grown by 100,000 ops. Erases a private
+/// function that is then unused. Says whether `program` is out of date.
 bool inlineCalls(mlir::ModuleOp module, const Program &program,
                  llvm::function_ref<bool(const FunctionModel &)> wanted);
 

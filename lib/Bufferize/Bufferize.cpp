@@ -129,7 +129,8 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   return success();
 }
 
-LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options, function_ref<LogicalResult()> onMemRefs) {
+LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
+                               function_ref<LogicalResult()> onMemRefs) {
   const Policy &policy = options.policy;
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))

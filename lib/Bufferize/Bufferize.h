@@ -19,9 +19,9 @@ void expandBeforeLinalg(mlir::ModuleOp module);
 /// public function leaves its tensor arguments alone, and gives a caller from
 /// outside a distinct allocation for each result, unless they are donated.
 /// `onMemRefs` runs as soon as no tensor is left.
-mlir::LogicalResult bufferize(mlir::ModuleOp module,
-                              const CompileOptions &options,
-                              llvm::function_ref<mlir::LogicalResult()> onMemRefs);
+mlir::LogicalResult
+bufferize(mlir::ModuleOp module, const CompileOptions &options,
+          llvm::function_ref<mlir::LogicalResult()> onMemRefs);
 
 } // namespace berth
 

@@ -96,7 +96,8 @@ static void expand(arith::SelectOp select) {
   select.erase();
 }
 
-/// Runs the one of `regions`, which are numbered from `first`, that `chosen` says.
+/// Runs the one of `regions`, which are numbered from `first`, that `chosen`
+/// says.
 static Operation *writeChoice(ImplicitLocOpBuilder &builder, Value chosen,
                               MutableArrayRef<Region> regions, int64_t first) {
   size_t half = regions.size() / 2;
@@ -115,8 +116,8 @@ static Operation *writeChoice(ImplicitLocOpBuilder &builder, Value chosen,
     } else {
       OpBuilder::InsertionGuard guard(builder);
       builder.createBlock(&side);
-      scf::YieldOp::create(builder,
-                           writeChoice(builder, chosen, part, first)->getResults());
+      scf::YieldOp::create(
+          builder, writeChoice(builder, chosen, part, first)->getResults());
     }
     first += half;
   }
@@ -133,8 +134,9 @@ static void expand(scf::IndexSwitchOp op) {
     op->replaceAllUsesWith(only);
     return op.erase();
   }
-  auto number = scf::IndexSwitchOp::create(builder, builder.getIndexType(), op.getArg(),
-                                           op.getCases(), op.getNumCases());
+  auto number =
+      scf::IndexSwitchOp::create(builder, builder.getIndexType(), op.getArg(),
+                                 op.getCases(), op.getNumCases());
   for (Region &region : number->getRegions()) {
     OpBuilder::InsertionGuard guard(builder);
     builder.createBlock(&region);
@@ -200,7 +202,8 @@ void berth::expandBeforeLinalg(ModuleOp module) {
     if (auto realloc = dyn_cast<memref::ReallocOp>(op))
       expand(realloc);
     else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op);
-             choice && llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
+             choice &&
+             llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
       expand(choice);
     else if (auto select = dyn_cast<arith::SelectOp>(op);
              select && isa<TensorType>(select.getType()) &&

@@ -22,8 +22,9 @@ static Value readFrom(Value element, int64_t position) {
              : Value();
 }
 
-/// Whether `change` goes once its user is folded past it. If it stayed, it would
-/// no longer be the last use of its sequence, and would have to copy that.
+/// Whether `change` goes once its user is folded past it. If it stayed, it
+/// would no longer be the last use of its sequence, and would have to copy
+/// that.
 static bool goesToo(Operation *change) {
   return change && change->hasOneUse() && wouldOpBeTriviallyDead(change);
 }

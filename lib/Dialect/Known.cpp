@@ -38,7 +38,8 @@ std::optional<int64_t> berth::knownLength(Value row) {
         TypeSwitch<Operation *, std::optional<int64_t>>(op)
             .Case([](EmptyOp) { return 0; })
             .Case([](ConstructOp op) { return op.getElements().size(); })
-            .Case([](SlotsOp op) { return getConstantIntValue(op.getLength()); })
+            .Case(
+                [](SlotsOp op) { return getConstantIntValue(op.getLength()); })
             .Case(numberOfPieces)
             .Default(std::nullopt);
     int64_t length = 0;

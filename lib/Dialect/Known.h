@@ -21,8 +21,8 @@ struct Position {
   /// Counted from the first, if it is known, in range or not.
   std::optional<int64_t> fromFirst(std::optional<int64_t> length) const;
   bool isInRange(int64_t fromFirst, int64_t length) const {
-    return fromFirst >= 0 && (fromFirst < length ||
-                              (mayBeLength && fromFirst == length));
+    return fromFirst >= 0 &&
+           (fromFirst < length || (mayBeLength && fromFirst == length));
   }
 
   mlir::Value row;

@@ -8,8 +8,8 @@
 using namespace mlir;
 using namespace berth;
 
-static LogicalResult
-verifyElementType(function_ref<InFlightDiagnostic()> error, TensorType type) {
+static LogicalResult verifyElementType(function_ref<InFlightDiagnostic()> error,
+                                       TensorType type) {
   auto ranked = dyn_cast<RankedTensorType>(type);
   if (ranked && ranked.getEncoding())
     return error() << "the elements of a sequence cannot have an encoding";
@@ -44,9 +44,8 @@ bool berth::isSureToFit(ShapedType given, ShapedType wanted) {
 static LogicalResult verifyElement(Operation *op, Type element, Type row) {
   if (getElementTypeOrSelf(element) != scalarTypeOf(row) ||
       failed(verifyCompatibleShape(element, elementTypeOf(row))))
-    return op->emitOpError()
-           << "has an element of type " << element << ", which no element of "
-           << row << " can have";
+    return op->emitOpError() << "has an element of type " << element
+                             << ", which no element of " << row << " can have";
   auto memref = dyn_cast<MemRefType>(element);
   if (memref && !memref.isStrided())
     return op->emitOpError() << "needs a strided memref, not " << element;
@@ -90,8 +89,9 @@ LogicalResult StoreOp::verify() {
 }
 
 LogicalResult AtOp::verify() {
-  return success(succeeded(verifyResult(*this)) &&
-                 succeeded(verifyElement(*this, getType(), getSeq().getType())));
+  return success(
+      succeeded(verifyResult(*this)) &&
+      succeeded(verifyElement(*this, getType(), getSeq().getType())));
 }
 
 int64_t ConcatOp::getDimension() { return fromFirst(getAxis(), getResult()); }
@@ -126,8 +126,8 @@ RankedTensorType SplitOp::getPieceType() {
   SmallVector<int64_t> shape(getSource().getType().getShape());
   int64_t &size = shape[getDimension()];
   std::optional<int64_t> piece = getBy() ? getConstantIntValue(getBy()) : 1;
-  bool isEven = piece == 1 || (piece > 0 && ShapedType::isStatic(size) &&
-                               size % *piece == 0);
+  bool isEven = piece == 1 ||
+                (piece > 0 && ShapedType::isStatic(size) && size % *piece == 0);
   size = isEven && (!getBy() || getBy().getType().isIndex())
              ? *piece
              : ShapedType::kDynamic;

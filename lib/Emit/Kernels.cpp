@@ -139,8 +139,9 @@ public:
                            op->getDialect()) &&
                        op->getNumRegions() &&
                        !op->hasTrait<OpTrait::IsTerminator>();
-      if (isControl || (isa<linalg::LinalgOp, func::CallOp>(op) &&
-                        !op->hasAttr(marks::allocator) && !op->hasAttr(marks::counted))) {
+      if (isControl ||
+          (isa<linalg::LinalgOp, func::CallOp>(op) &&
+           !op->hasAttr(marks::allocator) && !op->hasAttr(marks::counted))) {
         if (std::optional<Kernel> kernel = select(op)) {
           kernels.push_back(std::move(*kernel));
           return WalkResult::skip();

@@ -18,8 +18,8 @@ static bool isStore(Operation *op) {
   return isa<memref::StoreOp, affine::AffineStoreOp>(op);
 }
 
-/// Whether the carrier is only loaded and stored, in structured control flow, and
-/// first of all stored.
+/// Whether the carrier is only loaded and stored, in structured control flow,
+/// and first of all stored.
 static bool isPromotable(Operation *carrier) {
   auto type = cast<MemRefType>(carrier->getResultTypes()[0]);
   auto table = dyn_cast<MemRefType>(type.getElementType());
@@ -100,9 +100,9 @@ private:
         builder.create(yield->getLoc(), yield->getName().getIdentifier(), {});
       }
       for (Block &block : region) {
-        Value last = run(
-            block,
-            carries ? block.addArgument(held.getType(), carrier->getLoc()) : held);
+        Value last = run(block, carries ? block.addArgument(held.getType(),
+                                                            carrier->getLoc())
+                                        : held);
         Operation *terminator = block.getTerminator();
         if (changes)
           terminator->insertOperands(terminator->getNumOperands(), last);
@@ -116,7 +116,8 @@ private:
   }
 
   Operation *carrier;
-  /// The ops that are a use of the carrier, or a store to it, or have one within.
+  /// The ops that are a use of the carrier, or a store to it, or have one
+  /// within.
   DenseSet<Operation *> touching, storing;
 };
 } // namespace

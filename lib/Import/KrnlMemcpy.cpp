@@ -1,5 +1,5 @@
-// `krnl.memcpy` is (target, source, elements, target's offset, source's offset).
-// The older form has no offsets, and counts bytes.
+// `krnl.memcpy` is (target, source, elements, target's offset, source's
+// offset). The older form has no offsets, and counts bytes.
 
 #include "Import/Krnl.h"
 #include "Policy/StockOps.h"
@@ -48,9 +48,9 @@ static void copyBits(ImplicitLocOpBuilder &builder, Value from, Value to) {
   linalg::GenericOp::create(
       builder, from, to, ArrayRef{same, same}, utils::IteratorType::parallel,
       [&](OpBuilder &inside, Location location, ValueRange scalars) {
-        linalg::YieldOp::create(
-            inside, location,
-            Value(arith::BitcastOp::create(inside, location, scalar, scalars[0])));
+        linalg::YieldOp::create(inside, location,
+                                Value(arith::BitcastOp::create(
+                                    inside, location, scalar, scalars[0])));
       });
 }
 
@@ -81,7 +81,8 @@ LogicalResult krnl::importMemcpy(Operation *op, const Policy &policy) {
     return getValueOrCreateCastToIndexLike(
         builder, op->getLoc(), builder.getIndexType(), op->getOperand(number));
   };
-  OpFoldResult size = indexAt(2), toOffset = indexAt(3), fromOffset = indexAt(4);
+  OpFoldResult size = indexAt(2), toOffset = indexAt(3),
+               fromOffset = indexAt(4);
   if (countsBytes)
     size = getAsOpFoldResult(builder.createOrFold<arith::DivSIOp>(
         getValueOrCreateConstantIndexOp(builder, op->getLoc(), size),

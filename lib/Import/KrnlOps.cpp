@@ -28,14 +28,20 @@ static Attribute contentsFor(MemRefType type, ElementsAttr value) {
 }
 
 /// One without a value has its data in a file, and stays.
-static LogicalResult importGlobal(Operation *op, SymbolTableCollection &symbols) {
+static LogicalResult importGlobal(Operation *op,
+                                  SymbolTableCollection &symbols) {
   if (op->getNumResults() != 1)
-    return emitError(op->getLoc()) << "'" << op->getName() << "' has one result";
+    return emitError(op->getLoc())
+           << "'" << op->getName() << "' has one result";
   MemRefType type = krnl::denseTypeOf(op->getResult(0));
   auto value = op->getAttrOfType<ElementsAttr>("value");
   if (!type || !type.hasStaticShape() || !value)
     return success();
-  if (value.getNumElements() != type.getNumElements())
+  bool isAsMany = value.getNumElements() == type.getNumElements();
+  // Its value may also be raw bytes.
+  if (!isAsMany && value.getElementType() != type.getElementType())
+    return success();
+  if (!isAsMany)
     return emitError(op->getLoc())
            << "the value of this '" << op->getName() << "' has "
            << value.getNumElements() << " elements, and " << type << " has "

@@ -1,6 +1,6 @@
 // Takes onnx-mlir's memory pools apart, so that their buffers are planned
-// afresh. `krnl.getref`s that may share a byte may also share its value, so they
-// keep their places relative to each other.
+// afresh. `krnl.getref`s that may share a byte may also share its value, so
+// they keep their places relative to each other.
 
 #include "Analysis/Sizes.h"
 #include "Import/Krnl.h"
@@ -49,8 +49,8 @@ struct Polynomial {
 
   void add(const std::vector<Factor> &factors, int64_t a, int64_t b) {
     int64_t &sum = terms[factors], term = 0;
-    isKnown &= !llvm::MulOverflow(a, b, term) &&
-               !llvm::AddOverflow(sum, term, sum);
+    isKnown &=
+        !llvm::MulOverflow(a, b, term) && !llvm::AddOverflow(sum, term, sum);
   }
 
   bool isNatural() const {
@@ -146,8 +146,8 @@ static FailureOr<Part> readPart(Operation *op) {
   part.end = part.end.plus(part.begin);
   std::optional<int64_t> begin = part.begin.asConstant();
   std::optional<int64_t> end = part.end.asConstant();
-  if (begin && (begin < 0 || (pool.hasStaticShape() && end &&
-                              *end > pool.getDimSize(0))))
+  if (begin && (begin < 0 ||
+                (pool.hasStaticShape() && end && *end > pool.getDimSize(0))))
     return emitError(op->getLoc())
            << type << " at offset " << *begin << " is not within " << pool;
   return part;

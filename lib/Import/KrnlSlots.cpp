@@ -12,8 +12,8 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::krnl;
 
-/// A `seqinsert` may widen the type of the elements, and an `insert` may not. So
-/// all tables of one rank and scalar get the widest.
+/// A `seqinsert` may widen the type of the elements, and an `insert` may not.
+/// So all tables of one rank and scalar get the widest.
 static DenseMap<Value, SlotsType> slotsFor(ArrayRef<Value> tables) {
   auto kindOf = [](Value table) {
     auto entry = cast<MemRefType>(entryTypeOf(table));
@@ -109,7 +109,8 @@ void krnl::turnIntoSlots(ArrayRef<Value> tables) {
     ops.insert_range(table.getUsers());
     if (Operation *maker = table.getDefiningOp())
       ops.insert(maker);
-    if (auto function = table.getParentRegion()->getParentOfType<func::FuncOp>())
+    if (auto function =
+            table.getParentRegion()->getParentOfType<func::FuncOp>())
       functions.insert(function);
   }
   for (Operation *op : functions) {

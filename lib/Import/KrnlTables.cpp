@@ -156,7 +156,8 @@ private:
     for (OpOperand &use : table.getUses()) {
       Operation *op = use.getOwner();
       if (const FunctionModel *callee = callees.lookup(op))
-        classes.unionSets(table, callee->graph->function().getArgument(use.getOperandNumber()));
+        classes.unionSets(table, callee->graph->function().getArgument(
+                                     use.getOperandNumber()));
       if (model.graph->isReturn(op)) {
         for (Operation *call : model.calls)
           classes.unionSets(table, call->getResult(use.getOperandNumber()));
@@ -177,7 +178,8 @@ private:
   }
 
   /// Where the buffers of `memref` enter the function, globals aside.
-  static SmallVector<Value> buffersIn(Value memref, const FunctionModel &model) {
+  static SmallVector<Value> buffersIn(Value memref,
+                                      const FunctionModel &model) {
     SmallVector<Value> buffers;
     for (unsigned index : model.aliases->originsOf(memref))
       if (Value value = model.aliases->origins()[index].value)
@@ -206,16 +208,16 @@ private:
           Operation *maker = origin.value.getDefiningOp();
           if (origin.kind == Origin::Kind::Argument)
             return !model.isReferenced() && isNeverWritten(origin.value);
-          bool isOwn = origin.isOwned() ||
-                       (maker && (loadsEntry(maker) ||
-                                  nameOf(maker) == "seqextract"));
+          bool isOwn =
+              origin.isOwned() ||
+              (maker && (loadsEntry(maker) || nameOf(maker) == "seqextract"));
           return isOwn && staysInSight(origin.value) &&
                  spreads.isSettledAt(origin.value, store);
         });
   }
 
-  /// The last op in the block of `buffer` that uses it or has a use within. Null
-  /// if it is used elsewhere.
+  /// The last op in the block of `buffer` that uses it or has a use within.
+  /// Null if it is used elsewhere.
   Operation *lastUserOf(Value buffer) {
     Operation *last = buffer.getDefiningOp();
     for (Value value : spreads.of(buffer).values) {
@@ -239,8 +241,8 @@ private:
     return spread.stores.size() == 1 && lastUserOf(buffer) == store;
   }
 
-  /// Whether no buffer that has moved out of a table is written while what `load`
-  /// gives is in use.
+  /// Whether no buffer that has moved out of a table is written while what
+  /// `load` gives is in use.
   bool isBrief(Operation *load, const FunctionModel &model) {
     const Aliases &aliases = *model.aliases;
     auto mayHaveMoved = [&](unsigned index) {
@@ -277,7 +279,8 @@ private:
     if (isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) ||
         (maker && !formOf(maker).empty()))
       return true;
-    group.meetsC |= isa_and_nonnull<CallOpInterface>(maker) && !callees.contains(maker);
+    group.meetsC |=
+        isa_and_nonnull<CallOpInterface>(maker) && !callees.contains(maker);
     if (!maker && table.getParentBlock() == &model.graph->function().front())
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
     return isa_and_nonnull<memref::CastOp, arith::SelectOp>(maker) ||
@@ -327,10 +330,12 @@ private:
                    table.getParentBlock() == &model.graph->function().front();
     // A caller from outside would not see what is done to the slots.
     group.canBeSlots &= !(isGiven && mayChange(table));
-    group.meetsC |= isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
-      return model.graph->isReturn(op) ? isExported(model.function)
-                                       : isa<CallOpInterface>(op) && !callees.contains(op);
-    });
+    group.meetsC |=
+        isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
+          return model.graph->isReturn(op)
+                     ? isExported(model.function)
+                     : isa<CallOpInterface>(op) && !callees.contains(op);
+        });
   }
 
   bool mayChange(Value given) {
@@ -375,20 +380,19 @@ LogicalResult krnl::importTables(ModuleOp module, const Policy &policy) {
       }))
     return success(ops.empty());
 
-  std::vector<Group> groups;
+  std::vector<Group> slots, plain;
   {
     Grouping grouping(module);
     for (Operation *op : ops)
       grouping.groupOf(tableOf(op)).ops.push_back(op);
-    llvm::copy_if(grouping.all(), std::back_inserter(groups),
-                  [](const Group &group) { return !group.ops.empty(); });
+    for (const Group &group : grouping.all())
+      if (!group.ops.empty())
+        (group.canBeSlots && !group.tables.empty() ? slots : plain)
+            .push_back(group);
   }
-  SymbolTableCollection symbols;
-  for (const Group &group : groups) {
-    if (group.canBeSlots && !group.tables.empty())
-      turnIntoSlots(group.tables);
-    else
-      writeAsPlainOps(group, symbols, policy);
-  }
+  for (const Group &group : slots)
+    turnIntoSlots(group.tables);
+  if (!plain.empty())
+    writeAsPlainOps(module, plain, policy);
   return success();
 }

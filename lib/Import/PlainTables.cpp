@@ -3,6 +3,7 @@
 // slot holds null pointers if C can see it, and otherwise a view of a global,
 // which Place can tell from the buffers that it frees.
 
+#include "Analysis/Program.h"
 #include "Import/Tables.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
@@ -18,17 +19,18 @@ using enum arith::CmpIPredicate;
 namespace {
 class PlainWriter {
 public:
-  PlainWriter(Operation *op, Value table, const Group &group, SymbolTableCollection &symbols,
-              const Policy &policy)
-      : op(op), builder(op->getLoc(), op), group(group), symbols(symbols), policy(policy),
-        table(table), entry(cast<MemRefType>(entryTypeOf(table))) {}
+  PlainWriter(Operation *op, Value table, const Group &group,
+              SymbolTableCollection &symbols, const Policy &policy)
+      : op(op), builder(op->getLoc(), op), group(group), symbols(symbols),
+        policy(policy), table(table),
+        entry(cast<MemRefType>(entryTypeOf(table))) {}
 
   void unsetAfterAllocation() {
     builder.setInsertionPointAfter(op);
     unsetAll(table, length());
   }
 
-  void write() {
+  void write(SmallVectorImpl<Operation *> &loadsToFree) {
     StringRef name = nameOf(op);
     if (name == "seqalloc")
       op->replaceAllUsesWith(ValueRange(allocate(lengthOf(builder, op))));
@@ -39,7 +41,7 @@ public:
     else if (name == "seqinsert")
       op->replaceAllUsesWith(ValueRange(insert()));
     else
-      free();
+      loadsToFree.push_back(free());
     op->erase();
   }
 
@@ -57,7 +59,8 @@ private:
     Value given = positionOf(builder, op);
     Value fromEnd = builder.createOrFold<arith::AddIOp>(given, length());
     Value place = builder.createOrFold<arith::SelectOp>(
-        builder.createOrFold<arith::CmpIOp>(slt, given, index(0)), fromEnd, given);
+        builder.createOrFold<arith::CmpIOp>(slt, given, index(0)), fromEnd,
+        given);
     cf::AssertOp::create(
         builder, arith::CmpIOp::create(builder, toLength, place, length()),
         "berth: a position is out of range for its sequence");
@@ -89,7 +92,8 @@ private:
       OpBuilder apart(op->getContext());
       found = memref::GlobalOp::create(
           apart, op->getLoc(), name, apart.getStringAttr("private"), type,
-          contents, /*constant=*/!isa<UnitAttr>(contents), apart.getI64IntegerAttr(8));
+          contents, /*constant=*/!isa<UnitAttr>(contents),
+          apart.getI64IntegerAttr(8));
       symbols.getSymbolTable(module).insert(found);
     }
     return memref::GetGlobalOp::create(builder, type, found.getName());
@@ -106,11 +110,14 @@ private:
     if (group.meetsC) {
       auto bytes = RankedTensorType::get({8 * (3 + 2 * type.getRank())},
                                          builder.getI8Type());
-      Value zeros = global("berth.null", MemRefType::get(bytes.getShape(), builder.getI8Type()),
-                           DenseElementsAttr::get(bytes, int8_t(0)));
+      Value zeros = global(
+          "berth.null", MemRefType::get(bytes.getShape(), builder.getI8Type()),
+          DenseElementsAttr::get(bytes, int8_t(0)));
       return memref::LoadOp::create(
-          builder, memref::ViewOp::create(builder, MemRefType::get({}, type), zeros,
-                                          index(0), ValueRange()), ValueRange());
+          builder,
+          memref::ViewOp::create(builder, MemRefType::get({}, type), zeros,
+                                 index(0), ValueRange()),
+          ValueRange());
     }
     auto [strides, offset] = type.getStridesAndOffset();
     auto zeroIfOpen = [&](int64_t number) {
@@ -148,11 +155,13 @@ private:
               ? OpFoldResult(builder.createOrFold<memref::DimOp>(element, i))
               : builder.getIndexAttr(size));
     for (auto [i, size] : llvm::enumerate(type.getShape()))
-      if (ShapedType::isStatic(size) && cast<MemRefType>(element.getType()).isDynamicDim(i)) {
+      if (ShapedType::isStatic(size) &&
+          cast<MemRefType>(element.getType()).isDynamicDim(i)) {
         Value given = memref::DimOp::create(builder, element, i);
         cf::AssertOp::create(
             builder, arith::CmpIOp::create(builder, eq, given, index(size)),
-            "berth: an element of a sequence does not have the shape of its type");
+            "berth: an element of a sequence does not have the shape of its "
+            "type");
       }
     Value copy;
     if (type.getLayout().isIdentity()) {
@@ -163,7 +172,8 @@ private:
       Value span = index(1);
       for (int64_t i : llvm::reverse(llvm::seq(type.getRank()))) {
         bool isOpen = ShapedType::isDynamic(strides[i]);
-        steps[i] = isOpen ? OpFoldResult(span) : builder.getIndexAttr(strides[i]);
+        steps[i] =
+            isOpen ? OpFoldResult(span) : builder.getIndexAttr(strides[i]);
         span = arith::MulIOp::create(
             builder, isOpen ? span : index(strides[i]),
             getValueOrCreateConstantIndexOp(builder, op->getLoc(), sizes[i]));
@@ -217,12 +227,15 @@ private:
     return made;
   }
 
-  void free() {
-      forEach(length(), [&](Value i) {
-        Value element = load(i);
-        ifSet(element, [&] { writeFree(builder, op->getLoc(), element); });
-      });
+  /// Gives the load in the loop that frees the entries.
+  Operation *free() {
+    Value element;
+    forEach(length(), [&](Value i) {
+      element = load(i);
+      ifSet(element, [&] { writeFree(builder, op->getLoc(), element); });
+    });
     writeFree(builder, op->getLoc(), table);
+    return element.getDefiningOp();
   }
 
   Operation *op;
@@ -235,13 +248,28 @@ private:
 };
 } // namespace
 
-void krnl::writeAsPlainOps(const Group &group, SymbolTableCollection &symbols,
+void krnl::writeAsPlainOps(ModuleOp module, ArrayRef<Group> groups,
                            const Policy &policy) {
-  for (Value table : group.tables)
-    if (Operation *op = table.getDefiningOp();
-        isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(op) &&
-        cast<MemRefType>(table.getType()).getRank() == 1)
-      PlainWriter(op, table, group, symbols, policy).unsetAfterAllocation();
-  for (Operation *op : group.ops)
-    PlainWriter(op, tableOf(op), group, symbols, policy).write();
+  SymbolTableCollection symbols;
+  SmallVector<Operation *> loadsToFree;
+  for (const Group &group : groups) {
+    for (Value table : group.tables)
+      if (Operation *op = table.getDefiningOp();
+          isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(op) &&
+          cast<MemRefType>(table.getType()).getRank() == 1)
+        PlainWriter(op, table, group, symbols, policy).unsetAfterAllocation();
+    for (Operation *op : group.ops)
+      PlainWriter(op, tableOf(op), group, symbols, policy).write(loadsToFree);
+  }
+
+  // Where Place can follow a table it frees overwritten entries too, but only
+  // if the program frees none.
+  SmallVector<Operation *> needless;
+  Program program(module);
+  for (const FunctionModel &model : program.functions())
+    for (Operation *load : loadsToFree)
+      if (model.aliases->tableAt(load))
+        needless.push_back(load->getParentOp());
+  for (Operation *loop : needless)
+    loop->erase();
 }

@@ -40,8 +40,9 @@ struct KrnlStandIn : Dialect {
   }
 
   Type parseType(DialectAsmParser &parser) const override {
-    return parser.getFullSymbolSpec() == "string" ? StringType::get(getContext())
-                                                  : Dialect::parseType(parser);
+    return parser.getFullSymbolSpec() == "string"
+               ? StringType::get(getContext())
+               : Dialect::parseType(parser);
   }
   void printType(Type, DialectAsmPrinter &printer) const override {
     printer << "string";

@@ -42,8 +42,8 @@ struct Group {
 /// Rewrites all ops on `tables`, and the signatures that have them.
 void turnIntoSlots(llvm::ArrayRef<mlir::Value> tables);
 
-/// Rewrites its ops as allocations, loads, stores and copies.
-void writeAsPlainOps(const Group &group, mlir::SymbolTableCollection &symbols,
+/// Rewrites their ops as allocations, loads, stores and copies.
+void writeAsPlainOps(mlir::ModuleOp module, llvm::ArrayRef<Group> groups,
                      const Policy &policy);
 
 } // namespace berth::krnl

@@ -2,15 +2,14 @@
 
 #include "Bufferize/Bufferize.h"
 #include "Emit/Kernels.h"
+#include "Import/Import.h"
 #include "Pipeline/Flags.h"
 #include "Pipeline/Pipeline.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
-#include "Import/Import.h"
 #include "Sequence/Sequence.h"
 #include "Shrink/Shrink.h"
 #include "berth/Dialect.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -19,6 +18,7 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -75,7 +75,8 @@ struct BufferizePass
     OpPassManager all(ModuleOp::getOperationName());
     addToLinalgPasses(all, nullptr);
     all.getDependentDialects(registry);
-    registry.insert<affine::AffineDialect, BerthDialect, linalg::LinalgDialect, tensor::TensorDialect, bufferization::BufferizationDialect,
+    registry.insert<affine::AffineDialect, BerthDialect, linalg::LinalgDialect,
+                    tensor::TensorDialect, bufferization::BufferizationDialect,
                     cf::ControlFlowDialect, func::FuncDialect,
                     memref::MemRefDialect, scf::SCFDialect,
                     vector::VectorDialect>();
@@ -117,7 +118,8 @@ struct ImportPass : Configured<berth::impl::ImportPassBase<ImportPass>> {
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options = readOptions({align});
-    if (failed(options) || failed(importForeignOps(getOperation(), options->policy)))
+    if (failed(options) ||
+        failed(importForeignOps(getOperation(), options->policy)))
       signalPassFailure();
   }
 };

@@ -46,6 +46,12 @@ static std::string reasonForArena(memref::AllocOp alloc, const Origin &origin,
   return reason + ", and one instance is live at a time";
 }
 
+static bool servesSequence(Value handed) {
+  auto isRoutine = [](Operation *op) { return op->hasAttr(marks::counted); };
+  return isRoutine(handed.getDefiningOp()) ||
+         llvm::any_of(handed.getUsers(), isRoutine);
+}
+
 static Fate firstFate(const Facts &facts, unsigned index) {
   using enum Fate::Kind;
   const Origin &origin = facts.aliases.origins()[index];
@@ -64,6 +70,8 @@ static Fate firstFate(const Facts &facts, unsigned index) {
   if (facts.options.level == OptLevel::O0)
     return {Heap, "-O0 keeps every buffer on the heap"};
 
+  if (origin.kind == Origin::Kind::Handed && servesSequence(origin.value))
+    return {Heap, "it comes from a sequence on the heap, or goes to one"};
   if (origin.kind == Origin::Kind::Handed)
     return {Heap, "a callee allocates it", nullptr,
             "have the callee write to a buffer that it is given"};

@@ -32,8 +32,8 @@ static void remarkOnHeap(const Facts &facts, const Decision &decision) {
   }
 }
 
-/// They free their own cells, but a plan that left them out would seem to have a
-/// bound.
+/// They free their own cells, but a plan that left them out would seem to have
+/// a bound.
 static std::vector<PlannedBuffer> sequencesOnHeap(const FlowGraph &graph) {
   std::vector<PlannedBuffer> buffers;
   for (Operation *op : graph.ops()) {
@@ -45,8 +45,9 @@ static std::vector<PlannedBuffer> sequencesOnHeap(const FlowGraph &graph) {
         buffers.emplace_back(op->getLoc(), op->getResultTypes()[0]);
     buffer.name = "heap sequence " + std::to_string(buffers.size());
     buffer.reason = reason.str();
-    buffer.lifetime.push_back({graph.pointsOf(op).first,
-                               int64_t(graph.pointsOf(graph.ops().back()).last) + 1});
+    buffer.lifetime.push_back(
+        {graph.pointsOf(op).first,
+         int64_t(graph.pointsOf(graph.ops().back()).last) + 1});
   }
   return buffers;
 }

@@ -34,7 +34,9 @@ bool berth::isPlanned(ModuleOp module) {
           StringRef name = attribute.getName();
           // Bufferization leaves these.
           return name.starts_with("berth.") &&
-                 !llvm::is_contained({marks::counted, marks::sequence, marks::compare}, name);
+                 !llvm::is_contained({marks::counted, marks::sequence,
+                                      marks::internal, marks::compare},
+                                     name);
         });
     return isMarked || !argumentsMarked(op, marks::arena).empty()
                ? WalkResult::interrupt()

@@ -47,6 +47,8 @@ constexpr llvm::StringLiteral counted = "berth.counted";
 constexpr llvm::StringLiteral lends = "lends", handsOver = "hands_over";
 /// On the first of those calls that takes from the heap for a sequence: why.
 constexpr llvm::StringLiteral sequence = "berth.sequence";
+/// On an indirect call that can only reach functions of the module.
+constexpr llvm::StringLiteral internal = "berth.internal";
 /// On an argument or a result that was imported as slots: its type to C.
 constexpr llvm::StringLiteral table = "berth.table";
 /// On the function that a `krnl.entry_point` named.

@@ -17,18 +17,19 @@ static Type cTypeOf(Type type, TypeAttr stated) {
       MemRefType::get(element.getShape(), element.getElementType()));
   auto given = stated ? dyn_cast<MemRefType>(stated.getValue()) : nullptr;
   auto entry = given ? dyn_cast<MemRefType>(given.getElementType()) : nullptr;
-  bool isAlike = entry && given.getRank() == 1 && given.getLayout().isIdentity() &&
-                 entry.getLayout().isIdentity() &&
-                 memref::CastOp::areCastCompatible(entry, table.getElementType());
+  bool isAlike =
+      entry && given.getRank() == 1 && given.getLayout().isIdentity() &&
+      entry.getLayout().isIdentity() &&
+      memref::CastOp::areCastCompatible(entry, table.getElementType());
   return isAlike ? given : table;
 }
 
 static FunctionType takeCTypeOf(func::FuncOp function) {
   SmallVector<Type> arguments, results;
   for (auto [i, type] : llvm::enumerate(function.getArgumentTypes()))
-    arguments.push_back(cTypeOf(
-        type, dyn_cast_if_present<TypeAttr>(
-                  function.removeArgAttr(i, marks::table))));
+    arguments.push_back(
+        cTypeOf(type, dyn_cast_if_present<TypeAttr>(
+                          function.removeArgAttr(i, marks::table))));
   auto mark = StringAttr::get(function.getContext(), marks::table);
   for (auto [i, type] : llvm::enumerate(function.getResultTypes()))
     results.push_back(cTypeOf(type, dyn_cast_if_present<TypeAttr>(
@@ -51,7 +52,8 @@ static void send(Operation *op, TypeRange tables, bool lends) {
   OpBuilder builder(op);
   for (auto [use, table] : llvm::zip(op->getOpOperands(), tables))
     if (isRow(use.get()))
-      use.set(ToTableOp::create(builder, op->getLoc(), table, use.get(), lends));
+      use.set(
+          ToTableOp::create(builder, op->getLoc(), table, use.get(), lends));
 }
 
 static void convertExported(func::FuncOp function, References &references) {

@@ -67,7 +67,8 @@ static Growth growthAt(Operation *op, const DenseSet<Value> &rows,
     return {};
   // A program on memrefs inserts by making slots for one more.
   Growth sum = splitSum(slots.getLength());
-  auto length = (sum.from ? sum.from : slots.getLength()).getDefiningOp<LengthOp>();
+  auto length =
+      (sum.from ? sum.from : slots.getLength()).getDefiningOp<LengthOp>();
   if (length && rows.contains(length.getSeq()) && -many < sum.added &&
       sum.added < many)
     return {length.getSeq(), sum.added};
@@ -108,7 +109,8 @@ LengthBound sequence::boundLength(const Family &family, const FlowGraph &graph,
     if (!growth.from)
       first = std::max(first, growth.added);
     else if (growth.added > 0)
-      added = plus(added, times(growth.added, runsOf(op, graph, start, limits)));
+      added =
+          plus(added, times(growth.added, runsOf(op, graph, start, limits)));
     if (!bound.cause && plus(first, added) == many)
       bound.cause = op;
   }

@@ -19,7 +19,8 @@ inline int64_t times(int64_t a, int64_t b) {
 }
 
 inline int64_t most(Limits &limits, Quantity quantity) {
-  return std::clamp<int64_t>(limits.maximumOf(quantity).value_or(many), 0, many);
+  return std::clamp<int64_t>(limits.maximumOf(quantity).value_or(many), 0,
+                             many);
 }
 
 /// How often `op` may run after `start`, which dominates it, until that runs

@@ -51,7 +51,8 @@ void sequence::expandConcat(ConcatOp concat, const Policy &policy) {
   auto read = [&](Value position) -> Value {
     return AtOp::create(writer, type, concat.getSeq(), position);
   };
-  Value length = LengthOp::create(writer, writer.getIndexType(), concat.getSeq());
+  Value length =
+      LengthOp::create(writer, writer.getIndexType(), concat.getSeq());
   Value zero = writer.index(0);
 
   Writer::Values sizes;
@@ -74,12 +75,12 @@ void sequence::expandConcat(ConcatOp concat, const Policy &policy) {
 
   Value total = stacks ? length : writer.multiply(length, sizes[axis]);
   if (varies) {
-    ValueRange sums = writer.loop(length, {zero, zero}, [&](Value i,
-                                                            ValueRange sums) {
-      Value size = writer.sizesOf(read(i))[axis];
-      return Writer::Values{writer.add(sums[0], size),
-                            arith::MaxUIOp::create(writer, sums[1], size)};
-    });
+    ValueRange sums =
+        writer.loop(length, {zero, zero}, [&](Value i, ValueRange sums) {
+          Value size = writer.sizesOf(read(i))[axis];
+          return Writer::Values{writer.add(sums[0], size),
+                                arith::MaxUIOp::create(writer, sums[1], size)};
+        });
     // Place finds no bound for a sum that a loop carries, but does for this.
     total = writer.least(sums[0], writer.multiply(length, sums[1]));
   }

@@ -63,6 +63,9 @@ public:
     for (Operation *op : model.graph->ops())
       if (auto copy = dyn_cast<memref::CopyOp>(op))
         tryToMove(copy);
+    for (Operation *op : model.graph->ops())
+      if (isa<AtOp>(op) || elements.births.contains(op))
+        elements.spreads[op] = spreads.of(op->getResult(0));
     return std::move(elements);
   }
 

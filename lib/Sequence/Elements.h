@@ -46,6 +46,8 @@ struct Source {
 struct Elements {
   llvm::MapVector<mlir::Operation *, Birth> births;
   llvm::DenseMap<mlir::Operation *, Source> sources;
+  /// For each `at` and each birth, where its memref gets to.
+  llvm::DenseMap<mlir::Operation *, Spread> spreads;
 };
 
 /// Gives each `at` whose result is written, or outlives it, a copy. Each `at`

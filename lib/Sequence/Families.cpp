@@ -32,12 +32,12 @@ static void keepOnHeap(Family &family, Operation *cause) {
   if (family.cause)
     return;
   family.cause = cause;
-  bool isCall = isa<CallOpInterface, FunctionOpInterface, FromTableOp>(cause) ||
-                isa<func::ReturnOp>(cause);
+  bool isCall =
+      isa<CallOpInterface, FunctionOpInterface, func::ReturnOp>(cause);
   family.reason = isCall ? "it passes through a call that cannot be inlined"
                          : "it passes through an op that may run in parallel";
-  family.wayOut = isCall ? "keep it within one function"
-                         : "keep it out of that op";
+  family.wayOut =
+      isCall ? "keep it within one function" : "keep it out of that op";
 }
 
 std::vector<Family> sequence::findFamilies(const FlowGraph &graph,
@@ -65,9 +65,8 @@ std::vector<Family> sequence::findFamilies(const FlowGraph &graph,
     }
     if (!isOurs(op))
       continue;
-    const auto *operand = llvm::find_if(op->getOpOperands(), [](OpOperand &use) {
-      return isRow(use.get());
-    });
+    const auto *operand = llvm::find_if(
+        op->getOpOperands(), [](OpOperand &use) { return isRow(use.get()); });
     Value row = operand == op->getOpOperands().end() ? Value(op->getResult(0))
                                                      : operand->get();
     members.emplace_back(op, row);
@@ -90,9 +89,10 @@ std::vector<Family> sequence::findFamilies(const FlowGraph &graph,
       family.incoming[row] = entry->second;
     else if (!maker)
       keepOnHeap(family, row.getParentBlock()->getParentOp());
-    else if (auto from = dyn_cast<FromTableOp>(maker);
-             !isOurs(maker) || (from && from.getAdopt()))
+    else if (!isOurs(maker))
       keepOnHeap(family, maker);
+    else if (auto from = dyn_cast<FromTableOp>(maker); from && from.getAdopt())
+      keepOnHeap(family, from.getTable().getDefiningOp());
     for (OpOperand &use : row.getUses())
       if (!isOurs(use.getOwner()) && !forwarded.contains(&use))
         keepOnHeap(family, use.getOwner());

@@ -1,6 +1,7 @@
 // The order of the steps on memrefs: simplify, decide, rewrite.
 
 #include "Boundary/Entry.h"
+#include "Plan/Marks.h"
 #include "Sequence/Cells.h"
 #include "Sequence/Rewrite.h"
 #include "Sequence/Steps.h"
@@ -32,8 +33,8 @@ static bool sharesAcrossThreads(const Program &program) {
 }
 
 static void remarkOnHeap(const Family &family) {
-  const auto *maker = llvm::find_if(
-      family.ops, llvm::IsaPred<InsertOp, SlotsOp, FromTableOp>);
+  const auto *maker =
+      llvm::find_if(family.ops, llvm::IsaPred<InsertOp, SlotsOp, FromTableOp>);
   if (family.pool || family.wayOut.empty() || maker == family.ops.end())
     return;
   Value row = family.rows.front();
@@ -63,9 +64,6 @@ static FailureOr<Decision> decide(const FunctionModel &model, Spreads &spreads,
       family.reason = "-O0 keeps every sequence on the heap";
       family.wayOut.clear();
     }
-    for (Operation *op : family.ops)
-      if (isa<AtOp, memref::AllocOp>(op))
-        decision.spreads[op] = spreads.of(op->getResult(0));
   }
   if (!decision.families.empty())
     planPools(decision.families, *model.graph, decision.elements, stated,
@@ -75,6 +73,11 @@ static FailureOr<Decision> decide(const FunctionModel &model, Spreads &spreads,
 }
 
 static void retypeRows(ModuleOp module, Type cell) {
+  // No function from outside has a row, so none hands over a cell.
+  module.walk([](func::CallIndirectOp call) {
+    if (llvm::any_of(call.getResults(), isRow))
+      call->setAttr(marks::internal, UnitAttr::get(call.getContext()));
+  });
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](Type type) {
     return isRowType(type) ? std::optional(cell) : std::nullopt;
@@ -102,11 +105,10 @@ LogicalResult berth::lowerSequences(ModuleOp module,
   bool areShared = sharesAcrossThreads(program);
   std::vector<std::pair<Operation *, Decision>> decisions;
   for (const FunctionModel &model : program.functions()) {
-    FailureOr<Decision> decision =
-        decide(model, spreads, options,
-               model.function == *entry ? ArrayRef(options.bounds)
-                                        : ArrayRef<Bound>(),
-               steady);
+    FailureOr<Decision> decision = decide(
+        model, spreads, options,
+        model.function == *entry ? ArrayRef(options.bounds) : ArrayRef<Bound>(),
+        steady);
     if (failed(decision))
       return failure();
     decisions.emplace_back(model.function->getParentOp(), std::move(*decision));
@@ -114,11 +116,11 @@ LogicalResult berth::lowerSequences(ModuleOp module,
 
   std::map<Operation *, Routines> routines;
   for (auto &[parent, decision] : decisions)
-    if (failed(rewrite(decision,
-                       routines
-                           .try_emplace(parent, cast<ModuleOp>(parent), policy,
-                                        areShared)
-                           .first->second)))
+    if (failed(
+            rewrite(decision, routines
+                                  .try_emplace(parent, cast<ModuleOp>(parent),
+                                               policy, areShared)
+                                  .first->second)))
       return failure();
 
   auto refuseLeft = [](Operation *op) -> WalkResult {

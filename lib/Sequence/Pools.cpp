@@ -22,6 +22,11 @@ struct Site {
   std::optional<int64_t> bytes;
 };
 
+/// The points from `begin` up to but not including `end`.
+struct Span {
+  Point begin, end;
+};
+
 class Planner {
 public:
   Planner(Family &family, const FlowGraph &graph, const Elements &elements,
@@ -57,7 +62,8 @@ private:
       ops.push_back(maker ? maker : &row.getParentBlock()->front());
       llvm::append_range(ops, row.getUsers());
     }
-    if (!llvm::all_of(ops, [&](Operation *op) { return graph.isReachable(op); }))
+    if (!llvm::all_of(ops,
+                      [&](Operation *op) { return graph.isReachable(op); }))
       return refuse(nullptr, "it is never reached", "");
     pool.before = graph.commonDominatorOf(ops);
     for (Operation *op : ops)
@@ -99,7 +105,8 @@ private:
       pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
       for (auto [bound, size] : llvm::zip(pool.sizes, type.getShape()))
         bound = std::max(bound, ShapedType::isDynamic(size) ? many : size);
-      return Site{op, most(limits, {from.getTable(), 0}), layout.dataOffset(type.getRank())};
+      return Site{op, most(limits, {from.getTable(), 0}),
+                  layout.dataOffset(type.getRank())};
     }
     if (const auto *birth = elements.births.find(op);
         birth != elements.births.end()) {
@@ -107,7 +114,8 @@ private:
         return std::nullopt;
       if (birth->second.kind == Birth::Kind::Unshared)
         return Site{op, runsOf(op, graph, pool.before, limits), std::nullopt};
-      return Site{op, runsOf(op, graph, pool.before, limits), measure(op->getResult(0), true)};
+      return Site{op, runsOf(op, graph, pool.before, limits),
+                  measure(op->getResult(0), true)};
     }
     auto source = elements.sources.find(op);
     if (source == elements.sources.end() ||
@@ -140,22 +148,54 @@ private:
     return true;
   }
 
-  int64_t mostLiveRows() const {
-    std::map<Point, int64_t> changes;
-    for (Value row : family.rows) {
-      Region *region = row.getParentRegion();
-      Point begin = graph.definitionOf(row), end = begin + 1;
-      for (Operation *user : row.getUsers()) {
+  /// From the definition of the first of `values` up to the last use of any.
+  /// With `isHandedOn`, an op that has one as its operand takes it over.
+  Span spanOf(ArrayRef<Value> values, bool isHandedOn) const {
+    Value first = values.front();
+    Region *region = first.getParentRegion();
+    Span span{graph.definitionOf(first), graph.definitionOf(first) + 1};
+    for (Value value : values) {
+      for (Operation *user : value.getUsers()) {
         Operation *outer = region->findAncestorOpInRegion(*user);
         PointRange points = graph.pointsOf(outer);
-        end = std::max(end, outer == user ? points.first : points.last);
-        if (outer->getBlock() != row.getParentBlock()) {
-          begin = graph.pointsOf(&region->front()).first;
-          end = std::max(end, graph.pointsOf(&region->back()).last + 1);
-        }
+        span.end = std::max(span.end, !isHandedOn     ? points.last + 1
+                                      : outer == user ? points.first
+                                                      : points.last);
+        if (outer->getBlock() != first.getParentBlock())
+          return {graph.pointsOf(&region->front()).first,
+                  graph.pointsOf(&region->back()).last + 1};
       }
-      ++changes[begin];
-      --changes[end];
+    }
+    return span;
+  }
+
+  int64_t mostLiveRows() const {
+    return mostAtOnce(llvm::map_to_vector(family.rows, [&](Value row) {
+      return spanOf(row, /*isHandedOn=*/true);
+    }));
+  }
+
+  /// The most boxes that ops hold at once, whether a table has them or not.
+  int64_t mostHeld() const {
+    SmallVector<Span> spans;
+    for (Operation *op : family.ops) {
+      Point point = graph.pointsOf(op).first;
+      if (auto spread = elements.spreads.find(op);
+          spread != elements.spreads.end() && spread->second.isConfined)
+        spans.push_back(spanOf(spread->second.values, /*isHandedOn=*/false));
+      else if (auto source = elements.sources.find(op);
+               source != elements.sources.end() &&
+               source->second.kind != Source::Kind::Shared)
+        spans.push_back({point, point + 1});
+    }
+    return mostAtOnce(spans);
+  }
+
+  static int64_t mostAtOnce(ArrayRef<Span> spans) {
+    std::map<Point, int64_t> changes;
+    for (Span span : spans) {
+      ++changes[span.begin];
+      --changes[span.end];
     }
     int64_t live = 0, peak = 0;
     for (int64_t change : llvm::make_second_range(changes))
@@ -173,9 +213,7 @@ private:
   /// Each size of box has a class of its own, unless one for all is smaller.
   void chooseClasses() {
     int64_t tables = mostLiveRows();
-    int64_t held = llvm::count_if(family.ops,
-                                  llvm::IsaPred<AtOp, memref::AllocOp>);
-    int64_t live = plus(times(tables, pool.length), held + 1);
+    int64_t live = plus(times(tables, pool.length), mostHeld());
     std::map<int64_t, int64_t> boxesBySize;
     Pool::Class common;
     for (const Site &site : sites) {
@@ -210,10 +248,11 @@ private:
       if (!at)
         continue;
       for (auto [i, size, bound] : llvm::enumerate(
-               cast<MemRefType>(at.getType()).getShape().take_front(
-                   pool.sizes.size()),
-               ArrayRef(pool.sizes).take_front(
-                   cast<MemRefType>(at.getType()).getRank())))
+               cast<MemRefType>(at.getType())
+                   .getShape()
+                   .take_front(pool.sizes.size()),
+               ArrayRef(pool.sizes)
+                   .take_front(cast<MemRefType>(at.getType()).getRank())))
         if (ShapedType::isDynamic(size) && ShapedType::isStatic(bound))
           limits.assume({at, i}, bound);
     }

@@ -33,7 +33,8 @@ static std::string problemWith(Operation *op) {
                      .str()
                : "";
   int64_t last = *length - !position->mayBeLength;
-  std::string range = llvm::formatv("it must be from {0} to {1}", -*length, last);
+  std::string range =
+      llvm::formatv("it must be from {0} to {1}", -*length, last);
   return llvm::formatv("position {0} is out of range for a sequence of length "
                        "{1}: {2}",
                        *position->constant(), *length,
@@ -59,7 +60,8 @@ LogicalResult sequence::checkPositions(ModuleOp module) {
       emitError(op->getLoc(), problem);
       isValid = false;
     } else {
-      emitWarning(op->getLoc(), problem + "; the program stops if it gets here");
+      emitWarning(op->getLoc(),
+                  problem + "; the program stops if it gets here");
     }
   });
   return success(isValid);

@@ -100,8 +100,9 @@ static void expand(ConstructOp construct) {
 
 static void expand(arith::SelectOp select) {
   ImplicitLocOpBuilder builder(select.getLoc(), select);
-  auto branch = scf::IfOp::create(builder, select.getType(),
-                                  select.getCondition(), /*withElseRegion=*/true);
+  auto branch =
+      scf::IfOp::create(builder, select.getType(), select.getCondition(),
+                        /*withElseRegion=*/true);
   builder.setInsertionPointToStart(branch.thenBlock());
   scf::YieldOp::create(builder, select.getTrueValue());
   builder.setInsertionPointToStart(branch.elseBlock());

@@ -113,8 +113,8 @@ private:
   }
 
   Value homeOf(Writer &writer, Operation *op) const {
-    return writer.index(
-        family.pool ? family.pool->classOf.at(op) * wordsOfClass : 0);
+    return writer.index(family.pool ? family.pool->classOf.at(op) * wordsOfClass
+                                    : 0);
   }
 
   /// The position of `op`, counted from the first and checked.
@@ -147,7 +147,7 @@ private:
     Value view =
         Store::shape(writer, store.call(writer, "data", box),
                      cast<MemRefType>(op->getResult(0).getType()), sizes);
-    const Spread &spread = decision.spreads.at(op);
+    const Spread &spread = decision.elements.spreads.at(op);
     cells.push_back({box, /*isBox=*/true, spread.values});
     cells.back().views.front() = view;
     boxes[op->getResult(0)] = box;
@@ -179,13 +179,14 @@ private:
     if (birth.kind == Birth::Kind::Taken && family.pool)
       return;
     Writer writer(birth.copy ? birth.copy.getOperation() : alloc);
-    Writer::Values sizes =
-        getValueOrCreateConstantIndexOp(writer, alloc.getLoc(),
-                                        alloc.getMixedSizes());
-    // An `affine` op takes a `dim` of an allocation as a symbol, but not of a view.
+    Writer::Values sizes = getValueOrCreateConstantIndexOp(
+        writer, alloc.getLoc(), alloc.getMixedSizes());
+    // An `affine` op takes a `dim` of an allocation as a symbol, but not of a
+    // view.
     for (Operation *user : alloc->getUsers())
       if (auto dim = dyn_cast<memref::DimOp>(user);
-          dim && dim.getConstantIndex() >= 0 && dim.getConstantIndex() < int64_t(sizes.size()))
+          dim && dim.getConstantIndex() >= 0 &&
+          dim.getConstantIndex() < int64_t(sizes.size()))
         dim.replaceAllUsesWith(sizes[*dim.getConstantIndex()]);
     if (birth.kind == Birth::Kind::Fresh)
       return replaceByView(
@@ -215,8 +216,7 @@ private:
       return boxes.at(source.buffer);
     Value box;
     if (source.kind == Source::Kind::Lent) {
-      box = store.pointTo(writer, homeOf(writer, put), element,
-                          CellKind::Lent);
+      box = store.pointTo(writer, homeOf(writer, put), element, CellKind::Lent);
     } else {
       Writer::Values sizes = writer.sizesOf(element);
       box = store.newBox(writer, homeOf(writer, put), sizes);
@@ -237,9 +237,10 @@ private:
   void write(SlotsOp op) {
     Writer writer(op);
     // No memory has room for more, and the bytes must not overflow.
-    writer.require(writer.compare(ult, op.getLength(),
-                                  writer.index(std::numeric_limits<int32_t>::max())),
-                   "the length of a sequence is negative or too large");
+    writer.require(
+        writer.compare(ult, op.getLength(),
+                       writer.index(std::numeric_limits<int32_t>::max())),
+        "the length of a sequence is negative or too large");
     replaceRow(op, made(store.call(writer, "slots", op.getLength())));
   }
 
@@ -255,8 +256,8 @@ private:
     Writer writer(op);
     Value position = positionOf(writer, op);
     Value box = boxFor(writer, op, op.getType());
-    replaceRow(op,
-               made(store.call(writer, "insert", {op.getSeq(), position, box})));
+    replaceRow(
+        op, made(store.call(writer, "insert", {op.getSeq(), position, box})));
   }
 
   void write(EraseOp op) {
@@ -275,9 +276,9 @@ private:
   void write(UnsetOp op) {
     Writer writer(op);
     Value position = positionOf(writer, op);
-    replace(op, store.call(writer, "store",
-                           {op.getSeq(), position,
-                            store.call(writer, "none", {})}));
+    replace(op, store.call(
+                    writer, "store",
+                    {op.getSeq(), position, store.call(writer, "none", {})}));
   }
 
   void write(FromTableOp op) {

@@ -12,8 +12,6 @@ namespace berth::sequence {
 struct Decision {
   Elements elements;
   std::vector<Family> families;
-  /// For each `at` and each birth, where its memref gets to.
-  llvm::DenseMap<mlir::Operation *, Spread> spreads;
 };
 
 mlir::LogicalResult rewrite(const Decision &decision, Routines &routines);

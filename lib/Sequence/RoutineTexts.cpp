@@ -1,7 +1,7 @@
 // The routines, as MLIR. Cells.h says what each word of a cell is.
 //
-// A routine borrows a cell unless it says `berth.consumed`, and returns one with
-// a count of its own. Positions are checked before the call.
+// A routine borrows a cell unless it says `berth.consumed`, and returns one
+// with a count of its own. Positions are checked before the call.
 
 #include "Sequence/Routines.h"
 
@@ -394,7 +394,8 @@ static constexpr RoutineText texts[] = {
   call @set(%table, %lengthWord, %shorter) : !set
   return %table : !cell
 })"},
-    // For reading a table to its end: `at`, but out of a table that nothing else
+    // For reading a table to its end: `at`, but out of a table that nothing
+    // else
     // has, the box moves.
     {"drain", All,
      R"((%pool: !cell, %table: !cell, %position: index) -> !cell {

@@ -96,8 +96,7 @@ func::FuncOp Routines::get(StringRef name, Variant variant) {
     return found;
 
   func::FuncOp routine = written[key] = parse(text, variant);
-  adopt(routine, key,
-        name == "take" ? marks::handsOver : marks::lends);
+  adopt(routine, key, name == "take" ? marks::handsOver : marks::lends);
   bool dropsPool = takesPool(text) && !variant.isPooled;
   routine.walk([&](Operation *op) {
     if (auto global = dyn_cast<memref::GetGlobalOp>(op))

@@ -45,9 +45,9 @@ public:
   mlir::func::FuncOp get(llvm::StringRef name, Variant variant);
 
   /// One that has no text, but a body that `write` fills on the first call.
-  mlir::func::FuncOp
-  get(llvm::StringRef name, mlir::FunctionType type, llvm::StringRef role,
-      llvm::function_ref<void(mlir::func::FuncOp)> write);
+  mlir::func::FuncOp get(llvm::StringRef name, mlir::FunctionType type,
+                         llvm::StringRef role,
+                         llvm::function_ref<void(mlir::func::FuncOp)> write);
 
   /// `pool` is left out where the routine takes none.
   mlir::func::CallOp call(mlir::ImplicitLocOpBuilder &builder,

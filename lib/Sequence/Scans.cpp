@@ -106,9 +106,9 @@ static void fuse(Scan scan, const Policy &policy) {
                       "an element does not have the shape of its type");
   Value element = scan.append.getElement();
   Value iteration = iterationsUpTo(loop.getInductionVar());
-  Value part = joined.partAt(writer, writer.multiply(iteration, step),
-                             cast<MemRefType>(element.getType()).getShape(),
-                             scan.sizes);
+  Value part =
+      joined.partAt(writer, writer.multiply(iteration, step),
+                    cast<MemRefType>(element.getType()).getShape(), scan.sizes);
   writer.setInsertionPoint(scan.append);
   writeCopy(writer, scan.append.getLoc(), policy, element, part);
 

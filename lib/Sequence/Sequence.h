@@ -15,8 +15,7 @@
 namespace berth {
 
 /// The arguments of each function that do not change while it runs.
-using SteadyArguments =
-    llvm::DenseSet<std::pair<mlir::Operation *, unsigned>>;
+using SteadyArguments = llvm::DenseSet<std::pair<mlir::Operation *, unsigned>>;
 
 bool hasSequences(mlir::ModuleOp module);
 

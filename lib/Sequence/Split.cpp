@@ -32,28 +32,31 @@ void sequence::expandSplit(SplitOp split) {
   shape[axis] = split.getSqueeze() ? 1 : piece.getDimSize(axis);
   StringRef mismatch = "the sizes of a split do not add up to its axis";
   Value empty = EmptyOp::create(writer, split.getType());
-  ValueRange last = writer.loop(count, {empty, zero}, [&](Value i,
-                                                          ValueRange carried) {
-    Value left = writer.subtract(whole, carried[1]);
-    sizes[axis] = by ? by : one;
-    if (isListed) {
-      Value size = tensor::ExtractOp::create(writer, by, i);
-      if (!size.getType().isIndex())
-        size = arith::IndexCastOp::create(writer, writer.getIndexType(), size);
-      writer.require(writer.compare(ule, size, left), mismatch);
-      sizes[axis] = writer.least(size, whole);
-    } else if (ShapedType::isDynamic(shape[axis])) {
-      sizes[axis] = writer.least(writer.least(left, whole), by);
-    }
-    SmallVector<OpFoldResult> offsets = writer.offsetsIn(split.getSource().getType(), axis, carried[1]);
-    SmallVector<OpFoldResult> strides(shape.size(), writer.getIndexAttr(1));
-    Value slice = tensor::ExtractSliceOp::create(
-        writer, piece, split.getSource(), offsets, writer.mixed(shape, sizes),
-        strides);
-    Value longer = InsertOp::create(writer, split.getType(), slice, carried[0],
-                                    /*position=*/Value());
-    return Writer::Values{longer, writer.add(carried[1], sizes[axis])};
-  });
+  ValueRange last =
+      writer.loop(count, {empty, zero}, [&](Value i, ValueRange carried) {
+        Value left = writer.subtract(whole, carried[1]);
+        sizes[axis] = by ? by : one;
+        if (isListed) {
+          Value size = tensor::ExtractOp::create(writer, by, i);
+          if (!size.getType().isIndex())
+            size =
+                arith::IndexCastOp::create(writer, writer.getIndexType(), size);
+          writer.require(writer.compare(ule, size, left), mismatch);
+          sizes[axis] = writer.least(size, whole);
+        } else if (ShapedType::isDynamic(shape[axis])) {
+          sizes[axis] = writer.least(writer.least(left, whole), by);
+        }
+        SmallVector<OpFoldResult> offsets =
+            writer.offsetsIn(split.getSource().getType(), axis, carried[1]);
+        SmallVector<OpFoldResult> strides(shape.size(), writer.getIndexAttr(1));
+        Value slice = tensor::ExtractSliceOp::create(
+            writer, piece, split.getSource(), offsets,
+            writer.mixed(shape, sizes), strides);
+        Value longer =
+            InsertOp::create(writer, split.getType(), slice, carried[0],
+                             /*position=*/Value());
+        return Writer::Values{longer, writer.add(carried[1], sizes[axis])};
+      });
   if (isListed)
     writer.require(writer.compare(eq, last[1], whole), mismatch);
   split.replaceAllUsesWith(last[0]);

@@ -18,9 +18,9 @@ void Store::open(Writer &writer, const Pool &plan) {
   Location location = writer.getLoc();
   if (!location->findInstanceOf<NameLoc>())
     location = NameLoc::get(writer.getStringAttr("sequence"), location);
-  Value buffer = writeAlloc(writer, location, routines.policy,
-                            MemRefType::get({end}, writer.getI8Type()), {},
-                            alignment);
+  Value buffer =
+      writeAlloc(writer, location, routines.policy,
+                 MemRefType::get({end}, writer.getI8Type()), {}, alignment);
   pool = memref::CastOp::create(writer, routines.cellType(), buffer);
   for (auto [number, one, start] : llvm::enumerate(plan.classes, starts))
     call(writer, "open_class",
@@ -53,9 +53,9 @@ Value Store::newBox(Writer &writer, Value home, ValueRange sizes) {
 
 Value Store::pointTo(Writer &writer, Value home, Value memref, CellKind kind) {
   Writer::Values sizes = writer.sizesOf(memref);
-  Value flat = shape(writer, memref,
-                     MemRefType::get({ShapedType::kDynamic}, scalar),
-                     writer.product(sizes));
+  Value flat =
+      shape(writer, memref, MemRefType::get({ShapedType::kDynamic}, scalar),
+            writer.product(sizes));
   Value box = call(
       writer, "point_to",
       {home, writer.index(sizes.size()), flat, writer.index(int64_t(kind))});

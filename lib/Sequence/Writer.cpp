@@ -13,7 +13,9 @@ Value Writer::index(int64_t number) {
   return arith::ConstantIndexOp::create(*this, number);
 }
 
-Value Writer::add(Value a, Value b) { return createOrFold<arith::AddIOp>(a, b); }
+Value Writer::add(Value a, Value b) {
+  return createOrFold<arith::AddIOp>(a, b);
+}
 
 Value Writer::subtract(Value a, Value b) {
   return createOrFold<arith::SubIOp>(a, b);

@@ -14,7 +14,7 @@ Uses::Uses(ModuleOp module) {
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
     if (function && !function.isExternal() && !op->hasAttr(marks::allocator) &&
- !op->hasAttr(marks::counted)) {
+        !op->hasAttr(marks::counted)) {
       controls.push_back(std::make_unique<Control>(function));
       summaries[op].results.resize(function.getNumResults());
     }
@@ -60,7 +60,7 @@ SmallVector<const Uses::Summary *> Uses::summariesOf(CallOpInterface call,
            function.getResultTypes() == call->getResultTypes();
   };
   auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
-  external = !name;
+  external = !name && !call->hasAttr(marks::internal);
   if (!name) {
     for (Operation *target : indirectTargets)
       if (matches(cast<FunctionOpInterface>(target)))
@@ -83,7 +83,8 @@ Returned Uses::of(OpResult result) const {
     all.fresh = true;
     return all;
   }
-  if (auto role = result.getOwner()->getAttrOfType<StringAttr>(marks::counted)) {
+  if (auto role =
+          result.getOwner()->getAttrOfType<StringAttr>(marks::counted)) {
     (role == marks::handsOver ? all.fresh : all.foreign) = true;
     return all;
   }
