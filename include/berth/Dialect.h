@@ -1,4 +1,4 @@
-// The `berth` dialect: sequences of tensors. Dialect.td describes each op.
+// The `berth` dialect: sequences and tapes. Dialect.td describes each op.
 
 #ifndef BERTH_DIALECT_H
 #define BERTH_DIALECT_H

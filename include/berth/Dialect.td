@@ -1,9 +1,11 @@
-// The `berth` dialect: sequences of tensors. docs/sequences.md is its manual.
+// The `berth` dialect: sequences of tensors, and tapes. docs/sequences.md and
+// docs/tapes.md are its manual.
 
 #ifndef BERTH_DIALECT_TD
 #define BERTH_DIALECT_TD
 
 include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
@@ -210,6 +212,44 @@ def Berth_ToTableOp : Berth_SeqOp<"to_table"> {
   let summary = "A table of buffers of their own, or with `lend` of views";
   let arguments = (ins Berth_Row:$seq, UnitAttr:$lend);
   let results = (outs AnyMemRef:$table);
+}
+
+def Berth_TapeType : TypeDef<Berth_Dialect, "Tape", [MemRefElementTypeInterface]> {
+  let mnemonic = "tape";
+  let summary = "tape";
+  let description = [{
+    A reference to a stack. A memref on it is a reference too: a push neither
+    copies its buffer nor takes it over.
+  }];
+  let parameters = (ins "::mlir::Type":$valueType);
+  let assemblyFormat = "`<` $valueType `>`";
+}
+
+class Berth_TapeOp<string mnemonic, list<Trait> traits = []>
+    : Op<Berth_Dialect, "tape." # mnemonic, traits>;
+
+class Berth_IsOnTape<string value> : TypesMatchWith<
+    "the value has the type of the tape's", "tape", value,
+    "::llvm::cast<::berth::TapeType>($_self).getValueType()">;
+
+def Berth_CreateOp : Berth_TapeOp<"create"> {
+  let summary = "A new, empty tape";
+  let results = (outs Res<Berth_TapeType, "", [MemAlloc]>:$result);
+  let assemblyFormat = "attr-dict `:` qualified(type($result))";
+}
+
+def Berth_PushOp : Berth_TapeOp<"push", [Berth_IsOnTape<"value">]> {
+  let summary = "Puts a value on top";
+  let arguments = (ins Arg<Berth_TapeType, "", [MemWrite]>:$tape, AnyType:$value);
+  let assemblyFormat =
+      "$tape `,` $value attr-dict `:` qualified(type($tape))";
+}
+
+def Berth_PopOp : Berth_TapeOp<"pop", [Berth_IsOnTape<"result">]> {
+  let summary = "Takes the top value off, or stops the program if there is none";
+  let arguments = (ins Arg<Berth_TapeType, "", [MemRead, MemWrite]>:$tape);
+  let results = (outs AnyType:$result);
+  let assemblyFormat = "$tape attr-dict `:` qualified(type($tape))";
 }
 
 #endif // BERTH_DIALECT_TD

@@ -28,8 +28,8 @@ void buildCompilePipeline(mlir::OpPassManager &manager,
 /// `_mlir_ciface_` wrapper for each public function.
 void buildLowerToLLVMPipeline(mlir::OpPassManager &manager);
 
-/// Adds the `berth` dialect, and a stand-in for `krnl` unless `registry` has
-/// that already.
+/// Adds the `berth` dialect, and stand-ins for `krnl` and `enzyme` unless
+/// `registry` has that already.
 void registerDialects(mlir::DialectRegistry &registry);
 
 /// Makes the passes and pipelines known by name.

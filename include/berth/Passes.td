@@ -14,17 +14,26 @@ def Smallest : Option<"smallest", "smallest", "bool", "false",
                       "As -Oz of berth compile">;
 
 def ImportPass : Pass<"berth-import", "mlir::ModuleOp"> {
-  let summary = "Turn onnx-mlir's ops into Berth's and upstream's";
+  let summary = "Turn onnx-mlir's and Enzyme's ops into Berth's and upstream's";
   let description = [{
-    Takes the `krnl` ops for sequences, pools, constants, copies and regions, by
-    their names. Other ops stay. `berth-bufferize` starts with this.
+    Takes the `krnl` ops for sequences, pools, constants, copies and regions, and
+    Enzyme's caches, gradient cells and adjoints, by their names. Other ops stay. `berth-bufferize` starts with this.
   }];
   let options = [Flag<"align", "align">];
   let dependentDialects = [
     "berth::BerthDialect", "mlir::cf::ControlFlowDialect",
     "mlir::linalg::LinalgDialect", "mlir::scf::SCFDialect",
-    "mlir::vector::VectorDialect"
+    "mlir::complex::ComplexDialect", "mlir::ub::UBDialect", "mlir::vector::VectorDialect"
   ];
+}
+
+def FlattenCachesPass : Pass<"berth-flatten-caches", "mlir::ModuleOp"> {
+  let summary = "Turn memrefs of Enzyme's one-value caches into plain memrefs";
+  let description = [{
+    Where each cache in a memref gets one push before it is stored and at most
+    one pop after it is loaded, the memref holds the values themselves. Enzyme's
+    other ops stay. Where that does not hold, a remark says why.
+  }];
 }
 
 def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
@@ -33,12 +42,12 @@ def BufferizePass : Pass<"berth-bufferize", "mlir::ModuleOp"> {
     Lowers TOSA and elementwise ops to linalg, then runs one-shot bufferization
     with identity layouts. A public function leaves its tensor arguments alone,
     and gives a caller from outside a distinct allocation for each result.
-    Sequences become buffers, and free their own elements; nothing else is freed.
+    Sequences and tapes become buffers, and free their own elements; nothing else is freed.
     An op on tensors without a `BufferizableOpInterface` is an error.
   }];
   let options = [
     Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
-    Flag<"donate", "donate">, Flag<"dma", "dma">
+    Flag<"donate", "donate">, Flag<"dma", "dma">, Flag<"budget", "budget">
   ];
 }
 

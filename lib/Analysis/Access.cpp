@@ -22,6 +22,8 @@ static bool overwrites(linalg::LinalgOp op, OpOperand &use) {
 }
 
 static bool isStored(OpOperand &use) {
+  if (use.getOwner()->getName().getStringRef() == "berth.tape.push")
+    return true;
   return llvm::any_of(use.getOwner()->getOperandTypes(), [&](Type type) {
     auto table = dyn_cast<BaseMemRefType>(type);
     return table && table.getElementType() == use.get().getType();

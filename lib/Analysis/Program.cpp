@@ -102,6 +102,8 @@ CallEffects Program::effectsOf(CallOpInterface call) {
   if (auto role = call->getAttrOfType<StringAttr>(marks::counted)) {
     for (CallEffects::Result &result : effects.results)
       (role == marks::handsOver ? result.handed : result.unknown) = true;
+    if (role == marks::keeps && !effects.arguments.empty())
+      effects.arguments.back().escapes = true;
     return effects;
   }
   for (Operation *callee : calleesOf(call)) {

@@ -8,7 +8,7 @@ using namespace berth;
 
 /// Whether `op` is one of a container that has values, not buffers.
 static bool takesValues(Operation *op) {
-  return op && (op->getName().getDialectNamespace() == "berth" ||
+  return op && (op->getName().getStringRef().starts_with("berth.seq.") ||
                 op->getName().getStringRef().starts_with("krnl.seq"));
 }
 

@@ -22,7 +22,7 @@ FailureOr<FunctionOpInterface> berth::findEntry(ModuleOp module, StringRef name,
       stated.insert(SymbolTable::getSymbolName(op));
     auto function = dyn_cast<FunctionOpInterface>(op);
     if (function && function.isPublic() && !function.isExternal() &&
-        !op->hasAttr(marks::workspaceSize))
+        !op->hasAttr(marks::workspaceSize) && !op->hasAttr(marks::counted))
       candidates.push_back(function);
     return isa<ModuleOp>(op) ? WalkResult::advance() : WalkResult::skip();
   });

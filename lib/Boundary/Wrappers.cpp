@@ -55,6 +55,9 @@ static func::ReturnOp writeOnlyCall(func::FuncOp caller, func::FuncOp callee) {
 func::ReturnOp References::moveBodyAside(func::FuncOp function) {
   func::FuncOp body = standIn(function, ".body");
   body.getBody().takeBody(function.getBody());
+  for (StringRef mark : {marks::checkpoints, marks::forwardSteps})
+    if (Attribute value = function->removeDiscardableAttr(mark))
+      body->setAttr(mark, value);
   return writeOnlyCall(function, body);
 }
 

@@ -1,4 +1,4 @@
 berth_mlir_layer(Dialect
   SOURCES Bufferization.cpp Dialect.cpp Effects.cpp Folds.cpp Known.cpp
-    Verifiers.cpp)
+    Variables.cpp Verifiers.cpp)
 add_dependencies(BerthDialect BerthDialectIncGen)

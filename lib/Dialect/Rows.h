@@ -13,6 +13,10 @@ inline bool isRowType(mlir::Type type) {
 
 inline bool isRow(mlir::Value value) { return isRowType(value.getType()); }
 
+inline bool isSequenceOp(mlir::Operation *op) {
+  return op->getName().getStringRef().starts_with("berth.seq.");
+}
+
 inline mlir::TensorType elementTypeOf(mlir::Type row) {
   if (auto seq = mlir::dyn_cast<SeqType>(row))
     return seq.getElementType();

@@ -1,12 +1,13 @@
 #include "Import/Import.h"
 
+#include "Import/Enzyme.h"
 #include "Import/Krnl.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 using namespace berth;
 
-LogicalResult berth::importForeignOps(ModuleOp module, const Policy &policy) {
+static LogicalResult importKrnl(ModuleOp module, const Policy &policy) {
   auto stopAtKrnl = [](Operation *op) {
     return WalkResult(success(krnl::nameOf(op).empty()));
   };
@@ -21,4 +22,9 @@ LogicalResult berth::importForeignOps(ModuleOp module, const Policy &policy) {
   // Tables come last: what becomes of one depends on all uses of its elements.
   krnl::promoteCarriers(module);
   return krnl::importTables(module, policy);
+}
+
+LogicalResult berth::importForeignOps(ModuleOp module, const Policy &policy) {
+  return success(succeeded(importKrnl(module, policy)) &&
+                 succeeded(enzyme::importOps(module)));
 }

@@ -1,5 +1,5 @@
-// Turns onnx-mlir's ops into ours and upstream's. They are matched by name, so
-// the real dialect may be loaded or not.
+// Turns the ops of onnx-mlir and of Enzyme into ours and upstream's. They are
+// matched by name, so the real dialect may be loaded or not.
 
 #ifndef BERTH_IMPORT_IMPORT_H
 #define BERTH_IMPORT_IMPORT_H
@@ -9,13 +9,17 @@
 
 namespace berth {
 
-/// Adds a `krnl` dialect that takes any op in generic form, unless `registry`
-/// has one.
+/// Adds `krnl` and `enzyme` dialects that take any op in generic form, unless
+/// `registry` has them.
 void registerStandIns(mlir::DialectRegistry &registry);
 
 /// Ops that it does not know stay as they are.
 mlir::LogicalResult importForeignOps(mlir::ModuleOp module,
                                      const Policy &policy);
+
+/// Each memref of Enzyme's caches that hold one value each becomes a memref of
+/// the values. Enzyme's other ops stay.
+mlir::LogicalResult flattenCaches(mlir::ModuleOp module);
 
 } // namespace berth
 

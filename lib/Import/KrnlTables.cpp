@@ -132,6 +132,11 @@ public:
     for (const FunctionModel &model : program.functions())
       for (Operation *call : model.calls)
         callees[call] = &model;
+    for (const FunctionModel *model : program.calleesFirst())
+      if (model->recursive || llvm::any_of(model->graph->ops(), movesOut) ||
+          llvm::any_of(model->callees,
+                       [&](auto *callee) { return moving.contains(callee); }))
+        moving.insert(model);
     for (const FunctionModel &model : program.functions())
       for (Value value : model.aliases->values())
         if (isTable(value))
@@ -255,7 +260,8 @@ private:
     auto isHarmless = [&](OpOperand &use) {
       Operation *op = use.getOwner();
       if (isTable(use.get()))
-        return !isa<CallOpInterface>(op);
+        return !isa<CallOpInterface>(op) ||
+               (callees.contains(op) && !moving.contains(callees.lookup(op)));
       return !isMemRef(use.get()) || !formOf(op).empty() || !mayWrite(use) ||
              llvm::none_of(aliases.originsOf(use.get()), mayHaveMoved);
     };
@@ -363,6 +369,8 @@ private:
   Program program;
   Spreads spreads;
   DenseMap<Operation *, const FunctionModel *> callees;
+  /// The functions of which a call may move an element out.
+  DenseSet<const FunctionModel *> moving;
   DenseMap<std::pair<Operation *, unsigned>, Value> returned;
   llvm::EquivalenceClasses<Value> classes;
   llvm::MapVector<Value, Group> groups;

@@ -1,4 +1,6 @@
 berth_mlir_layer(Pipeline
-  SOURCES Budget.cpp Fit.cpp Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp
-  USES Bufferize Emit Import Place Report Sequence Shrink SolverDriver Verify)
+  SOURCES Budget.cpp Checkpoints.cpp
+    Fit.cpp Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp
+  USES Bufferize Emit Import Place Report Sequence Shrink SolverDriver Tape
+    Verify)
 add_dependencies(BerthPipeline BerthDialectIncGen BerthPassesIncGen)

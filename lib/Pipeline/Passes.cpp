@@ -3,15 +3,18 @@
 #include "Bufferize/Bufferize.h"
 #include "Emit/Kernels.h"
 #include "Import/Import.h"
+#include "Pipeline/Checkpoints.h"
 #include "Pipeline/Flags.h"
 #include "Pipeline/Pipeline.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
 #include "Sequence/Sequence.h"
 #include "Shrink/Shrink.h"
+#include "Tape/Tape.h"
 #include "berth/Dialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -19,6 +22,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 
@@ -26,6 +30,7 @@ namespace berth {
 #define GEN_PASS_DEF_APPLYPOLICYPASS
 #define GEN_PASS_DEF_BUFFERIZEPASS
 #define GEN_PASS_DEF_FITPASS
+#define GEN_PASS_DEF_FLATTENCACHESPASS
 #define GEN_PASS_DEF_IMPORTPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PLACEPASS
@@ -75,16 +80,17 @@ struct BufferizePass
     OpPassManager all(ModuleOp::getOperationName());
     addToLinalgPasses(all, nullptr);
     all.getDependentDialects(registry);
-    registry.insert<affine::AffineDialect, BerthDialect, linalg::LinalgDialect,
-                    tensor::TensorDialect, bufferization::BufferizationDialect,
-                    cf::ControlFlowDialect, func::FuncDialect,
-                    memref::MemRefDialect, scf::SCFDialect,
-                    vector::VectorDialect>();
+    registry
+        .insert<affine::AffineDialect, BerthDialect, linalg::LinalgDialect,
+                tensor::TensorDialect, complex::ComplexDialect, ub::UBDialect,
+                bufferization::BufferizationDialect, cf::ControlFlowDialect,
+                func::FuncDialect, memref::MemRefDialect, scf::SCFDialect,
+                vector::VectorDialect>();
   }
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options =
-        readOptions({align, entry, bound, donate, dma});
+        readOptions({align, entry, bound, donate, dma, budget});
     if (failed(options) || failed(run(getOperation(), *options)))
       signalPassFailure();
   }
@@ -92,6 +98,9 @@ struct BufferizePass
   LogicalResult run(ModuleOp top, const CompileOptions &options) {
     expandBeforeLinalg(top);
     if (failed(importForeignOps(top, options.policy)))
+      return failure();
+    bool usesTapes = hasTapes(top);
+    if (usesTapes && failed(prepareTapes(top)))
       return failure();
     std::optional<SteadyArguments> steady;
     if (hasSequences(top)) {
@@ -108,8 +117,18 @@ struct BufferizePass
     if (top.walk(toLinalg).wasInterrupted())
       return failure();
     return bufferize(top, options, [&] {
-      return steady ? lowerSequences(top, options, *steady) : success();
+      if (steady && failed(lowerSequences(top, options, *steady)))
+        return failure();
+      return usesTapes ? lowerTapesToFit(top, options) : success();
     });
+  }
+};
+
+struct FlattenCachesPass
+    : berth::impl::FlattenCachesPassBase<FlattenCachesPass> {
+  void runOnOperation() override {
+    if (failed(flattenCaches(getOperation())))
+      signalPassFailure();
   }
 };
 

@@ -3,7 +3,7 @@
 // could not be a guest of a result argument, nor be built in one.
 
 #include "Analysis/Access.h"
-#include "Place/Steps.h"
+#include "Place/Place.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/PatternMatch.h"
 

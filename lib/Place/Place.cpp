@@ -34,16 +34,19 @@ static void remarkOnHeap(const Facts &facts, const Decision &decision) {
 
 /// They free their own cells, but a plan that left them out would seem to have
 /// a bound.
-static std::vector<PlannedBuffer> sequencesOnHeap(const FlowGraph &graph) {
+static std::vector<PlannedBuffer> containersOnHeap(const FlowGraph &graph) {
   std::vector<PlannedBuffer> buffers;
   for (Operation *op : graph.ops()) {
-    auto reason = op->getAttrOfType<StringAttr>(marks::sequence);
+    bool isTape = op->hasAttr(marks::tape);
+    auto reason =
+        op->getAttrOfType<StringAttr>(isTape ? marks::tape : marks::sequence);
     if (!reason || op->getNumResults() != 1 ||
         !isa<MemRefType>(op->getResultTypes()[0]))
       continue;
     PlannedBuffer &buffer =
         buffers.emplace_back(op->getLoc(), op->getResultTypes()[0]);
-    buffer.name = "heap sequence " + std::to_string(buffers.size());
+    buffer.name = (isTape ? "heap tape " : "heap sequence ") +
+                  std::to_string(buffers.size());
     buffer.reason = reason.str();
     buffer.lifetime.push_back(
         {graph.pointsOf(op).first,
@@ -110,7 +113,7 @@ public:
         decision.plan.calls.push_back(
             {facts->graph.pointsOf(op).first, callees.at(op)});
     remarkOnHeap(*facts, decision);
-    std::vector<PlannedBuffer> sequences = sequencesOnHeap(facts->graph);
+    std::vector<PlannedBuffer> containers = containersOnHeap(facts->graph);
     if (failed(rewrite(*facts, decision)))
       return failure();
     model.effects.arguments.resize(model.function.getNumArguments());
@@ -124,7 +127,13 @@ public:
     eraseIdleScopes(model.function);
     model.function.walk(keepParsable);
     writeBoundChecks(model.function, bounds);
-    llvm::append_range(decision.plan.buffers, sequences);
+    llvm::append_range(decision.plan.buffers, containers);
+    if (auto count =
+            model.function->getAttrOfType<IntegerAttr>(marks::checkpoints))
+      decision.plan.checkpoints = count.getValue().getLimitedValue();
+    if (auto steps =
+            model.function->getAttrOfType<IntegerAttr>(marks::forwardSteps))
+      decision.plan.forwardSteps = steps.getValue().getLimitedValue();
     return std::move(decision.plan);
   }
 

@@ -17,6 +17,9 @@ mlir::FailureOr<Plan> place(mlir::ModuleOp module,
 /// deallocations that `place` wrote go.
 mlir::LogicalResult unplan(mlir::ModuleOp module);
 
+/// An `scf.for` no longer carries a memref that is the same in each iteration.
+void dropIdleCarries(mlir::ModuleOp module);
+
 /// Whether `place` has left its marks on `module`.
 bool isPlanned(mlir::ModuleOp module);
 

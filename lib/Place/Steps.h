@@ -9,10 +9,7 @@
 
 namespace berth {
 
-// These four are of a whole module.
-
-/// An `scf.for` no longer carries a memref that is the same in each iteration.
-void dropIdleCarries(mlir::ModuleOp module);
+// These three are of a whole module.
 
 /// Inlines the calls that may fill a table or return one.
 bool inlineTableCalls(mlir::ModuleOp module, const Program &program);

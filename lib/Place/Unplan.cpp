@@ -35,7 +35,9 @@ bool berth::isPlanned(ModuleOp module) {
           // Bufferization leaves these.
           return name.starts_with("berth.") &&
                  !llvm::is_contained({marks::counted, marks::sequence,
-                                      marks::internal, marks::compare},
+                                      marks::tape, marks::forwardSteps,
+                                      marks::checkpoints, marks::internal,
+                                      marks::compare},
                                      name);
         });
     return isMarked || !argumentsMarked(op, marks::arena).empty()

@@ -130,6 +130,15 @@ private:
         continue;
       const FunctionPlan &callee = of(plan.functions[call.callee]);
       whole.recursesWithBuffers |= callee.recursesWithBuffers;
+      if (callee.checkpoints) {
+        bool isKnown =
+            callee.forwardSteps && (whole.forwardSteps || !whole.checkpoints);
+        whole.forwardSteps =
+            isKnown ? std::optional(whole.forwardSteps.value_or(0) +
+                                    *callee.forwardSteps)
+                    : std::nullopt;
+        whole.checkpoints = callee.checkpoints;
+      }
       auto frames = framesFor(callee, framesAt[call.point]);
       if (!frames || callee.buffers.empty() ||
           total + callee.buffers.size() > maxBuffers)

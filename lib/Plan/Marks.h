@@ -45,6 +45,14 @@ constexpr llvm::StringLiteral allocates = "alloc", frees = "free",
 /// whether a memref that it returns stays its own, or is the caller's to free.
 constexpr llvm::StringLiteral counted = "berth.counted";
 constexpr llvm::StringLiteral lends = "lends", handsOver = "hands_over";
+/// The same, on a call that keeps its last argument for any length of time.
+constexpr llvm::StringLiteral keeps = "keeps";
+/// On a checkpointed function: how many forward steps one call of it runs.
+constexpr llvm::StringLiteral forwardSteps = "berth.forward_steps";
+/// On the same: how many checkpoints each of its loops has.
+constexpr llvm::StringLiteral checkpoints = "berth.checkpoints";
+/// As `sequence`, for a tape.
+constexpr llvm::StringLiteral tape = "berth.tape";
 /// On the first of those calls that takes from the heap for a sequence: why.
 constexpr llvm::StringLiteral sequence = "berth.sequence";
 /// On an indirect call that can only reach functions of the module.

@@ -104,6 +104,10 @@ struct FunctionPlan {
   /// By how many bytes the arenas are smaller for the buffers that lie in
   /// results.
   int64_t savedByResults = 0;
+  /// If it has loops that are replayed: the checkpoints of each, and the most
+  /// forward steps that they run in all, if that is known.
+  int64_t checkpoints = 0;
+  std::optional<int64_t> forwardSteps;
 };
 
 struct Plan {

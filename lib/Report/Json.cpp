@@ -98,6 +98,10 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
       out.attribute("saved_by_results_bytes", entry.savedByResults);
     out.attribute("scratchpad_bytes",
                   unlessSymbolic(scratchpad, scratchpad.bytes));
+    if (entry.checkpoints) {
+      out.attribute("checkpoints", entry.checkpoints);
+      out.attribute("forward_steps", entry.forwardSteps);
+    }
     out.attributeBegin("added_work");
     out.rawValue(
         llvm::formatv("{0:F4}",

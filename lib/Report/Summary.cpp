@@ -114,6 +114,17 @@ static void printWork(const Savings &savings, llvm::raw_ostream &out) {
                      savings.time.ratio()));
 }
 
+static void printReplays(const FunctionPlan &function, llvm::raw_ostream &out) {
+  if (!function.checkpoints)
+    return;
+  std::string text =
+      countText(function.checkpoints, "checkpoint") + " for each taped loop";
+  if (function.forwardSteps)
+    text +=
+        "; " + countText(*function.forwardSteps, "forward step") + " in all";
+  printRow(out, "replays", "", text);
+}
+
 static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
   Total all, results, guests;
   llvm::MapVector<llvm::StringRef, Total> heap;
@@ -137,6 +148,7 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
                  ", one for each buffer");
   printSavings(function.savings, out);
   printWork(function.savings, out);
+  printReplays(function, out);
   for (unsigned index = 0; index < function.arenas.size(); ++index)
     printArena(function, index, out);
   if (results.count || function.resultsAreArguments)

@@ -6,10 +6,6 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::sequence;
 
-static bool isOurs(Operation *op) {
-  return isa_and_nonnull<BerthDialect>(op->getDialect());
-}
-
 static SmallVector<Value> rowsOf(const FlowGraph &graph) {
   SmallVector<Value> rows;
   auto add = [&](ValueRange values) {
@@ -63,7 +59,7 @@ std::vector<Family> sequence::findFamilies(const FlowGraph &graph,
       if (AtOp original = birth->second.original)
         classes.unionSets(original, op->getResult(0));
     }
-    if (!isOurs(op))
+    if (!isSequenceOp(op))
       continue;
     const auto *operand = llvm::find_if(
         op->getOpOperands(), [](OpOperand &use) { return isRow(use.get()); });
@@ -89,12 +85,12 @@ std::vector<Family> sequence::findFamilies(const FlowGraph &graph,
       family.incoming[row] = entry->second;
     else if (!maker)
       keepOnHeap(family, row.getParentBlock()->getParentOp());
-    else if (!isOurs(maker))
+    else if (!isSequenceOp(maker))
       keepOnHeap(family, maker);
     else if (auto from = dyn_cast<FromTableOp>(maker); from && from.getAdopt())
       keepOnHeap(family, from.getTable().getDefiningOp());
     for (OpOperand &use : row.getUses())
-      if (!isOurs(use.getOwner()) && !forwarded.contains(&use))
+      if (!isSequenceOp(use.getOwner()) && !forwarded.contains(&use))
         keepOnHeap(family, use.getOwner());
   }
   for (auto [op, value] : members)

@@ -124,7 +124,7 @@ LogicalResult berth::lowerSequences(ModuleOp module,
       return failure();
 
   auto refuseLeft = [](Operation *op) -> WalkResult {
-    if (!isa_and_nonnull<BerthDialect>(op->getDialect()))
+    if (!isSequenceOp(op))
       return success();
     return emitError(op->getLoc())
            << "'" << op->getName()

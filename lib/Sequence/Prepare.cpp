@@ -52,11 +52,11 @@ static LogicalResult checkUser(Operation *op) {
     return emitError(op->getLoc())
            << "'" << op->getName()
            << "' is for Berth alone to write; take or return the sequence";
-  bool passesRows =
-      isa_and_nonnull<BerthDialect, func::FuncDialect>(op->getDialect()) ||
-      isa<BranchOpInterface, RegionBranchOpInterface,
-          RegionBranchTerminatorOpInterface, arith::SelectOp,
-          scf::ReduceReturnOp>(op);
+  bool passesRows = isSequenceOp(op) ||
+                    isa_and_nonnull<func::FuncDialect>(op->getDialect()) ||
+                    isa<BranchOpInterface, RegionBranchOpInterface,
+                        RegionBranchTerminatorOpInterface, arith::SelectOp,
+                        scf::ReduceReturnOp>(op);
   for (Type type : typesOf(op))
     if (containsRow(type) &&
         !(passesRows && (isRowType(type) || isa<FunctionType>(type))))
@@ -71,7 +71,7 @@ static LogicalResult checkUser(Operation *op) {
 static void fold(ModuleOp module) {
   SetVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (isa_and_nonnull<BerthDialect>(op->getDialect()))
+    if (isSequenceOp(op))
       ops.insert(op);
   });
   for (size_t i = 0; i < ops.size(); ++i)

@@ -23,11 +23,11 @@ static std::string replaced(StringRef text, StringRef from, int64_t number) {
   return llvm::join(parts, std::to_string(number));
 }
 
-/// A type as part of a symbol that any linker takes.
-static std::string spellingOf(Type type) {
-  std::string text = llvm::formatv("{0}", type);
-  llvm::erase_if(text, [](char c) { return !llvm::isAlnum(c); });
-  return text;
+/// A name with a type in it, as any linker takes it.
+static std::string spellingOf(std::string name) {
+  llvm::erase_if(
+      name, [](char c) { return !llvm::isAlnum(c) && c != '.' && c != '_'; });
+  return name;
 }
 
 MemRefType Routines::cellType(MLIRContext *context) {
@@ -42,13 +42,13 @@ StringAttr Routines::noneName() {
   auto zeros = DenseElementsAttr::get(
       RankedTensorType::get(type.getShape(), builder.getI8Type()), int8_t(0));
   return none = symbols.insert(memref::GlobalOp::create(
-             builder, module.getLoc(), "berth.seq.zeros",
+             builder, module.getLoc(), (prefix + "zeros").str(),
              builder.getStringAttr("private"), cast<MemRefType>(type), zeros,
              /*constant=*/true, builder.getI64IntegerAttr(wordBytes)));
 }
 
 void Routines::adopt(func::FuncOp routine, const Twine &name, StringRef role) {
-  routine.setName(("berth.seq." + name).str());
+  routine.setName((prefix + name).str());
   routine.setPrivate();
   routine->setAttr(marks::counted, StringAttr::get(module.getContext(), role));
   symbols.insert(routine);
@@ -81,22 +81,24 @@ func::FuncOp Routines::parse(const RoutineText &routine, Variant variant) {
 func::FuncOp Routines::get(StringRef name, Variant variant) {
   using enum RoutineText::For;
   const RoutineText &text =
-      *llvm::find_if(routineTexts(), [&](const RoutineText &candidate) {
+      *llvm::find_if(texts, [&](const RoutineText &candidate) {
         return candidate.name == name &&
                llvm::is_contained({All, variant.isPooled ? Pool : Heap,
                                    areShared ? Threads : OneThread},
                                   candidate.variant);
       });
   std::string key = name.str();
-  if (text.text.contains("!flat") || text.text.contains("$alignment"))
-    key += "." + spellingOf(variant.scalar);
+  if (text.text.contains("!flat") || text.text.contains("!scalar") ||
+      text.text.contains("$alignment"))
+    key += llvm::formatv(".{0}", variant.scalar);
   if (takesPool(text) && variant.isPooled)
     key += ".pool";
   if (func::FuncOp found = written.lookup(key))
     return found;
 
   func::FuncOp routine = written[key] = parse(text, variant);
-  adopt(routine, key, name == "take" ? marks::handsOver : marks::lends);
+  adopt(routine, spellingOf(key),
+        name.starts_with("take") ? marks::handsOver : marks::lends);
   bool dropsPool = takesPool(text) && !variant.isPooled;
   routine.walk([&](Operation *op) {
     if (auto global = dyn_cast<memref::GetGlobalOp>(op))

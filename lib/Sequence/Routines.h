@@ -34,9 +34,16 @@ struct Variant {
 
 class Routines {
 public:
-  /// With `areShared`, counts are atomic.
-  Routines(mlir::ModuleOp module, const Policy &policy, bool areShared)
-      : policy(policy), module(module), symbols(module), areShared(areShared) {}
+  /// With `areShared`, counts are atomic. Another container gives a `prefix`
+  /// for the names, and texts of its `own`, which come before those of
+  /// sequences.
+  Routines(mlir::ModuleOp module, const Policy &policy, bool areShared,
+           llvm::StringRef prefix = "berth.seq.",
+           llvm::ArrayRef<RoutineText> own = {})
+      : policy(policy), module(module), symbols(module), areShared(areShared),
+        prefix(prefix), texts(own) {
+    llvm::append_range(texts, routineTexts());
+  }
 
   /// The type of a reference to a cell, and of a pool.
   static mlir::MemRefType cellType(mlir::MLIRContext *context);
@@ -53,6 +60,9 @@ public:
   mlir::func::CallOp call(mlir::ImplicitLocOpBuilder &builder,
                           mlir::func::FuncOp routine, mlir::Value pool,
                           mlir::ValueRange arguments);
+
+  /// Puts a function in the module, under a name that no other has.
+  void insert(mlir::func::FuncOp function) { symbols.insert(function); }
 
   /// Whether a call of a routine takes over a count of this operand.
   bool consumes(mlir::OpOperand &use) const;
@@ -71,6 +81,8 @@ private:
   mlir::ModuleOp module;
   mlir::SymbolTable symbols;
   bool areShared;
+  llvm::StringRef prefix;
+  std::vector<RoutineText> texts;
   llvm::StringMap<mlir::func::FuncOp> written;
   llvm::DenseSet<std::pair<mlir::StringAttr, unsigned>> consumed;
   mlir::StringAttr none;

@@ -1,0 +1,22 @@
+// Turns something that holds one value into values. Upstream's mem2reg does not
+// enter regions, and takes no tensor.
+
+#ifndef BERTH_DIALECT_VARIABLES_H
+#define BERTH_DIALECT_VARIABLES_H
+
+#include "mlir/IR/Operation.h"
+
+namespace berth {
+
+/// Erases `maker` and the users of its result. Each of those that has a result
+/// reads the variable, and `storedBy` gives what any other writes to it, if
+/// anything. `initial` may be null if a write comes first, within one block.
+///
+/// Fails, and changes nothing, if a write is in a region that cannot yield it.
+mlir::LogicalResult
+promoteVariable(mlir::Operation *maker, mlir::Value initial,
+                llvm::function_ref<mlir::Value(mlir::Operation *)> storedBy);
+
+} // namespace berth
+
+#endif // BERTH_DIALECT_VARIABLES_H
