@@ -117,11 +117,14 @@ Buffers tape::findBuffers(const FunctionModel &model, Spreads &spreads) {
   for (OpOperand *use : buffers.returned)
     isLost |= model.isReferenced() && (mayBeBorrowed(use->get()) ||
                                        !exits.insert(use->getOwner()).second);
+  buffers.home = homeOf(values, function);
+  // Iterations that run at once cannot share a keeper, or a count of slots.
+  for (Value made : buffers.made)
+    if (Operation *parent = model.graph->nearestOpaqueParentOf(made.getDefiningOp()))
+      isLost |= !parent->isAncestor(buffers.home->getParentOp());
   if (isLost) {
     buffers = {};
     buffers.unkept.insert_range(pushes);
-  } else {
-    buffers.home = homeOf(values, function);
   }
   return buffers;
 }

@@ -229,6 +229,14 @@ LogicalResult berth::simplifyTapes(ModuleOp module,
   constexpr int maxDepth = 4;
   for (int depth = 0; depth < maxDepth && inlineMakers(module); ++depth)
     ;
+  // A caller knows which buffers are apart, and how many steps there are.
+  auto pushes = [](const FunctionModel &model) {
+    return llvm::any_of(model.graph->ops(), llvm::IsaPred<PushOp>);
+  };
+  for (int depth = 0; options.budget && depth < maxDepth &&
+                      inlineCalls(module, Program(module), pushes);
+       ++depth)
+    ;
   for (FunctionOpInterface function : functionsWithTapes(module)) {
     putInOrder(function);
     simplify(function);

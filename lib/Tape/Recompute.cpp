@@ -32,6 +32,11 @@ static std::optional<Pair> pairOf(Value tape, Sweep sweep) {
 }
 
 static bool isCheap(Operation *op) {
+  // With fast-math flags, two copies of an op may give different bits.
+  auto fast = dyn_cast<arith::ArithFastMathInterface>(op);
+  if (fast && fast.getFastMathFlagsAttr() &&
+      fast.getFastMathFlagsAttr().getValue() != arith::FastMathFlags::none)
+    return false;
   return isa_and_nonnull<arith::ArithDialect>(op->getDialect()) &&
          !isa<arith::DivFOp, arith::RemFOp>(op) && isMemoryEffectFree(op) &&
          llvm::none_of(op->getResultTypes(), llvm::IsaPred<BaseMemRefType>);

@@ -92,7 +92,10 @@ private:
         spreads.modelOf(callee.getArgument(0))) {
       const Spread &inner =
           spreads.of(callee.getArgument(use.getOperandNumber()));
-      return inner.isLost || !inner.writers.empty() || !inner.frees.empty();
+      if (inner.isLost || !inner.writers.empty() || !inner.frees.empty())
+        return true;
+      replay.onlyRead.insert({call.getCalleeAttr(), use.getOperandNumber()});
+      return false;
     }
     Access access = accessOf(use, *model.graph);
     return (access == Access::Touch || access == Access::Overwrite) &&

@@ -20,6 +20,8 @@ struct Replay {
   /// The ops that only write what the loop never reads, which a replay leaves
   /// out.
   llvm::DenseSet<mlir::Operation *> outputs;
+  /// The arguments that its callees only read, by name and number.
+  llvm::DenseSet<std::pair<mlir::Attribute, unsigned>> onlyRead;
   /// The program's frees of what is popped.
   llvm::SetVector<mlir::Operation *> frees;
 };

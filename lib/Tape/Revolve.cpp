@@ -264,7 +264,9 @@ private:
       auto push = dyn_cast<PushOp>(inner);
       bool matters = push || isa<PopOp>(inner);
       for (OpOperand &use : inner->getOpOperands()) {
-        if (!isMemRef(use.get()) || !mayWrite(use))
+        auto call = dyn_cast<func::CallOp>(inner);
+        if (!isMemRef(use.get()) || !mayWrite(use) ||
+            (call && replay.onlyRead.contains({call.getCalleeAttr(), use.getOperandNumber()})))
           continue;
         Value root = rootOf(use.get());
         matters |=

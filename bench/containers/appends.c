@@ -1,4 +1,4 @@
-// Usage: time COUNT REPEATS. For each function of appends.mlir, prints its name
+// Usage: appends COUNT REPEATS. For each function of appends.mlir, prints its name
 // and the least processor time of a call, in nanoseconds.
 
 #include <stdint.h>
