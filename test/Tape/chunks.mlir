@@ -203,6 +203,23 @@ func.func @to_and_fro() {
   return
 }
 
+// PRINTS: 3
+func.func private @of_pointers(%n: index) {
+  %c1 = arith.constant 1 : i64
+  %number = arith.index_cast %n : index to i64
+  %place = llvm.alloca %c1 x i64 : (i64) -> !llvm.ptr
+  // expected-remark @below {{grows on the heap: it is passed on}}
+  %tape = berth.tape.create : !berth.tape<!llvm.ptr>
+  %cell = memref.alloc() : memref<!berth.tape<!llvm.ptr>>
+  memref.store %tape, %cell[] : memref<!berth.tape<!llvm.ptr>>
+  berth.tape.push %tape, %place : !berth.tape<!llvm.ptr>
+  %popped = berth.tape.pop %tape : !berth.tape<!llvm.ptr>
+  llvm.store %number, %popped : i64, !llvm.ptr
+  %x = llvm.load %place : !llvm.ptr -> i64
+  vector.print %x : i64
+  return
+}
+
 func.func @main() -> i32 {
   %c3 = arith.constant 3 : index
   %c27 = arith.constant 27 : i64
@@ -213,6 +230,7 @@ func.func @main() -> i32 {
   call @of_tapes() : () -> ()
   call @by_data(%c27) : (i64) -> ()
   call @to_and_fro() : () -> ()
+  call @of_pointers(%c3) : (index) -> ()
   %zero = arith.constant 0 : i32
   return %zero : i32
 }

@@ -153,7 +153,7 @@ func.func @nested(%a: index) -> index {
 }
 
 // It pushes each number below 6 but a, and has room for all 6.
-// RUN: %{plan} counts_up && %{has} 'tape.bytes in (6 * 8, 7 * 8)' 'tape.placement == "fixed"'
+// RUN: %{plan} counts_up && %{has} 'tape.bytes == 6 * 8' 'tape.placement == "fixed"'
 // PRINTS: 54210
 func.func @counts_up(%a: index) -> index {
   %c0 = arith.constant 0 : index
