@@ -28,6 +28,16 @@ class Spreads {
 public:
   explicit Spreads(const Program &program);
 
+  /// What `calls` keep or free is no longer lost: they are among its `stores`.
+  void countAsStores(llvm::ArrayRef<mlir::Operation *> calls) {
+    storingCalls.insert_range(calls);
+  }
+
+  /// The function that `call` names, if it is one of the program's.
+  const FunctionModel *calleeOf(mlir::Operation *call) const {
+    return callees.lookup(call);
+  }
+
   /// Null if the value is in none of the program's functions.
   const FunctionModel *modelOf(mlir::Value value) const;
 
@@ -46,6 +56,7 @@ private:
   void note(mlir::OpOperand &use, const FunctionModel &model, Spread &spread);
 
   llvm::DenseMap<mlir::Operation *, const FunctionModel *> models, callees;
+  llvm::DenseSet<mlir::Operation *> storingCalls;
   /// Null while it is being followed.
   llvm::DenseMap<mlir::Value, std::unique_ptr<Spread>> known;
 };

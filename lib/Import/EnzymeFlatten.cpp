@@ -48,6 +48,13 @@ static bool isStore(Operation *op) {
   return isa<memref::StoreOp, affine::AffineStoreOp>(op);
 }
 
+static bool isPutInMemory(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return isa<linalg::YieldOp>(op) ||
+         (isStore(op) && use.getOperandNumber() == 0) ||
+         llvm::is_contained({"push", "set"}, nameOf(op));
+}
+
 namespace {
 class Family {
 public:
@@ -108,6 +115,7 @@ public:
 
   SmallVector<Value> holders;
   SymbolTableCollection *symbols = nullptr;
+  bool keepsBuffersInSight = false;
 
 private:
   bool refuse(Operation *op, StringRef why) {
@@ -142,6 +150,9 @@ private:
       return refuse(op, "an op that may do anything has it");
     if (!isMemRefOf(use.get().getType(), cell))
       return true;
+    if (keepsBuffersInSight && wouldNest(use))
+      return refuse(op, "the buffers in a memref of memrefs that is itself in "
+                        "memory could not be freed");
     if (isa<memref::LoadOp, affine::AffineLoadOp>(op))
       loaded.insert(op->getResult(0));
     else if (isStore(op) && use.getOperandNumber() == 1)
@@ -157,6 +168,14 @@ private:
       return true;
     stored.insert(body.back().getOperand(number - inputs));
     return isa<linalg::GenericOp>(op) || refuse(op, "caches cannot be added");
+  }
+
+  /// Whether a memref of memrefs would be put in memory. Caches that stay
+  /// become memrefs too.
+  bool wouldNest(OpOperand &use) const {
+    auto held = dyn_cast<MemRefType>(heldBy(cell));
+    return held && (isPutInMemory(use) || isCache(held.getElementType()) ||
+                    isa<MemRefType>(held.getElementType()));
   }
 
   bool isPushedOnce(Value cache) {
@@ -268,12 +287,13 @@ static void matchSignatures(ModuleOp module) {
 
 /// Flattens the families of one cell type, if it can. That may make cells of
 /// what they held.
-static bool flattenOne(ModuleOp module, bool remarks) {
+static bool flattenOne(ModuleOp module, bool keepsBuffersInSight, bool remarks) {
   SymbolTableCollection symbols;
   for (Type cell : cellTypesIn(module)) {
     bool isPlain = BaseMemRefType::isValidElementType(heldBy(cell));
     bool changed = false;
     for (auto &[leader, family] : familiesOf(module, cell, symbols)) {
+      family.keepsBuffersInSight = keepsBuffersInSight;
       if (!isPlain && remarks) {
         emitRemark(family.holders.front().getLoc())
             << "these caches are not flattened: no memref can hold "
@@ -292,11 +312,11 @@ static bool flattenOne(ModuleOp module, bool remarks) {
   return false;
 }
 
-LogicalResult berth::flattenCaches(ModuleOp module) {
+LogicalResult berth::flattenCaches(ModuleOp module, bool keepsBuffersInSight) {
   if (failed(checkOps(module)))
     return failure();
-  while (flattenOne(module, /*remarks=*/false))
+  while (flattenOne(module, keepsBuffersInSight, /*remarks=*/false))
     matchSignatures(module);
-  flattenOne(module, /*remarks=*/true);
+  flattenOne(module, keepsBuffersInSight, /*remarks=*/true);
   return success();
 }

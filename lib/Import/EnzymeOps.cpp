@@ -5,7 +5,7 @@
 #include "Import/Import.h"
 #include "berth/Dialect.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
-#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -197,10 +197,20 @@ static void importOp(Operation *op) {
   }
 }
 
+/// Place follows buffers into a memref only by loads and stores.
+static void exposeEntries(linalg::GenericOp generic) {
+  IRRewriter rewriter(generic);
+  if (generic.hasPureBufferSemantics() &&
+      llvm::any_of(generic.getBody()->getArgumentTypes(),
+                   llvm::IsaPred<MemRefType>) &&
+      succeeded(linalg::linalgOpToLoops(rewriter, generic)))
+    generic.erase();
+}
+
 LogicalResult enzyme::importOps(ModuleOp module) {
   if (!module.getContext()->getLoadedDialect("enzyme"))
     return success();
-  if (failed(flattenCaches(module)))
+  if (failed(flattenCaches(module, /*keepsBuffersInSight=*/true)))
     return failure();
   SmallVector<Operation *> cells;
   module.walk([&](Operation *op) {
@@ -209,6 +219,7 @@ LogicalResult enzyme::importOps(ModuleOp module) {
   });
   llvm::for_each(cells, promoteCell);
   module.walk(importOp);
+  module.walk(exposeEntries);
 
   AttrTypeReplacer replacer;
   replacer.addReplacement([&](Type type) -> std::optional<Type> {

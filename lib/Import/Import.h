@@ -19,7 +19,10 @@ mlir::LogicalResult importForeignOps(mlir::ModuleOp module,
 
 /// Each memref of Enzyme's caches that hold one value each becomes a memref of
 /// the values. Enzyme's other ops stay.
-mlir::LogicalResult flattenCaches(mlir::ModuleOp module);
+/// With `keepsBuffersInSight`, it makes no memref of memrefs that is itself put
+/// in memory, since the buffers in one could not be freed.
+mlir::LogicalResult flattenCaches(mlir::ModuleOp module,
+                                  bool keepsBuffersInSight = false);
 
 } // namespace berth
 

@@ -4,6 +4,7 @@
 #include "Analysis/Sizes.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace mlir;
 using namespace berth;
@@ -11,14 +12,6 @@ using namespace berth::tape;
 
 /// Slots for runs that may not happen are given up to this.
 constexpr int64_t maxUnsureBytes = int64_t(64) << 20;
-
-static bool holdsMemRefs(Type type) {
-  return type
-      .walk([](TapeType tape) {
-        return WalkResult(success(!isa<MemRefType>(tape.getValueType())));
-      })
-      .wasInterrupted();
-}
 
 static std::optional<ElementLayout> layoutOf(Value memref) {
   auto type = dyn_cast<MemRefType>(memref.getType());
@@ -49,84 +42,178 @@ static Block *homeOf(ArrayRef<Value> values, FunctionOpInterface function) {
   return &function.front();
 }
 
-Buffers tape::findBuffers(const FunctionModel &model, Spreads &spreads) {
-  const Aliases &aliases = *model.aliases;
-  FunctionOpInterface function = model.function;
+namespace {
+/// A memref that goes to a passer that may keep it, or comes back from one,
+/// counts as pushed on the one side and as popped on the other.
+class Finder {
+public:
+  Finder(const FunctionModel &model, Spreads &spreads)
+      : model(model), aliases(*model.aliases), spreads(spreads) {
+    FunctionOpInterface function = model.function;
+    buffers.isGivenKeeper = isPasser(function);
+    if (buffers.isGivenKeeper) {
+      isLost = !isOnlyCalledByName(model);
+      for (BlockArgument argument : function.getArguments())
+        if (mayKeep(model, argument.getArgNumber()))
+          notePopped(argument);
+    }
+    for (Operation *op : model.graph->ops())
+      note(op);
+    for (unsigned index : pushed)
+      notePushed(aliases.origins()[index]);
+    for (Value root : llvm::concat<const Value>(popped, buffers.made))
+      follow(root);
+  }
+
+  /// `groupBorrows` says whether a caller's buffer may be on a tape.
+  void settle(bool groupBorrows) {
+    // A free that goes, or a result that is copied, must be of no caller's
+    // buffer. The exception is a free of what is popped, which always goes.
+    auto mayBeBorrowed = [&](Value value, bool ifPopped) {
+      return llvm::any_of(aliases.originsOf(value), [&](unsigned index) {
+        const Origin &origin = aliases.origins()[index];
+        return popped.contains(origin.value) ? ifPopped : !origin.isOwned();
+      });
+    };
+    for (Operation *free : buffers.frees)
+      isLost |= mayBeBorrowed(free->getOperand(0), /*ifPopped=*/false);
+    DenseSet<Operation *> exits;
+    for (OpOperand *use : buffers.returned)
+      isLost |=
+          model.isReferenced() && (mayBeBorrowed(use->get(), groupBorrows) ||
+                                   !exits.insert(use->getOwner()).second);
+    FunctionOpInterface function = model.function;
+    buffers.home = buffers.isGivenKeeper || values.empty()
+                       ? &function.front()
+                       : homeOf(values, function);
+    // Iterations that run at once cannot share a keeper, or a count of slots.
+    SmallVector<Operation *> users = buffers.calls;
+    for (Value made : buffers.made)
+      users.push_back(made.getDefiningOp());
+    for (Operation *user : users)
+      if (Operation *parent = model.graph->nearestOpaqueParentOf(user))
+        isLost |= !parent->isAncestor(buffers.home->getParentOp());
+  }
+
   Buffers buffers;
   SmallVector<Operation *> pushes;
-  SmallVector<Value> values, roots;
-  OriginSet pushed;
-  bool isLost = holdsMemRefs(function.getFunctionType());
-  for (Operation *op : model.graph->ops()) {
-    if (isa<CallOpInterface, memref::GetGlobalOp>(op))
-      isLost |= llvm::any_of(op->getOperandTypes(), holdsMemRefs) ||
-                llvm::any_of(op->getResultTypes(), holdsMemRefs);
+  bool isLost = false, borrows = false;
+
+private:
+  static bool mayKeep(const FunctionModel &passer, unsigned argument) {
+    const CallEffects::Argument &may = passer.effects.arguments[argument];
+    return may.escapes || may.freed;
+  }
+
+  void notePopped(Value value) {
+    if (isMemRef(value))
+      popped.insert(value);
+  }
+
+  void notePushed(Value value) {
+    if (isMemRef(value))
+      pushed |= aliases.originsOf(value);
+  }
+
+  void note(Operation *op) {
     for (Value result : op->getResults())
       if (holdsMemRefs(result.getType()))
         values.push_back(result);
-    if (isa<PopOp>(op) && isMemRef(op->getResult(0)))
-      roots.push_back(op->getResult(0));
+    if (isa<PopOp>(op))
+      notePopped(op->getResult(0));
     if (isa<PushOp>(op) && isMemRef(op->getOperand(1))) {
       pushes.push_back(op);
-      pushed |= aliases.originsOf(op->getOperand(1));
+      notePushed(op->getOperand(1));
     }
+    if (buffers.isGivenKeeper && model.graph->isReturn(op))
+      for (Value result : op->getOperands())
+        notePushed(result);
+    if (isa<CallOpInterface, memref::GetGlobalOp>(op) &&
+        (llvm::any_of(op->getOperandTypes(), holdsMemRefs) ||
+         llvm::any_of(op->getResultTypes(), holdsMemRefs)))
+      notePassing(op);
   }
-  if (pushes.empty())
-    return buffers;
 
-  bool borrows = false;
-  for (unsigned index : pushed) {
-    const Origin &origin = aliases.origins()[index];
+  void notePassing(Operation *op) {
+    const FunctionModel *passer = spreads.calleeOf(op);
+    isLost |= !passer;
+    if (!passer)
+      return;
+    buffers.calls.push_back(op);
+    for (OpOperand &use : op->getOpOperands())
+      if (mayKeep(*passer, use.getOperandNumber()))
+        notePushed(use.get());
+    for (Value result : op->getResults())
+      notePopped(result);
+  }
+
+  void notePushed(const Origin &origin) {
     Operation *maker = origin.value ? origin.value.getDefiningOp() : nullptr;
+    if (popped.contains(origin.value) || isa_and_nonnull<ub::PoisonOp>(maker))
+      return;
     if (origin.isOwned() || isa_and_nonnull<memref::AllocaOp>(maker)) {
       isLost |= !layoutOf(origin.value) ||
                 aliases.originsOf(origin.value).count() > 1;
       buffers.made.push_back(origin.value);
-    } else if (!isa_and_nonnull<PopOp>(maker)) {
-      // Who frees what an unknown op has made is not ours to say.
-      isLost |= maker != nullptr;
-      borrows = true;
+      return;
     }
+    // Who frees what an unknown op has made is not ours to say.
+    isLost |= maker != nullptr;
+    borrows = true;
   }
-  llvm::append_range(roots, buffers.made);
-  for (Value root : roots) {
+
+  void follow(Value root) {
     const Spread &spread = spreads.of(root);
-    isLost |= spread.isLost ||
-              !llvm::all_of(spread.stores, llvm::IsaPred<PushOp>) ||
-              !llvm::all_of(spread.frees, llvm::IsaPred<memref::DeallocOp>);
+    isLost |=
+        spread.isLost ||
+        !llvm::all_of(spread.stores, llvm::IsaPred<PushOp, func::CallOp>) ||
+        !llvm::all_of(spread.frees, llvm::IsaPred<memref::DeallocOp>);
     llvm::append_range(values, spread.values);
     buffers.frees.insert_range(spread.frees);
+    if (buffers.isGivenKeeper)
+      return;
     for (Value value : spread.values)
       for (OpOperand &use : value.getUses())
         if (model.graph->isReturn(use.getOwner()))
           buffers.returned.insert(&use);
   }
 
-  // A free that goes, or a result that is copied, must be of no caller's
-  // buffer.
-  auto mayBeBorrowed = [&](Value value) {
-    return llvm::any_of(aliases.originsOf(value), [&](unsigned index) {
-      const Origin &origin = aliases.origins()[index];
-      bool isPopped = origin.value && origin.value.getDefiningOp<PopOp>();
-      return isPopped ? borrows : !origin.isOwned();
-    });
-  };
-  for (Operation *free : buffers.frees)
-    isLost |= mayBeBorrowed(free->getOperand(0));
-  DenseSet<Operation *> exits;
-  for (OpOperand *use : buffers.returned)
-    isLost |= model.isReferenced() && (mayBeBorrowed(use->get()) ||
-                                       !exits.insert(use->getOwner()).second);
-  buffers.home = homeOf(values, function);
-  // Iterations that run at once cannot share a keeper, or a count of slots.
-  for (Value made : buffers.made)
-    if (Operation *parent = model.graph->nearestOpaqueParentOf(made.getDefiningOp()))
-      isLost |= !parent->isAncestor(buffers.home->getParentOp());
-  if (isLost) {
-    buffers = {};
-    buffers.unkept.insert_range(pushes);
+  const FunctionModel &model;
+  const Aliases &aliases;
+  Spreads &spreads;
+  OriginSet pushed;
+  SetVector<Value> popped;
+  /// All that the home must have.
+  SmallVector<Value> values;
+};
+} // namespace
+
+std::vector<Buffers> tape::findBuffers(const Group &group, Spreads &spreads) {
+  for (const FunctionModel *model : group)
+    if (isPasser(model->function))
+      spreads.countAsStores(model->calls);
+  std::vector<Finder> finders;
+  bool borrows = false, makes = false, frees = false, isLost = false;
+  for (const FunctionModel *model : group) {
+    const Finder &finder = finders.emplace_back(*model, spreads);
+    borrows |= finder.borrows;
+    makes |= !finder.buffers.made.empty();
+    frees |= !finder.buffers.frees.empty();
   }
-  return buffers;
+  for (Finder &finder : finders) {
+    finder.settle(borrows);
+    isLost |= finder.isLost;
+  }
+  // If none is ours, the program's frees are of what its callers hand over.
+  isLost |= frees && !makes;
+  std::vector<Buffers> all(group.size());
+  for (auto [buffers, finder] : llvm::zip(all, finders)) {
+    if (isLost)
+      buffers.unkept.insert_range(finder.pushes);
+    else if (makes)
+      buffers = std::move(finder.buffers);
+  }
+  return all;
 }
 
 std::optional<Slots> tape::slotsFor(Value made, Block *home, Trips &trips,

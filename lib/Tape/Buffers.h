@@ -7,6 +7,7 @@
 
 #include "Analysis/Spread.h"
 #include "Tape/Chunks.h"
+#include "Tape/Groups.h"
 #include "Tape/Sweeps.h"
 
 namespace berth::tape {
@@ -18,12 +19,18 @@ struct Buffers {
   /// The program's frees of them, and the operands by which it returns one.
   llvm::SetVector<mlir::Operation *> frees;
   llvm::SetVector<mlir::OpOperand *> returned;
+  /// If its group shares a keeper: its calls of passers, and whether it is one.
+  llvm::SmallVector<mlir::Operation *> calls;
+  bool isGivenKeeper = false;
   /// The pushes of memrefs, if they cannot all be followed to their end.
   /// Nothing else is then set.
   llvm::DenseSet<mlir::Operation *> unkept;
+
+  bool sharesKeeper() const { return isGivenKeeper || !calls.empty(); }
 };
 
-Buffers findBuffers(const FunctionModel &model, Spreads &spreads);
+/// One for each function of `group`.
+std::vector<Buffers> findBuffers(const Group &group, Spreads &spreads);
 
 /// Where the instances of one allocation lie side by side. Both are formulas.
 struct Slots {

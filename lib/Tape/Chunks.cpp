@@ -58,6 +58,12 @@ Value Chunks::openKeeper(Block *home) {
   return keeper->getResult(0);
 }
 
+Value Chunks::takeKeeper(FunctionOpInterface function) {
+  (void)function.insertArgument(function.getNumArguments(), routines.cellType(),
+                                {}, function.getLoc());
+  return function.getArguments().back();
+}
+
 Value Chunks::keptBuffer(Writer &writer, Value keeper, Value bytes) {
   return call(writer, "kept_buffer", {keeper, bytes})->getResult(0);
 }

@@ -19,6 +19,8 @@ public:
   /// A keeper that lasts for one run of `home`, or if that is a function's
   /// first block, for one call.
   mlir::Value openKeeper(mlir::Block *home);
+  /// Gives `function` a last argument, for the keeper of its caller.
+  mlir::Value takeKeeper(mlir::FunctionOpInterface function);
   int64_t alignment() const { return routines.policy.alignmentIn({}); }
   /// Bytes that last as long as `keeper`, and have that alignment.
   mlir::Value keptBuffer(Writer &writer, mlir::Value keeper, mlir::Value bytes);

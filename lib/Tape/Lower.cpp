@@ -54,8 +54,8 @@ static bool findSlots(Decision &decision, Trips &trips, const Policy &policy,
                       bool hasArena) {
   Block *home = decision.buffers.home;
   for (Value made : decision.buffers.made) {
-    Value runs = trips.runsOf(made.getDefiningOp(), home).most;
-    bool runsOnce = runs && isOneInteger(runs);
+    bool runsOnce =
+        !trips.graph.mayRepeat(made.getDefiningOp(), home->getParent());
     std::optional<Slots> slots = slotsFor(made, home, trips, policy);
     hasArena &= !trips.graph.opaqueParentOf(made.getDefiningOp()) &&
                 (slots || made.getDefiningOp<memref::AllocaOp>());
@@ -99,7 +99,7 @@ static Decision decide(FunctionOpInterface function, Buffers buffers,
     return !isa<MemRefType>(push.getValue().getType()) ||
            flat.contains(push.getTape());
   });
-  if (!areInSight || !findSlots(decision, trips, options.policy, hasArena)) {
+  if (!areInSight || decision.buffers.sharesKeeper() || !findSlots(decision, trips, options.policy, hasArena)) {
     decision.inSlots.clear();
     decision.inKeeper = decision.buffers.made;
   }
@@ -116,15 +116,21 @@ static LogicalResult lower(FunctionOpInterface function, Buffers found,
   Buffers &buffers = decision.buffers;
   for (Operation *free : buffers.frees)
     free->erase();
-  if (!decision.inSlots.empty() || !decision.inKeeper.empty()) {
+  bool needsKeeper = !decision.inKeeper.empty() || buffers.sharesKeeper();
+  if (needsKeeper || !decision.inSlots.empty()) {
     for (OpOperand *use : buffers.returned) {
       Writer writer(use->getOwner());
       if (Value copy = duplicate(writer, writer.getLoc(), use->get(), policy))
         use->set(copy);
     }
   }
-  Value keeper =
-      decision.inKeeper.empty() ? Value() : chunks.openKeeper(buffers.home);
+  Value keeper;
+  if (buffers.isGivenKeeper)
+    keeper = chunks.takeKeeper(function);
+  else if (needsKeeper)
+    keeper = chunks.openKeeper(buffers.home);
+  for (Operation *call : buffers.calls)
+    call->insertOperands(call->getNumOperands(), keeper);
   for (Value made : decision.inKeeper)
     buildInKeeper(made, keeper, chunks);
   SmallVector<Value> counters;
@@ -145,12 +151,12 @@ LogicalResult berth::lowerTapes(ModuleOp module,
   {
     Program program(module);
     Spreads spreads(program);
-    SmallVector<FunctionOpInterface> wanted = functionsWithTapes(module);
-    for (const FunctionModel &model : program.functions())
-      if (llvm::is_contained(wanted, model.function))
-        functions.emplace_back(model.function, findBuffers(model, spreads),
+    for (const Group &group : groupsOf(module, program))
+      for (auto [model, buffers] :
+           llvm::zip(group, findBuffers(group, spreads)))
+        functions.emplace_back(model->function, std::move(buffers),
                                options.level != OptLevel::O0 &&
-                                   !model.recursive);
+                                   !model->recursive);
   }
   std::map<Operation *, Chunks> chunks;
   for (auto &[function, buffers, hasArena] : functions) {

@@ -1,10 +1,13 @@
 // Brings the program into the form in which tapes are followed: within one
 // function, in `scf` loops that run in order, and holding memrefs for tensors.
 
+#include "Analysis/Access.h"
 #include "Analysis/Sizes.h"
+#include "Analysis/Spread.h"
 #include "Boundary/Entry.h"
 #include "Boundary/Inline.h"
 #include "Boundary/Wrappers.h"
+#include "Tape/Groups.h"
 #include "Tape/Steps.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -67,6 +70,17 @@ ArrayRef<Bound> tape::boundsOf(FunctionOpInterface function,
              : ArrayRef<Bound>();
 }
 
+void tape::replaceTapeTypes(ModuleOp module,
+                            function_ref<Type(TapeType)> held) {
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](TapeType type) -> Type {
+    return TapeType::get(type.getContext(), held(type));
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+}
+
 /// What a tape holds for a value of `type`.
 static Type storedTypeOf(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type))
@@ -119,13 +133,8 @@ static LogicalResult convertValues(ModuleOp module) {
   };
   if (module.walk(convert).wasInterrupted())
     return failure();
-  AttrTypeReplacer replacer;
-  replacer.addReplacement([](TapeType type) -> Type {
-    return TapeType::get(type.getContext(), storedTypeOf(type.getValueType()));
-  });
-  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/false,
-                                        /*replaceTypes=*/true);
+  replaceTapeTypes(
+      module, [](TapeType type) { return storedTypeOf(type.getValueType()); });
   return success();
 }
 
@@ -164,17 +173,13 @@ static bool sharesTape(Operation *loop) {
   });
 }
 
-/// A stack means nothing unless its pushes have an order. Place follows buffers
-/// into a memref only by loads and stores.
+/// A stack means nothing unless its pushes have an order.
 static void putInOrder(FunctionOpInterface function) {
   IRRewriter rewriter(function.getContext());
   function.walk([&](Operation *op) {
     rewriter.setInsertionPoint(op);
     if (auto generic = dyn_cast<linalg::GenericOp>(op);
-        generic && generic.hasPureBufferSemantics() &&
-        (hasWithin(op, touchesTape) ||
-         llvm::any_of(generic.getBody()->getArgumentTypes(),
-                      llvm::IsaPred<MemRefType>))) {
+        generic && generic.hasPureBufferSemantics() && hasWithin(op, touchesTape)) {
       if (succeeded(linalg::linalgOpToLoops(rewriter, generic)))
         op->erase();
     } else if (isa<scf::ParallelOp, scf::ForallOp>(op) &&
@@ -195,18 +200,28 @@ LogicalResult berth::prepareTapes(ModuleOp module) {
     if (hasTapeInSignature(function) && !function.isExternal() &&
         isExported(function) && !references.to(function).empty())
       references.moveBodyAside(function);
+  // First, since little can be inlined into an affine loop.
+  llvm::for_each(functionsWithTapes(module), lowerAffineNests);
   inlineCalls(module, Program(module), [](const FunctionModel &model) {
     return hasTapeInSignature(model.function);
   });
-  for (FunctionOpInterface function : functionsWithTapes(module)) {
-    lowerAffineNests(function);
-    simplify(function);
-  }
-  return convertValues(module);
+  llvm::for_each(functionsWithTapes(module), simplify);
+  unpackPassedTensors(module);
+  if (failed(convertValues(module)))
+    return failure();
+  separatePassers(module);
+  return success();
+}
+
+static bool returnsPopped(const FunctionModel &model, Spreads &spreads) {
+  return llvm::any_of(opsIn<PopOp>(model.function), [&](Operation *pop) {
+    return isMemRef(pop->getResult(0)) &&
+           !spreads.of(pop->getResult(0)).results.empty();
+  });
 }
 
 /// A buffer that a callee makes can be built in its slot only once it is
-/// inlined.
+/// inlined. Nor could a caller tell whose a popped buffer is.
 static bool inlineMakers(ModuleOp module) {
   Program program(module);
   DenseSet<Operation *> calls;
@@ -216,8 +231,9 @@ static bool inlineMakers(ModuleOp module) {
         for (unsigned index : model.aliases->originsOf(push.getValue()))
           if (Value value = model.aliases->origins()[index].value)
             calls.insert(value.getDefiningOp());
+  Spreads spreads(program);
   return inlineCalls(module, program, [&](const FunctionModel &model) {
-    return llvm::any_of(model.calls,
+    return returnsPopped(model, spreads) || llvm::any_of(model.calls,
                         [&](Operation *call) { return calls.contains(call); });
   });
 }

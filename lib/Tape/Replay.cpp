@@ -223,6 +223,29 @@ private:
            (!type || type.getLayout().isIdentity());
   }
 
+  /// A push in the loop of a buffer from the same origin, in any iteration.
+  Operation *pushOf(Value memref) const {
+    for (PushOp push : opsIn<PushOp>(loop))
+      if (isMemRef(push.getValue()) && aliases.originsOf(push.getValue())
+                                           .intersects(aliases.originsOf(memref)))
+        return push;
+    return nullptr;
+  }
+
+  /// Whether the buffer that an iteration yields may have been pushed by then.
+  bool mayBeOnTape(Value next) {
+    SetVector<Value> values;
+    values.insert(next);
+    for (size_t i = 0; i < values.size(); ++i) {
+      if (touchOf(values[i]).push)
+        return true;
+      if (!loop.isDefinedOutsideOfLoop(values[i]))
+        for (const Flow &flow : aliases.flowsInto(values[i]))
+          values.insert(flow.from);
+    }
+    return false;
+  }
+
   bool checkCarried() {
     Operation *yield = loop.getBody()->getTerminator(), *push = nullptr;
     for (auto [first, current, next, last] :
@@ -241,13 +264,13 @@ private:
         return refuse(touch.lost, "its state is put in memory");
       if (!touch.writers.empty())
         writesCarried = touch.writers.front();
-      Operation *pushOfNext = touchOf(wholeBufferOf(next, aliases)).push;
-      push = touch.push ? touch.push : pushOfNext ? pushOfNext : push;
+      if (Operation *op = pushOf(current))
+        push = op;
       carried.push_back(first);
       // The first state is among the origins of the last.
-      if (Operation *writer = !push        ? nullptr
-                              : pushOfNext ? laterWriterOf(last)
-                                           : laterWriterOf(first))
+      if (Operation *writer = mayBeOnTape(next) ? laterWriterOf(last)
+                              : pushOf(first)   ? laterWriterOf(first)
+                                                : nullptr)
         return refuse(writer, "a buffer is written while it is on the tape");
     }
     if (!writesCarried)

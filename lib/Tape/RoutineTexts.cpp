@@ -1,10 +1,11 @@
 // The routines of a tape that grows, as MLIR. It is a cell, as in
 // Sequence/Cells.h, of 128 bytes:
 //
-//   word 0   its count            byte 40  its top chunk
-//   word 1   the values in that   byte 80  a spare one, so that going to and
-//   fro word 2   the room in that              at a chunk's end allocates
-//   nothing
+// - word 0: its count
+// - word 1: the values in its top chunk
+// - word 2: the room in that chunk
+// - byte 40: that chunk
+// - byte 80: a spare one, so that going to and fro allocates nothing
 //
 // A chunk has its room in word 2, the chunk below at byte 40, and its values
 // from byte 128 on. Each has twice the room of the last, up to 256 KiB.

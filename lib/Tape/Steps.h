@@ -50,6 +50,13 @@ functionsWithTapes(mlir::ModuleOp module);
 llvm::ArrayRef<Bound> boundsOf(mlir::FunctionOpInterface function,
                                const CompileOptions &options);
 
+/// Has each tape in `module` hold the type that `held` gives for it.
+void replaceTapeTypes(mlir::ModuleOp module,
+                      llvm::function_ref<mlir::Type(TapeType)> held);
+
+/// A tape of tensors whose type is in a signature holds their elements instead.
+void unpackPassedTensors(mlir::ModuleOp module);
+
 /// Forwards each push that reaches one pop, erases the tapes that are never
 /// popped, and makes a tape anew in each iteration that leaves it empty.
 void simplify(mlir::FunctionOpInterface function);

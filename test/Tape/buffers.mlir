@@ -184,37 +184,8 @@ func.func @inner_block() {
   return
 }
 
-func.func private @descend(%tape: !tm, %i: index) {
-  %c1 = arith.constant 1 : index
-  // RUN: berth compile %s -o /dev/null 2>&1 | FileCheck %s
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: Berth does not free this
-  %m = memref.alloc() : !m
-  linalg.fill ins(%i : index) outs(%m : !m)
-  berth.tape.push %tape, %m : !tm
-  %goes_on = arith.cmpi ne, %i, %c1 : index
-  scf.if %goes_on {
-    %less = arith.subi %i, %c1 : index
-    func.call @descend(%tape, %less) : (!tm, index) -> ()
-  }
-  return
-}
-
-// After a recursion, the program's own frees stay, and are the only ones.
-// PRINTS: 11
-// PRINTS: 22
-func.func private @own_frees() {
-  %c2 = arith.constant 2 : index
-  %tape = berth.tape.create : !tm
-  call @descend(%tape, %c2) : (!tm, index) -> ()
-  affine.for %i = 0 to 2 {
-    %m = berth.tape.pop %tape : !tm
-    func.call @show(%m) : (!m) -> ()
-    memref.dealloc %m : !m
-  }
-  return
-}
-
-// So they do for a buffer with a layout.
+// The program's own frees of a buffer with a layout stay, and are the only ones.
+// RUN: berth compile %s -o /dev/null 2>&1 | FileCheck %s
 // PRINTS: 1
 !spaced = memref<2xindex, strided<[3]>>
 func.func private @with_layout(%n: index) {
@@ -222,7 +193,7 @@ func.func private @with_layout(%n: index) {
   %tape = berth.tape.create : !berth.tape<!spaced>
   cf.br ^loop(%n : index)
 ^loop(%i: index):
-  // CHECK-DAG: :[[@LINE+1]]:{{.*}} remark: Berth does not free this
+  // CHECK: :[[@LINE+1]]:{{.*}} remark: Berth does not free this
   %m = memref.alloc() : !spaced
   memref.store %i, %m[%c1] : !spaced
   berth.tape.push %tape, %m : !berth.tape<!spaced>
@@ -256,7 +227,6 @@ func.func @main() -> i32 {
   call @show(%b) : (!m) -> ()
   call @show(%c) : (!m) -> ()
   call @inner_block() : () -> ()
-  call @own_frees() : () -> ()
   call @with_layout(%c3) : (index) -> ()
   // What was borrowed is still there.
   // PRINTS: 38

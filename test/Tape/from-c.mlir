@@ -61,3 +61,24 @@ func.func @lend() -> index {
   %x = berth.tape.pop %tape : !t
   return %x : index
 }
+
+// Tensors that are never popped go with their tape.
+// CHECK-NEXT: rows, and sum 9 4: 0
+!rows = !berth.tape<tensor<?xindex>>
+func.func @rows(%n: index) -> !rows {
+  %tape = berth.tape.create : !rows
+  affine.for %i = 0 to %n {
+    %row = tensor.splat %i[%i] : tensor<?xindex>
+    berth.tape.push %tape, %row : !rows
+  }
+  return %tape : !rows
+}
+
+func.func @sum(%tape: !rows) -> index {
+  %c0 = arith.constant 0 : index
+  %row = berth.tape.pop %tape : !rows
+  %size = tensor.dim %row, %c0 : tensor<?xindex>
+  %first = tensor.extract %row[%c0] : tensor<?xindex>
+  %sum = arith.muli %size, %first : index
+  return %sum : index
+}

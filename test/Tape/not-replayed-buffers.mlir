@@ -78,6 +78,25 @@ func.func private @sweeps(%tape: !t, %first: !m, %c1: index) -> index {
   return %sum : index
 }
 
+// The last state is on the tape, by way of a branch. Its 99 becomes 1.
+// RUN: %{refused} %t/merged 4852
+//--- merged
+func.func private @sweeps(%tape: !t, %first: !m, %c1: index) -> index {
+  // CHECK: :[[@LINE+1]]:{{.*}} [[REFUSED]]: a buffer is written while it is on the tape
+  %last = affine.for %i = 0 to 100 iter_args(%m = %first) -> !m {
+    %new = memref.alloc() : !m
+    memref.store %i, %new[] : !m
+    berth.tape.push %tape, %new : !t
+    %isLate = arith.cmpi ugt, %i, %c1 : index
+    %next = arith.select %isLate, %new, %m : !m
+    affine.yield %next : !m
+  }
+  // CHECK: :[[@LINE+1]]:{{.*}} note: because of this 'memref.store'
+  memref.store %c1, %last[] : !m
+  %sum = call @unwind(%tape) : (!t) -> index
+  return %sum : index
+}
+
 // The numbers below 100 are added to the 1 in the first buffer.
 // RUN: %{refused} %t/popped 4951
 //--- popped

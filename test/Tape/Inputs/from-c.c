@@ -15,6 +15,9 @@ void _mlir_ciface_same_free_tape(Tape *tape);
 void _mlir_ciface_push(Tape *tape, intptr_t x);
 intptr_t _mlir_ciface_pop(Tape *tape);
 intptr_t _mlir_ciface_lend(void);
+void _mlir_ciface_rows(Tape *result, intptr_t n);
+void _mlir_ciface_rows_free_tape(Tape *tape);
+intptr_t _mlir_ciface_sum(Tape *tape);
 
 static void show(const char *what, Tape *tape, int pops) {
   printf("%s", what);
@@ -46,4 +49,10 @@ int main(void) {
 
   intptr_t top = _mlir_ciface_lend();
   printf("lend %td: %zu\n", top, taken - given);
+
+  _mlir_ciface_rows(&first, 4);
+  top = _mlir_ciface_sum(&first);
+  intptr_t below = _mlir_ciface_sum(&first);
+  _mlir_ciface_rows_free_tape(&first);
+  printf("rows, and sum %td %td: %zu\n", top, below, taken - given);
 }
