@@ -129,6 +129,10 @@ bool Lifetimes::outlivesNextInstance(unsigned origin) const {
   }
   if (!isPassedOn(origin))
     return false;
+  // What is loaded from a table may be any entry, even one that is yet to come.
+  if (!aliases.origins()[origin].tables.empty() && value.getDefiningOp() &&
+      !graph.mayRepeat(value.getDefiningOp(), &graph.function()->getRegion(0)))
+    return false;
   OriginSet only;
   only.set(origin);
   return llvm::any_of(

@@ -48,11 +48,27 @@ static Value depthOf(CreateOp create, Trips &trips) {
   return depth;
 }
 
+/// Whether a tape of memrefs gets a push after a pop. In a loop, Place would
+/// take what is popped for an earlier instance of what is then pushed.
+static bool isRefilled(CreateOp create, const FlowGraph &graph) {
+  Point firstPop = std::numeric_limits<Point>::max(), lastPush = 0;
+  for (Operation *op : create->getUsers()) {
+    if (isa<PopOp>(op))
+      firstPop = std::min(firstPop, graph.pointsOf(op).first);
+    else
+      lastPush = std::max(lastPush, graph.pointsOf(op).first);
+  }
+  return isa<MemRefType>(valueTypeOf(create)) && firstPop < lastPush;
+}
+
 /// Place cannot tell a view of slots from a buffer that it must free. So if any
 /// allocation needs slots, all must be sure to be in the arena.
 static bool findSlots(Decision &decision, Trips &trips, const Policy &policy,
                       bool hasArena) {
   Block *home = decision.buffers.home;
+  for (CreateOp create : llvm::make_first_range(decision.flat))
+    hasArena &= !isRefilled(create, trips.graph) ||
+                !trips.graph.mayRepeat(create, &trips.graph.function()->getRegion(0));
   for (Value made : decision.buffers.made) {
     bool runsOnce =
         !trips.graph.mayRepeat(made.getDefiningOp(), home->getParent());

@@ -184,6 +184,47 @@ func.func @inner_block() {
   return
 }
 
+// A popped buffer is still in use when another is made for the same tape, whose
+// first buffers are side by side. That is done once, and then in a loop.
+// PRINTS: 22
+// PRINTS: 22
+// PRINTS: 22
+func.func private @refill() {
+  %tape = berth.tape.create : !tm
+  affine.for %i = 0 to 3 {
+    %m = func.call @make(%i) : (index) -> !m
+    berth.tape.push %tape, %m : !tm
+  }
+  %top = berth.tape.pop %tape : !tm
+  %copy = memref.alloc() : !m
+  memref.copy %top, %copy : !m to !m
+  affine.for %i = 0 to 2 {
+    berth.tape.push %tape, %copy : !tm
+  }
+  %again = berth.tape.pop %tape : !tm
+  call @show(%again) : (!m) -> ()
+  return
+}
+
+func.func private @refill_in_a_loop() {
+  affine.for %round = 0 to 2 {
+    %tape = berth.tape.create : !tm
+    affine.for %i = 0 to 3 {
+      %m = func.call @make(%i) : (index) -> !m
+      berth.tape.push %tape, %m : !tm
+    }
+    %top = berth.tape.pop %tape : !tm
+    %copy = memref.alloc() : !m
+    memref.copy %top, %copy : !m to !m
+    affine.for %i = 0 to 2 {
+      berth.tape.push %tape, %copy : !tm
+    }
+    %again = berth.tape.pop %tape : !tm
+    func.call @show(%again) : (!m) -> ()
+  }
+  return
+}
+
 // The program's own frees of a buffer with a layout stay, and are the only ones.
 // RUN: berth compile %s -o /dev/null 2>&1 | FileCheck %s
 // PRINTS: 1
@@ -227,6 +268,8 @@ func.func @main() -> i32 {
   call @show(%b) : (!m) -> ()
   call @show(%c) : (!m) -> ()
   call @inner_block() : () -> ()
+  call @refill() : () -> ()
+  call @refill_in_a_loop() : () -> ()
   call @with_layout(%c3) : (index) -> ()
   // What was borrowed is still there.
   // PRINTS: 38
