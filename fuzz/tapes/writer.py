@@ -125,7 +125,9 @@ class Writer:
         mlir = f"berth.tape.pop %{tape} : {self.type(tape)}"
         if self.is_enzyme:
             mlir = f'"enzyme.{verb}"(%{tape}) : ({self.type(tape)}) -> {self.element(tape)}'
-        return self.op(self.element(tape), mlir, f"{tape}.pop()" if verb == "pop" else f"{tape}[-1]")
+        return self.op(
+            self.element(tape), mlir, f"{tape}.pop()" if verb == "pop" else f"{tape}[-1]"
+        )
 
     def _empty(self, op: str, type: str) -> str:
         size = f"%c{self.size}" if self.is_dynamic else ""
@@ -184,9 +186,9 @@ class Writer:
         if self.chance(0.4):
             return self.mix(total, self.load(value, self.below(total, self.size)))
         bounds = ("c0", f"c{self.size}", 1)
-        return self.loop("scf", bounds, [total], lambda i, c: [self.mix(c[0], self.load(value, i))])[
-            0
-        ]
+        return self.loop(
+            "scf", bounds, [total], lambda i, c: [self.mix(c[0], self.load(value, i))]
+        )[0]
 
     def branch(self, index: str, *arms: Callable[[], Values]) -> Values:
         """Runs the first arm if `index` is not 0, and else the second."""
@@ -261,7 +263,9 @@ class Writer:
         name = f"@f{self.new('index')}"
         values = self._recurse(name, again, body) if again else body()
         lines, (self.lines, self.depth) = self.lines, outer
-        given = [v for v in dict.fromkeys(_NAME.findall(f"{lines}{self._names(values)}")) if v in known]
+        given = [
+            v for v in dict.fromkeys(_NAME.findall(f"{lines}{self._names(values)}")) if v in known
+        ]
         signature = f"({self._types(given)}) -> ({self._types(values)})"
         mark = f"%SELF{name}"
         own = self._names(given).replace(f"%{again},", "%fewer,") if again else ""

@@ -287,7 +287,8 @@ static void matchSignatures(ModuleOp module) {
 
 /// Flattens the families of one cell type, if it can. That may make cells of
 /// what they held.
-static bool flattenOne(ModuleOp module, bool keepsBuffersInSight, bool remarks) {
+static bool flattenOne(ModuleOp module, bool keepsBuffersInSight,
+                       bool remarks) {
   SymbolTableCollection symbols;
   for (Type cell : cellTypesIn(module)) {
     bool isPlain = BaseMemRefType::isValidElementType(heldBy(cell));

@@ -67,8 +67,9 @@ static bool findSlots(Decision &decision, Trips &trips, const Policy &policy,
                       bool hasArena) {
   Block *home = decision.buffers.home;
   for (CreateOp create : llvm::make_first_range(decision.flat))
-    hasArena &= !isRefilled(create, trips.graph) ||
-                !trips.graph.mayRepeat(create, &trips.graph.function()->getRegion(0));
+    hasArena &=
+        !isRefilled(create, trips.graph) ||
+        !trips.graph.mayRepeat(create, &trips.graph.function()->getRegion(0));
   for (Value made : decision.buffers.made) {
     bool runsOnce =
         !trips.graph.mayRepeat(made.getDefiningOp(), home->getParent());
@@ -115,7 +116,8 @@ static Decision decide(FunctionOpInterface function, Buffers buffers,
     return !isa<MemRefType>(push.getValue().getType()) ||
            flat.contains(push.getTape());
   });
-  if (!areInSight || decision.buffers.sharesKeeper() || !findSlots(decision, trips, options.policy, hasArena)) {
+  if (!areInSight || decision.buffers.sharesKeeper() ||
+      !findSlots(decision, trips, options.policy, hasArena)) {
     decision.inSlots.clear();
     decision.inKeeper = decision.buffers.made;
   }

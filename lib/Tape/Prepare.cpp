@@ -179,7 +179,8 @@ static void putInOrder(FunctionOpInterface function) {
   function.walk([&](Operation *op) {
     rewriter.setInsertionPoint(op);
     if (auto generic = dyn_cast<linalg::GenericOp>(op);
-        generic && generic.hasPureBufferSemantics() && hasWithin(op, touchesTape)) {
+        generic && generic.hasPureBufferSemantics() &&
+        hasWithin(op, touchesTape)) {
       if (succeeded(linalg::linalgOpToLoops(rewriter, generic)))
         op->erase();
     } else if (isa<scf::ParallelOp, scf::ForallOp>(op) &&
@@ -233,7 +234,8 @@ static bool inlineMakers(ModuleOp module) {
             calls.insert(value.getDefiningOp());
   Spreads spreads(program);
   return inlineCalls(module, program, [&](const FunctionModel &model) {
-    return returnsPopped(model, spreads) || llvm::any_of(model.calls,
+    return returnsPopped(model, spreads) ||
+           llvm::any_of(model.calls,
                         [&](Operation *call) { return calls.contains(call); });
   });
 }

@@ -226,8 +226,9 @@ private:
   /// A push in the loop of a buffer from the same origin, in any iteration.
   Operation *pushOf(Value memref) const {
     for (PushOp push : opsIn<PushOp>(loop))
-      if (isMemRef(push.getValue()) && aliases.originsOf(push.getValue())
-                                           .intersects(aliases.originsOf(memref)))
+      if (isMemRef(push.getValue()) &&
+          aliases.originsOf(push.getValue())
+              .intersects(aliases.originsOf(memref)))
         return push;
     return nullptr;
   }

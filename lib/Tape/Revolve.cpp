@@ -254,7 +254,8 @@ private:
       for (OpOperand &use : inner->getOpOperands()) {
         auto call = dyn_cast<func::CallOp>(inner);
         if (!isMemRef(use.get()) || !mayWrite(use) ||
-            (call && replay.onlyRead.contains({call.getCalleeAttr(), use.getOperandNumber()})))
+            (call && replay.onlyRead.contains(
+                         {call.getCalleeAttr(), use.getOperandNumber()})))
           continue;
         Value root = rootOf(use.get());
         matters |=

@@ -35,10 +35,9 @@ static Value convert(Writer &writer, Value value, Type type) {
 }
 
 /// Calls `body` on each position within `sizes`, in row-major order.
-static Writer::Values
-forEachPosition(Writer &writer, ValueRange sizes, ValueRange first,
-                function_ref<scf::ValueVector(Writer &, ValueRange, ValueRange)>
-                    body) {
+static Writer::Values forEachPosition(
+    Writer &writer, ValueRange sizes, ValueRange first,
+    function_ref<scf::ValueVector(Writer &, ValueRange, ValueRange)> body) {
   Writer::Values zeros(sizes.size(), writer.index(0));
   Writer::Values ones(sizes.size(), writer.index(1));
   return scf::buildLoopNest(writer, writer.getLoc(), zeros, sizes, ones, first,
@@ -57,12 +56,11 @@ static void unpack(PushOp push, IntegerType word) {
     PushOp::create(at, tape, convert(at, value, word));
   };
   Writer::Values sizes = writer.sizesOf(tensor);
-  forEachPosition(writer, sizes, {},
-                  [&](Writer &inside, ValueRange position, ValueRange) {
-                    put(inside,
-                        tensor::ExtractOp::create(inside, tensor, position));
-                    return scf::ValueVector();
-                  });
+  forEachPosition(
+      writer, sizes, {}, [&](Writer &inside, ValueRange position, ValueRange) {
+        put(inside, tensor::ExtractOp::create(inside, tensor, position));
+        return scf::ValueVector();
+      });
   for (Value size :
        Writer::dynamicOf(cast<ShapedType>(tensor.getType()), sizes))
     for (unsigned shift = 0; shift < sizeBits; shift += word.getWidth())
