@@ -93,6 +93,21 @@ func.func private @gives_back(%lent: !m, %n: index) -> !m {
   return %first : !m
 }
 
+// It neither makes nor pops anything, so it has no value to find a block by.
+func.func private @relay(%tape: !tm, %m: !m) attributes {no_inline} {
+  berth.tape.push %tape, %m : !tm
+  return
+}
+
+// PRINTS: 9
+func.func private @relayed(%lent: !m) {
+  %tape = berth.tape.create : !tm
+  call @relay(%tape, %lent) : (!tm, !m) -> ()
+  %m = berth.tape.pop %tape : !tm
+  call @show(%m) : (!m) -> ()
+  return
+}
+
 !t = tensor<?x2x?xf16>
 !tt = !berth.tape<!t>
 
@@ -170,6 +185,7 @@ func.func @main() -> i32 {
   call @returned(%lent) : (!m) -> ()
   %back = call @gives_back(%lent, %c9) : (!m, index) -> !m
   call @show(%back) : (!m) -> ()
+  call @relayed(%lent) : (!m) -> ()
   call @tensors() : () -> ()
   call @narrow() : () -> ()
   %zero = arith.constant 0 : i32
