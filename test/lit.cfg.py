@@ -28,6 +28,7 @@ config.substitutions += [
     ("%npy", f"{python} {here}/Inputs/npy.py"),
     ("%plan", f"{python} {here}/Inputs/plan.py"),
     ("%plugin", str(build / "lib" / "BerthPlugin.so")),
+    ("%prints", f"bash {here}/Inputs/prints.sh"),
     ("%python", python),
     ("%returns", f"bash {here}/Inputs/returns.sh"),
     ("%stock", f"bash {here}/Inputs/stock.sh"),

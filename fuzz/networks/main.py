@@ -13,14 +13,11 @@ from pathlib import Path
 # This folder is a package, so that its modules may have the names of those above it.
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from commands import attach_values, parse_seeds
+
 from networks.campaign import Campaign
 from networks.generate import generate
 from networks.trial import BUDGET, LEVELS, Settings
-
-
-def _seeds(text: str) -> range:
-    first, colon, end = text.partition(":")
-    return range(int(first), int(end) if colon else int(first) + 1)
 
 
 def _levels(text: str) -> tuple[str, ...]:
@@ -34,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--berth", default="berth", metavar="PATH", help="the program to try (berth)")
-    add("--seeds", type=_seeds, metavar="A:B", help="from A up to B, or one (0:100)")
+    add("--seeds", type=parse_seeds, metavar="A:B", help="from A up to B, or one (0:100)")
     add("--seconds", type=float, help="start no seed after this; alone, it tries seeds from 0 on")
     add("--jobs", type=int, default=1, help="how many seeds to try at a time (1)")
     add(
@@ -52,17 +49,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _attached(words: list[str]) -> list[str]:
-    """argparse takes a value that starts with a dash only after an equals sign."""
-    rest = iter(words)
-    return [
-        f"{word}={next(rest, '')}" if word in ("--levels", "--flags") else word for word in rest
-    ]
-
-
 def main() -> int:
     parser = _parser()
-    options = parser.parse_args(_attached(sys.argv[1:]))
+    options = parser.parse_args(attach_values(sys.argv[1:], "--levels", "--flags"))
     if options.print is not None:
         network = generate(options.print)
         print(f"{network.text()}\n// flags: {shlex.join(network.flags()) or 'none'}")

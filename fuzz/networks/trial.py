@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from commands import run_in
+
 from . import npy
 from .graph import Network
 
@@ -154,13 +156,7 @@ class Trial:
         for file in [plan, program, *outputs]:
             file.unlink(missing_ok=True)
         try:
-            process = subprocess.run(
-                words,
-                cwd=self.folder,
-                capture_output=True,
-                errors="replace",
-                timeout=self.settings.timeout,
-            )
+            process = run_in(words, self.folder, self.settings.timeout)
         except subprocess.TimeoutExpired:
             return Launch(None)
         if process.returncode:

@@ -12,30 +12,20 @@ from pathlib import Path
 # This folder is a package, so that its modules may have the names of those above it.
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from commands import LEVELS, attach_values, parse_levels, parse_seeds
+
 from sequences.campaign import Campaign
 from sequences.generate import generate
 from sequences.model import checksum
 from sequences.print_program import text
-from sequences.trial import LEVELS, Settings
-
-
-def _seeds(text: str) -> range:
-    first, colon, end = text.partition(":")
-    return range(int(first), int(end) if colon else int(first) + 1)
-
-
-def _levels(text: str) -> tuple[str, ...]:
-    levels = tuple(f"-{word.removeprefix('-')}" for word in text.split(","))
-    if not set(levels) <= {*LEVELS, "-Oz"}:
-        raise argparse.ArgumentTypeError(f"choose from {', '.join(LEVELS)} and -Oz")
-    return levels
+from sequences.trial import Settings
 
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--berth", default="berth", metavar="PATH", help="the program to try (berth)")
-    add("--seeds", type=_seeds, metavar="A:B", help="from A up to B, or one (0:100)")
+    add("--seeds", type=parse_seeds, metavar="A:B", help="from A up to B, or one (0:100)")
     add("--seconds", type=float, help="start no seed after this; alone, it tries seeds from 0 on")
     add("--jobs", type=int, default=1, help="how many seeds to try at a time (1)")
     add(
@@ -45,22 +35,16 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="where failing programs go (%(default)s)",
     )
-    add("--levels", type=_levels, default=",".join(LEVELS), help="-Oz too (%(default)s)")
+    add("--levels", type=parse_levels, default=",".join(LEVELS), help="-Oz too (%(default)s)")
     add("--reduce", type=float, default=30, metavar="SECONDS", help="for each failure (30)")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for each command (60)")
     add("--print", type=int, metavar="SEED", help="print a program, and run nothing")
     return parser
 
 
-def _attached(words: list[str]) -> list[str]:
-    """argparse takes a value that starts with a dash only after an equals sign."""
-    rest = iter(words)
-    return [f"{word}={next(rest, '')}" if word == "--levels" else word for word in rest]
-
-
 def main() -> int:
     parser = _parser()
-    options = parser.parse_args(_attached(sys.argv[1:]))
+    options = parser.parse_args(attach_values(sys.argv[1:], "--levels"))
     if options.print is not None:
         program = generate(options.print)
         print(f"// EXPECT: {checksum(program)}\n{text(program)}", end="")

@@ -5,11 +5,12 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
+from commands import first_error, run_in
+
 from .model import checksum
 from .print_program import text
 from .tree import Program
 
-LEVELS = ("-O0", "-O1", "-O2")
 _LEAK = re.compile(r"leaves [\d,]+ bytes? allocated.*")
 _ALLOCATIONS = re.compile(r"^planned .* in (\d+) allocations?\b", re.MULTILINE)
 _NOT_FREED = "does not free"
@@ -31,20 +32,12 @@ class Outcome:
     """What is counted, but is no fault."""
 
 
-def _first_error(stderr: str) -> str:
-    lines = stderr.splitlines() or [""]
-    line = next((line for line in lines if re.search("error|Assertion", line, re.I)), lines[0])
-    return line.split("error: ", 1)[-1][:200]
-
-
 def attempt(program: Program, level: str, settings: Settings, folder: Path) -> Outcome:
     (folder / "program.mlir").write_text(text(program))
 
     def berth(command: str, *flags: str) -> subprocess.CompletedProcess[str]:
         words = [settings.berth, command, "program.mlir", level, *flags]
-        return subprocess.run(
-            words, cwd=folder, capture_output=True, errors="replace", timeout=settings.timeout
-        )
+        return run_in(words, folder, settings.timeout)
 
     try:
         run = berth("run", "--check")
@@ -59,7 +52,7 @@ def attempt(program: Program, level: str, settings: Settings, folder: Path) -> O
     only_leaks = excused and all(_LEAK.search(e) or "the check failed" in e for e in errors)
     if run.returncode and not (run.returncode == 1 and only_leaks):
         fault = "exit" if 0 < run.returncode <= _LAST_ORDERLY_STATUS else "crash"
-        return Outcome(fault, f"status {run.returncode}: {_first_error(run.stderr)}")
+        return Outcome(fault, f"status {run.returncode}: {first_error(run.stderr)}")
     got, wanted = run.stdout.strip(), str(checksum(program))
     if got != wanted:
         return Outcome("wrong-value", f"the checksum is {got or 'missing'}, not {wanted}")

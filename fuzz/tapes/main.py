@@ -18,11 +18,12 @@ from pathlib import Path
 # This folder is a package, so that its modules may have the names of those above it.
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
+from commands import LEVELS, attach_values, first_error, parse_levels, parse_seeds, run_in
+
 from tapes.general import General
 from tapes.stepping import Stepping
 from tapes.writer import Writer
 
-_LEVELS = ("-O0", "-O1", "-O2", "-Oz")
 _LEAK = re.compile(r"leaves [\d,]+ bytes? allocated")
 _OVER_BUDGET = 3
 _BUDGET_SHARES = (0.8, 0.4, 0.15)
@@ -45,12 +46,6 @@ def generate(seed: int) -> tuple[str, int]:
         return f"// EXPECT: {checksum}\n{text}", checksum
 
 
-def _first_error(stderr: str) -> str:
-    lines = stderr.splitlines() or [""]
-    line = next((line for line in lines if re.search("error|Assertion", line, re.I)), lines[0])
-    return line.split("error: ", 1)[-1][:200]
-
-
 class Trial:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options, self.folder = options, folder
@@ -61,13 +56,7 @@ class Trial:
         words = [self.options.berth, "run", "program.mlir", *flags, "--check", "--json=plan.json"]
         where = f"at {' '.join(flags)}"
         try:
-            run = subprocess.run(
-                words,
-                cwd=self.folder,
-                capture_output=True,
-                errors="replace",
-                timeout=self.options.timeout,
-            )
+            run = run_in(words, self.folder, self.options.timeout)
         except subprocess.TimeoutExpired:
             raise Fault(f"timeout {where}") from None
         has_budget = "--budget" in flags
@@ -81,7 +70,7 @@ class Trial:
         if leak := _LEAK.search(run.stderr):
             raise Fault(f"leak {where}: it {leak[0]}")
         if run.returncode or not got:
-            raise Fault(f"exit {where}: status {run.returncode}: {_first_error(run.stderr)}")
+            raise Fault(f"exit {where}: status {run.returncode}: {first_error(run.stderr)}")
         plan = json.loads((self.folder / "plan.json").read_text())
         if has_budget:
             self.budgets["met by checkpoints" if plan.get("checkpoints") else "met otherwise"] += 1
@@ -108,32 +97,18 @@ class Trial:
         return True
 
 
-def _seeds(text: str) -> range:
-    first, colon, end = text.partition(":")
-    return range(int(first), int(end) if colon else int(first) + 1)
-
-
-def _levels(text: str) -> tuple[str, ...]:
-    levels = tuple(f"-{word.removeprefix('-')}" for word in text.split(","))
-    if not set(levels) <= set(_LEVELS):
-        raise argparse.ArgumentTypeError(f"choose from {', '.join(_LEVELS)}")
-    return levels
-
-
 def _options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     keep = Path(tempfile.gettempdir()) / "berth-tapes"
     add("--berth", default="berth", metavar="PATH", help="the program to try (berth)")
-    add("--seeds", type=_seeds, metavar="A:B", help="from A up to B, or one (0:100)")
+    add("--seeds", type=parse_seeds, metavar="A:B", help="from A up to B, or one (0:100)")
     add("--seconds", type=float, help="start no seed after this; alone, it tries seeds from 0 on")
     add("--keep", type=Path, default=keep, metavar="DIR", help="for failing programs (%(default)s)")
-    add("--levels", type=_levels, default="-O0,-O1,-O2", help="-Oz too (%(default)s)")
+    add("--levels", type=parse_levels, default=",".join(LEVELS), help="-Oz too (%(default)s)")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for each command (60)")
     add("--print", type=int, metavar="SEED", help="print a program, and run nothing")
-    # argparse takes a value that starts with a dash only after an equals sign.
-    rest = iter(sys.argv[1:])
-    options = parser.parse_args([f"{w}={next(rest, '')}" if w == "--levels" else w for w in rest])
+    options = parser.parse_args(attach_values(sys.argv[1:], "--levels"))
     if options.print is None:
         berth = shutil.which(options.berth)
         if not berth:

@@ -74,6 +74,7 @@ struct CallEffects {
     /// For a memref of memrefs: it may change, keep or free the entries.
     bool takesEntries = false;
 
+    bool isKeptOrFreed() const { return escapes || freed; }
     bool operator==(const Argument &) const = default;
   };
   /// Each member is one more thing that the result may be.

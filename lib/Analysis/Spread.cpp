@@ -57,9 +57,9 @@ void Spreads::note(OpOperand &use, const FunctionModel &model, Spread &spread) {
       spread.writers.push_back(op);
     const CallEffects::Argument &may =
         callee->effects.arguments[use.getOperandNumber()];
-    if ((may.escapes || may.freed) && storingCalls.contains(op))
+    if (may.isKeptOrFreed() && storingCalls.contains(op))
       return spread.stores.push_back(op);
-    spread.isLost |= may.escapes || may.freed ||
+    spread.isLost |= may.isKeptOrFreed() ||
                      (inner && (inner->isLost || !inner->stores.empty()));
     return;
   }

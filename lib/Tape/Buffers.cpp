@@ -54,7 +54,7 @@ public:
     if (buffers.isGivenKeeper) {
       isLost = !isOnlyCalledByName(model);
       for (BlockArgument argument : function.getArguments())
-        if (mayKeep(model, argument.getArgNumber()))
+        if (model.effects.arguments[argument.getArgNumber()].isKeptOrFreed())
           notePopped(argument);
     }
     for (Operation *op : model.graph->ops())
@@ -100,11 +100,6 @@ public:
   bool isLost = false, borrows = false;
 
 private:
-  static bool mayKeep(const FunctionModel &passer, unsigned argument) {
-    const CallEffects::Argument &may = passer.effects.arguments[argument];
-    return may.escapes || may.freed;
-  }
-
   void notePopped(Value value) {
     if (isMemRef(value))
       popped.insert(value);
@@ -141,7 +136,7 @@ private:
       return;
     buffers.calls.push_back(op);
     for (OpOperand &use : op->getOpOperands())
-      if (mayKeep(*passer, use.getOperandNumber()))
+      if (passer->effects.arguments[use.getOperandNumber()].isKeptOrFreed())
         notePushed(use.get());
     for (Value result : op->getResults())
       notePopped(result);

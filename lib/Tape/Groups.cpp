@@ -23,14 +23,14 @@ bool tape::isOnlyCalledByName(const FunctionModel &model) {
 }
 
 void tape::separatePassers(ModuleOp module) {
+  // Most modules have none, and need not be analysed for it.
+  if (llvm::none_of(opsIn<FunctionOpInterface>(module), isPasser))
+    return;
   SetVector<Operation *> open;
-  SmallVector<Operation *> work;
   Program program(module);
   for (const FunctionModel &model : program.functions())
     if (isPasser(model.function) && !isOnlyCalledByName(model))
       open.insert(model.function);
-  if (open.empty())
-    return;
   SymbolTableCollection &symbols = program.symbolTables();
   auto passerOf = [&](func::CallOp call) {
     auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
@@ -43,6 +43,7 @@ void tape::separatePassers(ModuleOp module) {
       if (func::FuncOp callee = passerOf(call))
         open.insert(callee);
 
+  SmallVector<Operation *> work;
   for (const FunctionModel &model : program.functions())
     if (!open.contains(model.function))
       work.push_back(model.function);

@@ -223,14 +223,13 @@ private:
            (!type || type.getLayout().isIdentity());
   }
 
-  /// A push in the loop of a buffer from the same origin, in any iteration.
-  Operation *pushOf(Value memref) const {
-    for (PushOp push : opsIn<PushOp>(loop))
-      if (isMemRef(push.getValue()) &&
-          aliases.originsOf(push.getValue())
-              .intersects(aliases.originsOf(memref)))
-        return push;
-    return nullptr;
+  /// Whether any iteration pushes a buffer from the same origin.
+  bool isPushed(Value memref) const {
+    return llvm::any_of(opsIn<PushOp>(loop), [&](PushOp push) {
+      return isMemRef(push.getValue()) &&
+             aliases.originsOf(push.getValue())
+                 .intersects(aliases.originsOf(memref));
+    });
   }
 
   /// Whether the buffer that an iteration yields may have been pushed by then.
@@ -248,7 +247,8 @@ private:
   }
 
   bool checkCarried() {
-    Operation *yield = loop.getBody()->getTerminator(), *push = nullptr;
+    Operation *yield = loop.getBody()->getTerminator();
+    bool pushesCarried = false;
     for (auto [first, current, next, last] :
          llvm::zip(loop.getInits(), loop.getRegionIterArgs(),
                    loop.getYieldedValues(), loop.getResults())) {
@@ -265,18 +265,17 @@ private:
         return refuse(touch.lost, "its state is put in memory");
       if (!touch.writers.empty())
         writesCarried = touch.writers.front();
-      if (Operation *op = pushOf(current))
-        push = op;
+      pushesCarried |= isPushed(current);
       carried.push_back(first);
       // The first state is among the origins of the last.
       if (Operation *writer = mayBeOnTape(next) ? laterWriterOf(last)
-                              : pushOf(first)   ? laterWriterOf(first)
+                              : isPushed(first) ? laterWriterOf(first)
                                                 : nullptr)
         return refuse(writer, "a buffer is written while it is on the tape");
     }
     if (!writesCarried)
       return true;
-    if (push)
+    if (pushesCarried)
       return refuse(writesCarried,
                     "a buffer is written while it is on the tape");
     // Copies of two buffers would not show a write to one in the other.
