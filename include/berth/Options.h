@@ -52,6 +52,9 @@ struct CompileOptions {
   bool donateAll = false;
   /// The most bytes that its arena in the default memory space may have.
   std::optional<int64_t> budget;
+  /// The capacity of memory space 1, in bytes. If it is set, loop nests are
+  /// staged through that space.
+  std::optional<int64_t> scratchpad;
 };
 
 } // namespace berth

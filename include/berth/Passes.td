@@ -97,9 +97,10 @@ def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
   let options = [
     Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
     Flag<"workspace", "workspace">, Flag<"results", "results">,
-    Flag<"budget", "budget">, Smallest
+    Flag<"budget", "budget">, Flag<"scratchpad", "scratchpad">, Smallest
   ];
   let dependentDialects = [
+    "mlir::affine::AffineDialect",
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
     "mlir::linalg::LinalgDialect", "mlir::memref::MemRefDialect",
     "mlir::scf::SCFDialect"

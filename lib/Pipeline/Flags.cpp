@@ -87,6 +87,11 @@ static bool setBudget(CompileOptions &options, StringRef value) {
   return options.budget.has_value();
 }
 
+static bool setScratchpad(CompileOptions &options, StringRef value) {
+  options.scratchpad = solver::parseSize(value);
+  return options.scratchpad.has_value();
+}
+
 constexpr CompileFlag flags[] = {
     {"budget", "SIZE", "make the arena fit, or fail (4096, 64KiB, 1.5MB)",
      setBudget},
@@ -108,6 +113,8 @@ constexpr CompileFlag flags[] = {
      setFunction<&SpacePolicy::free, freeByCalling>},
     {"copy-fn", "[SPACE=]C-NAME", "copy by a function like memcpy",
      setFunction<&SpacePolicy::copy, copyByCalling>},
+    {"scratchpad", "SIZE", "stage loops through this much of memory space 1",
+     setScratchpad},
     {"dma", "ops|copy", "keep DMA ops, or turn them into copies (ops)", setDma},
 };
 
@@ -117,8 +124,8 @@ Error berth::applyFlag(CompileOptions &options, StringRef name,
                        ArrayRef<std::string> values) {
   const CompileFlag *flag = find_if(
       flags, [&](const CompileFlag &flag) { return flag.name == name; });
-  if (name == "budget" && values.size() > 1)
-    return createStringError("'budget' takes one size, with no comma");
+  if (flag->value == "SIZE" && values.size() > 1)
+    return createStringError("'" + name + "' takes one size, with no comma");
   for (StringRef value : values)
     if (!flag->apply(options, value))
       return createStringError("'" + name + "' takes " + flag->value +

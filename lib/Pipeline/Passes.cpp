@@ -174,7 +174,7 @@ struct FitPass : Configured<berth::impl::FitPassBase<FitPass>> {
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options =
-        readOptions({align, entry, bound, workspace, results, budget});
+        readOptions({align, entry, bound, workspace, results, budget, scratchpad});
     if (failed(options))
       return signalPassFailure();
     if (smallest)
