@@ -149,18 +149,51 @@ bool berth::isAwaited(Operation *start, Value buffer, const FlowGraph &graph) {
   });
 }
 
-Operation *berth::waitFor(Operation *start) {
+SmallVector<Operation *> berth::waitsFor(Operation *start) {
   Tag tag = tagOf(start);
+  auto waits = llvm::filter_to_vector(
+      tag.memref.getUsers(),
+      llvm::IsaPred<memref::DmaWaitOp, affine::AffineDmaWaitOp>);
+  if (waits.empty())
+    return {};
   // Several transfers may share a tag, so only the last wait is sure.
-  Operation *last = nullptr;
-  for (Operation *user : tag.memref.getUsers()) {
-    if (!isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(user))
-      continue;
-    if (user->getBlock() != start->getBlock())
-      return nullptr;
-    if (!last || last->isBeforeInBlock(user))
-      last = user;
+  if (llvm::all_of(waits, [&](Operation *wait) {
+        return wait->getBlock() == start->getBlock();
+      })) {
+    Operation *last = *llvm::max_element(waits, [](Operation *a, Operation *b) {
+      return a->isBeforeInBlock(b);
+    });
+    if (start->isBeforeInBlock(last) && tagOf(last) == tag)
+      return {last};
   }
-  return last && start->isBeforeInBlock(last) && tagOf(last) == tag ? last
-                                                                    : nullptr;
+
+  // A transfer is over before its tag goes out of scope. So if the tag is
+  // younger than the rest and serves nothing else, its waits are all there is.
+  Operation *made = tag.memref.getDefiningOp();
+  if (!isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(made))
+    return {};
+  Block *home = made->getBlock();
+  auto isOlder = [&](Value operand) {
+    Operation *op = operand.getDefiningOp();
+    if (op && op->getBlock() == home)
+      return op == made || op->isBeforeInBlock(made);
+    return operand.getParentBlock() == home ||
+           !home->findAncestorOpInBlock(
+               *operand.getParentBlock()->getParentOp());
+  };
+  Operation *outer = home->findAncestorOpInBlock(*start);
+  bool isFollowed = false;
+  for (Operation *user : tag.memref.getUsers()) {
+    Operation *place = home->findAncestorOpInBlock(*user);
+    if (!place || !outer)
+      return {};
+    if (llvm::is_contained(waits, user))
+      isFollowed |= !place->isBeforeInBlock(outer);
+    else if (!startsTransfer(user) && !isa<memref::DeallocOp>(user))
+      return {};
+  }
+  auto memrefs = llvm::make_filter_range(start->getOperands(), isMemRef);
+  return isFollowed && llvm::all_of(memrefs, isOlder)
+             ? waits
+             : SmallVector<Operation *>();
 }

@@ -32,9 +32,9 @@ bool isDeferred(mlir::Operation *op);
 /// Whether `op` starts a transfer that goes on after it.
 bool startsTransfer(mlir::Operation *op);
 
-/// The wait by which the transfer that `start` starts is surely over, if one
-/// stands in the same block.
-mlir::Operation *waitFor(mlir::Operation *start);
+/// Waits of which one surely ends the transfer that `start` starts, while its
+/// memrefs are still in scope. Empty if that is not plain.
+llvm::SmallVector<mlir::Operation *> waitsFor(mlir::Operation *start);
 
 /// Whether the transfer that `start` starts is waited for while `buffer` is
 /// in scope.

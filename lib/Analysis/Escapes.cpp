@@ -100,7 +100,9 @@ void Aliases::findEscapes(Operation *op) {
         defer(use->get(), op);
     });
 
-  Operation *wait = startsTransfer(op) ? waitFor(op) : nullptr;
+  SmallVector<Operation *> waits;
+  if (startsTransfer(op))
+    waits = waitsFor(op);
   SmallVector<Value> addresses;
   if (!graph.isSequential(op))
     addresses = addressesFrom(op);
@@ -124,8 +126,7 @@ void Aliases::findEscapes(Operation *op) {
     if (!addresses.empty())
       takeAddress(value, op, addresses);
 
-    if (wait)
-      infos[value].waits.push_back(wait);
+    infos[value].waits.append(waits);
     if (!startsTransfer(op) && (!endsBlock(op) || access == Access::None))
       continue;
 
@@ -133,7 +134,7 @@ void Aliases::findEscapes(Operation *op) {
       Origin &origin = allOrigins[index];
       if (!origin.value)
         continue;
-      if (startsTransfer(op) && !wait) {
+      if (startsTransfer(op) && waits.empty()) {
         noteFirst(origin.pinnedAt, op);
         if (!isAwaited(op, origin.value, graph))
           noteFirst(origin.escapesAt, op);

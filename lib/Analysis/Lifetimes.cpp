@@ -92,8 +92,9 @@ void Lifetimes::record(OpOperand &use) {
     const Origin &origin = aliases.origins()[index];
     if (!origin.isOwned())
       continue;
-    if (Operation *wait = startsTransfer(op) ? waitFor(op) : nullptr)
-      events[index].push_back({graph.stepOf(wait), Event::Kind::Touch});
+    if (startsTransfer(op))
+      for (Operation *wait : waitsFor(op))
+        events[index].push_back({graph.stepOf(wait), Event::Kind::Touch});
     bool overwrites = access == Access::Overwrite &&
                       !graph.opaqueParentOf(op) &&
                       holders.holdersOf(use.get()) == ArrayRef(origin.value) &&

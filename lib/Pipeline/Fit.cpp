@@ -2,6 +2,7 @@
 
 #include "Boundary/Entry.h"
 #include "Pipeline/Budget.h"
+#include "Pipeline/Scratchpad.h"
 #include "Place/Place.h"
 #include "Shrink/Shrink.h"
 
@@ -110,7 +111,13 @@ private:
           aim->onProgress = fitting.onProgress;
         shrunk = shrink(module, options, *aim);
       }
-      plan = place(module, options);
+      auto retract = [&, kept = made.diagnostics.size()] {
+        while (made.diagnostics.size() > kept)
+          made.diagnostics.pop_back();
+      };
+      plan = options.scratchpad ? stageAndPlace(module, options, retract,
+                                                fitting.missesBudget)
+                                : place(module, options);
     }
     hasFailed = failed(plan);
     if (hasFailed) {

@@ -22,6 +22,7 @@ struct Fitting {
   Plan plan;
   /// For the entry function, from the largest arena to the smallest.
   std::vector<CurvePoint> curve;
+  /// Whether it fails because the arena or the scratchpad is too small.
   bool missesBudget = false;
 };
 

@@ -1,0 +1,106 @@
+#include "Pipeline/Scratchpad.h"
+
+#include "Place/Place.h"
+#include "Report/Text.h"
+#include "Stage/Stage.h"
+
+using namespace mlir;
+using namespace berth;
+
+constexpr int maxTries = 6;
+
+namespace {
+/// The most that one call from outside has in the scratchpad.
+struct Use {
+  int64_t bytes = 0;
+  /// The largest buffer of it, or one that has no bound.
+  std::optional<PlannedBuffer> culprit;
+
+  bool isBounded() const { return !culprit || culprit->bytes; }
+};
+} // namespace
+
+static Use useOf(const FunctionPlan &function, Attribute space) {
+  Use use;
+  std::map<int64_t, int64_t> changes;
+  for (const PlannedBuffer &buffer : function.buffers) {
+    if (cast<BaseMemRefType>(buffer.type).getMemorySpace() != space)
+      continue;
+    if (use.isBounded() &&
+        (!use.culprit || !buffer.bytes || buffer.bytes > use.culprit->bytes))
+      use.culprit = buffer;
+    if (buffer.arena || buffer.isGuest())
+      continue;
+    int64_t bytes = llvm::alignTo(buffer.bytes.value_or(0), buffer.alignment);
+    for (Interval interval : buffer.lifetime) {
+      changes[interval.begin] += bytes;
+      changes[interval.end] -= bytes;
+    }
+  }
+  int64_t load = 0;
+  for (auto [point, change] : changes)
+    use.bytes = std::max(use.bytes, load += change);
+  if (const PlannedArena *arena = function.arenaIn(space))
+    use.bytes += arena->bytes;
+  return use;
+}
+
+static Use useOf(const Plan &plan, Attribute space) {
+  DenseSet<size_t> called;
+  for (const FunctionPlan &function : plan.functions)
+    for (const PlannedCall &call : function.calls)
+      called.insert(call.callee);
+  Use most;
+  for (auto [index, function] : llvm::enumerate(plan.functions)) {
+    if (!function.isPublic && called.contains(index))
+      continue;
+    Use use = useOf(plan.withCallees(function), space);
+    if (most.isBounded() && (!use.isBounded() || use.bytes > most.bytes))
+      most = std::move(use);
+  }
+  return most;
+}
+
+FailureOr<Plan> berth::stageAndPlace(ModuleOp module,
+                                     const CompileOptions &options,
+                                     function_ref<void()> retract,
+                                     bool &isTooSmall) {
+  if (failed(unplan(module)))
+    return failure();
+  OwningOpRef<ModuleOp> original = module.clone();
+  int64_t capacity = *options.scratchpad, room = capacity;
+  auto refuse = [&](Location location) {
+    retract();
+    isTooSmall = true;
+    return emitError(location)
+           << "a scratchpad of " << countText(capacity, "byte")
+           << " is too small: ";
+  };
+  for (int tries = 1;; ++tries) {
+    std::optional<Shortfall> shortfall = stage(module, options.policy, room);
+    FailureOr<Plan> plan = place(module, options);
+    if (failed(plan))
+      return failure();
+    Use use = useOf(*plan, scratchpadSpace(module.getContext()));
+    if (!use.isBounded())
+      return refuse(use.culprit->location)
+             << "the size of this " << use.culprit->type
+             << " is unbounded; give --bound";
+    if (use.bytes > capacity && (shortfall || !room))
+      return refuse(use.culprit->location)
+             << "the program's own buffers in memory space 1, such as this "
+             << use.culprit->type << ", need " << countText(use.bytes, "byte");
+    if (shortfall)
+      return refuse(shortfall->location)
+             << "no nest fits. This one needs the least, "
+             << countText(capacity - room + shortfall->bytes, "byte")
+             << " with tags and alignment; a lower --align 1=N makes that less";
+    if (use.bytes <= capacity)
+      return plan;
+    room = tries < maxTries ? std::max<int64_t>(room - (use.bytes - capacity), 0)
+                            : 0;
+    retract();
+    module.getBodyRegion().takeBody(
+        OwningOpRef<ModuleOp>(original->clone())->getBodyRegion());
+  }
+}

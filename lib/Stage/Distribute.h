@@ -1,0 +1,17 @@
+// Splits loops between the parts of their bodies, to make perfect nests of them.
+
+#ifndef BERTH_STAGE_DISTRIBUTE_H
+#define BERTH_STAGE_DISTRIBUTE_H
+
+#include "Stage/Nest.h"
+
+namespace berth::staging {
+
+/// Splits the loops that have `depth` loops around them, before and after each
+/// inner loop, wherever dependences allow. Says whether it split one: the nest
+/// is then out of date.
+bool distribute(const Nest &nest, unsigned depth);
+
+} // namespace berth::staging
+
+#endif // BERTH_STAGE_DISTRIBUTE_H

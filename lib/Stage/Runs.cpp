@@ -1,0 +1,148 @@
+#include "Stage/Runs.h"
+
+#include "Analysis/Access.h"
+#include "Analysis/Sizes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::staging;
+
+constexpr size_t maxNests = 16;
+
+static bool isNest(Operation *op) {
+  if (auto structured = dyn_cast<linalg::LinalgOp>(op))
+    return structured.hasPureBufferSemantics();
+  return isa<affine::AffineForOp>(op) && llvm::none_of(op->getResults(), isMemRef);
+}
+
+static llvm::SetVector<Value> valuesUsedBy(Operation *op) {
+  llvm::SetVector<Value> used(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  return used;
+}
+
+namespace {
+class RunFinder {
+public:
+  RunFinder(const FunctionModel &model, StringRef obstacle, int64_t capacity,
+            std::vector<Run> &runs)
+      : model(model), obstacle(obstacle), capacity(capacity), runs(runs),
+        layout(DataLayout::closest(model.function)) {}
+
+  void search(Operation *parent) {
+    for (Region &region : parent->getRegions())
+      for (Block &block : region)
+        search(block);
+  }
+
+private:
+  void search(Block &block) {
+    Run run;
+    SmallVector<Operation *> between;
+    auto close = [&] {
+      if (!run.empty())
+        runs.push_back(std::exchange(run, {}));
+      between.clear();
+    };
+    for (Operation &op : llvm::make_early_inc_range(block)) {
+      if (!isNest(&op) && !run.empty() && canPrecede(&op, run)) {
+        between.push_back(&op);
+      } else if (!isNest(&op) || !isFreeToStage(&op)) {
+        close();
+        if (isa<affine::AffineParallelOp>(op))
+          remark(&op, "its iterations may run at once");
+        else if (!isNest(&op) && !isa<FunctionOpInterface>(op) &&
+                 !op.hasTrait<OpTrait::SymbolTable>())
+          search(&op);
+      } else {
+        if (run.size() == maxNests || !isApart(&op, run))
+          close();
+        for (Operation *early : std::exchange(between, {}))
+          early->moveBefore(run.front());
+        run.push_back(&op);
+      }
+    }
+    close();
+  }
+
+  static void remark(Operation *nest, StringRef reason) {
+    emitRemark(nest->getLoc())
+        << "this '" << nest->getName() << "' stays in slow memory: " << reason;
+  }
+
+  bool isFreeToStage(Operation *nest) const {
+    StringRef reason = obstacle;
+    if (Operation *parent = model.graph->opaqueParentOf(nest);
+        parent && parent != nest)
+      reason = "the region that it lies in may run more than once at a time";
+    if (!reason.empty())
+      remark(nest, reason);
+    return reason.empty();
+  }
+
+  bool canPrecede(Operation *op, const Run &run) const {
+    bool isSmall = isa<memref::AllocOp, memref::AllocaOp>(op) &&
+                   staticBytes(op->getResultTypes()[0], layout)
+                           .value_or(INT64_MAX) <= capacity;
+    return !op->getNumRegions() && !endsBlock(op) && (isSmall || isPure(op)) &&
+           llvm::none_of(op->getOperands(), [&](Value operand) {
+             return llvm::is_contained(run, operand.getDefiningOp());
+           });
+  }
+
+  /// Two views of one buffer would send the whole run down the slow path.
+  bool isApart(Operation *nest, const Run &run) const {
+    auto own = llvm::filter_to_vector(valuesUsedBy(nest), isMemRef);
+    for (Operation *earlier : run)
+      for (Value other : valuesUsedBy(earlier))
+        for (Value memref : own)
+          if (isMemRef(other) && memref != other &&
+              model.aliases->originsOf(memref).intersects(
+                  model.aliases->originsOf(other)))
+            return false;
+    return true;
+  }
+
+  const FunctionModel &model;
+  StringRef obstacle;
+  int64_t capacity;
+  std::vector<Run> &runs;
+  DataLayout layout;
+};
+} // namespace
+
+std::vector<Run> staging::findRuns(const Program &program, int64_t capacity) {
+  DenseMap<Operation *, const FunctionModel *> models;
+  for (const FunctionModel &model : program.functions())
+    models[model.function] = &model;
+
+  // Such a function cannot be given a part of its caller's arena.
+  DenseMap<const FunctionModel *, StringRef> obstacles;
+  for (const FunctionModel *model : llvm::reverse(program.calleesFirst())) {
+    StringRef reason = obstacles.lookup(model);
+    if (model->recursive)
+      reason = "it is reached through a recursion";
+    if (model->referencedOtherwise)
+      reason = "it is reached other than by direct calls";
+    for (Operation *call : model->calls)
+      if (const FunctionModel *caller =
+              models.lookup(call->getParentOfType<FunctionOpInterface>());
+          !caller || caller->graph->opaqueParentOf(call))
+        reason = "it is reached from a region that may run more than once at a "
+                 "time";
+    if (reason.empty())
+      continue;
+    obstacles[model] = reason;
+    for (const FunctionModel *callee : model->callees)
+      obstacles.try_emplace(callee, reason);
+  }
+
+  std::vector<Run> runs;
+  for (const FunctionModel &model : program.functions())
+    RunFinder(model, obstacles.lookup(&model), capacity, runs)
+        .search(model.function);
+  return runs;
+}
