@@ -21,6 +21,7 @@ endif()
 find_package(Threads REQUIRED)
 include(cmake/Layers.cmake)
 
+add_subdirectory(runtime)
 add_subdirectory(lib/Solver)
 add_subdirectory(lib/SolverDriver)
 add_subdirectory(tools/berth)

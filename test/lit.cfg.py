@@ -21,6 +21,7 @@ config.environment["PATH"] = os.pathsep.join([str(build / "bin"), str(llvm), os.
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%allocates", f"bash {here}/Inputs/allocates.sh"),
+    ("%dma_engine", f"{build}/runtime/libBerthDma.a -pthread"),
     ("%exits", f"bash {here}/Inputs/exits.sh"),
     ("%examples", str(here.parent / "examples")),
     ("%inputs", str(here / "Inputs")),

@@ -10,6 +10,7 @@ function(berth_unittest layer)
   gtest_discover_tests(${layer}Tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
+add_subdirectory(Dma)
 add_subdirectory(Solver)
 if(BERTH_WITH_MLIR)
   add_subdirectory(Analysis)

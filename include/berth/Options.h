@@ -31,7 +31,14 @@ struct Bound {
 enum class Results { Heap, Argument };
 
 /// What becomes of `dma_start` and `dma_wait`.
-enum class Dma { Ops, Copy };
+enum class Dma {
+  /// They stay.
+  Ops,
+  /// Each start copies at once.
+  Copy,
+  /// They call the C functions of berth/Dma.h.
+  Calls,
+};
 
 struct CompileOptions {
   /// Whether an option speaks of the entry function.

@@ -17,6 +17,7 @@ std::unique_ptr<mlir::Pass> createBufferizePass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createShrinkPass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options);
+std::unique_ptr<mlir::Pass> createLowerDmaPass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createApplyPolicyPass(const Policy &policy);
 
 /// `berth-compile`: from TOSA, tensors or memrefs to a planned, checked
@@ -25,7 +26,8 @@ void buildCompilePipeline(mlir::OpPassManager &manager,
                           const CompileOptions &options = {});
 
 /// `berth-lower-to-llvm`: from a program on memrefs to the LLVM dialect, with a
-/// `_mlir_ciface_` wrapper for each public function.
+/// `_mlir_ciface_` wrapper for each public function. DMA ops become calls of
+/// berth/Dma.h.
 void buildLowerToLLVMPipeline(mlir::OpPassManager &manager);
 
 /// Adds the `berth` dialect, and stand-ins for `krnl` and `enzyme` unless

@@ -107,6 +107,22 @@ def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
   ];
 }
 
+def LowerDmaPass : Pass<"berth-lower-dma", "mlir::ModuleOp"> {
+  let summary = "Turn DMA ops into calls of a C interface, or into copies";
+  let description = [{
+    Takes the `dma_start` and `dma_wait` of `memref` and of `affine`. With
+    `dma=calls`, the default, they call the functions of `berth/Dma.h`. With
+    `dma=copy`, each start copies at once; give `copy-fn` too if
+    `berth-apply-policy` is to take those copies over. Run it after placement.
+  }];
+  let options = [Flag<"dma", "dma">, Flag<"copyFn", "copy-fn">];
+  let dependentDialects = [
+    "mlir::arith::ArithDialect", "mlir::func::FuncDialect",
+    "mlir::linalg::LinalgDialect", "mlir::LLVM::LLVMDialect",
+    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect"
+  ];
+}
+
 def ApplyPolicyPass : Pass<"berth-apply-policy", "mlir::ModuleOp"> {
   let summary = "Allocate, free and copy by the user's functions or ops";
   let description = [{
@@ -161,7 +177,8 @@ def OutlineKernelsPass : Pass<"berth-outline-kernels", "mlir::ModuleOp"> {
 
     Run it on a planned program, before `scf` is lowered. It adds LLVM ops and
     casts that go with `convert-to-llvm` and `reconcile-unrealized-casts`. Loops
-    made of `cf` branches are not outlined.
+    made of `cf` branches are not outlined, nor is an op that may start or wait
+    for a transfer.
   }];
   let dependentDialects = [
     "mlir::func::FuncDialect", "mlir::LLVM::LLVMDialect"

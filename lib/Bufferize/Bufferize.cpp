@@ -6,6 +6,7 @@
 #include "Bufferize/Prepare.h"
 #include "Bufferize/Results.h"
 #include "Bufferize/Transfers.h"
+#include "Policy/Dma.h"
 #include "Policy/Layouts.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -147,8 +148,8 @@ LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
     return failure();
   flattenLayouts(module, policy);
   separatePublicResults(module, *entry, options);
-  if (options.dma == Dma::Copy)
-    turnDmaIntoCopies(module);
+  if (options.dma == Dma::Copy && failed(turnDmaIntoCopies(module, nullptr)))
+    return failure();
   expandOddCopies(module);
   unstageVectorTransfers(module);
   return success();

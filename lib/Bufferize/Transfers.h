@@ -8,9 +8,6 @@
 
 namespace berth {
 
-/// Each `dma_start` copies at once, and each `dma_wait` goes.
-void turnDmaIntoCopies(mlir::ModuleOp module);
-
 /// MLIR's run-time copy takes an `i24` for three bytes, where LLVM gives it
 /// four. So a copy of such elements becomes a loop, unless it is contiguous.
 void expandOddCopies(mlir::ModuleOp module);

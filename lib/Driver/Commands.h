@@ -5,6 +5,7 @@
 
 #include "Driver/Workbench.h"
 #include "Pipeline/Pipeline.h"
+#include "Plan/Traffic.h"
 
 namespace berth {
 
@@ -12,11 +13,22 @@ mlir::LogicalResult compileCommand(Workbench &workbench);
 mlir::LogicalResult runCommand(Workbench &workbench);
 mlir::LogicalResult verifyCommand(Workbench &workbench);
 
-/// Plans the program, and stages the files that the request asks for. If
-/// `unplanned` is given, it receives a copy of the program before placement.
-mlir::FailureOr<Outcome>
-compile(Workbench &workbench,
-        mlir::OwningOpRef<mlir::ModuleOp> *unplanned = nullptr);
+/// Copies of the program on its way, for `--check` to run.
+struct Snapshots {
+  /// Before placement.
+  mlir::OwningOpRef<mlir::ModuleOp> unplanned;
+  /// Finished, but with its DMA ops. Null if it has none.
+  mlir::OwningOpRef<mlir::ModuleOp> transferring;
+};
+
+/// Plans the program, and stages the files that the request asks for. With
+/// `snapshots`, the JSON is left to the caller, who has more to put in it.
+mlir::FailureOr<Outcome> compile(Workbench &workbench,
+                                 Snapshots *snapshots = nullptr);
+
+/// Stages the JSON, if the request asks for it. `traffic` may be null.
+mlir::LogicalResult writeJson(Workbench &workbench, const Plan &plan,
+                              llvm::StringRef entry, const Traffic *traffic);
 
 /// Says in a line what the verifier found.
 void printVerdict(const Verdict &verdict, llvm::raw_ostream &out);

@@ -1,5 +1,6 @@
 #include "Driver/Commands.h"
 #include "Driver/Progress.h"
+#include "Policy/Dma.h"
 #include "Report/Report.h"
 #include "Report/Text.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -51,8 +52,51 @@ static LogicalResult writeCsv(Workbench &workbench, const FunctionPlan &entry) {
   });
 }
 
-FailureOr<Outcome> berth::compile(Workbench &workbench,
-                                  OwningOpRef<ModuleOp> *unplanned) {
+LogicalResult berth::writeJson(Workbench &workbench, const Plan &plan,
+                               StringRef entry, const Traffic *traffic) {
+  if (workbench.request.json.empty())
+    return success();
+  return workbench.files.write(workbench.request.json, [&](raw_ostream &out) {
+    printJson(plan, *plan.find(entry), traffic, out);
+  });
+}
+
+static LogicalResult runPipeline(Workbench &workbench, Outcome &outcome,
+                                 Snapshots *snapshots) {
+  const CompileOptions &options = workbench.request.compile;
+  ModuleOp module = workbench.module();
+  if (!snapshots)
+    return workbench.runPasses(module, [&](OpPassManager &manager) {
+      addBufferizePasses(manager, options);
+      addPlacePasses(manager, options, &outcome);
+      addFinishPasses(manager, options);
+    });
+
+  auto finish = [&](ModuleOp program, Dma dma) {
+    CompileOptions chosen = options;
+    chosen.dma = dma;
+    return workbench.runPasses(program, [&](OpPassManager &manager) {
+      addFinishPasses(manager, chosen);
+    });
+  };
+  if (failed(workbench.runPasses(module, [&](OpPassManager &manager) {
+        addBufferizePasses(manager, options);
+      })))
+    return failure();
+  snapshots->unplanned = module.clone();
+  if (failed(workbench.runPasses(module, [&](OpPassManager &manager) {
+        addPlacePasses(manager, options, &outcome);
+      })))
+    return failure();
+  if (hasDma(module)) {
+    snapshots->transferring = module.clone();
+    if (failed(finish(*snapshots->transferring, Dma::Ops)))
+      return failure();
+  }
+  return finish(module, options.dma);
+}
+
+FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
   const Request &request = workbench.request;
   FailureOr<FunctionOpInterface> function = workbench.findEntry(
       /*required=*/!request.json.empty() || !request.csv.empty() ||
@@ -66,29 +110,14 @@ FailureOr<Outcome> berth::compile(Workbench &workbench,
   Outcome outcome;
   outcome.wantsCurve = !request.curve.empty();
   outcome.onProgress = Progress();
-  auto bufferize = [&](OpPassManager &manager) {
-    addBufferizePasses(manager, request.compile);
-  };
-  if (unplanned) {
-    if (failed(workbench.runPasses(workbench.module(), bufferize)))
-      return failure();
-    *unplanned = workbench.module().clone();
-  }
-  LogicalResult planned =
-      workbench.runPasses(workbench.module(), [&](OpPassManager &manager) {
-        if (!unplanned)
-          bufferize(manager);
-        addPlacePasses(manager, request.compile, &outcome);
-      });
+  LogicalResult planned = runPipeline(workbench, outcome, snapshots);
   workbench.missesBudget = outcome.missesBudget;
   if (failed(planned))
     return failure();
 
   const FunctionPlan *entry = name ? outcome.plan.find(*name) : nullptr;
-  if (!request.json.empty() &&
-      failed(workbench.files.write(request.json, [&](raw_ostream &out) {
-        printJson(outcome.plan, *entry, out);
-      })))
+  if (name && !snapshots &&
+      failed(writeJson(workbench, outcome.plan, *name, nullptr)))
     return failure();
   if (!request.csv.empty() &&
       failed(writeCsv(workbench, outcome.plan.withCallees(*entry))))

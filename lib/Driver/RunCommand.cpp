@@ -3,6 +3,8 @@
 #include "Driver/Commands.h"
 #include "Driver/Crashes.h"
 #include "Place/Place.h"
+#include "Policy/Dma.h"
+#include "Report/Report.h"
 #include "Report/Text.h"
 #include "Run/Caller.h"
 #include "Run/Seeded.h"
@@ -19,28 +21,48 @@ public:
       : workbench(workbench), request(workbench.request) {}
 
   LogicalResult run() {
-    if (failed(workbench.findEntry(/*required=*/true)) ||
-        failed(supplyWeights()) || failed(plan()))
+    FailureOr<FunctionOpInterface> entry =
+        workbench.findEntry(/*required=*/true);
+    if (failed(entry))
       return failure();
-    if (request.check && failed(apply(workbench.module(), createPoisonPass)))
+    name = entry->getName();
+    if (failed(supplyWeights()) || failed(plan()))
       return failure();
-    if (failed(standInForCaller(workbench.module(), provided)) ||
-        (unplanned &&
-         failed(standInForCaller(*unplanned, providedUnplanned))) ||
-        failed(readSignature()))
+    ModuleOp program =
+        snapshots.transferring ? *snapshots.transferring : workbench.module();
+    bool checksTransfers = request.check && hasDma(program);
+    bool watches =
+        checksTransfers || (request.check && request.compile.scratchpad);
+    if (request.check && !watches && failed(reportPlan(nullptr)))
       return failure();
-    FailureOr<Execution> planned = execute(workbench.module(), "the program");
-    if (failed(planned))
+    if (watches)
+      markArrayAccesses(program);
+    if (request.check && failed(apply(program, createPoisonPass)))
       return failure();
-    if (!planned->heap.fault.empty())
-      return workbench.error() << "the program " << planned->heap.fault;
-    if (request.check && failed(check(*planned)))
+    if (failed(standInForCaller(program, provided)) ||
+        (request.check &&
+         failed(standInForCaller(*snapshots.unplanned, providedUnplanned))) ||
+        failed(readSignature(program)))
+      return failure();
+
+    // It is compiled anew, since a run may change the program's globals.
+    OwningOpRef<ModuleOp> late = checksTransfers ? program.clone() : nullptr;
+    FailureOr<Execution> planned =
+        execute(program, "the program",
+                request.check ? Timing::AtStart : Timing::Threaded, watches);
+    if (failed(planned) || failed(checkHeap(*planned)))
+      return failure();
+    if (request.check && failed(check(*planned, late.get())))
+      return failure();
+    if (traffic && failed(reportPlan(&*traffic)))
       return failure();
     return success(succeeded(deliverOutputs(workbench, signature, *planned)) &&
                    succeeded(workbench.files.commit()));
   }
 
 private:
+  using Timing = Engine::Timing;
+
   LogicalResult apply(ModuleOp module, std::unique_ptr<Pass> (*create)()) {
     return workbench.runPasses(
         module, [&](OpPassManager &manager) { manager.addPass(create()); });
@@ -60,11 +82,11 @@ private:
   /// tried.
   LogicalResult plan() {
     if (!isPlanned(workbench.module())) {
-      FailureOr<Outcome> outcome =
-          compile(workbench, request.check ? &unplanned : nullptr);
-      if (succeeded(outcome))
-        verdict = outcome->verdict;
-      return outcome;
+      FailureOr<Outcome> compiled =
+          compile(workbench, request.check ? &snapshots : nullptr);
+      if (succeeded(compiled))
+        outcome = std::move(*compiled);
+      return success(succeeded(compiled));
     }
     if (request.asksForPlan)
       return workbench.error()
@@ -72,9 +94,14 @@ private:
                 "plan it afresh with these options, use 'berth compile'";
     if (!request.check)
       return success();
-    verdict = verifyPlacement(workbench.module(), /*listUnproven=*/true);
-    unplanned = workbench.module().clone();
-    return apply(*unplanned, createUnplanPass);
+    outcome.verdict =
+        verifyPlacement(workbench.module(), /*listUnproven=*/true);
+    snapshots.unplanned = workbench.module().clone();
+    return apply(*snapshots.unplanned, createUnplanPass);
+  }
+
+  LogicalResult reportPlan(const Traffic *seen) {
+    return writeJson(workbench, outcome.plan, name, seen);
   }
 
   LogicalResult standInForCaller(ModuleOp module, unsigned &count) {
@@ -87,9 +114,9 @@ private:
     return made;
   }
 
-  LogicalResult readSignature() {
-    FunctionOpInterface entry = *workbench.findEntry(/*required=*/true);
-    name = entry.getName();
+  LogicalResult readSignature(ModuleOp module) {
+    FunctionOpInterface entry = *findEntry(module, request.compile.entry,
+                                           /*required=*/true, module.getLoc());
     FailureOr<Signature> found = Signature::of(entry);
     if (failed(found))
       return failure();
@@ -101,21 +128,48 @@ private:
     return success(succeeded(given));
   }
 
-  FailureOr<Execution> execute(ModuleOp module, StringRef subject) {
-    FailureOr<Translation> translation = workbench.lower(module);
+  /// With `watches`, it fails if memory in flight is touched, and keeps the
+  /// traffic.
+  FailureOr<Execution> execute(ModuleOp module, StringRef subject,
+                               Timing timing, bool watches = false) {
+    Engine engine(timing);
+    FailureOr<Translation> translation =
+        workbench.lower(module, [&](ModuleOp lowered) {
+          if (watches)
+            engine.watch(lowered);
+        });
     if (failed(translation))
       return failure();
     llvm::Expected<std::unique_ptr<Jit>> jit =
         Jit::create(std::move(*translation), name, signature.results.size(),
-                    Heap::allocator());
+                    Heap::allocator(), Engine::mover());
     if (!jit)
       return workbench.error()
              << "cannot run this program: " << llvm::toString(jit.takeError());
     Execution execution;
     runGuarded(subject, [&] {
-      execution = call(**jit, signature, inputs, request.check);
+      execution = call(**jit, signature, inputs, request.check, engine);
     });
+    if (const std::optional<TransferFault> &fault = engine.fault())
+      return fail(*fault);
+    if (watches)
+      traffic = engine.traffic();
     return execution;
+  }
+
+  LogicalResult fail(const TransferFault &fault) {
+    InFlightDiagnostic error = emitError(fault.location, fault.message);
+    if (fault.start)
+      error.attachNote(fault.start)
+          << "the transfer starts here; wait for its tag first";
+    error.report();
+    return workbench.error() << "the check failed";
+  }
+
+  LogicalResult checkHeap(const Execution &execution) {
+    if (execution.heap.fault.empty())
+      return success();
+    return workbench.error() << "the program " << execution.heap.fault;
   }
 
   bool areSame(ArrayRef<Array> planned, ArrayRef<Array> wanted,
@@ -140,6 +194,25 @@ private:
     return same;
   }
 
+  bool areSame(const Execution &planned, const Execution &wanted) {
+    bool same = areSame(planned.results, wanted.results, "result");
+    return areSame(planned.arguments, wanted.arguments, "argument") && same;
+  }
+
+  bool isSameWhenLate(ModuleOp program, const Execution &wanted) {
+    FailureOr<Execution> late =
+        execute(program, "the program, with each transfer done at its wait,",
+                Timing::AtWait);
+    if (failed(late) || failed(checkHeap(*late)))
+      return false;
+    if (areSame(*late, wanted))
+      return true;
+    workbench.error() << "the outputs differ only when each transfer is done "
+                         "at its wait; does an external function touch memory "
+                         "in flight?";
+    return false;
+  }
+
   static void printHeap(StringRef label, const HeapUse &heap,
                         unsigned byCaller) {
     llvm::errs() << llvm::formatv(
@@ -151,15 +224,19 @@ private:
     llvm::errs() << "\n";
   }
 
-  LogicalResult check(const Execution &planned) {
+  /// `late` is null unless the program has transfers.
+  LogicalResult check(const Execution &planned, ModuleOp late) {
+    const Verdict &verdict = outcome.verdict;
     FailureOr<Execution> reference =
-        execute(*unplanned, "the unplanned program");
+        execute(*snapshots.unplanned, "the unplanned program", Timing::AtStart);
     if (failed(reference))
       return failure();
-    bool right = areSame(planned.results, reference->results, "result");
-    right &= areSame(planned.arguments, reference->arguments, "argument");
+    bool right = areSame(planned, *reference) &&
+                 (!late || isSameWhenLate(late, *reference));
     printHeap("unplanned", reference->heap, providedUnplanned);
     printHeap("planned", planned.heap, provided);
+    if (traffic)
+      printTraffic(*traffic, llvm::errs());
 
     if (planned.heap.liveBlocks) {
       // A buffer that escapes is kept on purpose, and is among the unproven.
@@ -182,14 +259,17 @@ private:
       emitWarning(UnknownLoc::get(&workbench.context),
                   "a result is NaN throughout, so that it agrees shows little");
     llvm::errs() << "check passed: the outputs are bit-identical to the "
-                    "unplanned program's\n";
+                    "unplanned program's"
+                 << (late ? ", with transfers done early and late\n" : "\n");
     return success();
   }
 
   Workbench &workbench;
   const Request &request;
-  OwningOpRef<ModuleOp> unplanned;
-  Verdict verdict;
+  Snapshots snapshots;
+  /// Only its verdict is set, if the program was planned already.
+  Outcome outcome;
+  std::optional<Traffic> traffic;
   /// How many buffers the caller provides.
   unsigned provided = 0, providedUnplanned = 0;
   std::string name;

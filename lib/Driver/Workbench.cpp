@@ -83,12 +83,15 @@ LogicalResult Workbench::runPasses(ModuleOp module, Passes passes) {
   return success(succeeded(manager.run(module)) && succeeded(verify(module)));
 }
 
-FailureOr<Translation> Workbench::lower(ModuleOp module) {
+FailureOr<Translation> Workbench::lower(ModuleOp module,
+                                        function_ref<void(ModuleOp)> amend) {
   // Some exporters wrap their module in another.
   while (llvm::hasSingleElement(*module.getBody()) &&
          isa<ModuleOp>(module.getBody()->front()))
     module = cast<ModuleOp>(module.getBody()->front());
   if (failed(runPasses(module, buildLowerToLLVMPipeline)))
     return failure();
+  if (amend)
+    amend(module);
   return translate(module);
 }

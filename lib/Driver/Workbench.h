@@ -25,8 +25,10 @@ public:
 
   using Passes = llvm::function_ref<void(mlir::OpPassManager &)>;
   mlir::LogicalResult runPasses(mlir::ModuleOp module, Passes passes);
-  /// Consumes the body of `module`.
-  mlir::FailureOr<Translation> lower(mlir::ModuleOp module);
+  /// Consumes the body of `module`. `amend` gets it in the LLVM dialect.
+  mlir::FailureOr<Translation>
+  lower(mlir::ModuleOp module,
+        llvm::function_ref<void(mlir::ModuleOp)> amend = nullptr);
 
   const Request &request;
   mlir::MLIRContext context;

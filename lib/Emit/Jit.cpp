@@ -91,18 +91,22 @@ Error Jit::addWeights(Translation &translation) {
 /// Under its own name, LLVM would drop an allocation that it can do without, or
 /// turn it into a call of `calloc`.
 static Error
-replaceAllocator(orc::LLJIT &engine, Module &module,
+replaceFunctions(orc::LLJIT &engine, Module &module,
                  const std::map<std::string, std::string> &policyFunctions,
-                 const Jit::Allocator &allocator) {
+                 const Jit::Allocator &allocator, const Jit::Mover &mover) {
   SmallVector<std::pair<StringRef, void *>> replacements = {
       {"malloc", reinterpret_cast<void *>(allocator.malloc)},
       {"aligned_alloc", reinterpret_cast<void *>(allocator.alignedAlloc)},
       {"free", reinterpret_cast<void *>(allocator.free)}};
+  const std::map<StringRef, void *> byRole = {
+      {marks::allocates, reinterpret_cast<void *>(allocator.alignedAlloc)},
+      {marks::frees, reinterpret_cast<void *>(allocator.free)},
+      {marks::copies, reinterpret_cast<void *>(mover.copy)},
+      {marks::starts, reinterpret_cast<void *>(mover.start)},
+      {marks::waits, reinterpret_cast<void *>(mover.wait)}};
   for (auto &[name, role] : policyFunctions)
-    replacements.emplace_back(
-        name, role == marks::allocates ? replacements[1].second
-              : role == marks::frees ? replacements[2].second
-                                     : reinterpret_cast<void *>(std::memmove));
+    if (auto found = byRole.find(role); found != byRole.end())
+      replacements.emplace_back(name, found->second);
   for (auto [name, address] : replacements) {
     Function *function = module.getFunction(name);
     if (!function || !function->isDeclaration())
@@ -127,7 +131,8 @@ static void loadRunnerLibraries() {
 
 Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
                                            StringRef entry, unsigned numResults,
-                                           const Allocator &allocator) {
+                                           const Allocator &allocator,
+                                           const Mover &mover) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
@@ -162,10 +167,10 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
     if (!other.isDeclaration())
       other.setLinkage(GlobalValue::InternalLinkage);
   addInvoke(*function, numResults);
-  if (Error error =
-          joinErrors(jit->addWeights(translation),
-                     replaceAllocator(*jit->engine, module,
-                                      translation.policyFunctions, allocator)))
+  if (Error error = joinErrors(jit->addWeights(translation),
+                               replaceFunctions(*jit->engine, module,
+                                                translation.policyFunctions,
+                                                allocator, mover)))
     return std::move(error);
   optimize(module, **machine);
 

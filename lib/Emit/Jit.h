@@ -21,10 +21,18 @@ public:
     void (*free)(void *block);
   };
 
+  /// What it calls in place of its policy's copy, and of berth/Dma.h.
+  struct Mover {
+    void (*copy)(void *to, const void *from, size_t bytes);
+    void (*start)(void *tag, void *to, const void *from, size_t runs,
+                  size_t bytes, ptrdiff_t toStep, ptrdiff_t fromStep);
+    void (*wait)(void *tag);
+  };
+
   /// The program reads its weights where the MLIR context holds them.
   static llvm::Expected<std::unique_ptr<Jit>>
   create(Translation translation, llvm::StringRef entry, unsigned numResults,
-         const Allocator &allocator);
+         const Allocator &allocator, const Mover &mover);
   ~Jit();
 
   /// Takes the address of each parameter, in MLIR's convention, where a memref

@@ -3,10 +3,15 @@
 // only for a time, since bytes are reused: `memref.distinct_objects`, which
 // speaks of all time, lets LLVM move accesses across the reuse. `noalias` on an
 // argument speaks of one call, and LLVM keeps it that narrow when it inlines.
+//
+// A DMA engine reaches a buffer by another pointer. So an op that may start or
+// wait for a transfer is no kernel. Any other op may be one: a right program
+// does not touch there the bytes that an engine is writing.
 
 #include "Emit/Kernels.h"
 
 #include "Plan/Marks.h"
+#include "Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -91,8 +96,7 @@ static bool isOnlyViewed(Value buffer, bool &leavesScope) {
       };
       if (!isa<func::ReturnOp>(user) &&
           (user->mightHaveTrait<OpTrait::IsTerminator>() ||
-           isa<memref::ExtractAlignedPointerAsIndexOp, memref::DmaStartOp,
-               affine::AffineDmaStartOp>(user) ||
+           isa<memref::ExtractAlignedPointerAsIndexOp>(user) ||
            !llvm::all_of(user->getResults(), isData) ||
            llvm::any_of(user->getOperandTypes(), isTable) ||
            (user->getNumRegions() && !isa<linalg::LinalgOp>(user))))
@@ -100,6 +104,34 @@ static bool isOnlyViewed(Value buffer, bool &leavesScope) {
     }
   }
   return true;
+}
+
+/// The ops, functions too, during which a transfer may start or end.
+static DenseSet<Operation *> findTransferring(ModuleOp module,
+                                              SymbolTable &symbols) {
+  SmallVector<Operation *> work, indirect;
+  DenseMap<Operation *, SmallVector<Operation *>> calls;
+  module.walk([&](Operation *op) {
+    if (isDma(op)) {
+      work.push_back(op);
+    } else if (auto call = dyn_cast<CallOpInterface>(op)) {
+      auto name =
+          dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
+      (name ? calls[symbols.lookup(name.getRootReference())] : indirect)
+          .push_back(op);
+    }
+  });
+  if (!work.empty())
+    work.append(indirect);
+  DenseSet<Operation *> found = {module};
+  while (!work.empty()) {
+    Operation *op = work.pop_back_val();
+    if (!found.insert(op).second)
+      continue;
+    work.push_back(op->getParentOp());
+    work.append(calls.lookup(op));
+  }
+  return found;
 }
 
 namespace {
@@ -116,9 +148,10 @@ struct Kernel {
 class Outliner {
 public:
   Outliner(func::FuncOp function, SymbolTable &symbols,
-           const LLVMTypeConverter &converter)
+           const LLVMTypeConverter &converter,
+           const DenseSet<Operation *> &transferring)
       : function(function), symbols(symbols), converter(converter),
-        layout(DataLayout::closest(function)) {}
+        transferring(transferring), layout(DataLayout::closest(function)) {}
 
   void run() {
     auto classify = [&](Value value) {
@@ -214,6 +247,8 @@ private:
   }
 
   std::optional<Kernel> select(Operation *op) const {
+    if (transferring.contains(op))
+      return std::nullopt;
     Kernel kernel;
     kernel.op = op;
     for (Value operand : op->getOperands())
@@ -310,6 +345,7 @@ private:
   func::FuncOp function;
   SymbolTable &symbols;
   const LLVMTypeConverter &converter;
+  const DenseSet<Operation *> &transferring;
   DataLayout layout;
   DenseSet<Value> onlyViewed;
   SmallVector<Value> reachedIndirectly;
@@ -322,7 +358,8 @@ void berth::outlineKernels(ModuleOp module) {
       module.getContext(),
       LowerToLLVMOptions(module.getContext(), DataLayout(module)));
   SymbolTable symbols(module);
+  DenseSet<Operation *> transferring = findTransferring(module, symbols);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (!function.isExternal() && !function->hasAttr(marks::counted))
-      Outliner(function, symbols, converter).run();
+      Outliner(function, symbols, converter, transferring).run();
 }

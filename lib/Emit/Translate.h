@@ -24,7 +24,8 @@ struct Translation {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
   std::vector<Weight> weights;
-  /// The C functions of the policy, each with what it does.
+  /// The C functions of the policy and of the DMA engine, each with what it
+  /// does.
   std::map<std::string, std::string> policyFunctions;
 };
 

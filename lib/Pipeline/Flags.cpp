@@ -73,8 +73,11 @@ static bool setResults(CompileOptions &options, StringRef value) {
 }
 
 static bool setDma(CompileOptions &options, StringRef value) {
-  options.dma = value == "copy" ? Dma::Copy : Dma::Ops;
-  return value == "copy" || value == "ops";
+  options.dma = StringSwitch<Dma>(value)
+                    .Case("calls", Dma::Calls)
+                    .Case("copy", Dma::Copy)
+                    .Default(Dma::Ops);
+  return options.dma != Dma::Ops || value == "ops";
 }
 
 static bool setEntry(CompileOptions &options, StringRef value) {
@@ -115,7 +118,8 @@ constexpr CompileFlag flags[] = {
      setFunction<&SpacePolicy::copy, copyByCalling>},
     {"scratchpad", "SIZE", "stage loops through this much of memory space 1",
      setScratchpad},
-    {"dma", "ops|copy", "keep DMA ops, or turn them into copies (ops)", setDma},
+    {"dma", "ops|calls|copy",
+     "keep DMA ops, call an engine in C, or copy (ops)", setDma},
 };
 
 ArrayRef<CompileFlag> berth::compileFlags() { return flags; }

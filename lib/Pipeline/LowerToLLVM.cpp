@@ -38,6 +38,7 @@ struct PrepareForLLVM : PassWrapper<PrepareForLLVM, OperationPass<ModuleOp>> {
 void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(memref::createExpandReallocPass());
   manager.addPass(createConvertBufferizationToMemRefPass());
+  manager.addPass(createLowerDmaPass());
   manager.addPass(std::make_unique<PrepareForLLVM>());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createConvertLinalgToLoopsPass());

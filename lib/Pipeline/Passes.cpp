@@ -8,6 +8,7 @@
 #include "Pipeline/Pipeline.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
+#include "Policy/Dma.h"
 #include "Sequence/Sequence.h"
 #include "Shrink/Shrink.h"
 #include "Tape/Tape.h"
@@ -32,6 +33,7 @@ namespace berth {
 #define GEN_PASS_DEF_FITPASS
 #define GEN_PASS_DEF_FLATTENCACHESPASS
 #define GEN_PASS_DEF_IMPORTPASS
+#define GEN_PASS_DEF_LOWERDMAPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PLACEPASS
 #define GEN_PASS_DEF_POISONPASS
@@ -96,6 +98,10 @@ struct BufferizePass
   }
 
   LogicalResult run(ModuleOp top, const CompileOptions &options) {
+    if (options.dma == Dma::Calls && !dma.empty())
+      return emitError(top.getLoc())
+             << "placement needs the DMA ops, so 'berth-bufferize' cannot turn "
+                "them into calls; run 'berth-lower-dma' after placement";
     expandBeforeLinalg(top);
     if (failed(importForeignOps(top, options.policy)))
       return failure();
@@ -143,6 +149,23 @@ struct ImportPass : Configured<berth::impl::ImportPassBase<ImportPass>> {
   }
 };
 
+struct LowerDmaPass : Configured<berth::impl::LowerDmaPassBase<LowerDmaPass>> {
+  using Configured::Configured;
+
+  void runOnOperation() override {
+    FailureOr<CompileOptions> options = readOptions({dma, copyFn});
+    if (failed(options) || failed(run(getOperation(), *options)))
+      signalPassFailure();
+  }
+
+  LogicalResult run(ModuleOp module, const CompileOptions &options) {
+    if (options.dma == Dma::Calls || (!given && dma.empty()))
+      return turnDmaIntoCalls(module);
+    return options.dma == Dma::Copy ? turnDmaIntoCopies(module, &options.policy)
+                                    : success();
+  }
+};
+
 struct ApplyPolicyPass
     : Configured<berth::impl::ApplyPolicyPassBase<ApplyPolicyPass>> {
   using Configured::Configured;
@@ -173,8 +196,8 @@ struct FitPass : Configured<berth::impl::FitPassBase<FitPass>> {
   using Configured::Configured;
 
   void runOnOperation() override {
-    FailureOr<CompileOptions> options =
-        readOptions({align, entry, bound, workspace, results, budget, scratchpad});
+    FailureOr<CompileOptions> options = readOptions(
+        {align, entry, bound, workspace, results, budget, scratchpad});
     if (failed(options))
       return signalPassFailure();
     if (smallest)
@@ -259,6 +282,12 @@ std::unique_ptr<Pass> berth::createFitPass(const CompileOptions &options,
 
 std::unique_ptr<Pass> berth::createFitPass(const CompileOptions &options) {
   return createFitPass(options, nullptr);
+}
+
+std::unique_ptr<Pass> berth::createLowerDmaPass(const CompileOptions &options) {
+  auto pass = std::make_unique<LowerDmaPass>();
+  pass->given = options;
+  return pass;
 }
 
 std::unique_ptr<Pass> berth::createApplyPolicyPass(const Policy &policy) {

@@ -55,13 +55,21 @@ void berth::addToLinalgPasses(OpPassManager &manager, ModuleOp module) {
 void berth::addBufferizePasses(OpPassManager &manager,
                                const CompileOptions &options) {
   manager.addPass(createUnplanPass());
-  manager.addPass(createBufferizePass(options));
+  // The input's transfers are planned and lowered as those of staging are.
+  CompileOptions keepingDma = options;
+  keepingDma.dma = Dma::Ops;
+  manager.addPass(createBufferizePass(keepingDma));
 }
 
 void berth::addPlacePasses(OpPassManager &manager,
                            const CompileOptions &options, Outcome *outcome) {
   manager.addPass(createFitPass(options, outcome));
   manager.addPass(createVerifyPass(outcome ? &outcome->verdict : nullptr));
+}
+
+void berth::addFinishPasses(OpPassManager &manager,
+                            const CompileOptions &options) {
+  manager.addPass(createLowerDmaPass(options));
   manager.addPass(createApplyPolicyPass(options.policy));
 }
 
@@ -69,6 +77,7 @@ void berth::buildCompilePipeline(OpPassManager &manager,
                                  const CompileOptions &options) {
   addBufferizePasses(manager, options);
   addPlacePasses(manager, options, nullptr);
+  addFinishPasses(manager, options);
 }
 
 namespace {
@@ -118,7 +127,8 @@ void berth::registerDialects(DialectRegistry &registry) {
 void berth::registerPasses() {
   registerBerthPasses();
   registerPassPipeline(
-      "berth-compile", "Bufferize, shrink, place, verify and apply the policy",
+      "berth-compile",
+      "Bufferize, shrink, place, verify, lower DMA ops and apply the policy",
       parseCompilePipeline,
       [](function_ref<void(const mlir::detail::PassOptions &)> handle) {
         handle(CompileFlags());

@@ -1,4 +1,4 @@
-// The halves of `berth-compile`, for the command line, which needs to look
+// The parts of `berth-compile`, for the command line, which needs to look
 // between them and to see what they found.
 
 #ifndef BERTH_PIPELINE_PIPELINE_H
@@ -21,6 +21,11 @@ void addBufferizePasses(mlir::OpPassManager &manager,
 /// To the planned and checked program. `outcome` may be null.
 void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
                     Outcome *outcome);
+
+/// To the program that the user asked for: with DMA ops lowered, and the policy
+/// applied.
+void addFinishPasses(mlir::OpPassManager &manager,
+                     const CompileOptions &options);
 
 std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options,
                                           Fitting *fitting);

@@ -40,6 +40,9 @@ constexpr llvm::StringLiteral compare = "berth.compare";
 constexpr llvm::StringLiteral allocator = "berth.allocator";
 constexpr llvm::StringLiteral allocates = "alloc", frees = "free",
                               copies = "copy";
+/// The same, for those of berth/Dma.h. Such an adapter takes the operands of
+/// the `memref.dma_start` or `memref.dma_wait` that it stands for.
+constexpr llvm::StringLiteral starts = "dma_start", waits = "dma_wait";
 
 /// On a routine that counts and frees cells of its own, and on its calls:
 /// whether a memref that it returns stays its own, or is the caller's to free.

@@ -1,6 +1,7 @@
 #include "Policy/Apply.h"
 
 #include "Plan/Marks.h"
+#include "Policy/Dma.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -111,7 +112,13 @@ static Operation *stockOpFor(func::CallOp call, StringRef role) {
       return memref::AllocOp::create(
           builder, location, type, operands,
           call->getAttrOfType<IntegerAttr>(marks::alignment));
-  if (call.getNumResults() || memrefs != operands.size())
+  if (call.getNumResults())
+    return nullptr;
+  if (role == marks::starts && Transfer::of(operands))
+    return memref::DmaStartOp::create(builder, location, TypeRange(), operands);
+  if (role == marks::waits && awaitedTag(operands))
+    return memref::DmaWaitOp::create(builder, location, TypeRange(), operands);
+  if (memrefs != operands.size())
     return nullptr;
   if (role == marks::frees && memrefs == 1)
     return writeFree(builder, location, operands[0]);

@@ -11,7 +11,8 @@ namespace berth {
 
 mlir::LogicalResult applyPolicy(mlir::ModuleOp module, const Policy &policy);
 
-/// Undoes it for calls of C functions. A user's own ops have to stay.
+/// Undoes it for calls of C functions, and `turnDmaIntoCalls` too. A user's own
+/// ops have to stay.
 void restoreStockOps(mlir::ModuleOp module);
 
 } // namespace berth

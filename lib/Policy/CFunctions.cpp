@@ -1,11 +1,14 @@
-// Allocates, frees and copies by calling C functions that take plain pointers.
+// Allocates, frees, copies and transfers by calling C functions that take plain
+// pointers.
 //
 // No upstream op turns a pointer into a memref, short of the LLVM dialect. Each
 // such step goes in a small adapter, one for each function and memref type, so
 // the program itself stays free of LLVM ops.
 
+#include "Policy/CFunctions.h"
+
 #include "Plan/Marks.h"
-#include "berth/Policy.h"
+#include "Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -75,7 +78,42 @@ public:
     return success();
   }
 
+  LogicalResult start(ValueRange operands) {
+    return callEngine(
+        operands, {pointer, pointer, pointer, size, size, size, size},
+        [&](ValueRange given) { writeStart(*Transfer::of(given)); });
+  }
+
+  LogicalResult wait(ValueRange operands) {
+    return callEngine(operands, pointer, [&](ValueRange given) {
+      LLVM::CallOp::create(builder, function, addressOf(*awaitedTag(given)));
+    });
+  }
+
 private:
+  LogicalResult callEngine(ValueRange operands, ArrayRef<Type> parameters,
+                           function_ref<void(ValueRange)> writeBody) {
+    for (Type type : operands.getTypes())
+      if (!converter.convertType(type))
+        return emitError(builder.getLoc())
+               << "'" << name << "' takes addresses, and " << type
+               << " has none in LLVM; give its memory space as a number";
+    // The name is fixed, so a symbol of the user's is no choice of engine.
+    Operation *existing = module.lookupSymbol(name);
+    if (existing &&
+        existing->getAttr(marks::allocator) != builder.getStringAttr(role))
+      return emitError(existing->getLoc())
+             << "'" << name << "' is the name of the C function that DMA ops "
+             << "call; give this symbol another name";
+    if (failed(declare({}, parameters)))
+      return failure();
+    call(operands, {}, 0, [&](ValueRange given) {
+      writeBody(given);
+      return SmallVector<Value>();
+    });
+    return success();
+  }
+
   static ModuleOp moduleAround(OpBuilder &site) {
     Operation *parent = site.getInsertionBlock()->getParentOp();
     auto module = dyn_cast<ModuleOp>(parent);
@@ -236,6 +274,43 @@ private:
         ValueRange{addressIn(target), addressIn(source), bytes});
   }
 
+  Value integer(Value index) {
+    return arith::IndexCastOp::create(builder, size, index);
+  }
+  Value addressOf(const Transfer::Element &element, Value offset = {}) {
+    Value base = MemRefDescriptor(lowered(element.memref))
+                     .alignedPtr(builder, builder.getLoc());
+    base = inSpace(base, pointer);
+    return advance(base, element.type(),
+                   integer(offset ? offset : element.writeOffset(builder)));
+  }
+
+  void writeStart(const Transfer &transfer) {
+    Value tag = addressOf(transfer.tag);
+    Value elementBytes = bytesOf(transfer.from.type(), constant(1));
+    auto inBytes = [&](Value elements) {
+      return times(integer(elements), elementBytes);
+    };
+    for (auto [number, runs] : llvm::enumerate(transfer.writeRuns(builder))) {
+      OpBuilder::InsertionGuard guard(builder);
+      // Nearly always, no short run is left.
+      if (number) {
+        Value length = integer(runs.length);
+        Value any = arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
+                                          length, constant(0));
+        builder.setInsertionPointToStart(
+            scf::IfOp::create(builder, any, /*withElseRegion=*/false)
+                .thenBlock());
+      }
+      LLVM::CallOp::create(
+          builder, function,
+          ValueRange{tag, addressOf(transfer.to, runs.to.offset),
+                     addressOf(transfer.from, runs.from.offset),
+                     integer(runs.count), inBytes(runs.length),
+                     inBytes(runs.to.step), inBytes(runs.from.step)});
+    }
+  }
+
   OpBuilder &site;
   ImplicitLocOpBuilder builder;
   StringRef name, role;
@@ -267,4 +342,16 @@ SpacePolicy::Copy berth::copyByCalling(std::string name) {
                                   Value from, Value to) {
     return Adapter(builder, location, name, marks::copies).copy(from, to);
   };
+}
+
+LogicalResult berth::callDmaStart(OpBuilder &builder, Location location,
+                                  ValueRange operands) {
+  return Adapter(builder, location, "berth_dma_start", marks::starts)
+      .start(operands);
+}
+
+LogicalResult berth::callDmaWait(OpBuilder &builder, Location location,
+                                 ValueRange operands) {
+  return Adapter(builder, location, "berth_dma_wait", marks::waits)
+      .wait(operands);
 }

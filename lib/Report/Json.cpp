@@ -75,7 +75,7 @@ static void printContents(const FunctionPlan &function, json::OStream &out) {
 }
 
 void berth::printJson(const Plan &plan, const FunctionPlan &function,
-                      llvm::raw_ostream &stream) {
+                      const Traffic *traffic, llvm::raw_ostream &stream) {
   FunctionPlan entry = plan.withCallees(function);
   PlannedArena none;
   auto arenaIn = [&](int64_t space) -> const PlannedArena & {
@@ -98,6 +98,13 @@ void berth::printJson(const Plan &plan, const FunctionPlan &function,
       out.attribute("saved_by_results_bytes", entry.savedByResults);
     out.attribute("scratchpad_bytes",
                   unlessSymbolic(scratchpad, scratchpad.bytes));
+    if (traffic) {
+      out.attribute("dma_bytes", traffic->bytes);
+      out.attributeObject("scratchpad_hit_share", [&] {
+        for (const auto &[name, accesses] : traffic->accesses)
+          out.attribute(text(name), accesses.hitShare());
+      });
+    }
     if (entry.checkpoints) {
       out.attribute("checkpoints", entry.checkpoints);
       out.attribute("forward_steps", entry.forwardSteps);

@@ -4,6 +4,7 @@
 #define BERTH_REPORT_REPORT_H
 
 #include "Plan/Plan.h"
+#include "Plan/Traffic.h"
 
 namespace berth {
 
@@ -12,8 +13,12 @@ namespace berth {
 void printSummary(const Plan &plan, const FunctionPlan *entry,
                   llvm::raw_ostream &out);
 
+/// The bytes moved, and the share of hits in each function.
+void printTraffic(const Traffic &traffic, llvm::raw_ostream &out);
+
+/// `traffic` may be null.
 void printJson(const Plan &plan, const FunctionPlan &entry,
-               llvm::raw_ostream &out);
+               const Traffic *traffic, llvm::raw_ostream &out);
 
 /// The packing problem of an arena that is not symbolic, for `berth solve`.
 void printCsv(const FunctionPlan &function, const PlannedArena *arena,

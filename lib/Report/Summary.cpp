@@ -197,3 +197,15 @@ void berth::printSummary(const Plan &plan, const FunctionPlan *entry,
     if (!inDetail(function) && !function.buffers.empty())
       printLine(function, out);
 }
+
+void berth::printTraffic(const Traffic &traffic, llvm::raw_ostream &out) {
+  out << llvm::formatv("{0,-10} {1,11} in {2}\n", "moved",
+                       sizeText(traffic.bytes),
+                       countText(traffic.transfers, "transfer"));
+  for (const auto &[name, accesses] : traffic.accesses)
+    // Rounded down, so that 100% means all.
+    out << llvm::formatv(
+        "{0,-10} {1,10:F1}% of {2:N} array {3} in '{4}'\n", "scratchpad",
+        std::floor(1000.0 * accesses.hits / accesses.all) / 10, accesses.all,
+        accesses.all == 1 ? "access" : "accesses", printable(name));
+}

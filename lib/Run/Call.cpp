@@ -149,7 +149,7 @@ private:
 } // namespace
 
 Execution berth::call(const Jit &jit, const Signature &signature,
-                      ArrayRef<Array> inputs, bool checking) {
+                      ArrayRef<Array> inputs, bool checking, Engine &engine) {
   std::vector<Slot> arguments(signature.arguments.begin(),
                               signature.arguments.end());
   std::vector<Slot> results(signature.results.begin(), signature.results.end());
@@ -161,8 +161,9 @@ Execution berth::call(const Jit &jit, const Signature &signature,
   for (Slot &slot : results)
     slots.push_back(slot.address());
 
-  Heap heap(checking);
+  Heap heap(checking, engine);
   jit.call(slots);
+  engine.finish();
 
   Execution execution;
   for (const Slot &slot : arguments)

@@ -40,7 +40,7 @@ struct Execution {
 
 /// `inputs` must be accepted by the signature.
 Execution call(const Jit &jit, const Signature &signature,
-               llvm::ArrayRef<Array> inputs, bool checking);
+               llvm::ArrayRef<Array> inputs, bool checking, Engine &engine);
 
 } // namespace berth
 

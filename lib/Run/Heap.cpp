@@ -12,7 +12,9 @@ constexpr size_t maxQuarantinedBytes = size_t(256) << 20;
 
 static Heap *current = nullptr;
 
-Heap::Heap(bool checking) : checking(checking) { current = this; }
+Heap::Heap(bool checking, Engine &engine) : checking(checking), engine(engine) {
+  current = this;
+}
 
 Heap::~Heap() {
   for (void *block : live.keys())
@@ -64,6 +66,7 @@ void Heap::free(void *block) {
             ? "frees a block twice"
             : "frees memory that is not a live heap block");
   size_t bytes = found->second;
+  engine.noteFree(block, bytes);
   live.erase(found);
   --counts.liveBlocks;
   counts.liveBytes -= bytes;

@@ -3,7 +3,7 @@
 #ifndef BERTH_RUN_HEAP_H
 #define BERTH_RUN_HEAP_H
 
-#include "Emit/Jit.h"
+#include "Run/Engine.h"
 
 #include <deque>
 #include <mutex>
@@ -23,8 +23,9 @@ struct HeapUse {
 class Heap {
 public:
   /// With `checking`, new and freed blocks are poisoned, freed ones are kept
-  /// from reuse for a while, and a fence follows each.
-  explicit Heap(bool checking);
+  /// from reuse for a while, and a fence follows each. `engine` hears of each
+  /// free.
+  Heap(bool checking, Engine &engine);
   ~Heap();
 
   static Jit::Allocator allocator();
@@ -38,6 +39,7 @@ private:
   void noteFault(llvm::StringRef fault);
 
   bool checking;
+  Engine &engine;
   std::mutex mutex;
   HeapUse counts;
   llvm::DenseMap<void *, size_t> live;

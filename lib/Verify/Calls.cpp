@@ -107,6 +107,14 @@ void Uses::ofCall(OpOperand &operand, Use &use) const {
   auto call = cast<CallOpInterface>(operand.getOwner());
   OperandRange arguments = call.getArgOperands();
   if (auto role = call->getAttrOfType<StringAttr>(marks::allocator)) {
+    if (role == marks::starts || role == marks::waits) {
+      use.reads = true;
+      // As with the op itself, the buffer is in use until a wait on the tag.
+      SmallVector<Value> memrefs = llvm::filter_to_vector(arguments, isMemRef);
+      if (!memrefs.empty() && memrefs.back() != operand.get())
+        use.addresses.push_back(memrefs.back());
+      return;
+    }
     (role == marks::frees         ? use.frees
      : operand.getOperandNumber() ? use.fills
                                   : use.reads) = true;

@@ -130,7 +130,9 @@ static Role roleOfMaybeView(Value view, Role from, const Uses &uses) {
 }
 
 static bool isWait(Operation *op) {
-  return isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op);
+  auto role = op->getAttrOfType<StringAttr>(marks::allocator);
+  return isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op) ||
+         (role && role == marks::waits);
 }
 
 /// Whether `wait` comes after every other wait on `tag`, all in one block.

@@ -1,0 +1,30 @@
+// What one run of a program did with its scratchpad.
+
+#ifndef BERTH_PLAN_TRAFFIC_H
+#define BERTH_PLAN_TRAFFIC_H
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace berth {
+
+struct Traffic {
+  /// Loads and stores, counted in elements.
+  struct Accesses {
+    double hitShare() const { return double(hits) / double(all); }
+
+    int64_t all = 0;
+    /// Those in memory space 1.
+    int64_t hits = 0;
+  };
+
+  int64_t transfers = 0;
+  int64_t bytes = 0;
+  /// Of each function that made any.
+  std::map<std::string, Accesses> accesses;
+};
+
+} // namespace berth
+
+#endif // BERTH_PLAN_TRAFFIC_H
