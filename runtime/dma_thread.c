@@ -12,6 +12,7 @@
 // an engine of that speed would finish it, and the transfer is not complete
 // before then. So the model does not depend on when the worker is scheduled.
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
 #define _POSIX_C_SOURCE 200809L
 
 #include "berth/Dma.h"
@@ -187,6 +188,8 @@ static uint64_t lockWithRoom(void) {
   }
 }
 
+// NOLINTBEGIN(readability-identifier-naming)
+
 void berth_dma_start(void *tag, void *to, const void *from, size_t runs,
                      size_t bytes, ptrdiff_t to_step, ptrdiff_t from_step) {
   if (runs == 0 || bytes == 0)
@@ -213,9 +216,10 @@ void berth_dma_wait(void *tag) {
   // Transfers complete in order, so only the last with this tag matters, and
   // the search for it ends at the first that is complete.
   pthread_mutex_lock(&queueMutex);
-  uint64_t number = started.value;
-  uint64_t oldest = number < QueueLength ? 0 : number - QueueLength;
-  while (number-- > oldest && !isComplete(number)) {
+  uint64_t end = started.value;
+  uint64_t oldest = end < QueueLength ? 0 : end - QueueLength;
+  for (; end > oldest && !isComplete(end - 1); --end) {
+    uint64_t number = end - 1;
     const Transfer *transfer = &queue[number % QueueLength];
     if (transfer->tag == tag) {
       double due = transfer->due;
@@ -232,3 +236,5 @@ void berth_dma_set_bandwidth(double bytes_per_second) {
   bandwidth = bytes_per_second;
   pthread_mutex_unlock(&queueMutex);
 }
+
+// NOLINTEND(readability-identifier-naming)

@@ -78,7 +78,8 @@ Transfer::writeRuns(ImplicitLocOpBuilder &builder) const {
     return space ? space.getValue().getLimitedValue() : 0;
   };
   (numberOf(to) < numberOf(from) ? whole.to : whole.from).step = stride;
-  if ((whole.count = otherFactor(count, chunk)))
+  whole.count = otherFactor(count, chunk);
+  if (whole.count)
     return {whole};
 
   // An empty transfer may well have empty runs.

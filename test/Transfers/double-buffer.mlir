@@ -18,10 +18,15 @@
 // RUN: sed 's/@total/@main/' %t.copy | %stock 496
 // RUN: berth verify %t.copy 2>&1 | grep "none overlaps"
 
-// The calls, and the ops in LLVM IR, link with the reference engine.
+// The ops under our lowering, and the calls under the stock one, link with the
+// reference engine.
 // RUN: not grep -E "(memref|affine)\.dma_" %t.calls
 // RUN: berth compile %s --emit llvm -o %t.ll
 // RUN: clang -w -O2 %t.ll %S/Inputs/main.c %dma_engine -o %t.exe
+// RUN: %t.exe | grep -x 496
+// RUN: mlir-opt %t.calls --expand-strided-metadata --lower-affine --convert-scf-to-cf \
+// RUN:   --convert-to-llvm --reconcile-unrealized-casts | mlir-translate --mlir-to-llvmir -o %t.ll
+// RUN: clang -w %t.ll %S/Inputs/main.c %dma_engine -o %t.exe
 // RUN: %t.exe | grep -x 496
 
 // A planned program with calls is checked, and planned afresh, as one with ops.

@@ -2,6 +2,7 @@
 // the function in which it wrote them: not those of transfers or of poisoning.
 
 // RUN: berth run --check -O1 %s --json %t --output %t.npy 2>&1 | FileCheck %s
+// RUN: berth run --check -O1 --workspace arg --results arg %s 2>&1 | FileCheck %s
 // CHECK:      moved 32 B in 1 transfer
 // CHECK-NEXT: scratchpad 0.0% of 24 array accesses in 'main'
 // CHECK-NEXT: scratchpad 75.0% of 16 array accesses in 'say "hi"'
