@@ -32,5 +32,6 @@ config.substitutions += [
     ("%prints", f"bash {here}/Inputs/prints.sh"),
     ("%python", python),
     ("%returns", f"bash {here}/Inputs/returns.sh"),
+    ("%stages", f"bash {here}/Inputs/stages.sh"),
     ("%stock", f"bash {here}/Inputs/stock.sh"),
 ]

@@ -64,6 +64,24 @@ def ShrinkPass : Pass<"berth-shrink", "mlir::ModuleOp"> {
   ];
 }
 
+def StagePass : Pass<"berth-stage", "mlir::ModuleOp"> {
+  let summary = "Stage affine nests and linalg ops through a scratchpad";
+  let description = [{
+    Takes a program on memrefs that is not planned. Tiles its nests where
+    dependences allow, and makes them compute from buffers in memory space 1,
+    which `memref.dma_start` fills and empties. The buffers and tags that are
+    live at once fit `scratchpad`, which must be given; buffers that the program
+    has there already are not counted, as `berth-fit` counts them. Nothing is
+    freed. What stays in slow memory gets a remark.
+  }];
+  let options = [Flag<"align", "align">, Flag<"scratchpad", "scratchpad">];
+  let dependentDialects = [
+    "mlir::affine::AffineDialect", "mlir::arith::ArithDialect",
+    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect",
+    "mlir::vector::VectorDialect"
+  ];
+}
+
 def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
   let summary = "Place buffers in arenas, and free the rest";
   let description = [{
@@ -90,9 +108,9 @@ def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
 def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
   let summary = "Shrink and place, within a budget if one is given";
   let description = [{
-    Does what `berth-shrink` and `berth-place` do, but looks at the real size of
-    the arena and tries again where that is too large. Fails if the budget is not
-    met.
+    Does what `berth-shrink`, `berth-stage` and `berth-place` do, but looks at
+    the real size of each arena and tries again where that is too large. Fails if
+    the budget or the scratchpad's capacity is not met.
   }];
   let options = [
     Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
@@ -103,7 +121,7 @@ def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
     "mlir::affine::AffineDialect",
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
     "mlir::linalg::LinalgDialect", "mlir::memref::MemRefDialect",
-    "mlir::scf::SCFDialect"
+    "mlir::scf::SCFDialect", "mlir::vector::VectorDialect"
   ];
 }
 

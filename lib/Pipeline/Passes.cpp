@@ -6,6 +6,7 @@
 #include "Pipeline/Checkpoints.h"
 #include "Pipeline/Flags.h"
 #include "Pipeline/Pipeline.h"
+#include "Pipeline/Scratchpad.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
 #include "Policy/Dma.h"
@@ -38,6 +39,7 @@ namespace berth {
 #define GEN_PASS_DEF_PLACEPASS
 #define GEN_PASS_DEF_POISONPASS
 #define GEN_PASS_DEF_SHRINKPASS
+#define GEN_PASS_DEF_STAGEPASS
 #define GEN_PASS_DEF_UNPLANPASS
 #define GEN_PASS_DEF_VERIFYPASS
 #include "berth/Passes.h.inc"
@@ -189,6 +191,16 @@ struct ShrinkPass : Configured<berth::impl::ShrinkPassBase<ShrinkPass>> {
     if (smallest || options->level == OptLevel::Oz)
       aim.spending = Spending::Some;
     shrink(getOperation(), *options, aim);
+  }
+};
+
+struct StagePass : Configured<berth::impl::StagePassBase<StagePass>> {
+  using Configured::Configured;
+
+  void runOnOperation() override {
+    FailureOr<CompileOptions> options = readOptions({align, scratchpad});
+    if (failed(options) || failed(stageOnly(getOperation(), *options)))
+      signalPassFailure();
   }
 };
 

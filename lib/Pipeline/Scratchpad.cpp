@@ -1,6 +1,7 @@
 #include "Pipeline/Scratchpad.h"
 
 #include "Place/Place.h"
+#include "Policy/StockOps.h"
 #include "Report/Text.h"
 #include "Stage/Stage.h"
 
@@ -61,6 +62,29 @@ static Use useOf(const Plan &plan, Attribute space) {
   return most;
 }
 
+static InFlightDiagnostic tooSmall(Location location, int64_t capacity) {
+  return emitError(location) << "a scratchpad of "
+                             << countText(capacity, "byte") << " is too small: ";
+}
+
+static std::string needText(int64_t bytes) {
+  return "no nest fits. This one needs the least, " + countText(bytes, "byte") +
+         " with tags and alignment; a lower --align 1=N makes that less";
+}
+
+LogicalResult berth::stageOnly(ModuleOp module, const CompileOptions &options) {
+  if (!options.scratchpad)
+    return emitError(module.getLoc())
+           << "staging needs a capacity: give 'scratchpad=SIZE'";
+  if (failed(unplan(module)))
+    return failure();
+  if (std::optional<Shortfall> shortfall =
+          stage(module, options.policy, *options.scratchpad))
+    return tooSmall(shortfall->location, *options.scratchpad)
+           << needText(shortfall->bytes);
+  return success();
+}
+
 FailureOr<Plan> berth::stageAndPlace(ModuleOp module,
                                      const CompileOptions &options,
                                      function_ref<void()> retract,
@@ -68,39 +92,49 @@ FailureOr<Plan> berth::stageAndPlace(ModuleOp module,
   if (failed(unplan(module)))
     return failure();
   OwningOpRef<ModuleOp> original = module.clone();
-  int64_t capacity = *options.scratchpad, room = capacity;
+  int64_t capacity = *options.scratchpad;
+  std::optional<Shortfall> shortfall;
+  FailureOr<Plan> plan = failure();
+  Use use;
+  auto attempt = [&](int64_t room) {
+    if (succeeded(plan)) {
+      retract();
+      module.getBodyRegion().takeBody(
+          OwningOpRef<ModuleOp>(original->clone())->getBodyRegion());
+    }
+    shortfall = stage(module, options.policy, room);
+    plan = place(module, options);
+    if (succeeded(plan))
+      use = useOf(*plan, scratchpadSpace(module.getContext()));
+    return failed(plan) ||
+           (!shortfall && use.isBounded() && use.bytes <= capacity);
+  };
   auto refuse = [&](Location location) {
     retract();
     isTooSmall = true;
-    return emitError(location)
-           << "a scratchpad of " << countText(capacity, "byte")
-           << " is too small: ";
+    return tooSmall(location, capacity);
   };
-  for (int tries = 1;; ++tries) {
-    std::optional<Shortfall> shortfall = stage(module, options.policy, room);
-    FailureOr<Plan> plan = place(module, options);
-    if (failed(plan))
-      return failure();
-    Use use = useOf(*plan, scratchpadSpace(module.getContext()));
-    if (!use.isBounded())
-      return refuse(use.culprit->location)
-             << "the size of this " << use.culprit->type
-             << " is unbounded; give --bound";
-    if (use.bytes > capacity && (shortfall || !room))
-      return refuse(use.culprit->location)
-             << "the program's own buffers in memory space 1, such as this "
-             << use.culprit->type << ", need " << countText(use.bytes, "byte");
+
+  // With no room, what is left is the program's own.
+  if (attempt(capacity) || attempt(0))
+    return plan;
+  if (!use.isBounded())
+    return refuse(use.culprit->location)
+           << "the size of this " << use.culprit->type
+           << " is unbounded; give --bound";
+  if (use.bytes > capacity)
+    return refuse(use.culprit->location)
+           << "the program's own buffers in memory space 1, such as this "
+           << use.culprit->type << ", need " << countText(use.bytes, "byte");
+  int64_t room = capacity - use.bytes;
+  for (int tries = 1; !attempt(room); ++tries) {
     if (shortfall)
       return refuse(shortfall->location)
-             << "no nest fits. This one needs the least, "
-             << countText(capacity - room + shortfall->bytes, "byte")
-             << " with tags and alignment; a lower --align 1=N makes that less";
-    if (use.bytes <= capacity)
-      return plan;
-    room = tries < maxTries ? std::max<int64_t>(room - (use.bytes - capacity), 0)
-                            : 0;
-    retract();
-    module.getBodyRegion().takeBody(
-        OwningOpRef<ModuleOp>(original->clone())->getBodyRegion());
+             << needText(capacity - room + shortfall->bytes);
+    // The arena has gaps. The same excess may well come back, so each step is
+    // longer.
+    int64_t step = (use.bytes - capacity) << tries;
+    room = tries < maxTries ? std::max<int64_t>(room - step, 0) : 0;
   }
+  return plan;
 }

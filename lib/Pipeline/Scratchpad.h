@@ -11,6 +11,10 @@
 
 namespace berth {
 
+/// Without placing, and so without counting the program's own buffers.
+mlir::LogicalResult stageOnly(mlir::ModuleOp module,
+                              const CompileOptions &options);
+
 /// Calls `retract` before each further try: what the last one said is void.
 /// `isTooSmall` is set if it fails for want of room.
 mlir::FailureOr<Plan> stageAndPlace(mlir::ModuleOp module,

@@ -116,6 +116,8 @@ public:
     std::vector<PlannedBuffer> containers = containersOnHeap(facts->graph);
     if (failed(rewrite(*facts, decision)))
       return failure();
+    if (options.scratchpad && !facts->usesArena)
+      nestFrees(model.function, decision.plan);
     model.effects.arguments.resize(model.function.getNumArguments());
 
     if (changed ||

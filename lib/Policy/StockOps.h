@@ -13,6 +13,10 @@ inline mlir::Attribute spaceOf(mlir::Value memref) {
   return mlir::cast<mlir::BaseMemRefType>(memref.getType()).getMemorySpace();
 }
 
+inline mlir::Attribute scratchpadSpace(mlir::MLIRContext *context) {
+  return mlir::Builder(context).getI64IntegerAttr(1);
+}
+
 /// Aligned as `policy` says, or to `atLeast` if that is more.
 mlir::memref::AllocOp writeAlloc(mlir::OpBuilder &builder,
                                  mlir::Location location, const Policy &policy,

@@ -1,5 +1,6 @@
 #include "Report/Report.h"
 #include "Report/Text.h"
+#include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -72,7 +73,9 @@ static void printArena(const FunctionPlan &function, unsigned index,
         double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
         arena.proven ? ", and proven least" : "; a smaller one may exist");
   std::string space;
-  if (arena.memorySpace)
+  if (auto number = llvm::dyn_cast_if_present<mlir::IntegerAttr>(arena.memorySpace))
+    space = formatv(" in memory space {0}", number.getValue());
+  else if (arena.memorySpace)
     space = formatv(" in memory space {0}", arena.memorySpace);
   if (arena.provider != Provider::Heap)
     space += arena.provider == Provider::Global ? ", in a global"

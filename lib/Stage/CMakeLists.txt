@@ -1,5 +1,6 @@
 berth_mlir_layer(Stage
   SOURCES Band.cpp Decide.cpp Dependences.cpp Distribute.cpp Draft.cpp
     Footprint.cpp Form.cpp Groups.cpp Indices.cpp Nest.cpp Overlaps.cpp
-    Rewrite.cpp Runs.cpp Scope.cpp Stage.cpp TileSearch.cpp Window.cpp
+    Remarks.cpp Rewrite.cpp Runs.cpp Scope.cpp Stage.cpp TileSearch.cpp
+    Window.cpp
   USES Analysis Policy)

@@ -184,10 +184,15 @@ static void guess(Nest &nest, Variable loop) {
     double sum = form.constant();
     for (auto [variable, factor] : form.terms())
       sum += double(factor) * nest.variables[variable].typical.value_or(0);
-    for (auto [variable, factor] : form.terms())
-      if (!nest.variables[variable].typical)
-        nest.variables[variable].typical =
-            (wanted - std::exchange(sum, wanted)) / double(factor);
+    for (auto [variable, factor] : form.terms()) {
+      VariableInfo &symbol = nest.variables[variable];
+      if (symbol.typical)
+        continue;
+      symbol.typical = (wanted - sum) / double(factor);
+      for (const Form &ceiling : symbol.range.highs)
+        symbol.typical = std::min<double>(*symbol.typical, ceiling.constant());
+      sum += double(factor) * *symbol.typical;
+    }
     return sum;
   };
   double low = info.range.lows.empty() ? 0 : -HUGE_VAL;
@@ -201,8 +206,17 @@ static void guess(Nest &nest, Variable loop) {
   info.trips = std::max(1.0, high - low + 1);
 }
 
-Nest::Nest(Draft &draft, SymbolTableCollection &symbols) {
+Nest::Nest(Draft &draft, const Ceilings &ceilings,
+           SymbolTableCollection &symbols) {
   NestReader(*this, draft, symbols).run();
+  for (VariableInfo &info : variables) {
+    std::pair<Value, int64_t> quantity(info.value, -1);
+    if (auto dim = info.value.getDefiningOp<memref::DimOp>();
+        dim && dim.getConstantIndex())
+      quantity = {dim.getSource(), *dim.getConstantIndex()};
+    if (auto ceiling = ceilings.find(quantity); ceiling != ceilings.end())
+      info.range.highs.push_back(ceiling->second);
+  }
   for (Variable variable = 0; variable < variables.size(); ++variable)
     if (variables[variable].loop)
       guess(*this, variable);

@@ -14,6 +14,10 @@
 
 namespace berth::staging {
 
+/// The most that some integers (dimension -1) and some dimensions of memrefs
+/// from outside a draft can be.
+using Ceilings = llvm::DenseMap<std::pair<mlir::Value, int64_t>, int64_t>;
+
 struct VariableInfo {
   mlir::Value value;
   unsigned position = 0;
@@ -73,7 +77,7 @@ struct Node {
 };
 
 struct Nest {
-  Nest(Draft &draft, mlir::SymbolTableCollection &symbols);
+  Nest(Draft &draft, const Ceilings &ceilings, mlir::SymbolTableCollection &symbols);
 
   /// The variable for the first iteration of a tile of `loop`.
   Variable tileOf(Variable loop) const { return variables.size() + loop; }

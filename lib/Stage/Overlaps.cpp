@@ -99,12 +99,17 @@ static Value sourceOf(Value memref) {
 }
 
 /// No two subscripts meet if each stride passes all that the lesser ones reach.
-static bool isStaticallyInjective(MemRefType type) {
+static bool hasInjectiveLayout(Value memref, const Ceilings &ceilings) {
+  auto type = cast<MemRefType>(memref.getType());
+  if (!type.isStrided())
+    return false;
   if (type.getLayout().isIdentity())
     return true;
   SmallVector<std::pair<int64_t, int64_t>> steps;
-  for (auto [stride, size] :
-       llvm::zip(type.getStridesAndOffset().first, type.getShape())) {
+  for (auto [dimension, stride] :
+       llvm::enumerate(type.getStridesAndOffset().first)) {
+    int64_t size = ceilings.lookup_or(std::pair(memref, int64_t(dimension)),
+                                      type.getDimSize(dimension));
     if (size != 1 && ShapedType::isDynamic(stride))
       return false;
     if (size != 1)
@@ -116,15 +121,14 @@ static bool isStaticallyInjective(MemRefType type) {
     if (double(stride) < reach)
       return false;
     reach += ShapedType::isDynamic(size) ? HUGE_VAL
-                                         : double(stride) * double(size - 1);
+                                         : double(stride) * double(std::max<int64_t>(size - 1, 0));
   }
   return true;
 }
 
-static bool isInjective(Value memref) {
+static bool isInjective(Value memref, const Ceilings &ceilings) {
   for (; memref; memref = sourceOf(memref))
-    if (auto type = cast<MemRefType>(memref.getType());
-        type.isStrided() && isStaticallyInjective(type))
+    if (hasInjectiveLayout(memref, ceilings))
       return true;
   return false;
 }
@@ -136,7 +140,7 @@ static bool canTest(Value memref) {
                        DataLayout::closest(memref.getParentBlock()->getParentOp()));
 }
 
-Guard staging::separateArrays(Nest &nest, Provenance &provenance) {
+Guard staging::separateArrays(Nest &nest, const Ceilings &ceilings, Provenance &provenance) {
   auto isInside = [&](Value value) {
     Operation *op = value.getDefiningOp();
     return nest.positions.contains(op ? op
@@ -159,7 +163,7 @@ Guard staging::separateArrays(Nest &nest, Provenance &provenance) {
       continue;
     if (!isInside(root) && provenance.mayBeConstant(root))
       array.obstacle = "it may be a constant, which must not be written back";
-    if (!isInjective(root)) {
+    if (!isInjective(root, ceilings)) {
       auto type = cast<MemRefType>(root.getType());
       if (!isInside(root) && canTest(root) &&
           (!type.hasStaticShape() ||

@@ -1,6 +1,7 @@
 #include "Stage/Runs.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/Limits.h"
 #include "Analysis/Sizes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -39,12 +40,14 @@ public:
   }
 
 private:
+  using Nests = decltype(Run::nests);
+
   void search(Block &block) {
-    Run run;
+    Nests run;
     SmallVector<Operation *> between;
     auto close = [&] {
       if (!run.empty())
-        runs.push_back(std::exchange(run, {}));
+        runs.push_back({std::exchange(run, {}), Ceilings()});
       between.clear();
     };
     for (Operation &op : llvm::make_early_inc_range(block)) {
@@ -83,7 +86,7 @@ private:
     return reason.empty();
   }
 
-  bool canPrecede(Operation *op, const Run &run) const {
+  bool canPrecede(Operation *op, const Nests &run) const {
     bool isSmall = isa<memref::AllocOp, memref::AllocaOp>(op) &&
                    staticBytes(op->getResultTypes()[0], layout)
                            .value_or(INT64_MAX) <= capacity;
@@ -94,7 +97,7 @@ private:
   }
 
   /// Two views of one buffer would send the whole run down the slow path.
-  bool isApart(Operation *nest, const Run &run) const {
+  bool isApart(Operation *nest, const Nests &run) const {
     auto own = llvm::filter_to_vector(valuesUsedBy(nest), isMemRef);
     for (Operation *earlier : run)
       for (Value other : valuesUsedBy(earlier))
@@ -113,6 +116,31 @@ private:
   DataLayout layout;
 };
 } // namespace
+
+static void findCeilings(const FlowGraph &graph, MutableArrayRef<Run> runs) {
+  Formulas formulas(graph.function());
+  LimitsOfCalls calls;
+  Limits limits(graph, formulas, {}, calls);
+  for (Run &run : runs) {
+    auto add = [&](Value value, int64_t dimension) {
+      // The result of a nest is replaced when that is staged.
+      if (value.getDefiningOp<affine::AffineForOp>())
+        return;
+      if (std::optional<int64_t> most = limits.maximumOf({value, dimension}))
+        run.ceilings[{value, dimension}] = *most;
+    };
+    for (Operation *nest : run.nests) {
+      for (Value value : valuesUsedBy(nest)) {
+        if (value.getType().isIndex())
+          add(value, -1);
+        auto type = dyn_cast<MemRefType>(value.getType());
+        for (int64_t i = 0; type && i < type.getRank(); ++i)
+          if (type.isDynamicDim(i))
+            add(value, i);
+      }
+    }
+  }
+}
 
 std::vector<Run> staging::findRuns(const Program &program, int64_t capacity) {
   DenseMap<Operation *, const FunctionModel *> models;
@@ -141,8 +169,12 @@ std::vector<Run> staging::findRuns(const Program &program, int64_t capacity) {
   }
 
   std::vector<Run> runs;
-  for (const FunctionModel &model : program.functions())
+  for (const FunctionModel &model : program.functions()) {
+    size_t first = runs.size();
     RunFinder(model, obstacles.lookup(&model), capacity, runs)
         .search(model.function);
+    if (first < runs.size())
+      findCeilings(*model.graph, MutableArrayRef(runs).drop_front(first));
+  }
   return runs;
 }

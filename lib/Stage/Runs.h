@@ -4,11 +4,15 @@
 #ifndef BERTH_STAGE_RUNS_H
 #define BERTH_STAGE_RUNS_H
 
-#include "Stage/Overlaps.h"
+#include "Analysis/Program.h"
+#include "Stage/Nest.h"
 
 namespace berth::staging {
 
-using Run = llvm::SmallVector<mlir::Operation *, 2>;
+struct Run {
+  llvm::SmallVector<mlir::Operation *, 2> nests;
+  Ceilings ceilings;
+};
 
 /// Moves out of their way the pure ops between nests, and the allocations of up
 /// to `capacity` bytes. A nest that cannot have the scratchpad gets a remark.

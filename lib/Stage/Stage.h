@@ -9,8 +9,6 @@
 
 namespace berth {
 
-mlir::Attribute scratchpadSpace(mlir::MLIRContext *context);
-
 /// Why nothing was staged.
 struct Shortfall {
   /// The nest that needs the least, and how much that is.

@@ -1,7 +1,6 @@
 #include "Stage/Window.h"
 
 #include "Policy/StockOps.h"
-#include "Stage/Stage.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
