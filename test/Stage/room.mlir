@@ -21,8 +21,8 @@
 // RUN: %exits 3 berth compile %s --scratchpad 127 -o %t 2>&1 | FileCheck %s
 // RUN: not berth-opt %s --berth-stage=scratchpad=127 2>&1 | FileCheck %s
 // RUN: %stages %s main 128 'hits > 0'
-// RUN: berth run %s --scratchpad 64 --align 1=4 --check --json - --output %t.npy | \
-// RUN:   %plan 'scratchpad_bytes <= 64' 'scratchpad_hit_share.main == 1'
+// RUN: berth run %s --scratchpad 64 --align 1=4 --check --json %t.json
+// RUN: %plan < %t.json 'scratchpad_bytes <= 64' 'scratchpad_hit_share.main == 1'
 
 // RUN: not berth-opt %s --berth-stage 2>&1 | FileCheck %s --check-prefix=NONE
 // NONE: error: staging needs a capacity
