@@ -1,5 +1,5 @@
 berth_mlir_layer(Driver
   SOURCES Arrays.cpp CompileCommand.cpp Crashes.cpp Diagnostics.cpp Driver.cpp
-    OutputFiles.cpp
+    Output.cpp OutputFiles.cpp
     Progress.cpp Request.cpp RunCommand.cpp VerifyCommand.cpp Workbench.cpp
   USES Pipeline Report Run)

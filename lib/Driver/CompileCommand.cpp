@@ -1,45 +1,11 @@
 #include "Driver/Commands.h"
+#include "Driver/Output.h"
 #include "Driver/Progress.h"
 #include "Policy/Dma.h"
 #include "Report/Report.h"
-#include "Report/Text.h"
-#include "mlir/Bytecode/BytecodeWriter.h"
 
 using namespace mlir;
 using namespace berth;
-
-static LogicalResult writeLLVM(Workbench &workbench) {
-  OwningOpRef<ModuleOp> copy = workbench.module().clone();
-  FailureOr<Translation> translation = workbench.lower(*copy);
-  if (failed(translation))
-    return failure();
-  auto elided = llvm::make_filter_range(
-      translation->weights, [](const Weight &weight) { return !weight.bytes; });
-  if (!elided.empty())
-    emitWarning(elided.begin()->location)
-        << "the output needs " << countText(llvm::range_size(elided), "symbol")
-        << " for weights that the input elides, such as '"
-        << elided.begin()->name << "'";
-  return workbench.files.write(workbench.request.output, [&](raw_ostream &out) {
-    printLLVM(*translation, out);
-  });
-}
-
-static LogicalResult writeProgram(Workbench &workbench) {
-  StringRef path = workbench.request.output;
-  if (workbench.request.emit == EmitKind::LLVM)
-    return writeLLVM(workbench);
-  LogicalResult encoded = success();
-  LogicalResult written = workbench.files.write(path, [&](raw_ostream &out) {
-    if (path.ends_with(".mlirbc")) {
-      encoded = writeBytecodeToFile(workbench.module(), out);
-      return;
-    }
-    workbench.module()->print(out, OpPrintingFlags().assumeVerified());
-    out << "\n";
-  });
-  return success(succeeded(encoded) && succeeded(written));
-}
 
 static LogicalResult writeCsv(Workbench &workbench, const FunctionPlan &entry) {
   const PlannedArena *arena = entry.arenaIn({});
@@ -100,8 +66,9 @@ FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
   const Request &request = workbench.request;
   FailureOr<FunctionOpInterface> function = workbench.findEntry(
       /*required=*/!request.json.empty() || !request.csv.empty() ||
-      !request.curve.empty() || request.compile.needsEntry());
-  if (failed(function))
+      !request.curve.empty() || !request.report.empty() ||
+      !request.header.empty() || request.compile.needsEntry());
+  if (failed(function) || failed(aimAtTarget(workbench)))
     return failure();
   std::optional<std::string> name;
   if (*function)
@@ -127,13 +94,15 @@ FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
         printCurve(outcome.curve, out);
       })))
     return failure();
-  if (!request.output.empty() && failed(writeProgram(workbench)))
+  FailureOr<std::string> figures = writeProgram(workbench, outcome.plan, entry);
+  if (failed(figures))
     return failure();
 
   if (request.command == Command::Compile) {
     if (failed(workbench.files.commit()))
       return failure();
     printSummary(outcome.plan, entry, llvm::errs());
+    llvm::errs() << *figures;
     printVerdict(outcome.verdict, llvm::errs());
   }
   return outcome;

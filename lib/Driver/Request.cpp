@@ -3,6 +3,7 @@
 
 #include "Driver/Request.h"
 
+#include "Driver/Output.h"
 #include "Pipeline/Flags.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -69,8 +70,18 @@ bool setLevel(Request &request, StringRef) {
 }
 
 bool setEmit(Request &request, StringRef value) {
-  request.emit = value == "llvm" ? EmitKind::LLVM : EmitKind::MLIR;
-  return value == "llvm" || value == "mlir";
+  request.emit = value == "llvm"  ? EmitKind::LLVM
+                 : value == "obj" ? EmitKind::Object
+                                  : EmitKind::MLIR;
+  return request.emit != EmitKind::MLIR || value == "mlir";
+}
+
+bool addSection(Request &request, StringRef value) {
+  auto [what, name] = value.split('=');
+  uint64_t space = 0;
+  bool isSpace = !what.getAsInteger(10, space);
+  request.sections[isSpace ? std::to_string(space) : what.str()] = name;
+  return (isSpace || what == "weights") && !name.empty();
 }
 
 std::vector<Flag> allFlags() {
@@ -86,7 +97,18 @@ std::vector<Flag> allFlags() {
        setLevel<OptLevel::O2>},
       {"-Oz", "", Planning, "the smallest, for up to about 1.3 times the work",
        setLevel<OptLevel::Oz>},
-      {"--emit", "mlir|llvm", Planning, "what to write (mlir)", setEmit},
+      {"--emit", "mlir|llvm|obj", Planning, "what to write (mlir)", setEmit},
+      {"--header", "FILE.h", InCompile,
+       "write a C header for the entry function", assign<&Request::header>},
+      {"--target", "TRIPLE", InCompile,
+       "the machine, such as thumbv7em-none-eabihf (this one)",
+       assign<&Request::target>},
+      {"--cpu", "CPU", InCompile,
+       "its processor, such as cortex-m4, or 'native'", assign<&Request::cpu>},
+      {"--section", "SPACE=NAME|weights=NAME", InCompile,
+       "the linker section of a static arena, or of the weights", addSection},
+      {"--report", "FILE.html", Planning, "draw the plan, as one web page",
+       assign<&Request::report>},
       {"--json", "FILE", Planning, "write the entry function's plan as JSON",
        assign<&Request::json>},
       {"--csv", "FILE", Planning,
@@ -156,6 +178,7 @@ static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
     return wrong(request.command, "'" + name + "' takes " + flag->value +
                                       ", not '" + value + "'");
   request.asksForPlan |= flag->commands == Planning && name != "--entry";
+  request.choseResults |= name == "--results";
   return Error::success();
 }
 
@@ -188,6 +211,8 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
     request.output = "-";
   if (request.output.empty() && request.emit != EmitKind::MLIR)
     return wrong(request.command, "'--emit' needs '-o' here");
+  if (std::string problem = settleOutput(request); !problem.empty())
+    return wrong(request.command, problem);
   if (request.compile.budget && request.compile.level == OptLevel::O0)
     return wrong(request.command,
                  "'--budget' is for an arena, and -O0 has none");
@@ -195,7 +220,8 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
     return wrong(request.command, "'--curve' needs the rewrites of -O2 or -Oz");
   SmallVector<StringRef> written(request.outputs.begin(),
                                  request.outputs.end());
-  written.append({request.output, request.json, request.csv, request.curve});
+  written.append({request.output, request.json, request.csv, request.curve,
+                  request.report, request.header});
   for (StringRef path : written)
     if (!path.empty() && path != "/dev/null" && count(written, path) > 1)
       return wrong(request.command, "two outputs go to '" + path + "'");

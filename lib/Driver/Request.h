@@ -9,7 +9,7 @@
 namespace berth {
 
 enum class Command { Compile, Run, Verify };
-enum class EmitKind { MLIR, LLVM };
+enum class EmitKind { MLIR, LLVM, Object };
 
 struct Request {
   Command command = Command::Compile;
@@ -22,7 +22,12 @@ struct Request {
   CompileOptions compile;
   EmitKind emit = EmitKind::MLIR;
   /// Each is empty if it was not given.
-  std::string output, json, csv, curve;
+  std::string output, json, csv, curve, report, header, target, cpu;
+  /// The linker sections of arenas, by the number of their memory space, and
+  /// that of `weights`.
+  std::map<std::string, std::string> sections;
+  /// Whether `--results` was given.
+  bool choseResults = false;
 
   std::vector<std::string> inputs, outputs;
   bool check = false;

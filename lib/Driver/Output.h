@@ -1,0 +1,25 @@
+// Writes the planned program: as MLIR, as LLVM IR, or as an object with its
+// header.
+
+#ifndef BERTH_DRIVER_OUTPUT_H
+#define BERTH_DRIVER_OUTPUT_H
+
+#include "Driver/Workbench.h"
+#include "Plan/Plan.h"
+
+namespace berth {
+
+/// Fills in the defaults that follow from the kind of output. Returns what is
+/// wrong with its flags, or nothing.
+std::string settleOutput(Request &request);
+
+/// Before planning: gives the program the index width of its target.
+mlir::LogicalResult aimAtTarget(Workbench &workbench);
+
+/// Returns further lines for the summary. `entry` may be null.
+mlir::FailureOr<std::string> writeProgram(Workbench &workbench, const Plan &plan,
+                                          const FunctionPlan *entry);
+
+} // namespace berth
+
+#endif // BERTH_DRIVER_OUTPUT_H
