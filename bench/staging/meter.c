@@ -11,6 +11,16 @@ static int64_t accesses[MaxFunctions], fastAccesses[MaxFunctions];
 static int64_t accessedBytes, dmaBytes, liveBytes, peakBytes;
 static uint64_t digest = 14695981039346656037u;
 
+static int64_t limit;
+
+// 0 means none.
+void meter_limit(int64_t bytes) { limit = bytes; }
+
+static void checkLimit(void) {
+  if (limit && accessedBytes + dmaBytes > limit)
+    fputs("error: far too much traffic\n", stderr), _Exit(1);
+}
+
 void meter_bound(int64_t index, int64_t size) {
   if (index < 0 || index >= size)
     fputs("error: out of bounds\n", stderr), _Exit(1);
@@ -21,6 +31,7 @@ void meter_access(int64_t function, int64_t space, int64_t width) {
   ++accesses[function];
   fastAccesses[function] += space == FastSpace;
   accessedBytes += width;
+  checkLimit();
 }
 
 // Fresh memory gets a pattern, so that writing back what was never fetched
@@ -49,6 +60,7 @@ void meter_transfer(char *from, int64_t fromOffset, int64_t fromSize,
     memcpy(to + target * width, from + source * width, width);
     dmaBytes += width;
   }
+  checkLimit();
 }
 
 void meter_digest(unsigned char *base, int64_t bytes) {

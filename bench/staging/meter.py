@@ -13,6 +13,7 @@ from commands import HERE, Tools, output
 from compiler.toolchain import Failure
 
 ARITIES = {
+    "limit": 1,
     "bound": 2,
     "access": 3,
     "alloc": 3,
@@ -31,7 +32,7 @@ TO_LLVM = [
 ]
 PLACE = r"(%[\w#]+)\[(.*?)\]"
 MEMREF = r"memref<[^<>]*>"
-OUT_OF_BOUNDS = "out of bounds"
+FAULTS = ["out of bounds", "far too much traffic"]
 
 
 class Wrong(Failure):
@@ -145,9 +146,10 @@ class Probes:
             self.call("alloc", *self.extent(fresh), fresh.space)
         return None
 
-    def add_main(self, entry: str, results: list[str]) -> None:
+    def add_main(self, entry: str, results: list[str], limit: int) -> None:
         names = [f"%result{i}" for i in range(len(results))]
         self.lines.append("func.func @meter_main() {")
+        self.call("limit", limit)
         self.lines.append(
             f"{', '.join(names)} = func.call @{entry}() : () -> ({', '.join(results)})"
         )
@@ -170,15 +172,18 @@ def library(tools: Tools) -> Path:
     return path
 
 
-def read(tools: Tools, program: str, entry: str) -> Reading:
-    """`program` is a module as mlir-opt prints it, after --lower-affine."""
+def read(tools: Tools, program: str, entry: str, limit: int = 0) -> Reading:
+    """`program` is a module as mlir-opt prints it, after --lower-affine.
+
+    It is stopped once it has accessed and moved `limit` bytes, unless that is 0.
+    """
     header = re.search(rf"@{re.escape(entry)}\(\) -> (.*?)(?: attributes .*)? \{{$", program, re.M)
     if not header:
         raise Failure(f"'{entry}' must take no arguments and return results")
     probes = Probes()
     for line in program[: program.rindex("}")].splitlines():
         probes.add(line)
-    probes.add_main(entry, re.findall(r"\w+(?:<.*?>+)?", header[1]))
+    probes.add_main(entry, re.findall(r"\w+(?:<.*?>+)?", header[1]), limit)
 
     # Stock lowering cannot free in another memory space, and the probes know each one's by now.
     probed = re.sub(r"(memref<[^<>]*), \d+>", r"\1>", "\n".join([*probes.lines, "}"]))
@@ -187,8 +192,9 @@ def read(tools: Tools, program: str, entry: str) -> Reading:
     try:
         report = output(tools.llvm / "mlir-runner", *flags, given=lowered, seconds=60)
     except Failure as failure:
-        if str(failure).endswith(OUT_OF_BOUNDS):
-            raise Wrong(OUT_OF_BOUNDS) from failure
+        for fault in FAULTS:
+            if str(failure).endswith(fault):
+                raise Wrong(fault) from failure
         raise
     digest, peak, dma, accessed, *counts = map(int, report.splitlines()[-1].split())
     accesses, fast = (dict(zip(probes.functions, counts[i::2], strict=True)) for i in (0, 1))

@@ -83,7 +83,10 @@ class Comparison:
         return valid
 
     def judge(self, flags: str, program: str) -> Staged:
-        staged, original = meter.read(self.tools, program, self.entry), self.original
+        original = self.original
+        # Stock may copy a whole array in the innermost loop, which would take minutes to meter.
+        limit = max(2**28, 16 * (original.accessed_bytes + original.dma_bytes))
+        staged = meter.read(self.tools, program, self.entry, limit)
         if staged.digest != original.digest:
             raise meter.Wrong("wrong values")
         # An element copied by a loop adds two accesses to the original's, one of them fast.
