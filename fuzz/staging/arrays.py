@@ -127,9 +127,9 @@ def _sweeper(module: Module, element: str, fills: bool) -> str:
 class Memory:
     """The allocations and globals of a program, which `f` makes and fills."""
 
-    def __init__(self, f: Function, reverses: bool) -> None:
+    def __init__(self, f: Function) -> None:
         self.f, self.module, self.rng = f, f.module, f.module.rng
-        self._signs = (1, 1, 1, -1 if reverses else 1)
+        self._signs = (1, 1, 1, -1)
         self.globals: dict[str, Array] = {}
         self._bases: list[Array] = []
 

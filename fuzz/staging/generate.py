@@ -95,10 +95,10 @@ def _sum(f: Function, array: Array, loops: list[str]) -> str:
     return result
 
 
-def _program(rng: random.Random, reverses: bool) -> str:
+def _program(rng: random.Random) -> str:
     module = Module(rng)
     main = Function(module, "@main", is_public=True)
-    memory = Memory(main, reverses)
+    memory = Memory(main)
     depth = rng.choice((1, 2, 2, 2, 3, 3, 3, 4, 5))
     extent = rng.randint(*_EXTENTS[depth])
     arrays = _arrays(memory, depth, extent)
@@ -108,11 +108,11 @@ def _program(rng: random.Random, reverses: bool) -> str:
     return module.text()
 
 
-def generate(seed: int, reverses: bool) -> str:
+def generate(seed: int) -> str:
     """Most programs are short, since the JIT takes its time by the line."""
     rng = random.Random(seed)
     most_lines = 1000 if seed % 10 == 0 else 320
     while True:
-        text = _program(rng, reverses)
+        text = _program(rng)
         if text.count("\n") <= most_lines:
             return text

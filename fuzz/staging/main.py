@@ -21,7 +21,7 @@ from staging.trial import Fault, Outcome, Trial, choose
 
 
 def _attempt(seed: int, trial: Trial, options: argparse.Namespace) -> Outcome | None:
-    text = generate(seed, options.reversed)
+    text = generate(seed)
     try:
         return trial.attempt(text, choose(seed, options.levels))
     except Fault as fault:
@@ -42,7 +42,6 @@ def _options() -> argparse.Namespace:
     add("--seconds", type=float, help="start no seed after this; alone, it tries seeds from 0 on")
     add("--keep", type=Path, default=keep, metavar="DIR", help="for failing programs (%(default)s)")
     add("--levels", type=parse_levels, default=levels, help="to draw from (%(default)s)")
-    add("--reversed", action="store_true", help="draw negative strides too, which LLVM may break")
     add("--timeout", type=float, default=60, metavar="SECONDS", help="for each command (60)")
     add("--print", type=int, metavar="SEED", help="print a program, and run nothing")
     options = parser.parse_args(attach_values(sys.argv[1:], "--levels"))
@@ -59,7 +58,7 @@ def main() -> int:
     if options.print is not None:
         words = " ".join(choose(options.print, options.levels).words)
         print(f"// berth run {options.print}.mlir {words} --check")
-        print(generate(options.print, options.reversed), end="")
+        print(generate(options.print), end="")
         return 0
     seeds: Iterable[int] = itertools.count() if options.seconds else range(100)
     if options.seeds is not None:

@@ -30,6 +30,9 @@ struct Bound {
 /// Who provides the buffers that a public function returns.
 enum class Results { Heap, Argument };
 
+/// Where the arrays that the entry function takes and returns lie.
+enum class Io { Arguments, Arena };
+
 /// What becomes of `dma_start` and `dma_wait`.
 enum class Dma {
   /// They stay.
@@ -43,7 +46,8 @@ enum class Dma {
 struct CompileOptions {
   /// Whether an option speaks of the entry function.
   bool needsEntry() const {
-    return !bounds.empty() || !donated.empty() || donateAll || budget;
+    return !bounds.empty() || !donated.empty() || donateAll || budget ||
+           io == Io::Arena;
   }
 
   OptLevel level = OptLevel::O2;
@@ -62,6 +66,8 @@ struct CompileOptions {
   /// The capacity of memory space 1, in bytes. If it is set, loop nests are
   /// staged through that space.
   std::optional<int64_t> scratchpad;
+  /// With `Arena`, the workspace is an argument unless it is static.
+  Io io = Io::Arguments;
 };
 
 } // namespace berth

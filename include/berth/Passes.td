@@ -115,7 +115,8 @@ def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
   let options = [
     Flag<"align", "align">, Flag<"entry", "entry">, Flag<"bound", "bound">,
     Flag<"workspace", "workspace">, Flag<"results", "results">,
-    Flag<"budget", "budget">, Flag<"scratchpad", "scratchpad">, Smallest
+    Flag<"budget", "budget">, Flag<"scratchpad", "scratchpad">, Flag<"io", "io">,
+    Smallest
   ];
   let dependentDialects = [
     "mlir::affine::AffineDialect",

@@ -1,3 +1,3 @@
 berth_mlir_layer(Boundary
-  SOURCES Entry.cpp Inline.cpp ResultArguments.cpp Wrappers.cpp
+  SOURCES ArenaIo.cpp Entry.cpp Inline.cpp ResultArguments.cpp Wrappers.cpp
   USES Analysis Plan Policy)

@@ -1,6 +1,7 @@
 berth_mlir_layer(Emit
-  SOURCES Jit.cpp Kernels.cpp Lowering.cpp Translate.cpp
-  USES Plan Policy)
+  SOURCES CEntry.cpp CInterface.cpp Header.cpp Jit.cpp Kernels.cpp
+    LoopOrder.cpp Lowering.cpp Narrow.cpp Object.cpp Target.cpp Translate.cpp
+  USES Analysis Boundary Plan Policy)
 set_property(SOURCE Jit.cpp PROPERTY COMPILE_DEFINITIONS
   BERTH_MLIR_LIBRARY_DIR="${LLVM_LIBRARY_DIR}"
   BERTH_SHARED_SUFFIX="${CMAKE_SHARED_LIBRARY_SUFFIX}")

@@ -1,10 +1,10 @@
 #include "Emit/Jit.h"
 
+#include "Emit/Target.h"
 #include "Plan/Marks.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/TargetSelect.h"
 
@@ -40,23 +40,6 @@ static void addInvoke(Function &entry, unsigned numResults) {
         numResults == 1 ? results : builder.CreateExtractValue(results, i),
         nextSlot(), Align(1));
   builder.CreateRetVoid();
-}
-
-static void optimize(Module &module, TargetMachine &machine) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager cycles;
-  ModuleAnalysisManager modules;
-  PipelineTuningOptions tuning;
-  tuning.SLPVectorization = true;
-  PassBuilder builder(&machine, tuning);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(cycles);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, cycles, modules);
-  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
-      .run(module, modules);
 }
 
 static Error define(orc::LLJIT &engine, StringRef name, const void *address) {
@@ -158,6 +141,10 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
       [cause](Error error) { *cause = toString(std::move(error)); });
 
   Module &module = *translation.module;
+  if (module.getDataLayout().getPointerSize() != sizeof(void *))
+    return createStringError("it is planned for a target with " +
+                             Twine(module.getDataLayout().getPointerSizeInBits()) +
+                             "-bit pointers");
   module.setTargetTriple((*machine)->getTargetTriple());
   module.setDataLayout((*machine)->createDataLayout());
   Function *function = module.getFunction(entry);

@@ -68,3 +68,34 @@ void berth::prepareForLLVM(ModuleOp module) {
                   LLVM::LinkageAttr::get(context, LLVM::Linkage::Internal));
   });
 }
+
+bool berth::mayStrideBackward(ModuleOp module) {
+  auto mayBeNegative = [](Type type) {
+    auto memref = dyn_cast<MemRefType>(type);
+    // So is the number that stands for a dynamic stride.
+    return memref && !memref.getLayout().isIdentity() && memref.isStrided() &&
+           llvm::any_of(memref.getStridesAndOffset().first,
+                        [](int64_t stride) { return stride < 0; });
+  };
+  return module
+      .walk([&](Operation *op) {
+        return WalkResult(
+            failure(llvm::any_of(op->getOperandTypes(), mayBeNegative)));
+      })
+      .wasInterrupted();
+}
+
+void berth::allowBackwardStrides(ModuleOp module) {
+  module.walk([](Operation *op) {
+    auto relax = [](auto arithmetic) {
+      if (arithmetic)
+        arithmetic.setOverflowFlags(bitEnumClear(
+            arithmetic.getOverflowFlags(), LLVM::IntegerOverflowFlags::nuw));
+    };
+    relax(dyn_cast<LLVM::AddOp>(op));
+    relax(dyn_cast<LLVM::MulOp>(op));
+    if (auto address = dyn_cast<LLVM::GEPOp>(op))
+      address.setNoWrapFlags(
+          bitEnumClear(address.getNoWrapFlags(), LLVM::GEPNoWrapFlags::nuw));
+  });
+}

@@ -11,6 +11,11 @@ namespace berth {
 /// turns strided copies into loops, for which stock lowering calls a library.
 void prepareForLLVM(mlir::ModuleOp module);
 
+/// Whether a load or a store may have a negative stride.
+bool mayStrideBackward(mlir::ModuleOp module);
+/// In the LLVM dialect. Upstream promises LLVM that no address goes backward.
+void allowBackwardStrides(mlir::ModuleOp module);
+
 } // namespace berth
 
 #endif // BERTH_EMIT_LOWERING_H

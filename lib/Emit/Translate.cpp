@@ -1,5 +1,6 @@
 #include "Emit/Translate.h"
 
+#include "Emit/Narrow.h"
 #include "Plan/Marks.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
@@ -55,6 +56,9 @@ static LogicalResult takeWeight(LLVM::GlobalOp global,
     return success();
   auto resource = dyn_cast<DenseResourceElementsAttr>(value);
   int64_t element = storedBytes(value.getElementType(), bool(resource));
+  if (value.getElementType().isIndex() &&
+      isNarrow(global->getParentOfType<ModuleOp>()))
+    element = 0;
   Weight weight{global.getSymName().str(), global.getLoc(), std::nullopt,
                 global.getLinkage() != LLVM::Linkage::External};
 
@@ -108,7 +112,7 @@ FailureOr<Translation> berth::translate(ModuleOp module) {
   return translation;
 }
 
-void berth::printLLVM(Translation &translation, llvm::raw_ostream &out) {
+void berth::defineWeights(Translation &translation) {
   // As strings of bytes: LLVM takes minutes to read as many numbers.
   for (const Weight &weight : translation.weights) {
     llvm::GlobalVariable *global =
@@ -122,5 +126,9 @@ void berth::printLLVM(Translation &translation, llvm::raw_ostream &out) {
     if (weight.wasPrivate)
       global->setLinkage(llvm::GlobalValue::PrivateLinkage);
   }
+}
+
+void berth::printLLVM(Translation &translation, llvm::raw_ostream &out) {
+  defineWeights(translation);
   translation.module->print(out, nullptr);
 }

@@ -32,7 +32,10 @@ struct Translation {
 /// Takes the weights out of `module` as it goes.
 mlir::FailureOr<Translation> translate(mlir::ModuleOp module);
 
-/// Writes LLVM IR as text. Elided weights stay external symbols.
+/// Gives the weights their bytes. Elided ones stay external symbols.
+void defineWeights(Translation &translation);
+
+/// Writes LLVM IR as text, with the weights.
 void printLLVM(Translation &translation, llvm::raw_ostream &out);
 
 } // namespace berth

@@ -1,5 +1,6 @@
 #include "Pipeline/Fit.h"
 
+#include "Boundary/ArenaIo.h"
 #include "Boundary/Entry.h"
 #include "Pipeline/Budget.h"
 #include "Pipeline/Scratchpad.h"
@@ -270,5 +271,16 @@ private:
 
 LogicalResult berth::fit(ModuleOp module, const CompileOptions &options,
                          Fitting &fitting) {
-  return Fitter(module, options, fitting).run();
+  CompileOptions own = options;
+  if (own.io == Io::Arena) {
+    if (own.level == OptLevel::O0)
+      return emitError(module.getLoc())
+             << "inputs cannot lie in an arena, since -O0 has none";
+    if (own.policy.workspaceIn({}) == Workspace::Heap)
+      own.policy.spaces["0"].workspace = Workspace::Argument;
+    if (failed(unplan(module)) || failed(moveIoIntoArena(module, own)))
+      return failure();
+  }
+  return success(succeeded(Fitter(module, own, fitting).run()) &&
+                 succeeded(closeArenaIo(module)));
 }

@@ -72,6 +72,11 @@ static bool setResults(CompileOptions &options, StringRef value) {
   return value == "arg" || value == "heap";
 }
 
+static bool setIo(CompileOptions &options, StringRef value) {
+  options.io = value == "arena" ? Io::Arena : Io::Arguments;
+  return value == "arena" || value == "arg";
+}
+
 static bool setDma(CompileOptions &options, StringRef value) {
   options.dma = StringSwitch<Dma>(value)
                     .Case("calls", Dma::Calls)
@@ -108,6 +113,7 @@ constexpr CompileFlag flags[] = {
      setWorkspace},
     {"results", "heap|arg", "who provides the buffers for results (heap)",
      setResults},
+    {"io", "arg|arena", "where the inputs and the results lie (arg)", setIo},
     {"align", "[SPACE=]POWER-OF-2",
      "the least alignment of a buffer, in bytes (64)", setAlignment},
     {"alloc-fn", "[SPACE=]C-NAME", "allocate by a function like aligned_alloc",

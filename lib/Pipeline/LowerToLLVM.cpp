@@ -1,6 +1,8 @@
 // The order of the passes, from a program on memrefs to the LLVM dialect.
 
+#include "Emit/LoopOrder.h"
 #include "Emit/Lowering.h"
+#include "Emit/Narrow.h"
 #include "berth/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
@@ -13,6 +15,7 @@
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -28,9 +31,42 @@ struct PrepareForLLVM : PassWrapper<PrepareForLLVM, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PrepareForLLVM)
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<linalg::LinalgDialect, LLVM::LLVMDialect>();
+    registry.insert<affine::AffineDialect, linalg::LinalgDialect, LLVM::LLVMDialect>();
   }
-  void runOnOperation() override { berth::prepareForLLVM(getOperation()); }
+  void runOnOperation() override {
+    berth::prepareForLLVM(getOperation());
+    berth::orderLoops(getOperation());
+  }
+};
+
+struct ConvertForTarget
+    : PassWrapper<ConvertForTarget, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ConvertForTarget)
+
+  static OpPassManager stockPasses(bool isNarrow) {
+    OpPassManager manager(ModuleOp::getOperationName());
+    if (!isNarrow)
+      manager.addPass(createConvertVectorToLLVMPass());
+    manager.addPass(createConvertMathToLLVMPass());
+    manager.addPass(createConvertMathToLibmPass());
+    if (!isNarrow)
+      manager.addPass(createConvertToLLVMPass());
+    return manager;
+  }
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    stockPasses(/*isNarrow=*/false).getDependentDialects(registry);
+  }
+  void runOnOperation() override {
+    bool isNarrow = berth::isNarrow(getOperation());
+    bool mayGoBackward = berth::mayStrideBackward(getOperation());
+    OpPassManager passes = stockPasses(isNarrow);
+    if (failed(runPipeline(passes, getOperation())) ||
+        (isNarrow && failed(berth::convertNarrow(getOperation()))))
+      return signalPassFailure();
+    if (mayGoBackward)
+      berth::allowBackwardStrides(getOperation());
+  }
 };
 } // namespace
 
@@ -42,6 +78,8 @@ void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(std::make_unique<PrepareForLLVM>());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
+  // Folding can leave a bound of an affine loop with no result.
+  manager.addPass(createLowerAffinePass());
   manager.addPass(createConvertMathToFuncs({/*minWidthOfFPowIExponent=*/128}));
   manager.addPass(createForallToForLoopPass());
   manager.addPass(memref::createExpandOpsPass());
@@ -52,9 +90,6 @@ void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(createSCFToControlFlowPass());
   manager.addPass(arith::createArithExpandOpsPass());
   manager.addPass(createConvertComplexToStandardPass());
-  manager.addPass(createConvertVectorToLLVMPass());
-  manager.addPass(createConvertMathToLLVMPass());
-  manager.addPass(createConvertMathToLibmPass());
-  manager.addPass(createConvertToLLVMPass());
+  manager.addPass(std::make_unique<ConvertForTarget>());
   manager.addPass(createReconcileUnrealizedCastsPass());
 }

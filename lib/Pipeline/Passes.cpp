@@ -209,7 +209,7 @@ struct FitPass : Configured<berth::impl::FitPassBase<FitPass>> {
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options = readOptions(
-        {align, entry, bound, workspace, results, budget, scratchpad});
+        {align, entry, bound, workspace, results, io, budget, scratchpad});
     if (failed(options))
       return signalPassFailure();
     if (smallest)

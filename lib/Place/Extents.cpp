@@ -150,8 +150,10 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
     Value gate = gateOf(alloc);
     gate = gate && !getConstantIntValue(gate) ? gate : Value();
     if (mayWrap(limit) && alloc->getBlock() != &graph.function().front()) {
+      bool isNarrow = layout.getTypeSizeInBits(bound.getType()) <= 32;
       Value isPossible = formulas.make<arith::CmpIOp>(
-          arith::CmpIPredicate::ult, bound, formulas.constant(impossibleSize));
+          arith::CmpIPredicate::ult, bound,
+          formulas.constant(isNarrow ? INT32_MAX : impossibleSize));
       gate = gate ? formulas.make<arith::AndIOp>(gate, isPossible) : isPossible;
     }
     if (gate) {

@@ -2,6 +2,7 @@
 // Callers go on allocating the results of inner functions, which is right as
 // it stands.
 
+#include "Boundary/ArenaIo.h"
 #include "Boundary/Wrappers.h"
 #include "Place/Erase.h"
 #include "Place/Place.h"
@@ -37,7 +38,7 @@ bool berth::isPlanned(ModuleOp module) {
                  !llvm::is_contained({marks::counted, marks::sequence,
                                       marks::tape, marks::forwardSteps,
                                       marks::checkpoints, marks::internal,
-                                      marks::compare},
+                                      marks::compare, marks::io},
                                      name);
         });
     return isMarked || !argumentsMarked(op, marks::arena).empty()
@@ -161,6 +162,7 @@ LogicalResult berth::unplan(ModuleOp module) {
   if (!isPlanned(module))
     return success();
   restoreStockOps(module);
+  reopenArenaIo(module);
 
   SmallVector<Operation *> frees, instances, symbols;
   SmallVector<Value> arenas;

@@ -26,6 +26,9 @@ constexpr llvm::StringLiteral frame = "berth.frame";
 /// On an argument that the caller provides for a result, and on an arena that
 /// is returned as one.
 constexpr llvm::StringLiteral result = "berth.result";
+/// On a function that stands for the caller, where inputs and results lie in
+/// the arena: whether it fills or reads its arguments.
+constexpr llvm::StringLiteral io = "berth.io";
 /// On the function that gives the size of a workspace: whose it is.
 constexpr llvm::StringLiteral workspaceSize = "berth.workspace_size";
 

@@ -1,5 +1,6 @@
 #include "Run/Caller.h"
 
+#include "Boundary/ArenaIo.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -33,6 +34,8 @@ static SmallVector<Value> sizesOf(ImplicitLocOpBuilder &builder,
 
 FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
   auto entry = dyn_cast<func::FuncOp>(*function);
+  if (entry)
+    copyIoThroughArena(entry);
   unsigned numOwn = function.getNumArguments();
   while (entry && numOwn &&
          (entry.getArgAttr(numOwn - 1, marks::arena) ||

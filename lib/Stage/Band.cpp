@@ -291,7 +291,7 @@ void Band::weigh(Choice &choice, Tiling *tiling) {
         if (!*transfer)
           continue;
         double moved = full * (*transfer)->bytes;
-        bytes += moved;
+        bytes += full * (*transfer)->mostBytes;
         cost += moved * (1 + costs::waiting / (overlaps ? steps : 1)) +
                 all * ((*transfer)->starts * costs::start +
                        (*transfer)->rows * costs::row);

@@ -46,7 +46,7 @@ private:
     Sizes sizes;
     llvm::SmallVector<unsigned, 8> order;
     Overlap overlap = Overlap::None;
-    /// What `weigh` finds.
+    /// What `weigh` finds. The bytes are as if each box were at its largest.
     int64_t peak = INT64_MAX;
     double cost = HUGE_VAL, bytes = HUGE_VAL;
   };

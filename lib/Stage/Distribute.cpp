@@ -1,6 +1,8 @@
 #include "Stage/Distribute.h"
 
 #include "Stage/Dependences.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -89,4 +91,76 @@ static bool distributeIn(const Nest &nest, Dependences &dependences,
 bool berth::staging::distribute(const Nest &nest, unsigned depth) {
   Dependences dependences(nest);
   return distributeIn(nest, dependences, nest.nodes, depth);
+}
+
+static void accumulateIn(scf::ForOp loop, memref::StoreOp last) {
+  ImplicitLocOpBuilder builder(last.getLoc(), loop);
+  auto load = [&] {
+    return memref::LoadOp::create(builder, last.getMemRef(), last.getIndices());
+  };
+  auto store = [&](Value value) {
+    memref::StoreOp::create(builder, value, last.getMemRef(), last.getIndices());
+  };
+  store(loop.getInitArgs().front());
+  auto plain = scf::ForOp::create(builder, loop.getLowerBound(),
+                                  loop.getUpperBound(), loop.getStep());
+  plain.setUnsignedCmp(loop.getUnsignedCmp());
+  plain.getRegion().takeBody(loop.getRegion());
+  Block *body = plain.getBody();
+  builder.setInsertionPointToStart(body);
+  body->getArgument(1).replaceAllUsesWith(load());
+  body->eraseArgument(1);
+  builder.setInsertionPoint(body->getTerminator());
+  store(body->getTerminator()->getOperand(0));
+  body->getTerminator()->eraseOperand(0);
+
+  builder.setInsertionPoint(loop);
+  if (last.getValue() == loop.getResult(0) && loop->hasOneUse())
+    last.erase();
+  else
+    loop.getResult(0).replaceAllUsesWith(load());
+  loop.erase();
+}
+
+/// The first store after the first of `nodes`, if it can take that loop's value.
+static memref::StoreOp findHome(const Nest &nest, ArrayRef<Node> nodes) {
+  const Node &loop = nodes.front();
+  const Node *last = llvm::find_if(
+      nodes, [](const Node &node) { return isa<memref::StoreOp>(node.op); });
+  if (!loop.loop || !loop.depth || loop.op->getNumResults() != 1 ||
+      last == nodes.end() ||
+      !nest.obstacleAround({nodes.begin(), last + 1}).empty())
+    return nullptr;
+  auto store = cast<memref::StoreOp>(last->op);
+  DominanceInfo dominance;
+  bool isFree =
+      store.getValue().getType() == loop.op->getResultTypes()[0] &&
+      llvm::all_of(store.getIndices(),
+                   [&](Value index) {
+                     return dominance.properlyDominates(index, loop.op);
+                   }) &&
+      llvm::none_of(nest.arrayOf(last->firstAccess).accesses, [&](unsigned other) {
+        return loop.firstAccess <= other && other < last->firstAccess;
+      });
+  return isFree ? store : nullptr;
+}
+
+static void findHomes(const Nest &nest, ArrayRef<Node> nodes,
+                      llvm::MapVector<Operation *, Operation *> &loops) {
+  for (auto [index, node] : llvm::enumerate(nodes)) {
+    for (const std::vector<Node> &block : node.blocks)
+      findHomes(nest, block, loops);
+    if (memref::StoreOp home =
+            node.loop ? findHome(nest, nodes.drop_front(index)) : nullptr)
+      loops[home] = node.op;
+  }
+}
+
+bool berth::staging::storeAccumulators(const Nest &nest) {
+  // Each store takes the last loop before it.
+  llvm::MapVector<Operation *, Operation *> loops;
+  findHomes(nest, nest.nodes, loops);
+  for (auto [store, loop] : loops)
+    accumulateIn(cast<scf::ForOp>(loop), cast<memref::StoreOp>(store));
+  return !loops.empty();
 }

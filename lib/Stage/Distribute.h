@@ -12,6 +12,11 @@ namespace berth::staging {
 /// is then out of date.
 bool distribute(const Nest &nest, unsigned depth);
 
+/// Where a loop carries one value that is then stored, keeps that value in the
+/// element all along. Says whether it changed a loop: the nest is then out of
+/// date.
+bool storeAccumulators(const Nest &nest);
+
 } // namespace berth::staging
 
 #endif // BERTH_STAGE_DISTRIBUTE_H

@@ -71,6 +71,8 @@ static Transfer cut(const Scope &scope, const Array &array,
     }
   }
   transfer.bytes = elements * double(array.elementBytes);
+  transfer.mostBytes =
+      mostElements(scope, array, box) * double(array.elementBytes);
   transfer.box = std::move(box);
   return transfer;
 }

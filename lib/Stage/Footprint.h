@@ -21,6 +21,7 @@ struct Transfer {
   std::optional<unsigned> across;
   llvm::SmallVector<unsigned> looped;
   int64_t mostStarts = 1;
+  double mostBytes = 0;
   /// Typical ones.
   double bytes = 0, starts = 1, rows = 1;
 };

@@ -34,6 +34,8 @@ struct Candidate {
 
   /// From the innermost loops out. Says whether it split any.
   bool distribute() {
+    if (storeAccumulators(*nest))
+      analyse();
     size_t depth = 0;
     for (const staging::Access &access : nest->accesses)
       depth = std::max(depth, access.loops.size());

@@ -27,6 +27,25 @@ func.func @imperfect(%a: memref<96x96xf32>, %b: memref<96x96xf32>, %c: memref<96
   return
 }
 
+// And with each sum carried by its loop.
+// RUN: %stages %s carried 4096 'hits == 1' 'dma_bytes <= 4 * 2 * 2 * 96**3 / 32'
+func.func @carried(%a: memref<96x96xf32>, %b: memref<96x96xf32>, %c: memref<96x96xf32>) {
+  %zero = arith.constant 0.0 : f32
+  affine.for %i = 0 to 96 {
+    affine.for %j = 0 to 96 {
+      %sum = affine.for %k = 0 to 96 iter_args(%s = %zero) -> f32 {
+        %x = affine.load %a[%i, %k] : memref<96x96xf32>
+        %y = affine.load %b[%k, %j] : memref<96x96xf32>
+        %p = arith.mulf %x, %y : f32
+        %t = arith.addf %s, %p : f32
+        affine.yield %t : f32
+      }
+      affine.store %sum, %c[%i, %j] : memref<96x96xf32>
+    }
+  }
+  return
+}
+
 // The vector does not change, and is fetched once.
 // RUN: %stages %s hoisted 1024 'dma_bytes == 4 * (50 * 40 + 40 + 2 * 50)'
 func.func @hoisted(%a: memref<50x40xi32>, %x: memref<40xi32>, %y: memref<50xi32>) {

@@ -1,0 +1,178 @@
+#include "Emit/Object.h"
+
+#include "Emit/Target.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/LegacyPassManager.h"
+#include "llvm/MC/MCSectionMachO.h"
+#include "llvm/Object/ObjectFile.h"
+
+using namespace llvm;
+using namespace berth;
+
+bool berth::isSectionName(StringRef name, const Triple &triple) {
+  StringRef segment, section;
+  unsigned attributes = 0, stubSize = 0;
+  bool hasAttributes = false;
+  return !triple.isOSBinFormatMachO() ||
+         !errorToBool(MCSectionMachO::ParseSectionSpecifier(
+             name, segment, section, attributes, hasAttributes, stubSize));
+}
+
+/// Upstream lowers a failed `cf.assert` to `puts` of its message, and `abort`.
+static void trapOnFailure(Module &module) {
+  Function *abort = module.getFunction("abort");
+  if (!abort)
+    return;
+  for (User *user : to_vector(abort->users())) {
+    auto *stop = dyn_cast<CallInst>(user);
+    auto *print = dyn_cast_if_present<CallInst>(stop ? stop->getPrevNode() : nullptr);
+    if (!print || print->arg_size() != 1 || !print->use_empty() ||
+        !print->getArgOperand(0)->stripPointerCasts()->getName().starts_with(
+            "assert_msg"))
+      continue;
+    IRBuilder<>(stop).CreateIntrinsic(Intrinsic::trap, {});
+    print->eraseFromParent();
+    stop->eraseFromParent();
+  }
+}
+
+void berth::fitToMachine(Translation &translation, const TargetMachine &machine,
+                         const Sections &sections) {
+  Module &module = *translation.module;
+  bool isBare = isBareMetal(machine.getTargetTriple());
+  if (isBare)
+    trapOnFailure(module);
+  else
+    module.setPICLevel(PICLevel::BigPIC);
+  for (Function &function : module) {
+    if (function.isIntrinsic())
+      continue;
+    if (isBare)
+      function.setDoesNotThrow();
+    if (function.isDeclaration())
+      continue;
+    if (!machine.getTargetCPU().empty())
+      function.addFnAttr("target-cpu", machine.getTargetCPU());
+    if (!machine.getTargetFeatureString().empty())
+      function.addFnAttr("target-features", machine.getTargetFeatureString());
+  }
+  for (GlobalVariable &global : module.globals())
+    if (global.isConstant() && !sections.weights.empty())
+      global.setSection(sections.weights);
+  // As `bss-section`, it takes no room in the file.
+  for (const auto &[symbol, section] : sections.arenas)
+    if (GlobalVariable *global = module.getNamedGlobal(symbol))
+      global->addAttribute("bss-section", section);
+}
+
+namespace {
+/// The code generator tells the size of a frame only as a warning.
+struct Listener : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo &info) override {
+    if (const auto *frame = dyn_cast<DiagnosticInfoStackSize>(&info)) {
+      frames[&frame->getFunction()] = frame->getStackSize();
+    } else if (info.getSeverity() == DS_Error && problem.empty()) {
+      raw_string_ostream text(problem);
+      DiagnosticPrinterRawOStream printer(text);
+      info.print(printer);
+    }
+    return true;
+  }
+
+  DenseMap<const Function *, int64_t> frames;
+  std::string problem;
+};
+} // namespace
+
+static std::optional<int64_t> deepestStack(Module &module,
+                                           const Listener &listener) {
+  // A call pushes its return address there, and a frame may be aligned for
+  // spills of the widest vectors.
+  int64_t beyondFrame = module.getTargetTriple().isX86() ? 8 + 64 : 0;
+  CallGraph calls(module);
+  DenseMap<const Function *, int64_t> depths;
+  int64_t deepest = 0;
+  for (auto cycle = scc_begin(&calls); !cycle.isAtEnd(); ++cycle) {
+    if (cycle.hasCycle())
+      return std::nullopt;
+    Function *function = cycle->front()->getFunction();
+    if (!function || function->isDeclaration())
+      continue;
+    int64_t padding = 0, callees = 0;
+    for (Instruction &instruction : instructions(function)) {
+      auto *slot = dyn_cast<AllocaInst>(&instruction);
+      auto *call = dyn_cast<CallBase>(&instruction);
+      if ((slot && !slot->isStaticAlloca()) || (call && call->isIndirectCall()))
+        return std::nullopt;
+      if (slot && slot->getAlign() > module.getDataLayout().getStackAlignment().valueOrOne())
+        padding = std::max<int64_t>(padding, slot->getAlign().value());
+      if (call)
+        callees = std::max(callees, depths.lookup(call->getCalledFunction()));
+    }
+    depths[function] =
+        listener.frames.lookup(function) + beyondFrame + padding + callees;
+    deepest = std::max(deepest, depths[function]);
+  }
+  return deepest;
+}
+
+static Error measure(Object &object) {
+  auto file = object::ObjectFile::createObjectFile(
+      MemoryBufferRef(object.bytes, "the object"));
+  if (!file)
+    return file.takeError();
+  for (const object::SectionRef &section : (*file)->sections())
+    if (section.isText())
+      object.codeBytes += section.getSize();
+  for (const object::SymbolRef &symbol : (*file)->symbols()) {
+    uint32_t flags = expectedToOptional(symbol.getFlags()).value_or(0);
+    StringRef name = expectedToOptional(symbol.getName()).value_or("");
+    if ((*file)->isMachO())
+      name.consume_front("_");
+    if (flags & object::SymbolRef::SF_Undefined && !name.empty() &&
+        name != "_GLOBAL_OFFSET_TABLE_")
+      object.needs.push_back(name.str());
+  }
+  sort(object.needs);
+  return Error::success();
+}
+
+Expected<Object> berth::compileObject(Translation &translation,
+                                      TargetMachine &machine) {
+  Module &module = *translation.module;
+  auto owned = std::make_unique<Listener>();
+  const Listener &listener = *owned;
+  module.getContext().setDiagnosticHandler(std::move(owned));
+  optimize(module, machine);
+  defineWeights(translation);
+
+  Object object;
+  for (Function &function : module) {
+    function.addFnAttr("warn-stack-size", "0");
+    // What lies below the stack pointer would not be counted.
+    function.addFnAttr(Attribute::NoRedZone);
+  }
+  for (const GlobalVariable &global : module.globals())
+    if (!global.isDeclaration())
+      (global.isConstant() ? object.constantBytes : object.variableBytes) +=
+          module.getDataLayout().getTypeAllocSize(global.getValueType());
+  {
+    raw_svector_ostream out(object.bytes);
+    legacy::PassManager passes;
+    if (machine.addPassesToEmitFile(passes, out, nullptr,
+                                    CodeGenFileType::ObjectFile))
+      return createStringError("LLVM writes no objects for this target");
+    passes.run(module);
+  }
+  if (!listener.problem.empty())
+    return createStringError(listener.problem);
+  object.stackBytes = deepestStack(module, listener);
+  if (Error error = measure(object))
+    return std::move(error);
+  return object;
+}

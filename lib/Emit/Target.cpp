@@ -1,0 +1,106 @@
+#include "Emit/Target.h"
+
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/SubtargetFeature.h"
+
+using namespace llvm;
+using namespace berth;
+
+bool berth::isBareMetal(const Triple &triple) {
+  return triple.getOS() == Triple::UnknownOS;
+}
+
+Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
+                                                           StringRef cpu) {
+  InitializeAllTargetInfos();
+  InitializeAllTargets();
+  InitializeAllTargetMCs();
+  InitializeAllAsmPrinters();
+  InitializeAllAsmParsers();
+  Triple host(sys::getProcessTriple());
+  Triple triple = name.empty() ? host : Triple(Triple::normalize(name));
+  std::string problem;
+  const Target *target = TargetRegistry::lookupTarget(triple, problem);
+  if (!target)
+    return createStringError("LLVM knows no target '" + name +
+                             "'; give a triple such as thumbv7em-none-eabihf");
+  // Weights are stored as this machine has them.
+  bool isProcessor = !triple.isGPU() && !triple.isBPF() && !triple.isSPIROrSPIRV();
+  if (!triple.isLittleEndian() || triple.isArch16Bit() || !isProcessor ||
+      !target->hasMCAsmBackend())
+    return createStringError("'" + name +
+                             "' is not a little-endian CPU of 32 or 64 bits");
+
+  SubtargetFeatures features;
+  if (cpu == "native" && triple.getArch() == host.getArch()) {
+    cpu = sys::getHostCPUName();
+    std::map<std::string, bool> sorted;
+    for (const auto &feature : sys::getHostCPUFeatures())
+      sorted[feature.first().str()] = feature.second;
+    for (const auto &[feature, isThere] : sorted)
+      features.AddFeature(feature, isThere);
+  }
+  std::unique_ptr<MCSubtargetInfo> known(
+      target->createMCSubtargetInfo(triple, "", ""));
+  if (!cpu.empty() && !(known && known->isCPUStringValid(cpu)))
+    return createStringError("'" + cpu + "' is no CPU of " + triple.str() +
+                             "; 'llc -mtriple=" + triple.str() +
+                             " -mcpu=help' lists them");
+
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  options.FunctionSections = options.DataSections = true;
+  std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
+      triple, cpu, features.getString(), options,
+      isBareMetal(triple) ? Reloc::Static : Reloc::PIC_, std::nullopt,
+      CodeGenOptLevel::Aggressive));
+  if (!machine)
+    return createStringError("LLVM makes no code for '" + name + "'");
+  return machine;
+}
+
+void berth::describeTarget(mlir::ModuleOp module, const TargetMachine &machine) {
+  using namespace mlir;
+  Builder builder(module);
+  module.getContext()->loadDialect<DLTIDialect, LLVM::LLVMDialect>();
+  llvm::DataLayout layout = machine.createDataLayout();
+  module.walk([&](ModuleOp each) {
+    each->setAttr(LLVM::LLVMDialect::getTargetTripleAttrName(),
+                  builder.getStringAttr(machine.getTargetTriple().str()));
+    each->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
+                  builder.getStringAttr(layout.getStringRepresentation()));
+    SmallVector<DataLayoutEntryInterface> entries{DataLayoutEntryAttr::get(
+        builder.getIndexType(),
+        builder.getI64IntegerAttr(layout.getPointerSizeInBits()))};
+    if (auto old = each->getAttrOfType<DataLayoutSpecAttr>(
+            DLTIDialect::kDataLayoutAttrName))
+      for (DataLayoutEntryInterface entry : old.getEntries())
+        if (entry.getKey() != entries.front().getKey())
+          entries.push_back(entry);
+    each->setAttr(DLTIDialect::kDataLayoutAttrName,
+                  DataLayoutSpecAttr::get(module.getContext(), entries));
+  });
+}
+
+void berth::optimize(Module &module, TargetMachine &machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager cycles;
+  ModuleAnalysisManager modules;
+  PipelineTuningOptions tuning;
+  tuning.SLPVectorization = true;
+  PassBuilder builder(&machine, tuning);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(cycles);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, cycles, modules);
+  builder.buildPerModuleDefaultPipeline(OptimizationLevel::O3)
+      .run(module, modules);
+}

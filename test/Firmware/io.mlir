@@ -1,0 +1,64 @@
+// Inputs and results in the arena.
+
+// RUN: for level in -O1 -O2 -Oz; do for entry in chain both looped; do \
+// RUN:   berth run %s --entry $entry --io arena $level --check || exit 1; done; done
+
+// The input's bytes serve again, and all of them count toward the budget.
+// RUN: berth compile %s --entry chain --io arena -O1 --json - -o %t | \
+// RUN:   %plan 'arena_bytes == 2 * 4096' 'result_bytes == 0' 'input0.bytes == result0.bytes == 4096'
+// RUN: berth compile %s --entry chain -O1 --budget 5000 -o /dev/null
+// RUN: %exits 3 berth compile %s --entry chain --io arena -O1 --budget 5000
+
+// The planned program is verified, run and planned again as any other.
+// RUN: berth verify %t
+// RUN: berth run %s --entry chain --output %t.want.npy
+// RUN: berth run %t --entry chain --check --output %t.npy && cmp %t.npy %t.want.npy
+// RUN: berth compile %t --entry chain --io arena -o %t.again
+// RUN: berth run %t.again --entry chain --output %t.npy && cmp %t.npy %t.want.npy
+func.func @chain(%x: tensor<32x32xi32>) -> tensor<32x32xi32> {
+  %e = tensor.empty() : tensor<32x32xi32>
+  %t = linalg.transpose ins(%x : tensor<32x32xi32>) outs(%e : tensor<32x32xi32>) permutation = [1, 0]
+  %zero = arith.constant 0 : i32
+  %f = tensor.empty() : tensor<32x32xi32>
+  %z = linalg.fill ins(%zero : i32) outs(%f : tensor<32x32xi32>) -> tensor<32x32xi32>
+  %y = linalg.matmul ins(%t, %t : tensor<32x32xi32>, tensor<32x32xi32>)
+      outs(%z : tensor<32x32xi32>) -> tensor<32x32xi32>
+  return %y : tensor<32x32xi32>
+}
+
+// An input is returned, one is not used, and a memref is written for the caller.
+func.func @both(%x: tensor<8xi32>, %unused: tensor<8xi32>, %k: i32, %m: memref<8xi32>)
+    -> (i32, tensor<8xi32>, tensor<8xi32>) {
+  linalg.fill ins(%k : i32) outs(%m : memref<8xi32>)
+  %y = arith.addi %x, %x : tensor<8xi32>
+  return %k, %x, %y : i32, tensor<8xi32>, tensor<8xi32>
+}
+
+// The bound is of the argument as the source counts it.
+// RUN: berth run %s --entry looped --io arena --bound 1=4 --check
+// RUN: berth compile %s --entry looped --io arena --bound 1=3 -o %t.bounded
+// RUN: not berth run %t.bounded --entry looped 2>&1 | grep 'outside its bound'
+func.func @looped(%x: tensor<8xi32>, %n: index) -> tensor<8xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %y = scf.for %i = %c0 to %n step %c1 iter_args(%a = %x) -> tensor<8xi32> {
+    %b = func.call @reversed(%a) : (tensor<8xi32>) -> tensor<8xi32>
+    scf.yield %b : tensor<8xi32>
+  }
+  return %y : tensor<8xi32>
+}
+
+// RUN: berth run %s --entry reversed --io arena --check
+func.func @reversed(%a: tensor<8xi32>) -> tensor<8xi32> {
+  %b = tosa.reverse %a {axis = 0 : i32} : (tensor<8xi32>) -> tensor<8xi32>
+  %c = arith.muli %a, %b : tensor<8xi32>
+  return %c : tensor<8xi32>
+}
+
+// RUN: %exits 2 berth compile %s --entry chain --io arena -O0
+// RUN: %exits 2 berth compile %s --entry chain --io arena --workspace heap
+// RUN: %exits 1 berth compile %s --entry sized --io arena 2>&1 | FileCheck %s
+// CHECK: :[[@LINE+1]]:1: error: 'memref<?xi32>' cannot live in the arena
+func.func @sized(%x: tensor<?xi32>) {
+  return
+}
