@@ -1,8 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Berth VERSION 0.1.0 LANGUAGES C CXX)
+project(Berth VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Gives an MLIR program its memory at compile time")
 
 option(BERTH_WITH_MLIR "Build the compiler; without it, only the solver" ON)
 option(BERTH_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(BERTH_INSTALL "Make the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(BERTH_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -20,16 +22,32 @@ endif()
 
 find_package(Threads REQUIRED)
 include(cmake/Layers.cmake)
+include(cmake/Folders.cmake)
+
+# As a part of another project, build only what that project links.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT BERTH_INSTALL AND NOT BERTH_TESTS)
+  set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL ON)
+endif()
 
 add_subdirectory(runtime)
 add_subdirectory(lib/Solver)
+add_subdirectory(lib/Terminal)
 add_subdirectory(lib/SolverDriver)
+target_link_libraries(BerthSolverDriver PRIVATE BerthTerminal)
 add_subdirectory(tools/berth)
 if(BERTH_WITH_MLIR)
   include(cmake/MLIR.cmake)
   add_subdirectory(include/berth)
   add_subdirectory(lib)
   add_subdirectory(tools)
+endif()
+
+include(cmake/PublicTargets.cmake)
+if(BERTH_INSTALL)
+  include(cmake/Install.cmake)
+  if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Debian.cmake)
+  endif()
 endif()
 
 if(BERTH_TESTS)

@@ -12,7 +12,7 @@ endif()
 
 add_library(BerthMLIR INTERFACE)
 target_include_directories(BerthMLIR SYSTEM INTERFACE
-  ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
+  "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS};${PROJECT_BINARY_DIR}/include>")
 target_include_directories(BerthMLIR INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(BerthMLIR INTERFACE MLIR LLVM)
 if(NOT LLVM_ENABLE_RTTI)
@@ -36,7 +36,8 @@ target_precompile_headers(BerthPrecompiled PRIVATE
   <mlir/Pass/PassManager.h>)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Without this, ccache would never find a file that uses the headers.
-  target_compile_options(BerthMLIR INTERFACE "SHELL:-Xclang -fno-pch-timestamp")
+  target_compile_options(BerthMLIR INTERFACE
+    "$<BUILD_INTERFACE:SHELL:-Xclang -fno-pch-timestamp>")
 endif()
 
 # As berth_layer, for a layer that uses MLIR.

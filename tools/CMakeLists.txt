@@ -2,7 +2,8 @@ add_executable(berth-mlir berth-mlir.cpp)
 target_link_libraries(berth-mlir PRIVATE BerthDriver)
 
 add_executable(berth-opt berth-opt.cpp)
-target_link_libraries(berth-opt PRIVATE BerthPipeline)
+target_compile_definitions(berth-opt PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(berth-opt PRIVATE BerthPipeline BerthTerminal)
 
 add_library(BerthPlugin MODULE plugin.cpp)
 set_target_properties(BerthPlugin PROPERTIES PREFIX "")

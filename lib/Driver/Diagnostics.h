@@ -12,6 +12,17 @@ namespace berth {
 /// of weights, and adds what to do to the parser's commonest errors.
 void printDiagnostic(mlir::Diagnostic &diagnostic, llvm::SourceMgr &sources);
 
+/// One message with its source line, and no advice.
+void printMessage(mlir::Location location, mlir::DiagnosticSeverity severity,
+                  llvm::StringRef message, llvm::SourceMgr &sources);
+
+/// The line of the input where `place` starts. Null if it is not in its text.
+llvm::StringRef sourceLine(mlir::FileLineColRange place,
+                           llvm::SourceMgr &sources);
+
+/// Whether it is one that docs/importing.md lowers.
+bool isImportersDialect(llvm::StringRef name);
+
 /// A location that stands for a whole file.
 mlir::Location fileLocation(mlir::MLIRContext *context, llvm::StringRef path);
 

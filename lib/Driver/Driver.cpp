@@ -1,8 +1,8 @@
 #include "Driver/Driver.h"
 
 #include "Driver/Commands.h"
+#include "Terminal/Label.h"
 #include "llvm/Support/Signals.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace berth;
 
@@ -14,8 +14,8 @@ int berth::driverMain(int argc, char **argv) {
   std::vector<llvm::StringRef> words(argv + 1, argv + argc);
   llvm::Expected<Request> request = parseRequest(words);
   if (!request) {
-    llvm::WithColor::error(llvm::errs(), "berth")
-        << llvm::toString(request.takeError()) << "\n";
+    llvm::errs() << terminal::label(terminal::Severity::Error)
+                 << llvm::toString(request.takeError()) << "\n";
     return wrongUsage;
   }
   if (request->help) {

@@ -5,6 +5,8 @@
 
 #include "Driver/Output.h"
 #include "Pipeline/Flags.h"
+#include "Terminal/Suggestion.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -12,20 +14,32 @@ using namespace berth;
 
 namespace {
 struct CommandInfo {
-  StringLiteral name, usage, purpose;
+  StringLiteral name, usage, purpose, examples;
 };
 
 /// In the order of `Command`.
 constexpr CommandInfo commands[] = {
     {"compile", "IN [-o OUT] [OPTION]...",
      "Plans the memory of an MLIR program, as text or bytecode, and checks the "
-     "plan.\nIN may be '-'. The summary goes to standard error."},
+     "plan.\nIN may be '-'. The summary goes to standard error.",
+     R"(  berth compile net.mlir -o planned.mlir --report plan.html
+  berth compile net.mlir --budget 256KiB -o planned.mlir --json plan.json
+  berth compile net.mlir --workspace arg --results arg --emit llvm -o net.ll
+  berth compile net.mlir --emit obj -o net.o --header net.h \
+      --target thumbv7em-none-eabihf --cpu cortex-m4
+)"},
     {"run", "IN [--input X.npy]... [--output Y.npy]... [OPTION]...",
      "Compiles a program, unless it is planned already, and calls its entry "
-     "function.\nWithout --input, the inputs are seeded."},
+     "function.\nWithout --input, the inputs are seeded.",
+     R"(  berth run net.mlir --input x.npy --output y.npy
+  berth run net.mlir -Oz --fake-weights --check
+)"},
     {"verify", "FILE [OPTION]...",
      "Checks a planned program for buffers that overlap while live, views that "
-     "are\nmisaligned or out of bounds, leaks and double frees."},
+     "are\nmisaligned or out of bounds, leaks and double frees.",
+     R"(  berth verify planned.mlir
+  berth verify solved.csv --capacity 64KiB
+)"},
 };
 
 enum Commands : unsigned {
@@ -153,6 +167,32 @@ static Error wrong(Command command, const Twine &message) {
                            commands[int(command)].name + " --help'");
 }
 
+/// The commands that have the flag `name`, or else this one's flags near it.
+static std::string hintForFlag(StringRef name, Command command) {
+  std::vector<std::string> names = {"--version"}, owners;
+  for (const Flag &flag : allFlags()) {
+    if (appliesTo(flag, command))
+      names.push_back(flag.name);
+    for (auto [index, info] : enumerate(commands))
+      if (flag.name == name && appliesTo(flag, Command(index)))
+        owners.push_back(("'berth " + info.name + "'").str());
+  }
+  return owners.empty() ? terminal::suggest(name, names)
+                        : " (it is for " + join(owners, " and ") + ")";
+}
+
+/// The choices are the words in lower case among the forms of the flag's value.
+static std::string hintForValue(const Flag &flag, StringRef value) {
+  StringRef forms = flag.value;
+  if (forms.consume_front("[SPACE=]") && value.contains('='))
+    value = value.rsplit('=').second;
+  std::vector<std::string> choices;
+  for (StringRef form : split(forms, '|'))
+    if (StringRef word = form.split('=').first; none_of(word, isUpper))
+      choices.push_back(word.str());
+  return terminal::suggest(value.split('=').first, choices);
+}
+
 /// Takes the flag at the front of `words`, with its value.
 static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
   StringRef word = words.consume_front();
@@ -163,7 +203,8 @@ static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
            appliesTo(flag, request.command);
   });
   if (flag == flags.end())
-    return wrong(request.command, "unknown option '" + name + "'");
+    return wrong(request.command, "unknown option '" + name + "'" +
+                                      hintForFlag(name, request.command));
 
   bool joined = name.size() != word.size();
   if (flag->value.empty() && joined)
@@ -176,7 +217,8 @@ static Error takeFlag(ArrayRef<StringRef> &words, Request &request) {
                  "'" + name + "' needs a value: " + flag->value);
   if (!flag->apply(request, value))
     return wrong(request.command, "'" + name + "' takes " + flag->value +
-                                      ", not '" + value + "'");
+                                      ", not '" + value + "'" +
+                                      hintForValue(*flag, value));
   request.asksForPlan |= flag->commands == Planning && name != "--entry";
   request.choseResults |= name == "--results";
   return Error::success();
@@ -236,4 +278,8 @@ void berth::printHelp(Command command, raw_ostream &out) {
     if (appliesTo(flag, command))
       out << formatv("  {0,-37}{1}\n", (flag.name + " " + flag.value).str(),
                      flag.help);
+  // `berth` answers it before it gets here.
+  out << formatv("  {0,-37}{1}\n", "--version", "show the version")
+      << "\nExamples:\n"
+      << info.examples;
 }

@@ -2,6 +2,7 @@
 
 #include "Boundary/Entry.h"
 #include "Driver/Diagnostics.h"
+#include "Driver/Unreadable.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
@@ -59,9 +60,19 @@ LogicalResult Workbench::read() {
 
   Block block;
   LocationAttr location;
-  if (failed(
-          parseSourceFile(sources, &block, ParserConfig(&context), &location)))
+  std::vector<Diagnostic> said;
+  LogicalResult parsed = [&] {
+    ScopedDiagnosticHandler holder(&context, [&](Diagnostic &diagnostic) {
+      said.push_back(std::move(diagnostic));
+    });
+    return parseSourceFile(sources, &block, ParserConfig(&context), &location);
+  }();
+  if (failed(parsed)) {
+    explainUnreadable(this->location(), said, *sources);
     return failure();
+  }
+  for (Diagnostic &diagnostic : said)
+    printDiagnostic(diagnostic, *sources);
   if (block.empty())
     return error()
            << "this file holds no program; give MLIR as text or bytecode";

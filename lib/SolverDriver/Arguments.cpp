@@ -4,6 +4,8 @@
 #include "SolverDriver/Arguments.h"
 
 #include "SolverDriver/Quantities.h"
+#include "Terminal/Label.h"
+#include "Terminal/Suggestion.h"
 
 #include <algorithm>
 #include <charconv>
@@ -28,6 +30,11 @@ Ctrl-C ends the search and writes the best packing so far.
   --threads N             how many threads may search (all cores)
   --json FILE             write the result as JSON
   --help                  show this
+  --version               show the version
+
+Examples:
+  berth solve buffers.csv -o solved.csv
+  berth solve buffers.csv --capacity 64KiB --time-limit 2s --json result.json
 
 MiniMalloc's flags work too: --input, --output, --timeout, --validate and
 --minimize_capacity. Those that tune its search are ignored.
@@ -129,9 +136,21 @@ constexpr Flag flags[] = {
     {"static_preordering", "", ignoreSwitch},
     {"unallocated_floor", "", ignoreSwitch}};
 
+std::span<const Flag> flagsOf(Command command) {
+  return {flags, command == Command::Verify ? verifyFlags : std::size(flags)};
+}
+
+std::string suggestFlag(Command command, std::string_view spelled) {
+  // `berth` answers `--version` before it gets here.
+  std::vector<std::string> names = {"--version"};
+  for (const Flag &flag : flagsOf(command))
+    names.push_back((flag.name.size() > 1 ? "--" : "-") +
+                    std::string(flag.name));
+  return terminal::suggest(spelled, names);
+}
+
 const Flag *findFlag(Command command, std::string_view name) {
-  std::span<const Flag> known(
-      flags, command == Command::Verify ? verifyFlags : std::size(flags));
+  std::span<const Flag> known = flagsOf(command);
   auto flag = std::ranges::find(known, name, &Flag::name);
   return flag == known.end() ? nullptr : &*flag;
 }
@@ -161,7 +180,7 @@ Error takeFlag(Command command, std::span<char *> &words,
     value = "false";
   }
   if (!flag)
-    return "unknown option " + quoted;
+    return "unknown option " + quoted + suggestFlag(command, spelled);
   if (!flag->value.empty() && !joined && !words.empty() &&
       !std::string_view(words.front()).starts_with("--"))
     value = takeWord(words);
@@ -170,7 +189,9 @@ Error takeFlag(Command command, std::span<char *> &words,
   if (value.empty())
     return quoted + " needs " + wanted;
   if (!flag->apply(arguments, value))
-    return quoted + " takes " + wanted + ", not '" + std::string(value) + "'";
+    return quoted + " takes " + wanted + ", not '" + std::string(value) + "'" +
+           (flag->value.empty() ? terminal::suggest(value, {"true", "false"})
+                                : "");
   return std::nullopt;
 }
 
@@ -218,7 +239,8 @@ std::optional<Arguments> parseArguments(Command command,
   Error error = parse(command, words, arguments);
   if (!error)
     return arguments;
-  std::fprintf(stderr, "berth: error: %s; see 'berth %s --help'\n",
+  std::fprintf(stderr, "%s%s; see 'berth %s --help'\n",
+               terminal::label(terminal::Severity::Error).c_str(),
                error->c_str(), command == Command::Solve ? "solve" : "verify");
   return std::nullopt;
 }

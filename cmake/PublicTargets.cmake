@@ -1,0 +1,14 @@
+# The targets for other projects, under the names that find_package(Berth) gives.
+
+add_executable(Berth::berth ALIAS berth)
+add_library(Berth::Solver ALIAS BerthSolver)
+add_library(Berth::Dma ALIAS BerthDma)
+
+if(BERTH_WITH_MLIR)
+  add_library(BerthPasses INTERFACE)
+  target_link_libraries(BerthPasses INTERFACE BerthPipeline)
+  if(NOT LLVM_ENABLE_RTTI)
+    target_compile_options(BerthPasses INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
+  endif()
+  add_library(Berth::Passes ALIAS BerthPasses)
+endif()
