@@ -35,3 +35,6 @@ target_compile_features(BerthSolver PUBLIC cxx_std_20)
 
 # A fused multiply-add would make the answer depend on the processor.
 target_compile_options(BerthSolver PRIVATE -ffp-contract=off -fno-math-errno)
+
+# For a project with CMAKE_UNITY_BUILD: another file has a `Recipe` of its own.
+set_property(SOURCE Portfolio.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
