@@ -22,7 +22,7 @@ Berth's solver gives each buffer an offset from its size and lifetime. This
 package has the command and the library, and needs no MLIR.")
   set(CPACK_DEBIAN_PACKAGE_CONFLICTS berth)
 elseif(LLVM_LIBRARY_DIR STREQUAL /usr/lib/llvm-22/lib)
-  # What dpkg-shlibdeps cannot see. libLLVM is reached through a link; `berth run`
+  # What dpkg-shlibdeps may miss. libLLVM is reached through a link; `berth run`
   # opens MLIR's run-time libraries by the names in libmlir-22-dev; and MLIR's
   # CMake package needs files of the last three.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libllvm22, libmlir-22-dev, llvm-22-dev, mlir-22-tools")
