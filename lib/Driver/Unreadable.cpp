@@ -92,15 +92,18 @@ static std::string newerBytecodeCause(StringRef bytes) {
 /// The dialect that the parser did not know, or nothing.
 static std::string missingDialect(Diagnostic &error, llvm::SourceMgr &sources) {
   std::string text = error.str();
-  // For an op in generic form, only the source has the name.
+  // For an op in generic form, only the source has the name, just before the
+  // error.
   if (StringRef(text).starts_with(
           "operation being parsed with an unregistered"))
     if (auto place = dyn_cast<FileLineColLoc>(error.getLocation()))
-      text = sourceLine(place, sources).substr(place.getColumn() - 1, 256);
+      text = sourceLine(place, sources)
+                 .take_front(place.getColumn() - 1)
+                 .take_back(256);
   for (StringRef pattern :
        {"^Dialect `([^']+)' not found", "^dialect '([^']+)' is unknown",
         "^`?[!#]\"?([a-z_]+).* created with unregistered dialect",
-        "^\"([a-z_]+)\\."})
+        "\"([a-z_]+)\\.[^\"]*\" *$"})
     if (SmallVector<StringRef> found; llvm::Regex(pattern).match(text, &found))
       return found[1].str();
   return "";
