@@ -64,6 +64,6 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${packageDir})
 # Laid out as in the source, so that the links between the pages hold.
 install(FILES README.md LICENSE DESTINATION ${BERTH_DATADIR})
 install(DIRECTORY docs examples recipes runtime DESTINATION ${BERTH_DATADIR}
-  OPTIONAL USE_SOURCE_PERMISSIONS
+  USE_SOURCE_PERMISSIONS
   REGEX "/(__pycache__|\\.[a-z_]+_cache|build|venv)$|/runtime/CMakeLists.txt$" EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/berth RENAME copyright)

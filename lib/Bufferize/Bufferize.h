@@ -11,8 +11,8 @@ namespace berth {
 
 /// Rewrites the ops that upstream's passes would: an `arith.select` between
 /// whole tensors, which need not be copied, a switch that yields tensors, and
-/// `memref.realloc`. Erases
-/// the unreachable blocks, which they would skip.
+/// `memref.realloc`. Erases the unreachable blocks, which they would skip, and
+/// the affine loops that never run, in which they fold bounds to nothing.
 void expandBeforeLinalg(mlir::ModuleOp module);
 
 /// Leaves no tensor and frees nothing. Signatures get identity layouts. A

@@ -5,6 +5,8 @@
 #include "Bufferize/Loops.h"
 #include "Policy/Duplicate.h"
 #include "Policy/StockOps.h"
+#include "mlir/Dialect/Affine/Analysis/LoopAnalysis.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
@@ -198,7 +200,7 @@ static void expand(memref::ReallocOp op) {
 void berth::expandBeforeLinalg(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
-  module.walk([](Operation *op) {
+  module.walk([&](Operation *op) {
     if (auto realloc = dyn_cast<memref::ReallocOp>(op))
       expand(realloc);
     else if (auto choice = dyn_cast<scf::IndexSwitchOp>(op);
@@ -209,6 +211,9 @@ void berth::expandBeforeLinalg(ModuleOp module) {
              select && isa<TensorType>(select.getType()) &&
              select.getCondition().getType().isInteger())
       expand(select);
+    else if (auto loop = dyn_cast<affine::AffineForOp>(op);
+             loop && affine::getConstantTripCount(loop) == 0)
+      rewriter.replaceOp(loop, loop.getInits());
   });
 }
 

@@ -92,6 +92,19 @@ static LogicalResult takeWeight(LLVM::GlobalOp global,
   return success();
 }
 
+/// Translation warns of each that it does not know.
+static void dropForeignAttributes(LLVM::LLVMFuncOp function) {
+  auto own = [](ArrayRef<NamedAttribute> all) {
+    return llvm::filter_to_vector(all, [](NamedAttribute attribute) {
+      return attribute.getName().strref().starts_with("llvm.");
+    });
+  };
+  for (unsigned i = 0; i < function.getNumArguments(); ++i)
+    function.setArgAttrs(i, own(function_interface_impl::getArgAttrs(function, i)));
+  for (unsigned i = 0; i < function.getNumResults(); ++i)
+    function.setResultAttrs(i, own(function_interface_impl::getResultAttrs(function, i)));
+}
+
 FailureOr<Translation> berth::translate(ModuleOp module) {
   if (failed(checkLowered(module)))
     return failure();
@@ -104,6 +117,7 @@ FailureOr<Translation> berth::translate(ModuleOp module) {
     if (auto role = function->getAttrOfType<StringAttr>(marks::allocator);
         role && function.isExternal())
       translation.policyFunctions[function.getName().str()] = role.str();
+  module.walk(dropForeignAttributes);
   translation.context = std::make_unique<llvm::LLVMContext>();
   translation.module =
       translateModuleToLLVMIR(module, *translation.context, "berth");

@@ -78,8 +78,6 @@ void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(std::make_unique<PrepareForLLVM>());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
-  // Folding can leave a bound of an affine loop with no result.
-  manager.addPass(createLowerAffinePass());
   manager.addPass(createConvertMathToFuncs({/*minWidthOfFPowIExponent=*/128}));
   manager.addPass(createForallToForLoopPass());
   manager.addPass(memref::createExpandOpsPass());

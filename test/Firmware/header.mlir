@@ -11,6 +11,7 @@
 // REDEFINE: %{flags} = --emit obj -O1
 // RUN: %{check}
 // RUN: llvm-nm -u %t/model.o | not grep -E 'malloc|free|memrefCopy'
+// RUN: berth compile %s --emit obj -o %t/model.o 2>&1 | not grep warning
 // RUN: clang++ -fsyntax-only -x c++ %t/model.h
 // REDEFINE: %{flags} = --emit obj --cpu native --io arena
 // RUN: %{check}
