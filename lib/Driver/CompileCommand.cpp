@@ -18,6 +18,16 @@ static LogicalResult writeCsv(Workbench &workbench, const FunctionPlan &entry) {
   });
 }
 
+static LogicalResult writeReport(Workbench &workbench, const Plan &plan,
+                                 const FunctionPlan &entry) {
+  const Request &request = workbench.request;
+  StringRef source = request.program;
+  return workbench.files.write(request.report, [&](raw_ostream &out) {
+    printHtml(plan, entry, source == "-" ? "<stdin>" : source, request.compile,
+              out);
+  });
+}
+
 LogicalResult berth::writeJson(Workbench &workbench, const Plan &plan,
                                StringRef entry, const Traffic *traffic) {
   if (workbench.request.json.empty())
@@ -88,6 +98,9 @@ FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
     return failure();
   if (!request.csv.empty() &&
       failed(writeCsv(workbench, outcome.plan.withCallees(*entry))))
+    return failure();
+  if (!request.report.empty() &&
+      failed(writeReport(workbench, outcome.plan, *entry)))
     return failure();
   if (outcome.wantsCurve &&
       failed(workbench.files.write(request.curve, [&](raw_ostream &out) {

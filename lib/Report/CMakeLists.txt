@@ -1,1 +1,3 @@
-berth_mlir_layer(Report SOURCES Csv.cpp Json.cpp Summary.cpp Text.cpp USES Plan Solver)
+berth_mlir_layer(Report
+  SOURCES Csv.cpp Html.cpp Json.cpp Summary.cpp Text.cpp
+  USES Page Plan Solver)

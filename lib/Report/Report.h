@@ -5,6 +5,7 @@
 
 #include "Plan/Plan.h"
 #include "Plan/Traffic.h"
+#include "berth/Options.h"
 
 namespace berth {
 
@@ -19,6 +20,11 @@ void printTraffic(const Traffic &traffic, llvm::raw_ostream &out);
 /// `traffic` may be null.
 void printJson(const Plan &plan, const FunctionPlan &entry,
                const Traffic *traffic, llvm::raw_ostream &out);
+
+/// One web page. `source` is the name of the program's file.
+void printHtml(const Plan &plan, const FunctionPlan &entry,
+               llvm::StringRef source, const CompileOptions &options,
+               llvm::raw_ostream &out);
 
 /// The packing problem of an arena that is not symbolic, for `berth solve`.
 void printCsv(const FunctionPlan &function, const PlannedArena *arena,

@@ -27,6 +27,7 @@ Ctrl-C ends the search and writes the best packing so far.
                           least height for a few seconds' worth of steps
   --threads N             how many threads may search (all cores)
   --json FILE             write the result as JSON
+  --report FILE.html      draw the packing, as one web page
   --help                  show this
 
 MiniMalloc's flags work too: --input, --output, --timeout, --validate and
@@ -108,6 +109,7 @@ constexpr Flag flags[] = {
      setParsed<&Arguments::capacity, parseSize>},
     {"o", "a file", setText<&Arguments::output>},
     {"json", "a file", setText<&Arguments::json>},
+    {"report", "a file", setText<&Arguments::report>},
     {"time-limit", duration, setParsed<&Arguments::timeLimit, parseDuration>},
     {"threads", "a positive number",
      setParsed<&Arguments::threads, parseCount>},
@@ -207,6 +209,10 @@ Error parse(Command command, std::span<char *> words, Arguments &arguments) {
   arguments.input = files.front();
   if (isSameOutput(arguments.output, arguments.json))
     return "two outputs go to '" + arguments.json + "'";
+  if (isSameOutput(arguments.output, arguments.report) ||
+      (!arguments.json.empty() &&
+       isSameOutput(arguments.json, arguments.report)))
+    return "two outputs go to '" + arguments.report + "'";
   return std::nullopt;
 }
 

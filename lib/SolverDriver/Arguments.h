@@ -13,7 +13,7 @@ struct Arguments {
   std::string input;
   std::string output = "-";
   /// Empty for none.
-  std::string json;
+  std::string json, report;
   std::optional<Bytes> capacity;
   std::optional<std::chrono::nanoseconds> timeLimit;
   unsigned threads = 0;

@@ -3,6 +3,7 @@
 #include "SolverDriver/Arguments.h"
 #include "SolverDriver/Commands.h"
 #include "SolverDriver/Files.h"
+#include "SolverDriver/Html.h"
 #include "SolverDriver/Json.h"
 #include "SolverDriver/Quantities.h"
 
@@ -59,7 +60,8 @@ private:
 Solution search(const Problem &problem, const Arguments &arguments,
                 Clock::time_point start) {
   // Winding up and writing take time in proportion to what reading took.
-  int halves = 3 + 2 * arguments.validate + 4 * !arguments.json.empty();
+  int halves = 3 + 2 * arguments.validate + 4 * !arguments.json.empty() +
+               6 * !arguments.report.empty();
   Clock::duration reserve = (Clock::now() - start) * halves / 2;
   ProgressLine line(start);
   auto solveFor = [&](std::optional<Bytes> capacity) {
@@ -111,16 +113,21 @@ std::string explainMisfit(const Solution &solution, Bytes capacity) {
          withCommas(solution.height) + "; try a longer --time-limit";
 }
 
-/// A packing above the capacity is written only if Ctrl-C asked for it.
+/// A packing above the capacity is written as CSV only if Ctrl-C asked for it.
 bool writeResults(const Table &table, const Solution &solution,
                   const Arguments &arguments, bool fits) {
   auto json = [&](std::ostream &out) {
     writeJson(table, nameInput(arguments.input), solution, arguments.capacity,
               out);
   };
+  auto html = [&](std::ostream &out) {
+    writeHtml(table, nameInput(arguments.input), solution, arguments.capacity,
+              out);
+  };
   auto csv = [&](std::ostream &out) { writeCsv(table, solution.offsets, out); };
   OutputFiles files;
   return (arguments.json.empty() || files.write(arguments.json, json)) &&
+         (arguments.report.empty() || files.write(arguments.report, html)) &&
          (!(fits || interrupted) || files.write(arguments.output, csv)) &&
          files.commit();
 }
@@ -176,7 +183,8 @@ ExitStatus solveCommand(std::span<char *> words) {
   std::optional<Table> table =
       parseTable(arguments->input, std::move(*bytes), Offsets::Optional);
   if (!table || !OutputFiles::probe(arguments->output) ||
-      (!arguments->json.empty() && !OutputFiles::probe(arguments->json)))
+      (!arguments->json.empty() && !OutputFiles::probe(arguments->json)) ||
+      (!arguments->report.empty() && !OutputFiles::probe(arguments->report)))
     return BadInput;
   return solveTable(*table, *arguments, start);
 }
