@@ -43,8 +43,10 @@ function setUpSearch() {
   };
   input.onkeydown = (event) => {
     const { listed } = table;
-    if (event.key === "Enter" && listed.length)
-      reveal(listed[(listed.indexOf(view.selected) + 1) % listed.length]);
+    if (event.key !== "Enter" || !listed.length) return;
+    const current = listed.indexOf(view.selected);
+    const namesake = current < 0 && listed.find((buffer) => buffer.name === input.value);
+    reveal(namesake || listed[(current + 1) % listed.length]);
   };
 }
 

@@ -121,9 +121,11 @@ function drawMap() {
   const pixels = new Uint32Array(image.data.buffer).fill(0);
   owners.fill(0);
   const { buffers, pixels: fills, limit, hasAddresses } = view.map;
-  const gap = Math.ceil(devicePixelRatio / 2);
+  // Asking for it takes longer than drawing a small buffer.
+  const scale = devicePixelRatio;
+  const gap = Math.ceil(scale / 2);
   const hasRoomForLabel = (across, up) =>
-    Math.min(across, up) >= 13 * devicePixelRatio && Math.max(across, up) >= 40 * devicePixelRatio;
+    Math.min(across, up) >= 13 * scale && Math.max(across, up) >= 40 * scale;
   const labels = [];
   let index;
   const fill = (left, top, right, bottom) => {

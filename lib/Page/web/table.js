@@ -32,7 +32,8 @@ const columns = [
   },
   { name: "Memory", text: (buffer) => buffer.map.name },
   { name: "Placement", text: (buffer) => buffer.placement },
-  { name: "Location", text: (buffer) => buffer.location },
+  // Without its folders, which would hide the line.
+  { name: "Location", text: ({ location }) => location.slice(location.lastIndexOf("/") + 1) },
 ].filter((column) => allBuffers.some(column.text));
 
 const table = { column: null, descending: false, sorted: [], listed: [] };
@@ -40,14 +41,18 @@ const table = { column: null, descending: false, sorted: [], listed: [] };
 const scrollRange = () => byId("scroller").scrollHeight - byId("scroller").clientHeight;
 const rowsOutOfSight = () => Math.max(table.listed.length - rowsInSight, 0);
 
+function rowsShown() {
+  const share = clamp(byId("scroller").scrollTop / (scrollRange() || 1), 0, 1);
+  const first = Math.round(share * rowsOutOfSight());
+  return table.listed.slice(first, first + rowsInSight);
+}
+
 function showRows() {
-  const first = Math.round((rowsOutOfSight() * byId("scroller").scrollTop) / (scrollRange() || 1));
   const row = (buffer) => {
     const cells = columns.map(({ name, text }) => element("td", name.toLowerCase(), text(buffer)));
     return standFor(element("tr", buffer === view.selected ? "selected" : "", ...cells), buffer);
   };
-  const start = clamp(first, 0, rowsOutOfSight());
-  byId("rows").replaceChildren(...table.listed.slice(start, start + rowsInSight).map(row));
+  byId("rows").replaceChildren(...rowsShown().map(row));
 }
 
 function listMatches() {
@@ -62,7 +67,7 @@ function listMatches() {
 
 function scrollToRow(buffer) {
   const index = table.listed.indexOf(buffer);
-  if (index >= 0 && !byId("rows").matches(":hover"))
+  if (index >= 0 && !rowsShown().includes(buffer))
     byId("scroller").scrollTop = (scrollRange() * index) / (rowsOutOfSight() || 1);
   showRows();
 }

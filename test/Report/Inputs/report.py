@@ -60,5 +60,9 @@ class Report(Browser):
     def colour_at(self, point: tuple[float, float]) -> str:
         box = self.boxes("#map")[0]
         x, y = point[0] - box["x"], point[1] - box["y"]
-        pixel = self.each("#map canvas", f"[...it.getContext('2d').getImageData({x},{y},1,1).data]")
-        return bytes(pixel[0][:3]).hex()
+        read = f"""{{
+          const copy = new OffscreenCanvas(1, 1).getContext("2d");
+          copy.drawImage(it, {-int(x)}, {-int(y)});
+          return [...copy.getImageData(0, 0, 1, 1).data];
+        }}"""
+        return bytes(self.each("#map canvas", read)[0]).hex()
