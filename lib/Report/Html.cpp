@@ -116,7 +116,7 @@ static std::vector<page::Map> drawMaps(const FunctionPlan &function,
 
 static page::Figure describeTotal(llvm::StringRef label, const Total &total,
                                   llvm::StringRef noun) {
-  std::string remark = "in " + countText(total.count, noun);
+  std::string remark = "the sum of " + countText(total.count, noun);
   if (total.dynamic == total.count)
     return {label.str(), "dynamic", remark};
   if (total.dynamic)

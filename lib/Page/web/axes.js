@@ -29,7 +29,8 @@ function drawTimeAxis() {
 
 /** In the largest unit that needs at most two decimals. */
 function roundSizeText(bytes) {
-  const unit = units.findLastIndex((_, at) => bytes >= 1024 ** at && (4 * bytes) % 1024 ** at === 0);
+  const suits = (_, unit) => bytes >= 1024 ** unit && (4 * bytes) % 1024 ** unit === 0;
+  const unit = units.findLastIndex(suits);
   return `${(bytes / 1024 ** unit).toLocaleString("en")} ${units[unit]}`;
 }
 

@@ -70,7 +70,8 @@ function steer(plot, { movesAddress, point, click }) {
   const onWheel = (event) => {
     event.preventDefault();
     // With Shift, some systems turn the wheel sideways.
-    const pixels = (event.deltaY || (event.shiftKey ? event.deltaX : 0)) * (event.deltaMode ? 30 : 1);
+    const turn = event.deltaY || (event.shiftKey ? event.deltaX : 0);
+    const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? turn : 30 * turn;
     const factor = 2 ** (-pixels / 240);
     hover(event, null);
     zoom(

@@ -53,7 +53,8 @@ function setUpSearch() {
 showFigures();
 showSavings();
 if (maps.length) {
-  chooseMap(maps[0]);
+  const fullest = maps.reduce((a, b) => (b.buffers.length > a.buffers.length ? b : a));
+  chooseMap(maps[0].hasAddresses ? maps[0] : fullest);
   setUpChart();
   setUpTable();
   setUpSearch();

@@ -1,8 +1,8 @@
 // The map of time against address.
 //
 // Rectangles are written straight into an array of pixels, and their buffers'
-// numbers into a second one, which the pointer looks up. Buffers do not overlap,
-// so a frame costs one visit to each span and about one write to each pixel.
+// numbers into a second one, which the pointer looks up. A frame costs one
+// visit to each span, and no call of the canvas for any that has no label.
 
 const mapCanvas = byId("map").querySelector("canvas");
 let image = null;
@@ -68,7 +68,8 @@ function forEachRectangle(buffer, width, height, visit) {
     if (span[1] <= time.low || span[0] >= time.high) continue;
     const low = spanBottom(buffer, span);
     const high = spanTop(buffer, span);
-    if (high <= address.low || low >= address.high || !buffer.height || span[2] >= span[3]) continue;
+    if (high <= address.low || low >= address.high) continue;
+    if (!buffer.height || span[2] >= Math.min(span[3], buffer.height)) continue;
     const left = clamp(Math.round(time.shareOf(span[0]) * width), 0, width - 1);
     const right = clamp(Math.round(time.shareOf(span[1]) * width), left + 1, width);
     const top = clamp(Math.round((1 - address.shareOf(high)) * height), 0, height - 1);
@@ -86,30 +87,79 @@ function shorten(context, name, room) {
   return "";
 }
 
-/** A name runs upwards in a buffer that is tall and too narrow for it. */
+/** A name is on one line if it fits, else broken at its slashes, else upright in a tall buffer. */
 function drawLabels(context, labels) {
   const scale = devicePixelRatio;
+  const leading = 13 * scale;
   context.font = `${11 * scale}px ${getComputedStyle(document.body).fontFamily}`;
   context.fillStyle = colourOf("label");
   context.textBaseline = "middle";
   for (const { buffer, left, top, right, bottom } of labels) {
     const [width, height] = [right - left, bottom - top];
-    const level = shorten(context, buffer.name, width - 9 * scale);
+    const room = width - 8 * scale;
+    const fits = (text) => context.measureText(text).width <= room;
+    const hold = (lines) => lines.length * leading <= height && lines.every(fits);
+    const whole = [[buffer.name], buffer.name.split(/(?<=\/)/)].find(hold);
     context.save();
-    if (level !== buffer.name && height > width) {
+    if (!whole && height > width) {
       context.translate((left + right) / 2, bottom - 6 * scale);
       context.rotate(-Math.PI / 2);
       context.fillText(shorten(context, buffer.name, height - 12 * scale), 0, 0);
-    } else if (level) {
-      context.translate(left + 5 * scale, top);
-      context.fillText(level, 0, Math.min(11 * scale, height / 2 + 1));
+    } else {
+      const lines = whole ?? [shorten(context, buffer.name, room)];
+      const margin = Math.min(4 * scale, (height - lines.length * leading) / 2);
+      context.translate(left + 4 * scale, top + margin + leading / 2 + scale);
+      lines.forEach((line, at) => context.fillText(line, 0, at * leading));
       const size = sizeText(buffer.bytes);
-      context.globalAlpha = 0.7;
-      if (height >= 34 * scale && context.measureText(size).width <= width - 9 * scale)
-        context.fillText(size, 0, 25 * scale);
+      context.globalAlpha = 0.65;
+      if (lines[0] && (lines.length + 1.5) * leading <= height && fits(size))
+        context.fillText(size, 0, lines.length * leading);
     }
     context.restore();
   }
+}
+
+/** Paints the buffers that match the search, or those that do not. Gives the larger rectangles. */
+function paintBuffers(matches) {
+  const { width, height } = image;
+  const pixels = new Uint32Array(image.data.buffer);
+  const { buffers, pixels: fills } = view.map;
+  // Asking for it takes longer than drawing a small buffer.
+  const scale = devicePixelRatio;
+  const gap = Math.ceil(scale / 2);
+  const large = [];
+  // Like `owners`, but column by column: many tall buffers may share one column of pixels.
+  let slivers = null;
+  let index;
+  const paint = (left, top, right, bottom) => {
+    const [across, up] = [right - left, bottom - top];
+    if (across === 1) {
+      slivers ??= new Int32Array(width * height);
+      slivers.fill(index + 1, left * height + top, left * height + bottom);
+      return;
+    }
+    const filledRight = across > 3 * gap ? right - gap : right;
+    const filledTop = up > 3 * gap ? top + gap : top;
+    for (let y = top; y < bottom; ++y) {
+      const row = y * width;
+      owners.fill(index + 1, row + left, row + right);
+      if (y >= filledTop) pixels.fill(fills[index], row + left, row + filledRight);
+    }
+    if (Math.min(across, up) >= 13 * scale && Math.max(across, up) >= 40 * scale)
+      large.push({ buffer: buffers[index], left, top, right, bottom });
+  };
+  for (index = 0; index < buffers.length; ++index)
+    if (buffers[index].matches === matches) forEachRectangle(buffers[index], width, height, paint);
+
+  for (let x = 0; slivers && x < width; ++x) {
+    for (let y = 0; y < height; ++y) {
+      const owner = slivers[x * height + y];
+      if (!owner) continue;
+      owners[y * width + x] = owner;
+      pixels[y * width + x] = fills[owner - 1];
+    }
+  }
+  return large;
 }
 
 function drawMap() {
@@ -118,34 +168,15 @@ function drawMap() {
     image = context.createImageData(width, height);
     owners = new Int32Array(width * height);
   }
-  const pixels = new Uint32Array(image.data.buffer).fill(0);
+  image.data.fill(0);
   owners.fill(0);
-  const { buffers, pixels: fills, limit, hasAddresses } = view.map;
-  // Asking for it takes longer than drawing a small buffer.
-  const scale = devicePixelRatio;
-  const gap = Math.ceil(scale / 2);
-  const hasRoomForLabel = (across, up) =>
-    Math.min(across, up) >= 13 * scale && Math.max(across, up) >= 40 * scale;
-  const labels = [];
-  let index;
-  const fill = (left, top, right, bottom) => {
-    const filledRight = right - left > 3 * gap ? right - gap : right;
-    const filledTop = bottom - top > 3 * gap ? top + gap : top;
-    for (let y = top; y < bottom; ++y) {
-      const row = y * width;
-      owners.fill(index + 1, row + left, row + right);
-      if (y >= filledTop) pixels.fill(fills[index], row + left, row + filledRight);
-    }
-    if (hasRoomForLabel(right - left, bottom - top) && buffers[index].matches)
-      labels.push({ buffer: buffers[index], left, top, right, bottom });
-  };
   // Where buffers share a pixel, one that matches the search is on top.
-  for (const matches of [false, true])
-    for (index = 0; index < buffers.length; ++index)
-      if (buffers[index].matches === matches) forEachRectangle(buffers[index], width, height, fill);
+  paintBuffers(false);
+  const labels = paintBuffers(true);
   context.putImageData(image, 0, 0);
   drawLabels(context, labels);
 
+  const { limit, hasAddresses } = view.map;
   if (hasAddresses) drawUprightAxis(byId("address-axis"), view.address, 9, true);
   else byId("address-axis").replaceChildren();
   drawLimit(byId("map-limit"), view.address, hasAddresses ? limit : null);

@@ -108,7 +108,8 @@ function lifetimeText(buffer, mostRanges) {
   if (!ranges.length) return "never";
   const rangeText = ([begin, end]) => `${timeText(begin)} to ${timeText(end)}`;
   if (ranges.length <= mostRanges) return ranges.map(rangeText).join("; ");
-  return `${rangeText([firstStep(buffer), endStep(buffer)])}, ${countText(ranges.length - 1, "gap")}`;
+  const gaps = countText(ranges.length - 1, "gap");
+  return `${rangeText([firstStep(buffer), endStep(buffer)])}, ${gaps}`;
 }
 
 const loadText = (map, step) =>

@@ -102,7 +102,10 @@ function showSavings() {
     panel.append(element("h3", "quiet", `The max load of ${decode(name)}`));
     addStep("before", "before", 0, before);
     let load = Number(before);
-    for (const { rewrite, bytes } of items) addStep("saved", rewrite, (load -= bytes), bytes, "\u2212");
+    for (const { rewrite, bytes } of items) {
+      load -= bytes;
+      addStep("saved", rewrite, load, bytes, "\u2212");
+    }
     addStep("after", "after", 0, after);
   }
   panel.append(...data.remarks.map((remark) => element("p", "quiet", remark)));

@@ -8,7 +8,8 @@ const rowsInSight = 15;
 const tallestSpacer = 8e6;
 
 /** So that b2 comes before b10. */
-const naturally = (text) => text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
+const naturally = (text) =>
+  text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
 const numerically = (number) => (number === null ? Infinity : Number(number));
 
 const columns = [

@@ -50,8 +50,8 @@ function sizeText(bytes) {
 }
 
 function exactSizeText(bytes) {
-  if (bytes === null) return "dynamic";
-  return Number(bytes) < 1024 ? sizeText(bytes) : `${sizeText(bytes)} (${countText(bytes, "byte")})`;
+  if (bytes === null || Number(bytes) < 1024) return sizeText(bytes);
+  return `${sizeText(bytes)} (${countText(bytes, "byte")})`;
 }
 
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));

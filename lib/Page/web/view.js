@@ -65,7 +65,7 @@ function ceilingFor(bytes, limit) {
 }
 
 function openMap(map) {
-  const leastRows = 8;
+  const leastRows = 4;
   view.map = map;
   view.step = map.peak;
   view.address = map.hasAddresses

@@ -24,6 +24,7 @@ FLAGS = [
     "--disable-extensions",
     "--disable-sync",
     "--no-first-run",
+    "--no-startup-window",
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--disable-gpu",
@@ -52,7 +53,7 @@ class Browser:
         self.log = Path(self.profile.name, "log")
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [program, *FLAGS, *as_root, f"--user-data-dir={self.profile.name}", "about:blank"],
+                [program, *FLAGS, *as_root, f"--user-data-dir={self.profile.name}"],
                 env=os.environ | {"HOME": self.profile.name},
                 preexec_fn=connect,
                 close_fds=False,

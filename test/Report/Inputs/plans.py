@@ -20,9 +20,9 @@ def open_plan(page: Report, name: str) -> Any:
 
 
 def names_in_rows(page: Report) -> list[str | None]:
-    """What is in the two lowest of eight rows, at the peak."""
+    """What is in the two lowest of four rows, at the peak."""
     box, x = page.boxes("#map")[0], page.boxes("#map-mark")[0]["x"]
-    return [page.name_at((x, box["bottom"] - box["height"] * (row + 0.5) / 8)) for row in (0, 1)]
+    return [page.name_at((x, box["bottom"] - box["height"] * (row + 0.5) / 4)) for row in (0, 1)]
 
 
 with Report() as page:
