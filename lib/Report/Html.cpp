@@ -92,6 +92,7 @@ static page::Buffer draw(const PlannedBuffer &buffer) {
 static std::vector<page::Map> drawMaps(const FunctionPlan &function,
                                        const CompileOptions &options) {
   std::vector<page::Map> maps;
+  maps.reserve(function.arenas.size());
   for (const PlannedArena &arena : function.arenas)
     maps.push_back(mapOf(arena, options));
   std::map<std::pair<bool, std::string>, page::Map> others;

@@ -112,7 +112,8 @@ function drawLabels(context, labels) {
       lines.forEach((line, at) => context.fillText(line, 0, at * leading));
       const size = sizeText(buffer.bytes);
       context.globalAlpha = 0.65;
-      if (lines[0] && (lines.length + 1.5) * leading <= height && fits(size))
+      const hasParts = buffer.spans.some((span) => span.length > 2);
+      if (lines[0] && !hasParts && (lines.length + 1.5) * leading <= height && fits(size))
         context.fillText(size, 0, lines.length * leading);
     }
     context.restore();

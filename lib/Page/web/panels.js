@@ -99,7 +99,7 @@ function showSavings() {
       ];
       panel.append(element("div", `step ${kind}`, ...parts));
     };
-    panel.append(element("h3", "quiet", `The max load of ${decode(name)}`));
+    panel.append(element("h3", "quiet", `The max load of ${decode(name)}, with its results`));
     addStep("before", "before", 0, before);
     let load = Number(before);
     for (const { rewrite, bytes } of items) {
