@@ -1,5 +1,5 @@
-// Usage: appends COUNT REPEATS. For each function of appends.mlir, prints its name
-// and the least processor time of a call, in nanoseconds.
+// Usage: appends COUNT REPEATS. For each function of appends.mlir, prints its
+// name and the least processor time of a call, in nanoseconds.
 
 #include <stdint.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #include "board.h"
 #include "network.h"
 
-static _Alignas(FORWARD_WORKSPACE_ALIGNMENT) int8_t
-    workspace[FORWARD_WORKSPACE_BYTES];
+static _Alignas(
+    FORWARD_WORKSPACE_ALIGNMENT) int8_t workspace[FORWARD_WORKSPACE_BYTES];
 
 int main(void) {
   int8_t *input = workspace + FORWARD_INPUT0_OFFSET;

@@ -30,7 +30,8 @@ struct Handed {
 
 static bool fitsArena(Type type, const DataLayout &layout) {
   auto memref = dyn_cast<MemRefType>(type);
-  return memref && memref.getLayout().isIdentity() && !memref.getMemorySpace() &&
+  return memref && memref.getLayout().isIdentity() &&
+         !memref.getMemorySpace() &&
          !isa<BaseMemRefType>(memref.getElementType()) &&
          staticBytes(memref, layout);
 }
@@ -81,8 +82,8 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
   Program program(module);
   Spreads spreads(program);
   for (BlockArgument argument : entry.getArguments())
-    if (!isMemRef(argument) || (spreads.of(argument).writers.empty() &&
-                                !spreads.of(argument).isLost))
+    if (!isMemRef(argument) ||
+        (spreads.of(argument).writers.empty() && !spreads.of(argument).isLost))
       isKept.reset(argument.getArgNumber());
 
   // The arguments are no longer the caller's, so none may be returned as it is.
@@ -90,10 +91,11 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
   BitVector isMoved(numInputs);
   SmallVector<Handed> inputs, outputs;
   auto allocate = [&](BlockArgument argument, StringRef name, unsigned number) {
-    Value buffer = writeAlloc(
-        builder,
-        NameLoc::get(builder.getStringAttr(name + Twine(number)), entry.getLoc()),
-        options.policy, cast<MemRefType>(argument.getType()));
+    Value buffer =
+        writeAlloc(builder,
+                   NameLoc::get(builder.getStringAttr(name + Twine(number)),
+                                entry.getLoc()),
+                   options.policy, cast<MemRefType>(argument.getType()));
     argument.replaceAllUsesWith(buffer);
     return buffer;
   };
@@ -101,8 +103,8 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
     if (!isMemRef(argument))
       continue;
     isMoved.set(number);
-    inputs.push_back({allocate(argument, "input", number), inputNumber,
-                      unsigned(number)});
+    inputs.push_back(
+        {allocate(argument, "input", number), inputNumber, unsigned(number)});
     if (isKept[number])
       outputs.push_back(inputs.back());
   }
@@ -116,7 +118,8 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
                           .getArgAttrOfType<IntegerAttr>(
                               argument.getArgNumber(), marks::result)
                           .getInt();
-    outputs.push_back({allocate(argument, "result", number), resultNumber, number});
+    outputs.push_back(
+        {allocate(argument, "result", number), resultNumber, number});
     isMoved.push_back(true);
   }
   if (!outputs.empty()) {
@@ -127,8 +130,9 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
 
   llvm::erase_if(options.bounds, [](Bound bound) { return bound.dimension; });
   for (Bound &bound : options.bounds)
-    bound.argument -= llvm::count_if(
-        isMoved.set_bits(), [&](unsigned gone) { return gone < bound.argument; });
+    bound.argument -= llvm::count_if(isMoved.set_bits(), [&](unsigned gone) {
+      return gone < bound.argument;
+    });
   options.donated.clear();
   options.donateAll = false;
   return entry.eraseArguments(isMoved);
@@ -177,9 +181,11 @@ static bool isFilling(func::FuncOp caller) {
 /// Its offset is not filled in.
 static IoPlace describe(func::FuncOp caller, unsigned index) {
   auto result = caller.getArgAttrOfType<IntegerAttr>(index, resultNumber);
-  auto number =
-      result ? result : caller.getArgAttrOfType<IntegerAttr>(index, inputNumber);
-  return {bool(result), number ? unsigned(number.getValue().getLimitedValue()) : 0,
+  auto number = result
+                    ? result
+                    : caller.getArgAttrOfType<IntegerAttr>(index, inputNumber);
+  return {bool(result),
+          number ? unsigned(number.getValue().getLimitedValue()) : 0,
           dyn_cast<MemRefType>(caller.getArgumentTypes()[index]), 0,
           !result && !isFilling(caller)};
 }
@@ -192,8 +198,8 @@ FailureOr<SmallVector<IoPlace>> berth::findIoPlaces(func::FuncOp entry) {
       IoPlace place = describe(caller, index);
       std::optional<int64_t> offset = offsetOf(memref);
       place.offset = offset.value_or(0);
-      IoPlace &first =
-          places.try_emplace({place.isResult, place.number}, place).first->second;
+      IoPlace &first = places.try_emplace({place.isResult, place.number}, place)
+                           .first->second;
       first.isKept |= place.isKept;
       if (succeeded(found) && (!place.type || offset != first.offset))
         found = emitError(memref.getLoc())
@@ -213,7 +219,8 @@ LogicalResult berth::closeArenaIo(ModuleOp module) {
     (function->hasAttr(marks::io) ? callers : others).push_back(function);
   });
   for (func::FuncOp function : others)
-    if (!callers.empty() && function.isPublic() && failed(findIoPlaces(function)))
+    if (!callers.empty() && function.isPublic() &&
+        failed(findIoPlaces(function)))
       return failure();
   for (func::FuncOp caller : callers) {
     if (!caller.isExternal())
@@ -248,7 +255,8 @@ void berth::copyIoThroughArena(func::FuncOp entry) {
       } else if (place.type && place.isResult && exit) {
         Value copy = writeAlloc(builder, call.getLoc(), Policy(), place.type);
         memref::CopyOp::create(builder, memref, copy);
-        exit->insertOperands(std::min(place.number, exit.getNumOperands()), copy);
+        exit->insertOperands(std::min(place.number, exit.getNumOperands()),
+                             copy);
         entry.setFunctionType(builder.getFunctionType(entry.getArgumentTypes(),
                                                       exit.getOperandTypes()));
       }

@@ -35,7 +35,8 @@ struct IoPlace {
 };
 
 /// Of a closed program. Empty if it has none.
-mlir::FailureOr<llvm::SmallVector<IoPlace>> findIoPlaces(mlir::func::FuncOp entry);
+mlir::FailureOr<llvm::SmallVector<IoPlace>>
+findIoPlaces(mlir::func::FuncOp entry);
 
 /// Gives `entry` its own signature back: it copies its arguments into their
 /// places, and returns copies of its results.

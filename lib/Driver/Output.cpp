@@ -29,17 +29,19 @@ std::string berth::settleOutput(Request &request) {
   CompileOptions &options = request.compile;
   if (options.io == Io::Arena && options.level == OptLevel::O0)
     return "'--io arena' needs an arena, and -O0 has none";
-  if (options.io == Io::Arena &&
-      (options.policy.spaces.contains("0") && options.policy.spaces["0"].workspace
-           ? options.policy.spaces["0"]
-           : options.policy.everywhere)
-              .workspace == Workspace::Heap)
+  if (options.io == Io::Arena && (options.policy.spaces.contains("0") &&
+                                          options.policy.spaces["0"].workspace
+                                      ? options.policy.spaces["0"]
+                                      : options.policy.everywhere)
+                                         .workspace == Workspace::Heap)
     return "'--io arena' needs '--workspace arg' or '--workspace static'";
   if (!isForMachine(request))
     return "";
   if (request.emit == EmitKind::MLIR &&
-      (!request.header.empty() || !request.cpu.empty() || !request.sections.empty()))
-    return "'--header', '--cpu' and '--section' need '--emit obj' or '--emit llvm'";
+      (!request.header.empty() || !request.cpu.empty() ||
+       !request.sections.empty()))
+    return "'--header', '--cpu' and '--section' need '--emit obj' or '--emit "
+           "llvm'";
   if (request.emit == EmitKind::Object && request.output == "-" &&
       llvm::outs().is_displayed())
     return "an object is not for a terminal: give '-o'";
@@ -49,7 +51,8 @@ std::string berth::settleOutput(Request &request) {
 
   for (const auto &[what, name] : request.sections) {
     if (!isSectionName(name, (*machine)->getTargetTriple()))
-      return "this target names a section 'SEGMENT,SECTION', not '" + name + "'";
+      return "this target names a section 'SEGMENT,SECTION', not '" + name +
+             "'";
     if (what == "weights")
       continue;
     std::optional<Workspace> &workspace = options.policy.spaces[what].workspace;
@@ -147,7 +150,8 @@ addCInterface(Workbench &workbench, const FunctionPlan *plan,
   (request.header.empty() ? emitRemark(entry.getLoc())
                           : emitError(entry.getLoc()))
       << "'" << printable(entry.getName())
-      << "' has no entry point in plain C: " << llvm::toString(std::move(error));
+      << "' has no entry point in plain C: "
+      << llvm::toString(std::move(error));
   if (request.header.empty())
     return std::optional<CInterface>();
   return failure();
@@ -182,8 +186,9 @@ static std::string figuresOf(const Object &object) {
          "it recurses, calls through a pointer, or has a dynamic alloca");
   ArrayRef<std::string> needs = object.needs;
   out << "  needs "
-      << (needs.empty() ? "no other symbol"
-                        : printable(llvm::join(needs.take_front(maxNeedsListed), ", ")));
+      << (needs.empty()
+              ? "no other symbol"
+              : printable(llvm::join(needs.take_front(maxNeedsListed), ", ")));
   if (needs.size() > maxNeedsListed)
     out << " and " << needs.size() - maxNeedsListed << " more";
   return text + "\n";
@@ -211,7 +216,8 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
   Object object;
   bool isObject = request.emit == EmitKind::Object;
   if (isObject)
-    if (llvm::Error error = compileObject(*translation, *machine).moveInto(object))
+    if (llvm::Error error =
+            compileObject(*translation, *machine).moveInto(object))
       return workbench.error()
              << "cannot make an object: " << llvm::toString(std::move(error));
   if (request.compile.level != OptLevel::O0 &&

@@ -22,7 +22,8 @@ public:
         FunctionType::get(returnsSize ? size : builder.getVoidTy(), types,
                           /*isVarArg=*/false),
         Function::ExternalLinkage, name, module);
-    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", function));
+    builder.SetInsertPoint(
+        BasicBlock::Create(module.getContext(), "", function));
     for (auto [parameter, argument] : zip(parameters, function->args())) {
       argument.setName(parameter.name);
       named[parameter.name] = &argument;
@@ -118,7 +119,8 @@ private:
       builder.CreateStore(result, named[value.name]);
       return;
     }
-    builder.CreateStore(builder.CreateExtractValue(result, 1), named[value.name]);
+    builder.CreateStore(builder.CreateExtractValue(result, 1),
+                        named[value.name]);
     for (auto [index, place] : enumerate(sizesOf(value)))
       if (isa<Argument>(place))
         builder.CreateStore(
@@ -163,7 +165,8 @@ Error berth::defineForC(const CInterface &interface, Module &module) {
   }
   if (Error error = claim(interface.prefix + "_run"))
     return error;
-  Forwarder(module, interface.prefix + "_run", /*returnsSize=*/false, parameters)
+  Forwarder(module, interface.prefix + "_run", /*returnsSize=*/false,
+            parameters)
       .run(interface);
   return Error::success();
 }

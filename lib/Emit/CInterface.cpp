@@ -46,13 +46,15 @@ std::vector<CParameter> CInterface::parameters() const {
       continue;
     }
     bool isAnswer = value.shape && value.result;
-    all.push_back({Pointer,
-                   (value.isConst ? "const " : "") + type + (isAnswer ? " **" : " *"),
-                   value.name});
+    all.push_back(
+        {Pointer,
+         (value.isConst ? "const " : "") + type + (isAnswer ? " **" : " *"),
+         value.name});
     for (auto [index, size] :
          llvm::enumerate(value.shape.value_or(SmallVector<int64_t>())))
       if (ShapedType::isDynamic(size))
-        all.push_back({isAnswer ? Pointer : Size, isAnswer ? "size_t *" : "size_t ",
+        all.push_back({isAnswer ? Pointer : Size,
+                       isAnswer ? "size_t *" : "size_t ",
                        value.name + "_dim" + std::to_string(index), Type(),
                        !value.isResult});
   }
@@ -74,17 +76,18 @@ static bool mayBeDense(MemRefType type) {
   if (!type.isStrided())
     return false;
   auto [strides, offset] = type.getStridesAndOffset();
-  SmallVector<int64_t> dense = MemRefType::get(type.getShape(), type.getElementType())
-                                   .getStridesAndOffset()
-                                   .first;
+  SmallVector<int64_t> dense =
+      MemRefType::get(type.getShape(), type.getElementType())
+          .getStridesAndOffset()
+          .first;
   auto admits = [](int64_t own, int64_t wanted) {
     return ShapedType::isDynamic(own) || own == wanted;
   };
   return admits(offset, 0) && llvm::all_of_zip(strides, dense, admits);
 }
 
-static llvm::Expected<CValue> describe(Type type, bool isResult, unsigned number,
-                                       const DataLayout &layout) {
+static llvm::Expected<CValue>
+describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
   CValue value;
   value.name = (isResult ? "result" : "input") + std::to_string(number);
   value.isResult = isResult;
@@ -107,9 +110,8 @@ static llvm::Expected<CValue> describe(Type type, bool isResult, unsigned number
   return value;
 }
 
-static std::vector<CWorkspace> workspacesOf(func::FuncOp entry,
-                                            const FunctionPlan &plan,
-                                            bool hasIo) {
+static std::vector<CWorkspace>
+workspacesOf(func::FuncOp entry, const FunctionPlan &plan, bool hasIo) {
   auto sizers = llvm::filter_to_vector(
       entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {
         return function->getAttr(marks::workspaceSize) == entry.getNameAttr();
@@ -181,8 +183,9 @@ llvm::Expected<CInterface> berth::describeForC(func::FuncOp entry,
     value.argument = index;
     if (auto type = dyn_cast<MemRefType>(argument.getType()); type && result) {
       auto asked = entry.getArgAttrOfType<IntegerAttr>(index, marks::alignment);
-      value.alignment = std::max({value.alignment, asked ? asked.getInt() : 1,
-                                  options.policy.alignmentIn(type.getMemorySpace())});
+      value.alignment =
+          std::max({value.alignment, asked ? asked.getInt() : 1,
+                    options.policy.alignmentIn(type.getMemorySpace())});
     } else if (type) {
       const Spread &spread = spreads.of(argument);
       value.isConst =
@@ -196,8 +199,8 @@ llvm::Expected<CInterface> berth::describeForC(func::FuncOp entry,
   // What is still returned must be an argument, which nobody has to free.
   for (Type type : entry.getResultTypes())
     if (auto memref = dyn_cast<MemRefType>(type);
-        memref && (options.results == Results::Heap ||
-                   !memref.getLayout().isIdentity()))
+        memref &&
+        (options.results == Results::Heap || !memref.getLayout().isIdentity()))
       return llvm::createStringError(
           options.results == Results::Heap
               ? "it allocates its results; give --results arg"

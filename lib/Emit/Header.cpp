@@ -1,5 +1,5 @@
-// The C header. Of the user's text it has only identifiers made from it, and one
-// string with each other byte escaped.
+// The C header. Of the user's text it has only identifiers made from it, and
+// one string with each other byte escaped.
 
 #include "Emit/CInterface.h"
 
@@ -46,8 +46,8 @@ static void printValue(const CInterface &interface, const CValue &value,
   });
   out << macro << "_RANK " << shape.size() << "\n";
   if (!shape.empty())
-    out << macro << "_SHAPE {" << formatv("{0}", make_range(shape.begin(), shape.end()))
-        << "}\n";
+    out << macro << "_SHAPE {"
+        << formatv("{0}", make_range(shape.begin(), shape.end())) << "}\n";
   for (auto [index, size] : enumerate(shape))
     if (size >= 0)
       out << macro << "_DIM" << index << " " << size << "\n";
@@ -69,7 +69,8 @@ static void printWorkspace(const CInterface &interface,
   if (!workspace.bytes && !workspace.argument)
     return;
   out << (workspace.argument
-              ? "\n/* Memory that the caller lends for the length of a call. */\n"
+              ? "\n/* Memory that the caller lends for the length of a call. "
+                "*/\n"
               : "\n/* Memory that the program provides for itself. */\n");
   if (workspace.bytes) {
     out << macro << "_BYTES " << *workspace.bytes << "\n";
@@ -86,7 +87,8 @@ static void printWorkspace(const CInterface &interface,
 void berth::printHeader(const CInterface &interface,
                         std::optional<int64_t> stackBytes, raw_ostream &out) {
   std::string macro = StringRef(interface.prefix).upper();
-  out << "/* Written by berth compile. Arrays are dense and in row-major order. "
+  out << "/* Written by berth compile. Arrays are dense and in row-major "
+         "order. "
          "*/\n\n"
       << "#ifndef " << macro << "_BERTH_H\n#define " << macro << "_BERTH_H\n\n"
       << "#include <stddef.h>\n#include <stdint.h>\n\n"
@@ -97,12 +99,13 @@ void berth::printHeader(const CInterface &interface,
   for (const CWorkspace &workspace : interface.workspaces)
     printWorkspace(interface, workspace, out);
   if (stackBytes)
-    out << "\n/* The most stack of a call, but for functions that it needs from "
+    out << "\n/* The most stack of a call, but for functions that it needs "
+           "from "
            "outside. */\n#define "
         << macro << "_STACK_BYTES " << *stackBytes << "\n";
 
-  bool hasOffsets =
-      any_of(interface.values, [](const CValue &value) { return value.offset; });
+  bool hasOffsets = any_of(interface.values,
+                           [](const CValue &value) { return value.offset; });
   out << (hasOffsets
               ? "\n/* Fill the inputs at their offsets in the workspace before "
                 "each call, and\n   read the results there after it. */\n"

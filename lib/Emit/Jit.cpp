@@ -142,9 +142,9 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
 
   Module &module = *translation.module;
   if (module.getDataLayout().getPointerSize() != sizeof(void *))
-    return createStringError("it is planned for a target with " +
-                             Twine(module.getDataLayout().getPointerSizeInBits()) +
-                             "-bit pointers");
+    return createStringError(
+        "it is planned for a target with " +
+        Twine(module.getDataLayout().getPointerSizeInBits()) + "-bit pointers");
   module.setTargetTriple((*machine)->getTargetTriple());
   module.setDataLayout((*machine)->createDataLayout());
   Function *function = module.getFunction(entry);

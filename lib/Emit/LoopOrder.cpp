@@ -42,17 +42,20 @@ static bool isOwn(Value root) {
 
 static bool mayReorder(linalg::LinalgOp op) {
   if (!op.hasPureBufferSemantics() ||
-      !llvm::all_of(*op.getBlock(),
-                    [](Operation &inner) { return isMemoryEffectFree(&inner); }))
+      !llvm::all_of(*op.getBlock(), [](Operation &inner) {
+        return isMemoryEffectFree(&inner);
+      }))
     return false;
   for (OpOperand &output : op.getDpsInitsMutable()) {
     Value root = rootOf(output.get());
     AffineMap map = op.getMatchingIndexingMap(&output);
-    if (!isOwn(root) || !map.isProjectedPermutation(/*allowZeroInResults=*/true))
+    if (!isOwn(root) ||
+        !map.isProjectedPermutation(/*allowZeroInResults=*/true))
       return false;
     for (OpOperand &other : op->getOpOperands()) {
       if (!isa<MemRefType>(other.get().getType()) ||
-          (other.get() == output.get() && op.getMatchingIndexingMap(&other) == map))
+          (other.get() == output.get() &&
+           op.getMatchingIndexingMap(&other) == map))
         continue;
       Value second = rootOf(other.get());
       if (second == root || !(isOwn(second) || functionTaking(second) ||
@@ -98,7 +101,10 @@ static double costAlong(linalg::LinalgOp op, unsigned loop, double trips) {
     std::optional<int64_t> step = stepOf(op, operand, loop);
     if (step == 0)
       continue;
-    double each = step == 1 ? 1 / width : step == 2 ? 3 / width : 1;
+    // LLVM makes slower code of a gather than of the loops as they were.
+    if (step != 1 && step != 2)
+      return HUGE_VAL;
+    double each = (step == 1 ? 1 : 3) / width;
     cost += op.isDpsInit(&operand) ? 2 * each : each;
   }
   return cost;
@@ -111,11 +117,11 @@ static void orderLoops(linalg::LinalgOp op) {
   double terms = 1;
   std::optional<unsigned> innermost;
   for (auto [loop, kind] : llvm::enumerate(op.getIteratorTypesArray())) {
-    bool isParallel =
-        kind == utils::IteratorType::parallel &&
-        llvm::all_of(op.getDpsInitsMutable(), [&, loop = loop](OpOperand &output) {
-          return stepOf(op, output, loop) != 0;
-        });
+    bool isParallel = kind == utils::IteratorType::parallel &&
+                      llvm::all_of(op.getDpsInitsMutable(),
+                                   [&, loop = loop](OpOperand &output) {
+                                     return stepOf(op, output, loop) != 0;
+                                   });
     (isParallel ? parallel : ordered).push_back(loop);
     terms *= isParallel ? 1 : double(trips[loop]);
     if (trips[loop] > 1)

@@ -1,8 +1,8 @@
 // Orders the loops of linalg ops so that the innermost one vectorizes.
 //
 // A sum of floats cannot be vectorized along itself without changing its bits.
-// So a parallel loop goes innermost, where many sums advance together. The loops
-// that are not parallel keep their order, and so each sum keeps its own.
+// So a parallel loop goes innermost, where many sums advance together. The
+// loops that are not parallel keep their order, and so each sum keeps its own.
 
 #ifndef BERTH_EMIT_LOOPORDER_H
 #define BERTH_EMIT_LOOPORDER_H

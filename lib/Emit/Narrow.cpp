@@ -65,15 +65,13 @@ static void simplifyVectors(ModuleOp module) {
   });
   using namespace vector;
   RewritePatternSet patterns(module.getContext());
-  for (auto add :
-       {
-        populateVectorBroadcastLoweringPatterns,
-        populateVectorGatherLoweringPatterns,
-        populateVectorMaskOpLoweringPatterns,
-        populateVectorShapeCastLoweringPatterns,
-        populateVectorInsertExtractStridedSliceTransforms,
-        populateVectorFromElementsUnrollPatterns,
-        populateVectorToElementsUnrollPatterns})
+  for (auto add : {populateVectorBroadcastLoweringPatterns,
+                   populateVectorGatherLoweringPatterns,
+                   populateVectorMaskOpLoweringPatterns,
+                   populateVectorShapeCastLoweringPatterns,
+                   populateVectorInsertExtractStridedSliceTransforms,
+                   populateVectorFromElementsUnrollPatterns,
+                   populateVectorToElementsUnrollPatterns})
     add(patterns, /*benefit=*/1);
   populateVectorContractLoweringPatterns(patterns, VectorContractLowering::Dot);
   populateVectorBitCastLoweringPatterns(patterns);

@@ -30,7 +30,8 @@ static void trapOnFailure(Module &module) {
     return;
   for (User *user : to_vector(abort->users())) {
     auto *stop = dyn_cast<CallInst>(user);
-    auto *print = dyn_cast_if_present<CallInst>(stop ? stop->getPrevNode() : nullptr);
+    auto *print =
+        dyn_cast_if_present<CallInst>(stop ? stop->getPrevNode() : nullptr);
     if (!print || print->arg_size() != 1 || !print->use_empty() ||
         !print->getArgOperand(0)->stripPointerCasts()->getName().starts_with(
             "assert_msg"))
@@ -109,7 +110,8 @@ static std::optional<int64_t> deepestStack(Module &module,
       auto *call = dyn_cast<CallBase>(&instruction);
       if ((slot && !slot->isStaticAlloca()) || (call && call->isIndirectCall()))
         return std::nullopt;
-      if (slot && slot->getAlign() > module.getDataLayout().getStackAlignment().valueOrOne())
+      if (slot && slot->getAlign() >
+                      module.getDataLayout().getStackAlignment().valueOrOne())
         padding = std::max<int64_t>(padding, slot->getAlign().value());
       if (call)
         callees = std::max(callees, depths.lookup(call->getCalledFunction()));

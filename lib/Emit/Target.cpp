@@ -31,7 +31,8 @@ Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
     return createStringError("LLVM knows no target '" + name +
                              "'; give a triple such as thumbv7em-none-eabihf");
   // Weights are stored as this machine has them.
-  bool isProcessor = !triple.isGPU() && !triple.isBPF() && !triple.isSPIROrSPIRV();
+  bool isProcessor =
+      !triple.isGPU() && !triple.isBPF() && !triple.isSPIROrSPIRV();
   if (!triple.isLittleEndian() || triple.isArch16Bit() || !isProcessor ||
       !target->hasMCAsmBackend())
     return createStringError("'" + name +
@@ -65,7 +66,8 @@ Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
   return machine;
 }
 
-void berth::describeTarget(mlir::ModuleOp module, const TargetMachine &machine) {
+void berth::describeTarget(mlir::ModuleOp module,
+                           const TargetMachine &machine) {
   using namespace mlir;
   Builder builder(module);
   module.getContext()->loadDialect<DLTIDialect, LLVM::LLVMDialect>();

@@ -100,9 +100,11 @@ static void dropForeignAttributes(LLVM::LLVMFuncOp function) {
     });
   };
   for (unsigned i = 0; i < function.getNumArguments(); ++i)
-    function.setArgAttrs(i, own(function_interface_impl::getArgAttrs(function, i)));
+    function.setArgAttrs(
+        i, own(function_interface_impl::getArgAttrs(function, i)));
   for (unsigned i = 0; i < function.getNumResults(); ++i)
-    function.setResultAttrs(i, own(function_interface_impl::getResultAttrs(function, i)));
+    function.setResultAttrs(
+        i, own(function_interface_impl::getResultAttrs(function, i)));
 }
 
 FailureOr<Translation> berth::translate(ModuleOp module) {

@@ -116,9 +116,9 @@ private:
         while (made.diagnostics.size() > kept)
           made.diagnostics.pop_back();
       };
-      plan = options.scratchpad ? stageAndPlace(module, options, retract,
-                                                fitting.missesBudget)
-                                : place(module, options);
+      plan = options.scratchpad
+                 ? stageAndPlace(module, options, retract, fitting.missesBudget)
+                 : place(module, options);
     }
     hasFailed = failed(plan);
     if (hasFailed) {

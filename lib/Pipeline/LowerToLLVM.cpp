@@ -31,7 +31,8 @@ struct PrepareForLLVM : PassWrapper<PrepareForLLVM, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PrepareForLLVM)
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<affine::AffineDialect, linalg::LinalgDialect, LLVM::LLVMDialect>();
+    registry.insert<affine::AffineDialect, linalg::LinalgDialect,
+                    LLVM::LLVMDialect>();
   }
   void runOnOperation() override {
     berth::prepareForLLVM(getOperation());

@@ -63,8 +63,9 @@ static Use useOf(const Plan &plan, Attribute space) {
 }
 
 static InFlightDiagnostic tooSmall(Location location, int64_t capacity) {
-  return emitError(location) << "a scratchpad of "
-                             << countText(capacity, "byte") << " is too small: ";
+  return emitError(location)
+         << "a scratchpad of " << countText(capacity, "byte")
+         << " is too small: ";
 }
 
 static std::string needText(int64_t bytes) {

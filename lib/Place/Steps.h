@@ -45,8 +45,9 @@ bool copyResults(Facts &facts, const Decision &decision);
 /// sight: when it is overwritten, and when the table dies.
 bool tendTables(Facts &facts, const Decision &decision);
 
-/// After `rewrite`: puts off frees in the scratchpad until those of a block come
-/// in the reverse order of their allocations, so that a stack can serve them.
+/// After `rewrite`: puts off frees in the scratchpad until those of a block
+/// come in the reverse order of their allocations, so that a stack can serve
+/// them.
 void nestFrees(mlir::FunctionOpInterface function, FunctionPlan &plan);
 
 /// Allocations that a step has found another place for.

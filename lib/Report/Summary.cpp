@@ -73,7 +73,8 @@ static void printArena(const FunctionPlan &function, unsigned index,
         double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
         arena.proven ? ", and proven least" : "; a smaller one may exist");
   std::string space;
-  if (auto number = llvm::dyn_cast_if_present<mlir::IntegerAttr>(arena.memorySpace))
+  if (auto number =
+          llvm::dyn_cast_if_present<mlir::IntegerAttr>(arena.memorySpace))
     space = formatv(" in memory space {0}", number.getValue());
   else if (arena.memorySpace)
     space = formatv(" in memory space {0}", arena.memorySpace);

@@ -1,6 +1,3 @@
-# The compiler uses this layer too, but the solver must build without MLIR.
-add_subdirectory(../Page ../Page)
-
 berth_layer(SolverDriver
   SOURCES
     Arguments.cpp
@@ -10,4 +7,4 @@ berth_layer(SolverDriver
     Quantities.cpp
     SolveCommand.cpp
     VerifyCommand.cpp
-  USES Page Solver)
+  USES Page Solver Terminal)

@@ -3,6 +3,8 @@
 
 #include "SolverDriver/Files.h"
 
+#include "Terminal/Label.h"
+
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -21,7 +23,9 @@ std::string nameInput(const std::string &path) {
 }
 
 void reportError(const std::string &name, const std::string &message) {
-  std::fprintf(stderr, "%s: error: %s\n", name.c_str(), message.c_str());
+  std::fprintf(stderr, "%s%s\n",
+               terminal::label(terminal::Severity::Error, name).c_str(),
+               message.c_str());
 }
 
 void reportViolation(const std::string &path, const Table &table,

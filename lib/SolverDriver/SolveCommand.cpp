@@ -6,6 +6,7 @@
 #include "SolverDriver/Html.h"
 #include "SolverDriver/Json.h"
 #include "SolverDriver/Quantities.h"
+#include "Terminal/Label.h"
 
 #include <csignal>
 #include <cstdio>
@@ -171,8 +172,8 @@ ExitStatus solveCommand(std::span<char *> words) {
     return Done;
   }
   if (arguments->picture)
-    std::fputs("berth: warning: '--print_solution' draws nothing here\n",
-               stderr);
+    std::fprintf(stderr, "%s'--print_solution' draws nothing here\n",
+                 terminal::label(terminal::Severity::Warning).c_str());
 
   std::optional<std::string> bytes = readBytes(arguments->input);
   if (!bytes)

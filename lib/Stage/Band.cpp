@@ -26,8 +26,9 @@ SmallVector<const Node *> berth::staging::bandAt(const Nest &nest,
     const VariableInfo &info = nest.variables[*node->loop];
     bool carriesValues = node->op->getNumResults();
     if (!info.isDense || (carriesValues && !band.empty()) ||
-        !llvm::all_of(llvm::concat<const Form>(info.range.lows, info.range.highs),
-                      isKnownOutside))
+        !llvm::all_of(
+            llvm::concat<const Form>(info.range.lows, info.range.highs),
+            isKnownOutside))
       break;
     band.push_back(node);
     if (carriesValues || node->blocks.front().size() != 1)
@@ -38,9 +39,8 @@ SmallVector<const Node *> berth::staging::bandAt(const Nest &nest,
 }
 
 /// The variables that bear on where `group` lies, or on whether it is written.
-static llvm::SmallDenseSet<Variable> moversOf(const Nest &nest,
-                                              const Group &group,
-                                              const Scope &whole) {
+static llvm::SmallDenseSet<Variable>
+moversOf(const Nest &nest, const Group &group, const Scope &whole) {
   llvm::SmallDenseSet<Variable> movers;
   auto add = [&](const Form &form) {
     movers.insert_range(llvm::make_first_range(form.terms()));
@@ -194,9 +194,13 @@ bool Band::mayOverlap(unsigned group, const Footprint &footprint,
     std::optional<int64_t> span = (high - low).asConstant();
     Form step = Form(low.factorOf(nest.tileOf(loops[loop]))) * sizes[loop];
     return span && *span < std::abs(step.constant()) && step.isKnown() &&
-           step.constant() && llvm::all_of(tiled, [&](unsigned other) {
-             return other == loop || !low.factorOf(nest.tileOf(loops[other]));
-           });
+           step.constant() &&
+           llvm::all_of(
+               tiled,
+               [&](unsigned other) {
+                 return other == loop ||
+                        !low.factorOf(nest.tileOf(loops[other]));
+               });
   };
   return accesses == own.accesses.size() &&
          llvm::all_of(tiled, [&](unsigned loop) {
@@ -265,10 +269,10 @@ void Band::weigh(Choice &choice, Tiling *tiling) {
       auto isRegular = [&](unsigned loop) {
         return hulls[loop] == nest.variables[loops[loop]].range;
       };
-      for (overlapped = most ? 1 : 0;
-           overlapped && overlapped < depth - begin &&
-           isRegular(tiled[depth - overlapped]) &&
-           overlapping(overlapped + 1) == most;)
+      for (overlapped = most ? 1 : 0; overlapped &&
+                                      overlapped < depth - begin &&
+                                      isRegular(tiled[depth - overlapped]) &&
+                                      overlapping(overlapped + 1) == most;)
         ++overlapped;
     }
     double steps = 1;
@@ -279,8 +283,9 @@ void Band::weigh(Choice &choice, Tiling *tiling) {
     int64_t tags = 0;
     bool waits = false;
     for (auto [group, footprint] : groups[depth]) {
-      bool overlaps = overlapped && mayOverlap(group, *footprint,
-                                               innermost(overlapped), choice.sizes);
+      bool overlaps =
+          overlapped &&
+          mayOverlap(group, *footprint, innermost(overlapped), choice.sizes);
       double all = 1, full = 1;
       for (auto [loop, count] : llvm::zip(innermost(depth), tiles)) {
         all *= std::ceil(count);

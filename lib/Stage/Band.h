@@ -1,9 +1,10 @@
-// Chooses the tiles of a band, which is a loop and those perfectly nested in it.
+// Chooses the tiles of a band, which is a loop and those perfectly nested in
+// it.
 //
-// The tile loops go around the band in any order, and its own loops keep theirs.
-// A dependence that loop p carries may run backward in an inner loop q. Then q
-// is tiled only inside tiles of p that have one iteration. So each element sees
-// its loads and stores in their order, and sums keep every bit.
+// The tile loops go around the band in any order, and its own loops keep
+// theirs. A dependence that loop p carries may run backward in an inner loop q.
+// Then q is tiled only inside tiles of p that have one iteration. So each
+// element sees its loads and stores in their order, and sums keep every bit.
 //
 // A group is staged just inside the last tile loop that moves its box. Sizes
 // grow greedily, by the gain for each byte, and are then traded in pairs.

@@ -97,7 +97,8 @@ static double timesOf(const Nest &nest, unsigned access, unsigned depth) {
 
 Decision Decider::across(ArrayRef<Node> nodes, Room room,
                          const Accesses &open) {
-  auto [entry, isNew] = residents.try_emplace({nodes.data(), nodes.size(), open});
+  auto [entry, isNew] =
+      residents.try_emplace({nodes.data(), nodes.size(), open});
   std::vector<Resident> &all = entry->second;
   if (isNew && nest.obstacleAround(nodes).empty()) {
     Scope scope(nest, nodes.front().position);
@@ -207,7 +208,8 @@ bool Decider::tile(const Node &node, Band &band, Room room,
     bool fits = false;
     // What is left for inner loops needs room too.
     for (int64_t share = room.bytes, next = 0; share; share = next) {
-      std::optional<Tiling> tiling = band.choose(groups, {share, room.alignment});
+      std::optional<Tiling> tiling =
+          band.choose(groups, {share, room.alignment});
       if (!tiling)
         break;
       fits = true;

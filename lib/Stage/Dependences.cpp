@@ -17,7 +17,8 @@ static void constrain(const Form &value, const Bounds &range,
 bool Dependences::mayHold(ArrayRef<Form> zeros, ArrayRef<Form> nonNegatives) {
   for (const Form &form : zeros) {
     int64_t divisor = (form - form.constant()).divisor();
-    if (form.isKnown() && (divisor ? form.constant() % divisor : form.constant()))
+    if (form.isKnown() &&
+        (divisor ? form.constant() % divisor : form.constant()))
       return false;
   }
   if (--questionsLeft < 0)

@@ -1,6 +1,6 @@
 // Whether two accesses to one array may touch the same element, and in which
-// order. Each question is a set of linear constraints, and the answer is no only
-// if they have no solution, by the GCD test or over the rationals.
+// order. Each question is a set of linear constraints, and the answer is no
+// only if they have no solution, by the GCD test or over the rationals.
 
 #ifndef BERTH_STAGE_DEPENDENCES_H
 #define BERTH_STAGE_DEPENDENCES_H

@@ -30,7 +30,8 @@ static SmallVector<size_t> findCuts(const Nest &nest, Dependences &dependences,
     size_t from = isNode ? next : body.size();
     op.walk([&](Operation *inner) {
       for (Value operand : inner->getOperands())
-        from = std::min(from, earliest.lookup_or(operand.getDefiningOp(), from));
+        from =
+            std::min(from, earliest.lookup_or(operand.getDefiningOp(), from));
     });
     earliest[&op] = from;
     if (isNode)
@@ -99,7 +100,8 @@ static void accumulateIn(scf::ForOp loop, memref::StoreOp last) {
     return memref::LoadOp::create(builder, last.getMemRef(), last.getIndices());
   };
   auto store = [&](Value value) {
-    memref::StoreOp::create(builder, value, last.getMemRef(), last.getIndices());
+    memref::StoreOp::create(builder, value, last.getMemRef(),
+                            last.getIndices());
   };
   store(loop.getInitArgs().front());
   auto plain = scf::ForOp::create(builder, loop.getLowerBound(),
@@ -122,7 +124,8 @@ static void accumulateIn(scf::ForOp loop, memref::StoreOp last) {
   loop.erase();
 }
 
-/// The first store after the first of `nodes`, if it can take that loop's value.
+/// The first store after the first of `nodes`, if it can take that loop's
+/// value.
 static memref::StoreOp findHome(const Nest &nest, ArrayRef<Node> nodes) {
   const Node &loop = nodes.front();
   const Node *last = llvm::find_if(
@@ -139,9 +142,10 @@ static memref::StoreOp findHome(const Nest &nest, ArrayRef<Node> nodes) {
                    [&](Value index) {
                      return dominance.properlyDominates(index, loop.op);
                    }) &&
-      llvm::none_of(nest.arrayOf(last->firstAccess).accesses, [&](unsigned other) {
-        return loop.firstAccess <= other && other < last->firstAccess;
-      });
+      llvm::none_of(
+          nest.arrayOf(last->firstAccess).accesses, [&](unsigned other) {
+            return loop.firstAccess <= other && other < last->firstAccess;
+          });
   return isFree ? store : nullptr;
 }
 

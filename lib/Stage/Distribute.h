@@ -1,4 +1,5 @@
-// Splits loops between the parts of their bodies, to make perfect nests of them.
+// Splits loops between the parts of their bodies, to make perfect nests of
+// them.
 
 #ifndef BERTH_STAGE_DISTRIBUTE_H
 #define BERTH_STAGE_DISTRIBUTE_H

@@ -28,12 +28,11 @@ static void giveUnitStep(scf::ForOp loop) {
     Form whole = llvm::divideFloorSigned(span.constant(), *step) + 1;
     for (auto [variable, factor] : span.terms())
       whole = whole.plus(Form::of(variable), factor / *step);
-    Value count =
-        (span - span.constant()).divisor() % *step == 0
-            ? out.write(whole, reader.values())
-            : out.divide(out.add(out.write(span, reader.values()),
-                                 out.number(*step)),
-                         out.number(*step));
+    Value count = (span - span.constant()).divisor() % *step == 0
+                      ? out.write(whole, reader.values())
+                      : out.divide(out.add(out.write(span, reader.values()),
+                                           out.number(*step)),
+                                   out.number(*step));
     trips = trips ? out.least(trips, count) : count;
   }
   loop.setLowerBound(out.number(0));
@@ -117,7 +116,8 @@ void Draft::tidy() {
   holder->walk([](scf::ForOp loop) { moveLoopInvariantCode(loop); });
   // Before the first nest, a value is there for any transfer to use.
   Operation *first = nullptr;
-  for (Operation &op : llvm::make_early_inc_range(body().without_terminator())) {
+  for (Operation &op :
+       llvm::make_early_inc_range(body().without_terminator())) {
     auto isReady = [&](Value operand) {
       return operand.getParentBlock() != &body() ||
              operand.getDefiningOp()->isBeforeInBlock(first);
@@ -142,7 +142,8 @@ void Draft::commit(function_ref<Value(IndexWriter &)> writeCondition) {
     results = dissolve(*holder);
   } else {
     out.setInsertionPoint(*holder);
-    auto choice = scf::IfOp::create(out, holder->getResultTypes(), dissolve(*test).front());
+    auto choice = scf::IfOp::create(out, holder->getResultTypes(),
+                                    dissolve(*test).front());
     choice.getThenRegion().takeBody(holder->getRegion());
     // As loops of `scf`, they are not staged if the result is compiled again.
     choice.getElseRegion().takeBody(Draft(nests).holder->getRegion());

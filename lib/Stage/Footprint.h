@@ -1,8 +1,8 @@
 // The staging buffer of one group in one scope, and the transfers that fill and
 // empty it.
 //
-// The buffer holds the elements of `room` densely, in the array's order. What is
-// written back has all been written or fetched.
+// The buffer holds the elements of `room` densely, in the array's order. What
+// is written back has all been written or fetched.
 
 #ifndef BERTH_STAGE_FOOTPRINT_H
 #define BERTH_STAGE_FOOTPRINT_H

@@ -81,6 +81,7 @@ void Bounds::intersect(const Bounds &other) {
 }
 
 bool Bounds::uses(Variable variable) const {
-  return llvm::any_of(llvm::concat<const Form>(lows, highs),
-                      [&](const Form &form) { return form.factorOf(variable); });
+  return llvm::any_of(
+      llvm::concat<const Form>(lows, highs),
+      [&](const Form &form) { return form.factorOf(variable); });
 }

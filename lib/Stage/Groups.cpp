@@ -168,7 +168,8 @@ private:
         const Access &other = nest.accesses[index];
         SmallVector<Form, 4> rest = other.subscripts;
         rest[dimension] = side.phase;
-        if (auto offset = (other.subscripts[dimension] - side.phase).asConstant();
+        if (auto offset =
+                (other.subscripts[dimension] - side.phase).asConstant();
             offset && rest == store.subscripts &&
             other.op->getBlock() == store.op->getBlock())
           offsets.insert(*offset);

@@ -1,8 +1,9 @@
 // Which accesses of a scope share a staging buffer.
 //
-// Two groups of one array are independent in their scope: neither reads what the
-// other wrote there, and the boxes that they write back do not meet. So each may
-// be staged at any depth, or not at all, whatever becomes of the other.
+// Two groups of one array are independent in their scope: neither reads what
+// the other wrote there, and the boxes that they write back do not meet. So
+// each may be staged at any depth, or not at all, whatever becomes of the
+// other.
 
 #ifndef BERTH_STAGE_GROUPS_H
 #define BERTH_STAGE_GROUPS_H

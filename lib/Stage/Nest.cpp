@@ -135,8 +135,9 @@ private:
       array.obstacle = "it is not in the default memory space";
     else if (!array.type.isStrided())
       array.obstacle = "its layout is not strided";
-    else if (!bytes || !isa<IntegerType, IndexType, FloatType, ComplexType,
-                            VectorType>(element))
+    else if (!bytes ||
+             !isa<IntegerType, IndexType, FloatType, ComplexType, VectorType>(
+                 element))
       array.obstacle = "its elements are not plain data";
 
     array.isPrivate =

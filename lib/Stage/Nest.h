@@ -77,7 +77,8 @@ struct Node {
 };
 
 struct Nest {
-  Nest(Draft &draft, const Ceilings &ceilings, mlir::SymbolTableCollection &symbols);
+  Nest(Draft &draft, const Ceilings &ceilings,
+       mlir::SymbolTableCollection &symbols);
 
   /// The variable for the first iteration of a tile of `loop`.
   Variable tileOf(Variable loop) const { return variables.size() + loop; }

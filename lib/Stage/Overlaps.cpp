@@ -72,11 +72,10 @@ bool Provenance::mayBeConstant(Value memref) {
     return false;
   for (unsigned index : model->aliases->originsOf(memref)) {
     const Origin &origin = model->aliases->origins()[index];
-    if (isConstant(origin) ||
-        (origin.kind == Origin::Kind::Argument &&
-         llvm::any_of(model->calls, [&](Operation *call) {
-           return mayBeConstant(operandFor(origin, call));
-         })))
+    if (isConstant(origin) || (origin.kind == Origin::Kind::Argument &&
+                               llvm::any_of(model->calls, [&](Operation *call) {
+                                 return mayBeConstant(operandFor(origin, call));
+                               })))
       return constancy[memref] = true;
   }
   return false;
@@ -120,8 +119,9 @@ static bool hasInjectiveLayout(Value memref, const Ceilings &ceilings) {
   for (auto [stride, size] : steps) {
     if (double(stride) < reach)
       return false;
-    reach += ShapedType::isDynamic(size) ? HUGE_VAL
-                                         : double(stride) * double(std::max<int64_t>(size - 1, 0));
+    reach += ShapedType::isDynamic(size)
+                 ? HUGE_VAL
+                 : double(stride) * double(std::max<int64_t>(size - 1, 0));
   }
   return true;
 }
@@ -136,11 +136,13 @@ static bool isInjective(Value memref, const Ceilings &ceilings) {
 static bool canTest(Value memref) {
   auto type = cast<MemRefType>(memref.getType());
   return type.isStrided() &&
-         elementLayout(type.getElementType(),
-                       DataLayout::closest(memref.getParentBlock()->getParentOp()));
+         elementLayout(
+             type.getElementType(),
+             DataLayout::closest(memref.getParentBlock()->getParentOp()));
 }
 
-Guard staging::separateArrays(Nest &nest, const Ceilings &ceilings, Provenance &provenance) {
+Guard staging::separateArrays(Nest &nest, const Ceilings &ceilings,
+                              Provenance &provenance) {
   auto isInside = [&](Value value) {
     Operation *op = value.getDefiningOp();
     return nest.positions.contains(op ? op
@@ -196,16 +198,16 @@ static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
   Value low = memref::ExtractStridedMetadataOp::create(out, memref).getOffset();
   Value zero = out.number(0), one = out.number(1), high = out.add(low, one);
   for (unsigned dimension = 0; dimension < type.getRank(); ++dimension) {
-    Value reach =
-        out.multiply(out.subtract(out.sizeOf(memref, dimension), one),
-                     out.strideOf(memref, dimension));
+    Value reach = out.multiply(out.subtract(out.sizeOf(memref, dimension), one),
+                               out.strideOf(memref, dimension));
     low = out.add(low, out.least(reach, zero));
     high = out.add(high, out.greatest(reach, zero));
   }
   auto address = memref::ExtractAlignedPointerAsIndexOp::create(out, memref);
   address->setAttr(marks::compare, out.getUnitAttr());
   Value bytes = out.number(
-      elementLayout(type.getElementType(), DataLayout::closest(address))->stride);
+      elementLayout(type.getElementType(), DataLayout::closest(address))
+          ->stride);
   return {out.add(address, out.multiply(low, bytes)),
           out.add(address, out.multiply(high, bytes))};
 }
@@ -224,16 +226,17 @@ Value Guard::write(IndexWriter &out) const {
   for (Value memref : injective) {
     Value zero = out.number(0), one = out.number(1);
     SmallVector<std::tuple<Value, Value, Value>> earlier;
-    for (unsigned i = 0; i < cast<MemRefType>(memref.getType()).getRank(); ++i) {
+    for (unsigned i = 0; i < cast<MemRefType>(memref.getType()).getRank();
+         ++i) {
       Value size = out.sizeOf(memref, i), step = out.strideOf(memref, i);
       step = out.greatest(step, out.subtract(zero, step));
       Value isSingle = isAtMost(size, one), reach = out.multiply(size, step);
       holds = out.both(holds, out.either(isSingle, isAtMost(one, step)));
       for (auto [wasSingle, otherStep, otherReach] : earlier)
-        holds = out.both(holds,
-                         out.either(out.either(isSingle, wasSingle),
-                                    out.either(isAtMost(reach, otherStep),
-                                               isAtMost(otherReach, step))));
+        holds =
+            out.both(holds, out.either(out.either(isSingle, wasSingle),
+                                       out.either(isAtMost(reach, otherStep),
+                                                  isAtMost(otherReach, step))));
       earlier.emplace_back(isSingle, step, reach);
     }
   }

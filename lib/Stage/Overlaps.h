@@ -41,7 +41,8 @@ struct Guard {
 };
 
 /// Marks the arrays of `nest` that are tangled where no test can help.
-Guard separateArrays(Nest &nest, const Ceilings &ceilings, Provenance &provenance);
+Guard separateArrays(Nest &nest, const Ceilings &ceilings,
+                     Provenance &provenance);
 
 } // namespace berth::staging
 

@@ -83,9 +83,12 @@ private:
   }
 
   Window windowOf(const StagingBuffer &buffer, Value memref, Value step) {
-    return {out,    nest.arrays[buffer.group->array],
-            *buffer.footprint, values,
-            memref, out.remainder(step, out.number(buffer.slots))};
+    return {out,
+            nest.arrays[buffer.group->array],
+            *buffer.footprint,
+            values,
+            memref,
+            out.remainder(step, out.number(buffer.slots))};
   }
 
   void redirect(const StagingBuffer &buffer, const Window &window) {
@@ -108,7 +111,8 @@ private:
   }
 
   void writeOverlapped(const Level &level) {
-    ArrayRef<TileLoop> loops = ArrayRef(level.loops).take_back(level.overlapped);
+    ArrayRef<TileLoop> loops =
+        ArrayRef(level.loops).take_back(level.overlapped);
     SmallVector<Value> begins, counts;
     Value zero = out.number(0), one = out.number(1), steps = one;
     for (const TileLoop &loop : loops) {
@@ -154,8 +158,8 @@ private:
       goTo(step);
       for (const Stream &stream : streams)
         if (stream.direction == direction)
-          (windowOf(*stream.buffer, stream.memref, step).*act)(
-              direction, condition, tags, stream.firstTag);
+          (windowOf(*stream.buffer, stream.memref, step).*
+           act)(direction, condition, tags, stream.firstTag);
     };
 
     Value runs = out.isLess(zero, steps);

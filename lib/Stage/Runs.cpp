@@ -16,7 +16,8 @@ constexpr size_t maxNests = 16;
 static bool isNest(Operation *op) {
   if (auto structured = dyn_cast<linalg::LinalgOp>(op))
     return structured.hasPureBufferSemantics();
-  return isa<affine::AffineForOp>(op) && llvm::none_of(op->getResults(), isMemRef);
+  return isa<affine::AffineForOp>(op) &&
+         llvm::none_of(op->getResults(), isMemRef);
 }
 
 static llvm::SetVector<Value> valuesUsedBy(Operation *op) {
@@ -87,9 +88,10 @@ private:
   }
 
   bool canPrecede(Operation *op, const Nests &run) const {
-    bool isSmall = isa<memref::AllocOp, memref::AllocaOp>(op) &&
-                   staticBytes(op->getResultTypes()[0], layout)
-                           .value_or(INT64_MAX) <= capacity;
+    bool isSmall =
+        isa<memref::AllocOp, memref::AllocaOp>(op) &&
+        staticBytes(op->getResultTypes()[0], layout).value_or(INT64_MAX) <=
+            capacity;
     return !op->getNumRegions() && !endsBlock(op) && (isSmall || isPure(op)) &&
            llvm::none_of(op->getOperands(), [&](Value operand) {
              return llvm::is_contained(run, operand.getDefiningOp());

@@ -25,8 +25,8 @@ std::optional<int64_t> Scope::most(const Form &form, int &fuel) const {
   // A range uses only lower variables.
   auto [variable, factor] = form.terms().back();
   const Bounds &range = variable < nest.variables.size()
-                           ? nest.variables[variable].range
-                           : tiles.at(variable - nest.variables.size()).range;
+                            ? nest.variables[variable].range
+                            : tiles.at(variable - nest.variables.size()).range;
   std::optional<int64_t> best;
   for (const Form &bound : factor > 0 ? range.highs : range.lows) {
     if (--fuel < 0)
@@ -135,7 +135,7 @@ bool Scope::staysExact(const Box &box, Variable loop,
   // cut the hull just as they cut each stretch.
   auto slides = [&](const Form &form) { return form.factorOf(loop); };
   Bounds stretch{llvm::filter_to_vector<2>(side.range.lows, slides),
-                llvm::filter_to_vector<2>(side.range.highs, slides)};
+                 llvm::filter_to_vector<2>(side.range.highs, slides)};
   std::optional<int64_t> count = stretch.exactCount();
   if (!count)
     return false;
@@ -184,7 +184,8 @@ bool Scope::sweep(Box &box, ArrayRef<Variable> loops, bool isExact) const {
       simplify(side.range);
       for (Forms *bounds : {&side.range.lows, &side.range.highs}) {
         size_t all = bounds->size();
-        llvm::erase_if(*bounds, [](const Form &form) { return !form.isKnown(); });
+        llvm::erase_if(*bounds,
+                       [](const Form &form) { return !form.isKnown(); });
         bounds->truncate(std::min(bounds->size(), maxBounds));
         isExact &= bounds->size() == all;
       }
@@ -228,7 +229,7 @@ Box Scope::unite(const Box &a, const Box &b) const {
     for (Forms Bounds::*bounds : {&Bounds::lows, &Bounds::highs}) {
       auto encloses = [&](const Form &outer, const Form &inner) {
         return bounds == &Bounds::lows ? isAtMost(outer, inner)
-                                      : isAtMost(inner, outer);
+                                       : isAtMost(inner, outer);
       };
       for (const Form &x : one.range.*bounds) {
         for (const Form &y : other.range.*bounds) {

@@ -2,9 +2,9 @@
 // known on entry to it.
 //
 // A box comes from putting the bounds of each loop in place of its variable,
-// from the innermost out. That costs little enough to do for each tile size that
-// is tried, and is tight for rectangles, triangles and nests that are tiled
-// already. A box may be too large, but never too small.
+// from the innermost out. That costs little enough to do for each tile size
+// that is tried, and is tight for rectangles, triangles and nests that are
+// tiled already. A box may be too large, but never too small.
 
 #ifndef BERTH_STAGE_SCOPE_H
 #define BERTH_STAGE_SCOPE_H

@@ -22,7 +22,8 @@ namespace {
 struct Candidate {
   Candidate(const Run &run, Provenance &provenance,
             SymbolTableCollection &symbols)
-      : draft(run.nests), ceilings(run.ceilings), provenance(provenance), symbols(symbols) {
+      : draft(run.nests), ceilings(run.ceilings), provenance(provenance),
+        symbols(symbols) {
     analyse();
   }
 
@@ -108,7 +109,8 @@ std::optional<Shortfall> berth::stage(ModuleOp module, const Policy &policy,
     }
     remarkOnSlowAccesses(*best->nest, best->decision);
     if (best->decision.isEmpty()) {
-      if (auto bytes = stagesAny ? std::nullopt : leastRoom(*whole.decider, room);
+      if (auto bytes =
+              stagesAny ? std::nullopt : leastRoom(*whole.decider, room);
           bytes && (!shortfall || *bytes < shortfall->bytes))
         shortfall = {run.nests.front()->getLoc(), *bytes};
       continue;
@@ -116,10 +118,12 @@ std::optional<Shortfall> berth::stage(ModuleOp module, const Policy &policy,
     stagesAny = true;
     if (!best->guard.isEmpty())
       emitRemark(run.nests.front()->getLoc())
-          << "this '" << run.nests.front()->getName() << "' stays in slow memory "
+          << "this '" << run.nests.front()->getName()
+          << "' stays in slow memory "
           << "whenever its arrays overlap, which is tested as it starts";
     rewrite(*best->nest, best->decision, policy);
-    best->draft.commit([&](IndexWriter &out) { return best->guard.write(out); });
+    best->draft.commit(
+        [&](IndexWriter &out) { return best->guard.write(out); });
   }
   return stagesAny ? std::nullopt : shortfall;
 }

@@ -25,8 +25,7 @@ Window::Place Window::locate(const Box &box) const {
   for (auto [dimension, side] : llvm::enumerate(box)) {
     Value stride = out.number(side.stride);
     Value first = out.greatestOf(side.range.lows, values);
-    Value end =
-        out.add(out.leastOf(side.range.highs, values), out.number(1));
+    Value end = out.add(out.leastOf(side.range.highs, values), out.number(1));
     bool isCut = array.type.isDynamicDim(dimension);
     if (isCut)
       end = out.least(end, out.sizeOf(array.memref, dimension));
@@ -51,10 +50,10 @@ Value Window::offsetOf(ValueRange indices) const {
   Value offset = out.number(0);
   for (auto [dimension, index] : llvm::enumerate(indices))
     if (footprint.counts[dimension] > 1)
-      offset = out.add(
-          out.multiply(offset, room.counts[dimension]),
-          out.divide(out.subtract(index, room.firsts[dimension]),
-                     out.number(footprint.room[dimension].stride)));
+      offset =
+          out.add(out.multiply(offset, room.counts[dimension]),
+                  out.divide(out.subtract(index, room.firsts[dimension]),
+                             out.number(footprint.room[dimension].stride)));
   return out.add(offset, base);
 }
 

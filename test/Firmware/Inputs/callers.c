@@ -8,12 +8,14 @@
 
 #if defined(CALL_main)
 int main(void) {
-  const main_input0_t x[MAIN_INPUT0_DIM0][MAIN_INPUT0_DIM1] = {{1, 2, 3}, {4, 5, 6}};
+  const main_input0_t x[MAIN_INPUT0_DIM0][MAIN_INPUT0_DIM1] = {{1, 2, 3},
+                                                               {4, 5, 6}};
   const float wanted[] = {6, 24, 12, 30, 18, 36};
   const int shape[MAIN_RESULT0_RANK] = MAIN_RESULT0_SHAPE;
   assert(shape[0] == 3 && shape[1] == 2 && sizeof wanted == MAIN_RESULT0_BYTES);
   float first = 0;
-  unsigned char *workspace = aligned_alloc(MAIN_WORKSPACE_ALIGNMENT, MAIN_WORKSPACE_BYTES);
+  unsigned char *workspace =
+      aligned_alloc(MAIN_WORKSPACE_ALIGNMENT, MAIN_WORKSPACE_BYTES);
 #if !defined(MAIN_INPUT0_OFFSET)
   _Alignas(MAIN_RESULT0_ALIGNMENT) float y[MAIN_RESULT0_ELEMENTS];
   main_run(x[0], 3, 1, y, &first, workspace);
@@ -33,8 +35,10 @@ int main(void) {
 int main(void) {
   const int32_t x[] = {1, 2, 3};
   _Alignas(DYNAMIC_RESULT0_ALIGNMENT) int32_t y[3];
-  assert(dynamic_workspace_bytes(3) == 64 && dynamic_workspace_bytes(1000) == 4032);
-  void *workspace = aligned_alloc(DYNAMIC_WORKSPACE_ALIGNMENT, dynamic_workspace_bytes(3));
+  assert(dynamic_workspace_bytes(3) == 64 &&
+         dynamic_workspace_bytes(1000) == 4032);
+  void *workspace =
+      aligned_alloc(DYNAMIC_WORKSPACE_ALIGNMENT, dynamic_workspace_bytes(3));
   dynamic_run(x, 3, y, 3, workspace);
   assert(y[0] == 9 && y[1] == 4 && y[2] == 1);
   free(workspace);
@@ -48,7 +52,8 @@ int main(void) {
 }
 #elif defined(CALL_staged)
 int main(void) {
-  _Static_assert(STAGED_WORKSPACE_1_BYTES > 0 && STAGED_WORKSPACE_1_BYTES <= 256, "");
+  _Static_assert(
+      STAGED_WORKSPACE_1_BYTES > 0 && STAGED_WORKSPACE_1_BYTES <= 256, "");
   int32_t a[STAGED_INPUT0_ELEMENTS];
   for (int i = 0; i < STAGED_INPUT0_ELEMENTS; ++i)
     a[i] = i;
