@@ -1,0 +1,3 @@
+// Stands for the reader's own program.
+
+int main(void) { return 0; }
