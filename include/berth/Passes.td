@@ -55,7 +55,8 @@ def ShrinkPass : Pass<"berth-shrink", "mlir::ModuleOp"> {
   let summary = "Rewrite a program to need less memory";
   let description = [{
     Takes a program on memrefs that is not planned, and lowers its max load.
-    Results stay bit-identical. It adds no time, by its own estimate.
+    Results stay bit-identical. It adds next to no time by its own estimate, or
+    with `smallest` up to 30%.
   }];
   let options = [Flag<"align", "align">, Smallest];
   let dependentDialects = [

@@ -213,6 +213,12 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
     fitToMachine(*translation, *machine, sectionsOf(workbench));
   }
 
+  if (machine && machine->getTargetTriple().isWasm() && entry &&
+      llvm::any_of(entry->arenas, [](const PlannedArena &arena) {
+        return bool(arena.memorySpace);
+      }))
+    return workbench.error() << "WebAssembly has only one memory space";
+
   Object object;
   bool isObject = request.emit == EmitKind::Object;
   if (isObject)
@@ -226,6 +232,9 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
       llvm::is_contained(object.needs, "malloc"))
     emitWarning(workbench.module().getLoc())
         << "the object needs malloc, for the buffers that stay on the heap";
+  if (llvm::is_contained(object.needs, "memrefCopy"))
+    emitWarning(workbench.module().getLoc())
+        << "the object needs MLIR's memrefCopy, to copy an unranked memref";
   if (failed(workbench.files.write(request.output, [&](raw_ostream &out) {
         if (isObject)
           out << object.bytes;

@@ -196,7 +196,14 @@ private:
 
   bool areSame(const Execution &planned, const Execution &wanted) {
     bool same = areSame(planned.results, wanted.results, "result");
-    return areSame(planned.arguments, wanted.arguments, "argument") && same;
+    // A donated input that lies in the arena does not come back.
+    const CompileOptions &options = request.compile;
+    std::vector<Array> arguments = planned.arguments;
+    for (auto [number, argument] : llvm::enumerate(arguments))
+      if (options.io == Io::Arena &&
+          (options.donateAll || llvm::is_contained(options.donated, number)))
+        argument = wanted.arguments[number];
+    return areSame(arguments, wanted.arguments, "argument") && same;
   }
 
   bool isSameWhenLate(ModuleOp program, const Execution &wanted) {

@@ -4,6 +4,7 @@
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Dialect/Vector/Transforms/VectorRewritePatterns.h"
@@ -44,16 +45,42 @@ LogicalResult berth::checkNarrow(ModuleOp module) {
     return success();
   };
   auto checkConstant = [](Operation *op) -> WalkResult {
-    APInt value;
-    if (!matchPattern(op, m_ConstantInt(&value)) || op->use_empty() ||
-        !getElementTypeOrSelf(op->getResult(0)).isIndex() ||
-        value.isSignedIntN(32) || value.isIntN(32))
-      return success();
-    return emitError(op->getLoc()) << "the index " << value.getSExtValue()
-                                   << " does not fit a 32-bit target";
+    Attribute value;
+    if (auto global = dyn_cast<memref::GlobalOp>(op))
+      value = global.getInitialValueAttr();
+    else if (!op->use_empty())
+      matchPattern(op, m_Constant(&value));
+    SmallVector<APInt> numbers;
+    if (auto one = dyn_cast_if_present<IntegerAttr>(value);
+        one && one.getType().isIndex())
+      numbers.push_back(one.getValue());
+    if (auto many = dyn_cast_if_present<DenseIntElementsAttr>(value);
+        many && many.getElementType().isIndex())
+      numbers.append(many.begin(),
+                     many.isSplat() ? std::next(many.begin()) : many.end());
+    for (const APInt &number : numbers)
+      if (!number.isSignedIntN(32))
+        return emitError(op->getLoc()) << "the index " << number.getSExtValue()
+                                       << " does not fit a 32-bit target";
+    return success();
   };
   return failure(module.walk(checkTypes).wasInterrupted() ||
                  module.walk(checkConstant).wasInterrupted());
+}
+
+void berth::unrollTransfers(ModuleOp module) {
+  SmallVector<Operation *> transfers;
+  module.walk([&](VectorTransferOpInterface op) { transfers.push_back(op); });
+  RewritePatternSet patterns(module.getContext());
+  vector::populateVectorTransferPermutationMapLoweringPatterns(patterns,
+                                                               /*benefit=*/2);
+  populateVectorToSCFConversionPatterns(
+      patterns, VectorTransferToSCFOptions().enableFullUnroll());
+  if (!transfers.empty())
+    (void)applyOpPatternsGreedily(
+        transfers, std::move(patterns),
+        GreedyRewriteConfig().setStrictness(
+            GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
 /// Leaves only the vector ops that have a counterpart in LLVM.
@@ -62,6 +89,12 @@ static void simplifyVectors(ModuleOp module) {
   module.walk([&](Operation *op) {
     if (isa_and_nonnull<vector::VectorDialect>(op->getDialect()))
       ops.push_back(op);
+    if (isa<vector::PrintOp>(op) && op->getNumOperands() &&
+        op->getOperand(0).getType().isIndex()) {
+      ImplicitLocOpBuilder builder(op->getLoc(), op);
+      op->setOperand(0, arith::IndexCastOp::create(
+                            builder, builder.getI64Type(), op->getOperand(0)));
+    }
   });
   using namespace vector;
   RewritePatternSet patterns(module.getContext());
@@ -69,6 +102,7 @@ static void simplifyVectors(ModuleOp module) {
                    populateVectorGatherLoweringPatterns,
                    populateVectorMaskOpLoweringPatterns,
                    populateVectorShapeCastLoweringPatterns,
+                   populateVectorStepLoweringPatterns,
                    populateVectorInsertExtractStridedSliceTransforms,
                    populateVectorFromElementsUnrollPatterns,
                    populateVectorToElementsUnrollPatterns})

@@ -14,6 +14,10 @@ bool isNarrow(mlir::ModuleOp module);
 /// Fails on a buffer, or on an index constant, that 32 bits cannot hold.
 mlir::LogicalResult checkNarrow(mlir::ModuleOp module);
 
+/// Upstream would take a vector of several dimensions through a cast of a
+/// memref that it lowers with 64 bits.
+void unrollTransfers(mlir::ModuleOp module);
+
 /// Does what `convert-vector-to-llvm` and `convert-to-llvm` do.
 mlir::LogicalResult convertNarrow(mlir::ModuleOp module);
 

@@ -3,10 +3,12 @@
 #include "Emit/Target.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/MCSectionMachO.h"
 #include "llvm/Object/ObjectFile.h"
@@ -90,6 +92,34 @@ struct Listener : DiagnosticHandler {
 };
 } // namespace
 
+/// A slot of fixed size that is made at most once joins the frame.
+static void fixSlots(Function &function) {
+  if (function.isDeclaration())
+    return;
+  SmallVector<AllocaInst *> slots;
+  for (auto cycle = scc_begin(&function); !cycle.isAtEnd(); ++cycle)
+    for (Instruction &instruction : *cycle->front())
+      if (auto *slot = dyn_cast<AllocaInst>(&instruction);
+          slot && !slot->isStaticAlloca() && !cycle.hasCycle() &&
+          isa<ConstantInt>(slot->getArraySize()))
+        slots.push_back(slot);
+  for (AllocaInst *slot : slots)
+    slot->moveBefore(function.getEntryBlock().begin());
+}
+
+/// Some targets push arguments below the frame, with padding.
+static int64_t pushedBy(const CallBase &call) {
+  const DataLayout &layout = call.getDataLayout();
+  int64_t bytes = layout.getStackAlignment().valueOrOne().value();
+  for (Value *argument : call.args())
+    if (!isa<IntrinsicInst>(call))
+      bytes =
+          alignTo(alignTo(bytes, layout.getABITypeAlign(argument->getType())) +
+                      layout.getTypeAllocSize(argument->getType()),
+                  layout.getPointerSize());
+  return bytes;
+}
+
 static std::optional<int64_t> deepestStack(Module &module,
                                            const Listener &listener) {
   // A call pushes its return address there, and a frame may be aligned for
@@ -114,7 +144,9 @@ static std::optional<int64_t> deepestStack(Module &module,
                       module.getDataLayout().getStackAlignment().valueOrOne())
         padding = std::max<int64_t>(padding, slot->getAlign().value());
       if (call)
-        callees = std::max(callees, depths.lookup(call->getCalledFunction()));
+        callees =
+            std::max(callees, pushedBy(*call) +
+                                  depths.lookup(call->getCalledFunction()));
     }
     depths[function] =
         listener.frames.lookup(function) + beyondFrame + padding + callees;
@@ -155,6 +187,7 @@ Expected<Object> berth::compileObject(Translation &translation,
 
   Object object;
   for (Function &function : module) {
+    fixSlots(function);
     function.addFnAttr("warn-stack-size", "0");
     // What lies below the stack pointer would not be counted.
     function.addFnAttr(Attribute::NoRedZone);

@@ -16,6 +16,42 @@ bool berth::isBareMetal(const Triple &triple) {
   return triple.getOS() == Triple::UnknownOS;
 }
 
+static bool hasOwnObjectFormat(const Triple &triple) {
+  if (triple.isWasm())
+    return triple.isOSBinFormatWasm();
+  return triple.isOSBinFormatELF() ||
+         ((triple.isOSBinFormatCOFF() || triple.isOSBinFormatMachO()) &&
+          (triple.isX86() || triple.isAArch64() || triple.isARM() ||
+           triple.isThumb()));
+}
+
+static bool passesFloatsInRegisters(const Triple &triple) {
+  return (triple.isARM() || triple.isThumb()) && triple.isHardFloatABI();
+}
+
+/// What a C compiler takes for granted of `triple`, and LLVM does not.
+static StringRef impliedFeatures(const Triple &triple,
+                                 const MCSubtargetInfo &least) {
+  if (triple.isRISCV() && !isBareMetal(triple))
+    return "+m,+a,+f,+d,+c";
+  if (!passesFloatsInRegisters(triple))
+    return "";
+  if (!least.checkFeatures("+mclass"))
+    return "+vfp2";
+  return least.checkFeatures("+thumb2") ? "+vfp4d16sp" : "";
+}
+
+/// The one that clang chooses for the same CPU.
+static std::string abiOf(const Triple &triple, const MCSubtargetInfo &cpu) {
+  if (!triple.isRISCV())
+    return "";
+  std::string abi = triple.isArch64Bit() ? "lp64" : "ilp32";
+  for (StringRef extension : {"e", "d", "f"})
+    if (cpu.checkFeatures(("+" + extension).str()))
+      return abi + extension.str();
+  return abi;
+}
+
 Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
                                                            StringRef cpu) {
   InitializeAllTargetInfos();
@@ -38,6 +74,10 @@ Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
     return createStringError("'" + name +
                              "' is not a little-endian CPU of 32 or 64 bits");
 
+  if (!hasOwnObjectFormat(triple))
+    return createStringError("LLVM writes no objects in the format of '" +
+                             name + "'");
+
   SubtargetFeatures features;
   if (cpu == "native" && triple.getArch() == host.getArch()) {
     cpu = sys::getHostCPUName();
@@ -49,12 +89,24 @@ Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
   }
   std::unique_ptr<MCSubtargetInfo> known(
       target->createMCSubtargetInfo(triple, "", ""));
-  if (!cpu.empty() && !(known && known->isCPUStringValid(cpu)))
+  if (!known || (!cpu.empty() && !known->isCPUStringValid(cpu)))
     return createStringError("'" + cpu + "' is no CPU of " + triple.str() +
                              "; 'llc -mtriple=" + triple.str() +
                              " -mcpu=help' lists them");
 
+  if (cpu.empty())
+    features = SubtargetFeatures(impliedFeatures(triple, *known));
+  known.reset(target->createMCSubtargetInfo(triple, cpu, features.getString()));
+  if (!cpu.empty() && (triple.isRISCV() || triple.isX86_64()) &&
+      known->checkFeatures("+64bit") != triple.isArch64Bit())
+    return createStringError("'" + cpu + "' is not as wide as " + triple.str());
+  if (passesFloatsInRegisters(triple) && !known->checkFeatures("+fpregs"))
+    return createStringError(
+        triple.str() + " passes floats in registers that this CPU lacks; give "
+                       "another --cpu, or a triple without 'hf'");
+
   TargetOptions options;
+  options.MCOptions.ABIName = abiOf(triple, *known);
   options.AllowFPOpFusion = FPOpFusion::Strict;
   options.FunctionSections = options.DataSections = true;
   std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
@@ -77,13 +129,15 @@ void berth::describeTarget(mlir::ModuleOp module,
                   builder.getStringAttr(machine.getTargetTriple().str()));
     each->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
                   builder.getStringAttr(layout.getStringRepresentation()));
-    SmallVector<DataLayoutEntryInterface> entries{DataLayoutEntryAttr::get(
+    // Upstream crashes if a module and one in it both state the index.
+    DataLayoutEntryInterface index = DataLayoutEntryAttr::get(
         builder.getIndexType(),
-        builder.getI64IntegerAttr(layout.getPointerSizeInBits()))};
+        builder.getI64IntegerAttr(layout.getPointerSizeInBits()));
+    SmallVector<DataLayoutEntryInterface> entries(each == module, index);
     if (auto old = each->getAttrOfType<DataLayoutSpecAttr>(
             DLTIDialect::kDataLayoutAttrName))
       for (DataLayoutEntryInterface entry : old.getEntries())
-        if (entry.getKey() != entries.front().getKey())
+        if (entry.getKey() != index.getKey())
           entries.push_back(entry);
     each->setAttr(DLTIDialect::kDataLayoutAttrName,
                   DataLayoutSpecAttr::get(module.getContext(), entries));

@@ -32,11 +32,13 @@ struct PrepareForLLVM : PassWrapper<PrepareForLLVM, OperationPass<ModuleOp>> {
 
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<affine::AffineDialect, linalg::LinalgDialect,
-                    LLVM::LLVMDialect>();
+                    LLVM::LLVMDialect, scf::SCFDialect>();
   }
   void runOnOperation() override {
     berth::prepareForLLVM(getOperation());
     berth::orderLoops(getOperation());
+    if (berth::isNarrow(getOperation()))
+      berth::unrollTransfers(getOperation());
   }
 };
 

@@ -59,7 +59,7 @@ struct Decision {
 /// The cost is nearly all in the bytes. The rest decides between ways to move
 /// about as many.
 namespace costs {
-constexpr double start = 4, row = 1;
+constexpr double start = 1, row = 0.25;
 /// For each byte that the processor has to wait for.
 constexpr double waiting = 0.03;
 /// For each byte that it loads or stores in slow memory.

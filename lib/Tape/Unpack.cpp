@@ -4,12 +4,19 @@
 #include "Tape/Steps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::tape;
 
-constexpr unsigned sizeBits = 64;
+constexpr unsigned indexBits = 64;
+
+/// A shift by more than the target's index has would be poison.
+static unsigned sizeBitsAt(Operation *op) {
+  return DataLayout::closest(op).getTypeSizeInBits(
+      IndexType::get(op->getContext()));
+}
 
 /// What stands on the tape for an element. Null if `tape` is not unpacked.
 static IntegerType wordOf(TapeType tape) {
@@ -20,7 +27,7 @@ static IntegerType wordOf(TapeType tape) {
     return {};
   Type element = tensor.getElementType();
   if (element.isIndex())
-    return IntegerType::get(tape.getContext(), sizeBits);
+    return IntegerType::get(tape.getContext(), indexBits);
   if (!element.isSignlessIntOrFloat() || !element.getIntOrFloatBitWidth())
     return {};
   return IntegerType::get(tape.getContext(), element.getIntOrFloatBitWidth());
@@ -63,7 +70,7 @@ static void unpack(PushOp push, IntegerType word) {
       });
   for (Value size :
        Writer::dynamicOf(cast<ShapedType>(tensor.getType()), sizes))
-    for (unsigned shift = 0; shift < sizeBits; shift += word.getWidth())
+    for (unsigned shift = 0; shift < sizeBitsAt(push); shift += word.getWidth())
       put(writer, arith::ShRUIOp::create(writer, size, writer.index(shift)));
   push.erase();
 }
@@ -77,7 +84,7 @@ static void unpack(PopOp pop, IntegerType word) {
   };
   Writer::Values dynamic(type.getNumDynamicDims(), writer.index(0));
   for (Value &size : llvm::reverse(dynamic))
-    for (unsigned piece = llvm::divideCeil(sizeBits, word.getWidth());
+    for (unsigned piece = llvm::divideCeil(sizeBitsAt(pop), word.getWidth());
          piece-- > 0;) {
       Value bits = take(writer, writer.getIndexType());
       Value shift = writer.index(int64_t(piece) * word.getWidth());

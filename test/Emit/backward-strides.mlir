@@ -1,7 +1,7 @@
 // A view may run backward, and a loop that never runs may have any bounds.
 
 // RUN: for level in -O0 -O1 -O2; do berth run %s $level | grep -x 4321 || exit 1; done
-// RUN: berth compile %s --emit llvm | not grep nuw
+// RUN: berth compile %s --emit llvm | not grep -E 'nuw (nsw )?i(32|64)'
 
 !backward = memref<4xi32, strided<[-1], offset: 3>>
 

@@ -3,6 +3,8 @@
 // RUN: for level in -O1 -O2 -Oz; do for entry in chain both looped; do \
 // RUN:   berth run %s --entry $entry --io arena $level --check || exit 1; done; done
 
+// RUN: berth run %s --entry both --io arena --donate all --check
+
 // The input's bytes serve again, and all of them count toward the budget.
 // RUN: berth compile %s --entry chain --io arena -O1 --json - -o %t | \
 // RUN:   %plan 'arena_bytes == 2 * 4096' 'result_bytes == 0' 'input0.bytes == result0.bytes == 4096'

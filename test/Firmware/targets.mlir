@@ -41,6 +41,23 @@ func.func @gather(%x: memref<100xf32>, %y: memref<100xf32>) {
 // RUN: %exits 2 berth compile %s --emit llvm --section 1=.fast --workspace 1=arg 2>&1 | grep 'only a static arena'
 // RUN: %exits 2 berth compile %s --emit llvm --section 1=.fast --target arm64-apple-macos 2>&1 | grep SEGMENT
 
+// RUN: %exits 2 berth compile %s --target x86_64-none-goff 2>&1 | grep 'writes no objects'
+// RUN: %exits 2 berth compile %s --emit llvm --target riscv32 --cpu sifive-u74 2>&1 | grep 'not as wide'
+// RUN: %exits 2 berth compile %s --target thumbv6m-none-eabihf 2>&1 | grep 'this CPU lacks'
+// RUN: %exits 1 berth compile %s --entry gather --target wasm32 --scratchpad 1KiB --emit llvm 2>&1 | \
+// RUN:   grep 'only one memory space'
+// RUN: echo 'memref.global @g : memref<2xindex> = dense<[1, 3000000000]>' | \
+// RUN:   %exits 1 berth compile - --target i686-linux-gnu 2>&1 | grep 'index 3000000000 does not fit'
+
+// Floats are passed as a C compiler passes them, and a nested module is no obstacle.
+// RUN: echo 'module { module { func.func @f(%x: f32) -> f32 { return %x : f32 } } }' > %t.mlir
+// RUN: berth compile %t.mlir --target thumbv7em-none-eabihf --emit obj -o %t.o --header %t.h
+// RUN: llvm-objdump -d --mattr=+vfp4 %t.o | grep 'vstr.*s0'
+// RUN: berth compile %t.mlir --target riscv64-linux-gnu --emit obj -o %t.o
+// RUN: llvm-readelf -h %t.o | grep 'double-float ABI'
+// RUN: berth compile %t.mlir --target riscv32-none-elf --cpu sifive-e76 --emit obj -o %t.o
+// RUN: llvm-readelf -h %t.o | grep 'single-float ABI'
+
 // What plain C cannot take is an error only if the header is wanted.
 // RUN: %exits 1 berth compile %s --entry unranked --emit obj -o %t.o --header %t.h 2>&1 | \
 // RUN:   grep "error: 'unranked' has no entry point in plain C: input0"
