@@ -39,6 +39,7 @@ public:
       });
     }
     std::vector<Group> groups;
+    groups.reserve(parts.size());
     for (Part &part : parts)
       groups.push_back(describe(part));
     return groups;
