@@ -3,4 +3,4 @@ berth_mlir_layer(Stage
     Footprint.cpp Form.cpp Groups.cpp Indices.cpp Nest.cpp Overlaps.cpp
     Remarks.cpp Rewrite.cpp Runs.cpp Scope.cpp Stage.cpp TileSearch.cpp
     Window.cpp
-  USES Analysis Policy)
+  USES Analysis Boundary Policy)

@@ -1,6 +1,7 @@
 #include "Stage/Overlaps.h"
 
 #include "Analysis/Sizes.h"
+#include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -42,8 +43,7 @@ bool Provenance::mayShare(const FunctionModel &model, const Origin &written,
     return false;
   if (written.kind == Kind::Global || other.kind == Kind::Global)
     return written.kind != other.kind;
-  return FunctionOpInterface(model.function).isPublic() ||
-         model.referencedOtherwise ||
+  return isExported(model.function) || model.referencedOtherwise ||
          llvm::any_of(model.calls, [&](Operation *call) {
            return mayShare(operandFor(written, call), operandFor(other, call));
          });

@@ -65,6 +65,13 @@ func.func @repeated(%a: memref<400xi32>) {
   return
 }
 
+// C may call this one with any arguments, though it is private.
+func.func private @for_c(%from: memref<400xi32>, %to: memref<400xi32>) attributes {llvm.emit_c_interface} {
+  // CHECK: :[[@LINE+1]]:3: remark: this 'linalg.copy' stays in slow memory whenever its arrays overlap
+  linalg.copy ins(%from : memref<400xi32>) outs(%to : memref<400xi32>)
+  return
+}
+
 // Where each call passes distinct buffers, nothing is compared.
 // CHECK-NOT: remark
 func.func private @known(%from: memref<400xi32>, %to: memref<400xi32>) {
