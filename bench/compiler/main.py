@@ -27,26 +27,13 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+from arguments import positive, some_of
 from parts import PARTS
 from subject import Settings, Subject
 from table import Row, render
 from toolchain import Failure, Toolchain, llvm_of
 
 ROOT = Path(__file__).resolve().parents[2]
-
-
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
-
-
-def part_names(text: str) -> list[str]:
-    names = text.split(",")
-    for name in names:
-        if name not in PARTS:
-            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(PARTS)}")
-    return [name for name in PARTS if name in names]
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -56,7 +43,7 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("paths", metavar="PATH", type=Path, nargs="*", help="programs or folders (examples/)")
     usual = [name for name in PARTS if name != "trade"]
-    add("--parts", metavar="A,B", type=part_names, default=usual, help="which parts")
+    add("--parts", metavar="A,B", type=some_of(PARTS), default=usual, help="which parts")
     add("--repeat", metavar="N", type=positive, default=5, help="a time is the best of N (5)")
     add("--size", metavar="N", type=positive, default=1, help="dynamic sizes and scalars (1)")
     add("--flags", type=shlex.split, default=[], help="for berth, as in --flags='-O0 --entry f'")

@@ -26,6 +26,7 @@ import overlap
 import traffic
 import versus
 from commands import ROOT, Tools
+from compiler.arguments import positive, some_of
 from compiler.table import Column, Row, render
 from compiler.toolchain import Failure, llvm_of
 
@@ -96,20 +97,6 @@ def report_stock(tools: Tools, options: argparse.Namespace) -> Report:
 PARTS = {"traffic": report_traffic, "overlap": report_overlap, "stock": report_stock}
 
 
-def positive(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be at least 1")
-    return int(text)
-
-
-def part_names(text: str) -> list[str]:
-    names = text.split(",")
-    for name in names:
-        if name not in PARTS:
-            raise argparse.ArgumentTypeError(f"'{name}' is not one of {', '.join(PARTS)}")
-    return [name for name in PARTS if name in names]
-
-
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "./dev bench staging",
@@ -118,7 +105,7 @@ def make_parser() -> argparse.ArgumentParser:
     )
     add, build = parser.add_argument, ROOT / "build"
     add("files", metavar="FILE", type=Path, nargs="*", help="programs with affine loops")
-    add("--parts", metavar="A,B", type=part_names, help="which parts")
+    add("--parts", metavar="A,B", type=some_of(PARTS), help="which parts")
     add("--entry", metavar="NAME", default="main", help="the entry function of the files (main)")
     add("--repeat", metavar="N", type=positive, default=25, help="a time is the best of N (25)")
     add("--berth", metavar="PATH", type=Path, default=build / "bin/berth")

@@ -70,3 +70,10 @@ bool berth::isExported(FunctionOpInterface function) {
   return !function.isPrivate() || function->hasAttr("llvm.emit_c_interface") ||
          function->hasAttr("llvm.linkage");
 }
+
+SmallVector<func::FuncOp> berth::sizeFunctionsOf(func::FuncOp entry) {
+  return llvm::filter_to_vector(
+      entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {
+        return function->getAttr(marks::workspaceSize) == entry.getNameAttr();
+      });
+}

@@ -35,6 +35,9 @@ private:
 /// Whether code outside the module may call it.
 bool isExported(mlir::FunctionOpInterface function);
 
+/// The functions that give the sizes of its workspaces, in their order.
+llvm::SmallVector<mlir::func::FuncOp> sizeFunctionsOf(mlir::func::FuncOp entry);
+
 } // namespace berth
 
 #endif // BERTH_BOUNDARY_WRAPPERS_H

@@ -107,7 +107,7 @@ FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
         printCurve(outcome.curve, out);
       })))
     return failure();
-  FailureOr<std::string> figures = writeProgram(workbench, outcome.plan, entry);
+  FailureOr<std::string> figures = writeProgram(workbench, entry);
   if (failed(figures))
     return failure();
 

@@ -250,7 +250,7 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
   return isObject ? figuresOf(object) : "";
 }
 
-FailureOr<std::string> berth::writeProgram(Workbench &workbench, const Plan &,
+FailureOr<std::string> berth::writeProgram(Workbench &workbench,
                                            const FunctionPlan *entry) {
   if (workbench.request.emit != EmitKind::MLIR)
     return writeCode(workbench, entry);

@@ -17,8 +17,8 @@ std::string settleOutput(Request &request);
 mlir::LogicalResult aimAtTarget(Workbench &workbench);
 
 /// Returns further lines for the summary. `entry` may be null.
-mlir::FailureOr<std::string>
-writeProgram(Workbench &workbench, const Plan &plan, const FunctionPlan *entry);
+mlir::FailureOr<std::string> writeProgram(Workbench &workbench,
+                                          const FunctionPlan *entry);
 
 } // namespace berth
 

@@ -3,6 +3,7 @@
 #include "Analysis/Sizes.h"
 #include "Analysis/Spread.h"
 #include "Boundary/ArenaIo.h"
+#include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -112,10 +113,7 @@ describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
 
 static std::vector<CWorkspace>
 workspacesOf(func::FuncOp entry, const FunctionPlan &plan, bool hasIo) {
-  auto sizers = llvm::filter_to_vector(
-      entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {
-        return function->getAttr(marks::workspaceSize) == entry.getNameAttr();
-      });
+  SmallVector<func::FuncOp> sizers = sizeFunctionsOf(entry);
   // Both the arguments and their size functions are in the order of the arenas.
   unsigned provided = 0;
   std::vector<CWorkspace> workspaces;

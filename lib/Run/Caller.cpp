@@ -1,6 +1,7 @@
 #include "Run/Caller.h"
 
 #include "Boundary/ArenaIo.h"
+#include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -9,14 +10,6 @@
 
 using namespace mlir;
 using namespace berth;
-
-/// The functions that give the sizes stand in the order of the workspaces.
-static SmallVector<func::FuncOp> sizeFunctionsOf(func::FuncOp entry) {
-  return llvm::filter_to_vector(
-      entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {
-        return function->getAttr(marks::workspaceSize) == entry.getNameAttr();
-      });
-}
 
 static SmallVector<Value> sizesOf(ImplicitLocOpBuilder &builder,
                                   ValueRange arguments) {

@@ -99,7 +99,7 @@ void Band::findLadder(unsigned loop) {
   double typical = whole.typicalCount(hulls[loop]).value_or(info.trips);
   int64_t trips = std::min({typical, double(most), 0x1p30});
   int64_t unit = 1;
-  if (loop + 1 == bandAt(nest, root).size()) {
+  if (loop + 1 == loops.size()) {
     int64_t factor = 0;
     for (unsigned access : root.accesses())
       for (const Form &subscript : nest.accesses[access].subscripts)
