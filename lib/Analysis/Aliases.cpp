@@ -13,6 +13,8 @@
 using namespace mlir;
 using namespace berth;
 
+constexpr unsigned maxOwnOrigins = 256;
+
 Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
                  EffectsOfCall effectsOf)
     : graph(graph) {
@@ -183,10 +185,41 @@ void Aliases::propagate() {
     work.pop_front();
     for (Value value : from.outgoing) {
       ValueInfo &to = infos[value];
-      bool changed = to.origins |= from.origins;
+      bool changed = false;
+      if (!to.crowded) {
+        changed = (to.origins |= from.origins) || from.crowded;
+        to.crowded = from.crowded || to.origins.count() > maxOwnOrigins;
+      }
       changed |= from.shifted && !std::exchange(to.shifted, true);
       if (changed && waiting.insert(value).second)
         work.push_back(value);
     }
+  }
+  gatherCrowds();
+}
+
+void Aliases::gatherCrowds() {
+  DenseSet<Value> gathered;
+  crowds.clear();
+  for (Value first : order) {
+    if (!isCrowded(first) || !gathered.insert(first).second)
+      continue;
+    OriginSet &crowd = crowds.emplace_back();
+    SmallVector<Value> work = {first};
+    auto reach = [&](Value value) {
+      if (!isCrowded(value))
+        crowd |= originsOf(value);
+      else if (gathered.insert(value).second)
+        work.push_back(value);
+    };
+    while (!work.empty()) {
+      ValueInfo &info = infos[work.pop_back_val()];
+      info.crowd = crowds.size() - 1;
+      crowd |= info.origins;
+      for (const Flow &flow : info.incoming)
+        reach(flow.from);
+      llvm::for_each(info.outgoing, reach);
+    }
+    inCrowds |= crowd;
   }
 }

@@ -108,8 +108,15 @@ public:
   llvm::ArrayRef<mlir::Value> values() const { return order; }
   /// Indices into `origins()`.
   const OriginSet &originsOf(mlir::Value value) const {
-    return infos.at(value).origins;
+    const ValueInfo &info = infos.at(value);
+    return info.crowded ? crowds[info.crowd] : info.origins;
   }
+  /// A set of its own for each value that may have very many origins would take
+  /// quadratic room. Such values that flow into each other form a *crowd*, and
+  /// each is given the origins of all. They share the one set, address and all.
+  bool isCrowded(mlir::Value value) const { return infos.at(value).crowded; }
+  /// The origins of all crowds.
+  const OriginSet &crowdedOrigins() const { return inCrowds; }
   llvm::ArrayRef<Flow> flowsInto(mlir::Value value) const {
     return infos.at(value).incoming;
   }
@@ -157,6 +164,8 @@ private:
     bool shifts = false;
     bool owned = false;
     bool shifted = false;
+    bool crowded = false;
+    unsigned crowd = 0;
   };
 
   void declare(mlir::ValueRange values);
@@ -170,6 +179,7 @@ private:
   bool addAccesses(mlir::Value value, Table &table) const;
   bool takesEntries(unsigned argument, const OriginSet &freed) const;
   void propagate();
+  void gatherCrowds();
 
   void findEscapes(mlir::Operation *op);
   void escape(mlir::Value value, mlir::Operation *at);
@@ -181,6 +191,8 @@ private:
   std::vector<Origin> allOrigins;
   std::vector<mlir::Value> order;
   llvm::DenseMap<mlir::Value, ValueInfo> infos;
+  std::vector<OriginSet> crowds;
+  OriginSet inCrowds;
   llvm::DenseMap<mlir::Operation *, unsigned> globalOrigins;
   llvm::DenseMap<mlir::Operation *, CallEffects> calls;
   llvm::SmallVector<mlir::OpOperand *> allFrees;

@@ -27,7 +27,7 @@ static bool coversWhole(Value view, Value buffer) {
 Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
                      const Holders &holders)
     : graph(graph), aliases(aliases), holders(holders),
-      events(aliases.origins().size()) {
+      events(aliases.origins().size()), crowded(aliases.crowdedOrigins()) {
   findSharing();
   for (Operation *op : graph.ops())
     for (OpOperand &use : op->getOpOperands())
@@ -56,17 +56,10 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
 }
 
 void Lifetimes::findSharing() {
-  // Beyond this, a lifetime of its own for each would take quadratic time.
-  constexpr unsigned maxSharers = 256;
   for (Value value : aliases.values()) {
-    const OriginSet &origins = aliases.originsOf(value);
     if (holders.takesOver(value))
       for (const Flow &flow : aliases.flowsInto(value))
         passedOn |= aliases.originsOf(flow.from);
-    if (origins.count() > maxSharers)
-      crowded |= origins;
-  }
-  for (Value value : aliases.values()) {
     if (!aliases.originsOf(value).intersects(crowded))
       continue;
     for (const Stretch &stretch : holders.stretchesOf(value))
@@ -80,14 +73,15 @@ void Lifetimes::record(OpOperand &use) {
   if (graph.isReturn(op))
     returned |= aliases.originsOf(use.get());
   Access access = accessOf(use, graph);
-  if (access == Access::None || access == Access::Free)
+  if (access == Access::None || access == Access::Free ||
+      aliases.isCrowded(use.get()))
     return;
 
   PointRange step = graph.stepOf(op);
   if (graph.isSequential(op) && !graph.opaqueParentOf(op))
     step.last = step.first;
   OriginSet origins = aliases.originsOf(use.get());
-  origins.intersectWithComplement(crowded);
+  origins.subtract(crowded);
   for (unsigned index : origins) {
     const Origin &origin = aliases.origins()[index];
     if (!origin.isOwned())

@@ -47,9 +47,9 @@ private:
   OriginSet returned;
   /// The origins that a value other than their own takes over.
   OriginSet passedOn;
-  /// Those that share a value with very many others, and one range for them
-  /// all.
-  OriginSet crowded;
+  /// The origins of crowds, and one range for them all: a lifetime of its own
+  /// for each would take quadratic time.
+  const OriginSet &crowded;
   PointRange crowdedPoints{std::numeric_limits<Point>::max(), 0};
 };
 

@@ -61,15 +61,14 @@ void Aliases::findTables() {
       continue;
     members.push_back(value);
     for (unsigned index : origins)
-      families.join(origins.find_first(), index);
+      families.join(origins.front(), index);
   }
 
   llvm::MapVector<unsigned, std::optional<Table>> found;
   for (Value value : members) {
     std::optional<Table> &table =
         found
-            .try_emplace(families.findLeader(originsOf(value).find_first()),
-                         Table())
+            .try_emplace(families.findLeader(originsOf(value).front()), Table())
             .first->second;
     auto isAtHand = [&](unsigned index) {
       const Origin &origin = allOrigins[index];

@@ -35,7 +35,7 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
   auto isDonated = [&](const OriginSet &origins) {
     if (!donated || origins.count() != 1)
       return false;
-    const Origin &origin = aliases.origins()[origins.find_first()];
+    const Origin &origin = aliases.origins()[origins.front()];
     return origin.kind == Origin::Kind::Argument &&
            donated->test(cast<BlockArgument>(origin.value).getArgNumber());
   };

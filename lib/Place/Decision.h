@@ -33,6 +33,8 @@ struct Fate {
   bool isManaged() const { return kind == Kind::Arena || kind == Kind::Heap; }
 };
 
+OriginSet originsOnHeap(llvm::ArrayRef<Fate> fates);
+
 /// A place in the code at which holders die.
 struct Site {
   enum class Kind { BlockStart, After, Before, Edge };

@@ -126,10 +126,7 @@ public:
       flagged.clear();
       unflaggable.reset();
       recognizable.clear();
-      heap.clear();
-      for (unsigned origin = 0; origin < fates.size(); ++origin)
-        if (is(origin, Fate::Kind::Heap))
-          heap.set(origin);
+      heap = originsOnHeap(fates);
       settleFrees();
       for (Value value : facts.aliases.values())
         if (facts.holders.takesOver(value))
@@ -178,6 +175,9 @@ private:
     const Origin &origin = facts.aliases.origins()[index];
     if (freedByProgram.test(index) || origin.freedByCall)
       return false;
+    // A crowd's holder may be given an origin that never flows to it.
+    if (facts.aliases.crowdedOrigins().test(index))
+      return !origin.value || origin.kind == Origin::Kind::Argument;
     return !origin.value ||
            llvm::all_of(facts.holders.takersOf(index), [&](Value holder) {
              return facts.graph.precedes(origin.value, holder) ||
@@ -189,9 +189,10 @@ private:
   void settleHolder(Value holder) {
     const OriginSet &origins = facts.aliases.originsOf(holder);
     auto onHeap = [&](unsigned origin) { return is(origin, Fate::Kind::Heap); };
-    OriginSet foreign = origins;
-    if (!foreign.intersectWithComplement(heap))
+    if (!origins.intersects(heap))
       return;
+    OriginSet foreign = origins;
+    foreign.subtract(heap);
     bool isShifted = facts.aliases.isShifted(holder);
     auto isPlain = [&](unsigned other) {
       return onHeap(other) || (!isShifted && isRecognizable(other));
@@ -199,7 +200,7 @@ private:
     if (llvm::all_of(foreign, isPlain))
       return;
     if (!unflaggable)
-      unflaggable = findUnshadowed(facts, fates, Shadow::Flag);
+      unflaggable = findUnshadowed(facts, originsOnHeap(fates), Shadow::Flag);
     if (!unflaggable->contains(holder)) {
       flagged.insert(holder);
       return;
@@ -244,6 +245,14 @@ private:
   bool keepsFlags = false;
 };
 } // namespace
+
+OriginSet berth::originsOnHeap(ArrayRef<Fate> fates) {
+  OriginSet heap;
+  for (auto [origin, fate] : llvm::enumerate(fates))
+    if (fate.kind == Fate::Kind::Heap)
+      heap.set(origin);
+  return heap;
+}
 
 void berth::decideFates(const Facts &facts, Decision &decision) {
   for (unsigned i = 0; i < facts.aliases.origins().size(); ++i)

@@ -49,13 +49,10 @@ public:
   ReleaseFinder(const Facts &facts, Decision &decision)
       : facts(facts), graph(facts.graph), aliases(facts.aliases),
         holders(facts.holders), fates(decision.fates),
-        flagged(decision.flagged) {
-    for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
-      if (onHeap(index))
-        heap.set(index);
-      if (onHeap(index) && !origin.tables.empty())
+        flagged(decision.flagged), heap(originsOnHeap(fates)) {
+    for (unsigned index : heap)
+      if (!aliases.origins()[index].tables.empty())
         stored.set(index);
-    }
   }
 
   std::optional<std::vector<SiteReleases>> run() {
@@ -179,9 +176,7 @@ private:
   /// Says whether the buffer may be in no table.
   bool addRivalTables(Release &release, const Site &site) {
     Operation *load = release.holder.getDefiningOp();
-    OriginSet origins = stored;
-    origins &= aliases.originsOf(release.holder);
-    for (unsigned origin : origins) {
+    for (unsigned origin : stored &aliases.originsOf(release.holder)) {
       for (unsigned index : aliases.origins()[origin].tables) {
         const Table &table = aliases.tables()[index];
         for (Value allocation : table.allocations) {
@@ -215,7 +210,7 @@ private:
     if (!release.shifted)
       return true;
     if (!untraceable)
-      untraceable = findUnshadowed(facts, fates, Shadow::Block);
+      untraceable = findUnshadowed(facts, heap, Shadow::Block);
     auto isLost = [&](Value value) { return untraceable->contains(value); };
     return !isLost(release.holder) && llvm::none_of(release.rivals, isLost);
   }
@@ -237,8 +232,8 @@ private:
 
     OriginSet mine = aliases.originsOf(holder), foreign = mine;
     mine &= heap;
-    foreign.intersectWithComplement(heap);
-    if (mine.count() > 1 || facts.lifetimes.isPassedOn(mine.find_first()))
+    foreign.subtract(heap);
+    if (mine.count() > 1 || facts.lifetimes.isPassedOn(mine.front()))
       for (Value other : holders.liveAt(pointOf(site), mine))
         if (other != holder &&
             (pending.contains(other) || survives(other, site)) &&

@@ -95,19 +95,12 @@ static std::optional<Lane> laneOf(Value value) {
   return lane;
 }
 
-static size_t countHeap(const OriginSet &origins, ArrayRef<Fate> fates) {
-  return llvm::count_if(origins, [&](unsigned origin) {
-    return fates[origin].kind == Fate::Kind::Heap;
-  });
-}
-
 static Form formOf(Value value, Shadow shadow, const Facts &facts,
-                   ArrayRef<Fate> fates) {
+                   const OriginSet &heap) {
   using enum Form::Kind;
   const Aliases &aliases = facts.aliases;
-  size_t onHeap = countHeap(aliases.originsOf(value), fates);
-  if (!onHeap ||
-      (shadow == Shadow::Flag ? onHeap == aliases.originsOf(value).count()
+  if (!heap.intersects(aliases.originsOf(value)) ||
+      (shadow == Shadow::Flag ? heap.contains(aliases.originsOf(value))
                               : !aliases.isShifted(value)))
     return {Plain};
 
@@ -139,12 +132,12 @@ static Form formOf(Value value, Shadow shadow, const Facts &facts,
                                     std::mem_fn(&::Lane::Sender::value))};
 }
 
-DenseSet<Value> berth::findUnshadowed(const Facts &facts, ArrayRef<Fate> fates,
+DenseSet<Value> berth::findUnshadowed(const Facts &facts, const OriginSet &heap,
                                       Shadow shadow) {
   DenseMap<Value, SmallVector<Value, 1>> dependants;
   SetVector<Value> found;
   for (Value value : facts.aliases.values()) {
-    Form form = formOf(value, shadow, facts, fates);
+    Form form = formOf(value, shadow, facts, heap);
     if (form.kind == Form::Kind::Impossible)
       found.insert(value);
     for (Value input : form.inputs)
@@ -190,9 +183,8 @@ Value Shadows::ofCall(OpBuilder &builder, Value result, Shadow shadow) {
   };
   if (shadow == Shadow::Flag) {
     ArrayRef<unsigned> entering = facts.aliases.originsAt(result);
-    answer = flag(llvm::any_of(entering, [&](unsigned origin) {
-      return fates[origin].kind == Fate::Kind::Heap;
-    }));
+    answer = flag(llvm::any_of(
+        entering, [&](unsigned origin) { return heap.test(origin); }));
     for (unsigned origin : entering)
       if (memref::GlobalOp global = facts.aliases.origins()[origin].global)
         unlessItIs(memref::GetGlobalOp::create(builder, location,
@@ -220,7 +212,7 @@ void Shadows::connect() {
   DenseSet<Key> inLanes;
   for (size_t i = 0; i < standIns.size(); ++i) {
     auto [memref, shadow] = (standIns.begin() + i)->first;
-    Form form = formOf(memref, shadow, facts, fates);
+    Form form = formOf(memref, shadow, facts, heap);
     SmallVector<Value> inputs;
     for (Value input : form.inputs)
       inputs.push_back(of(input, shadow));
@@ -248,10 +240,9 @@ void Shadows::connect() {
     else if (shadow == Shadow::Block)
       made = writeAddress(builder, memref);
     else
-      made = arith::ConstantOp::create(
-          builder, location,
-          builder.getBoolAttr(
-              countHeap(facts.aliases.originsOf(memref), fates)));
+      made = arith::ConstantOp::create(builder, location,
+                                       builder.getBoolAttr(heap.intersects(
+                                           facts.aliases.originsOf(memref))));
     real[of(memref, shadow)] = made;
   }
 

@@ -18,14 +18,14 @@ enum class Shadow {
 
 /// The memrefs that cannot be given such a value.
 llvm::DenseSet<mlir::Value>
-findUnshadowed(const Facts &facts, llvm::ArrayRef<Fate> fates, Shadow shadow);
+findUnshadowed(const Facts &facts, const OriginSet &heap, Shadow shadow);
 
 /// Use it in the order of its members. From `connect` until `finish`, ops have
 /// operands for results that they do not have yet.
 class Shadows {
 public:
   Shadows(const Facts &facts, llvm::ArrayRef<Fate> fates)
-      : facts(facts), fates(fates) {}
+      : facts(facts), heap(originsOnHeap(fates)) {}
 
   /// A stand-in until `finish`.
   mlir::Value of(mlir::Value memref, Shadow shadow);
@@ -39,7 +39,7 @@ private:
                      Shadow shadow);
 
   const Facts &facts;
-  llvm::ArrayRef<Fate> fates;
+  OriginSet heap;
   using Key = std::pair<mlir::Value, Shadow>;
   llvm::MapVector<Key, mlir::Value> standIns;
   /// What each stand-in stands for, which may be another.

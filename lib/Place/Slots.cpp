@@ -82,8 +82,10 @@ findMeetings(const Facts &facts, const Decision &decision) {
                           facts.graph.nearestOpaqueParentOf(alloc)};
 
   llvm::IntEqClasses classes(count);
+  DenseSet<const OriginSet *> seen;
   for (Value value : facts.aliases.values()) {
-    if (!facts.holders.takesOver(value))
+    if (!facts.holders.takesOver(value) ||
+        !seen.insert(&facts.aliases.originsOf(value)).second)
       continue;
     llvm::SmallDenseMap<Likeness, unsigned> first;
     for (unsigned origin : facts.aliases.originsOf(value))

@@ -123,14 +123,13 @@ void Ledger::open(Value holder) {
   const OriginSet &origins = aliases.originsOf(holder);
   Buffer *&buffer = byHolder[holder] = shared;
   if (auto get = holder.getDefiningOp<memref::GetGlobalOp>()) {
-    memref::GlobalOp global = aliases.origins()[origins.find_first()].global;
+    memref::GlobalOp global = aliases.origins()[origins.front()].global;
     if (global && global.getConstant())
       buffer = constant;
     return;
   }
   bool isLent = surroundings.lentArguments.contains(holder);
-  if (llvm::any_of(origins,
-                   [&](unsigned index) { return exposed.test(index); }) ||
+  if (origins.intersects(exposed) ||
       !(isLent || holders.takesOver(holder) ||
         holder.getDefiningOp<memref::AllocaOp>()))
     return;
@@ -141,12 +140,10 @@ void Ledger::open(Value holder) {
 }
 
 void Ledger::record(OpOperand &use, Entry entry) {
-  for (unsigned origin : aliases.originsOf(use.get())) {
-    if (entry.reads)
-      read.set(origin);
-    if (entry.writes)
-      written.set(origin);
-  }
+  if (entry.reads)
+    read |= aliases.originsOf(use.get());
+  if (entry.writes)
+    written |= aliases.originsOf(use.get());
   SmallVector<Buffer *, 2> buffers = buffersOf(use.get());
   entry.overwrites = entry.overwrites && buffers.size() == 1 &&
                      buffers.front()->isLocal() && isWhole(use.get());

@@ -9,11 +9,26 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::graph;
 
+static bool isPromisedApart(const Origin &origin) {
+  if (origin.kind != Origin::Kind::Argument)
+    return origin.isOwned() || origin.kind == Origin::Kind::Other;
+  auto argument = cast<BlockArgument>(origin.value);
+  return cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
+             .getArgAttr(argument.getArgNumber(), "llvm.noalias") != nullptr;
+}
+
 Occupancy::Occupancy(const FunctionModel &model, const Policy &policy)
     : flow(*model.graph), aliases(*model.aliases),
       layout(DataLayout::closest(model.function)),
       alignment(policy.alignmentIn({})),
       loads(flow.segments().back().points.last + 2) {
+  for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+    if (memref::GlobalOp global = origin.global; global && global.getConstant())
+      constants.set(index);
+    else if (!isPromisedApart(origin) || origin.escapesAt || origin.pinnedAt ||
+             !origin.tables.empty())
+      foreign.set(index);
+  }
   Holders holders(flow, aliases);
   Lifetimes lifetimes(flow, aliases, holders);
   int64_t total = 0;
@@ -44,8 +59,8 @@ const PointSet *Occupancy::lifeOf(Value root) const {
   const OriginSet &origins = aliases.originsOf(root);
   if (origins.count() != 1)
     return nullptr;
-  const Origin &origin = aliases.origins()[origins.find_first()];
-  return origin.isOwned() && origin.value == root ? &lives[origins.find_first()]
+  const Origin &origin = aliases.origins()[origins.front()];
+  return origin.isOwned() && origin.value == root ? &lives[origins.front()]
                                                   : nullptr;
 }
 
@@ -53,36 +68,22 @@ Attribute Occupancy::constantIn(Value root) const {
   const OriginSet &origins = aliases.originsOf(root);
   if (origins.count() != 1)
     return {};
-  memref::GlobalOp global = aliases.origins()[origins.find_first()].global;
+  memref::GlobalOp global = aliases.origins()[origins.front()].global;
   return global ? global.getConstantInitValue() : nullptr;
 }
 
-static bool isPromisedApart(const Origin &origin) {
-  if (origin.kind != Origin::Kind::Argument)
-    return origin.isOwned() || origin.kind == Origin::Kind::Other;
-  auto argument = cast<BlockArgument>(origin.value);
-  return cast<FunctionOpInterface>(argument.getOwner()->getParentOp())
-             .getArgAttr(argument.getArgNumber(), "llvm.noalias") != nullptr;
+Reach Occupancy::reachOf(Value root) const {
+  Reach reach{aliases.originsOf(root)};
+  reach.origins.subtract(constants);
+  reach.isForeign = reach.origins.intersects(foreign);
+  return reach;
 }
 
-Reach::Reach(Value root, const Aliases &aliases) {
-  for (unsigned index : aliases.originsOf(root)) {
-    const Origin &origin = aliases.origins()[index];
-    if (memref::GlobalOp global = origin.global; global && global.getConstant())
-      continue;
-    origins.insert(index);
-    isForeign |= !isPromisedApart(origin) || origin.escapesAt ||
-                 origin.pinnedAt || !origin.tables.empty();
-  }
-}
-
-bool Reach::mayOverlap(const Reach &few) const {
-  return (isForeign && few.isForeign) ||
-         llvm::any_of(few.origins,
-                      [&](unsigned index) { return origins.contains(index); });
+bool Reach::mayOverlap(const Reach &other) const {
+  return (isForeign && other.isForeign) || origins.intersects(other.origins);
 }
 
 void Reach::add(const Reach &other) {
-  origins.insert_range(other.origins);
+  origins |= other.origins;
   isForeign |= other.isForeign;
 }

@@ -8,6 +8,15 @@
 
 namespace berth::graph {
 
+/// Some memory, as far as it can be told apart from other memory.
+struct Reach {
+  bool mayOverlap(const Reach &other) const;
+  void add(const Reach &other);
+
+  OriginSet origins;
+  bool isForeign = false;
+};
+
 /// When each of a function's own buffers is live, and the load that those of
 /// static size make.
 struct Occupancy {
@@ -19,27 +28,18 @@ struct Occupancy {
   const PointSet *lifeOf(mlir::Value root) const;
   /// The elements of `root`, if it is a constant global.
   mlir::Attribute constantIn(mlir::Value root) const;
+  Reach reachOf(mlir::Value root) const;
 
   const FlowGraph &flow;
   const Aliases &aliases;
   mlir::DataLayout layout;
   int64_t alignment;
+  /// The constant globals, and the origins that other memory may overlap.
+  OriginSet constants, foreign;
   std::vector<PointSet> lives;
   std::vector<int64_t> loads;
   /// Placement refuses such a program, and the loads mean nothing.
   bool isHuge = false;
-};
-
-/// Some memory, as far as it can be told apart from other memory.
-struct Reach {
-  Reach() = default;
-  Reach(mlir::Value root, const Aliases &aliases);
-
-  bool mayOverlap(const Reach &few) const;
-  void add(const Reach &other);
-
-  llvm::SmallDenseSet<unsigned, 2> origins;
-  bool isForeign = false;
 };
 
 } // namespace berth::graph

@@ -99,7 +99,7 @@ private:
     const Node &node = op.node;
     std::optional<Box> box =
         Contents::boxOf(output, node.extents, type.getShape());
-    Reach reach(root, occupancy.aliases);
+    Reach reach = occupancy.reachOf(root);
     const auto *found = written.find(root);
     bool scatters =
         found != written.end() && found->second->isFilled() && node.isCopy();
@@ -114,7 +114,7 @@ private:
     auto clashes = [&](const Use &use) {
       return use.tensor != none && isMemRef(op.roots[use.tensor]) &&
              (use.tensor == output.tensor ||
-              reach.mayOverlap(Reach(op.roots[use.tensor], occupancy.aliases)));
+              reach.mayOverlap(occupancy.reachOf(op.roots[use.tensor])));
     };
     auto isUpdate = [&](const Read &read) {
       return Use(read) == output && found != written.end() &&
@@ -166,7 +166,7 @@ private:
     for (const Read &read : op.node.reads) {
       Value root = read.tensor == none ? Value() : op.roots[read.tensor];
       if (root && isMemRef(root) && !written.contains(root) &&
-          writtenMemory.mayOverlap(Reach(root, occupancy.aliases)))
+          writtenMemory.mayOverlap(occupancy.reachOf(root)))
         return false;
     }
     return llvm::all_of(op.node.outputs, [&](const Use &output) {
@@ -189,7 +189,7 @@ private:
     if (!contents) {
       contents = std::make_unique<Contents>(
           graph, tensorLike(root, Tensor::Role::Temporary));
-      writtenMemory.add(Reach(root, occupancy.aliases));
+      writtenMemory.add(occupancy.reachOf(root));
     }
     return *contents;
   }
@@ -238,7 +238,7 @@ private:
       tensor.value = root;
       found->second = graph.add(std::move(tensor));
       if (isMemRef(root))
-        readMemory.add(Reach(root, occupancy.aliases));
+        readMemory.add(occupancy.reachOf(root));
     }
     return {read, found->second};
   }

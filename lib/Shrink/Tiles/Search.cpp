@@ -312,6 +312,12 @@ std::optional<Tiling> Search::solve(const Nest &nest, int64_t room,
 std::optional<Tiling> Search::fit(int64_t room, double limit) {
   if (room < std::max(whole.liveBefore(0), whole.liveBefore(whole.end)))
     return std::nullopt;
+  // No loop is long enough to get over a stretch with no room in any gap.
+  for (int gap = 1, open = 0; gap < whole.end; ++gap)
+    if (whole.liveBefore(gap) <= room)
+      open = gap;
+    else if (gap - open >= maxNodesInLoop)
+      return std::nullopt;
   return solve(whole, room, limit);
 }
 
