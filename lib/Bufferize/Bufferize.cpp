@@ -2,9 +2,11 @@
 
 #include "Boundary/Entry.h"
 #include "Bufferize/Broadcasts.h"
+#include "Bufferize/Calls.h"
 #include "Bufferize/Moves.h"
 #include "Bufferize/Prepare.h"
 #include "Bufferize/Results.h"
+#include "Bufferize/Sharing.h"
 #include "Bufferize/Transfers.h"
 #include "Policy/Dma.h"
 #include "Policy/Layouts.h"
@@ -12,6 +14,7 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
@@ -103,6 +106,8 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   if (failed(checkBufferizable(module)))
     return failure();
 
+  bool isCut = limitSharing(module);
+
   TensorResults tensorResults;
   module.walk([&](func::FuncOp function) {
     protectArguments(function);
@@ -118,15 +123,17 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
       bufferization::LayoutMapOption::IdentityLayoutMap);
   WalkResult result = module.walk([&](ModuleOp nested) {
     bufferization::BufferizationState state;
-    return WalkResult(
-        bufferization::runOneShotModuleBufferize(nested, options, state));
+    if (failed(bufferization::insertTensorCopies(nested, options, state)))
+      return WalkResult::interrupt();
+    bufferizeCalls(nested);
+    return WalkResult(bufferization::bufferizeModuleOp(nested, options, state));
   });
   if (result.wasInterrupted())
     return failure();
 
   removeSelfCopies(module);
   separateTensorResults(module, tensorResults, policy);
-  moveBuffers(module);
+  moveBuffers(module, /*everywhere=*/isCut);
   return success();
 }
 

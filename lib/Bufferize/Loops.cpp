@@ -17,7 +17,7 @@ static bool isTensor(Value value) {
   return isa<RankedTensorType>(value.getType());
 }
 
-static MemRefType denseTypeOf(Value tensor) {
+MemRefType berth::denseTypeOf(Value tensor) {
   auto type = cast<RankedTensorType>(tensor.getType());
   return MemRefType::get(type.getShape(), type.getElementType());
 }

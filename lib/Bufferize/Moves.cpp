@@ -49,7 +49,9 @@ static bool isLastUse(Value source, memref::CopyOp copy, const OriginSet &freed,
   });
 }
 
-static SmallVector<memref::CopyOp> findMoves(const FunctionModel &model) {
+static SmallVector<memref::CopyOp>
+findMoves(const FunctionModel &model,
+          function_ref<bool(memref::CopyOp)> isWanted) {
   std::optional<Holders> holders;
   OriginSet freed;
   for (OpOperand *use : model.aliases->frees())
@@ -60,7 +62,7 @@ static SmallVector<memref::CopyOp> findMoves(const FunctionModel &model) {
     auto alloc =
         copy ? copy.getTarget().getDefiningOp<memref::AllocOp>() : nullptr;
     if (!alloc || alloc.getType() != copy.getSource().getType() ||
-        !isInControlFlow(copy) || !isFirstUse(copy, alloc, *model.graph))
+        !isWanted(copy) || !isFirstUse(copy, alloc, *model.graph))
       continue;
     if (!holders)
       holders.emplace(*model.graph, *model.aliases);
@@ -70,16 +72,18 @@ static SmallVector<memref::CopyOp> findMoves(const FunctionModel &model) {
   return moves;
 }
 
-void berth::moveBuffers(ModuleOp module) {
-  auto copiesInRegion = [](memref::CopyOp copy) {
-    return isInControlFlow(copy) ? WalkResult::interrupt()
-                                 : WalkResult::advance();
+void berth::moveBuffers(ModuleOp module, bool everywhere) {
+  auto isWanted = [&](memref::CopyOp copy) {
+    return everywhere || isInControlFlow(copy);
   };
-  if (!module.walk(copiesInRegion).wasInterrupted())
+  auto stopAtWanted = [&](memref::CopyOp copy) {
+    return isWanted(copy) ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  if (!module.walk(stopAtWanted).wasInterrupted())
     return;
   Program program(module);
   for (const FunctionModel &model : program.functions()) {
-    for (memref::CopyOp copy : findMoves(model)) {
+    for (memref::CopyOp copy : findMoves(model, isWanted)) {
       Operation *alloc = copy.getTarget().getDefiningOp();
       copy.getTarget().replaceAllUsesWith(copy.getSource());
       copy.erase();

@@ -1,4 +1,4 @@
-// Takes out the copies that bufferization makes for the sake of control flow.
+// Takes out the copies that bufferization and its guards make in vain.
 
 #ifndef BERTH_BUFFERIZE_MOVES_H
 #define BERTH_BUFFERIZE_MOVES_H
@@ -8,8 +8,9 @@
 namespace berth {
 
 /// Where a copy into a new buffer is the last use of the original, the original
-/// serves instead. Code without branches or loops is left as it is.
-void moveBuffers(mlir::ModuleOp module);
+/// serves instead. Code without branches or loops is left as it is, unless
+/// `everywhere` is set.
+void moveBuffers(mlir::ModuleOp module, bool everywhere);
 
 } // namespace berth
 

@@ -1,7 +1,7 @@
 #include "Bufferize/Prepare.h"
 
 #include "Bufferize/Bufferize.h"
-#include "Bufferize/IndirectCalls.h"
+#include "Bufferize/Calls.h"
 #include "Bufferize/Loops.h"
 #include "Policy/Duplicate.h"
 #include "Policy/StockOps.h"
@@ -36,30 +36,6 @@ static void decompose(ModuleOp module) {
                    cast<linalg::SoftmaxOp>(op).decomposeOperation(rewriter);
                succeeded(parts)) {
       rewriter.replaceOp(op, *parts);
-    }
-  }
-}
-
-/// Upstream's analysis takes time cubic in the number of ops that write to one
-/// tensor: two minutes for 1,000. Up to a point, sharing is worth keeping,
-/// since it lets an elementwise op work in place.
-static void limitSharing(ModuleOp module) {
-  constexpr size_t maxSharers = 128, sharersOfPart = 16;
-  llvm::MapVector<Operation *, SmallVector<OpOperand *>> sharers;
-  module.walk([&](Operation *op) {
-    for (OpOperand &use : op->getOpOperands())
-      if (auto empty = use.get().getDefiningOp<tensor::EmptyOp>())
-        sharers[empty].push_back(&use);
-  });
-  for (auto &[empty, uses] : sharers) {
-    if (uses.size() <= maxSharers)
-      continue;
-    OpBuilder builder(empty);
-    Operation *part = empty;
-    for (auto [index, use] : llvm::enumerate(uses)) {
-      if (index && index % sharersOfPart == 0)
-        part = builder.clone(*empty);
-      use->set(part->getResult(0));
     }
   }
 }
@@ -222,7 +198,6 @@ void berth::prepareTensors(ModuleOp module) {
   bufferizeFunctionValues(module);
   isolateGlobals(module);
   guardLoops(module);
-  limitSharing(module);
 }
 
 void berth::expandClones(ModuleOp module, const Policy &policy) {

@@ -9,9 +9,8 @@
 
 namespace berth {
 
-/// Takes apart the linalg ops that upstream cannot bufferize or lower,
-/// guards globals and loops, and bounds the number of ops that share a
-/// `tensor.empty`.
+/// Takes apart the linalg ops that upstream cannot bufferize or lower, and
+/// guards globals and loops.
 void prepareTensors(mlir::ModuleOp module);
 
 /// Turns each `bufferization.clone` into an allocation and a copy.

@@ -1,4 +1,4 @@
-#include "Bufferize/IndirectCalls.h"
+#include "Bufferize/Calls.h"
 
 #include "Bufferize/Loops.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -61,12 +61,12 @@ static func::FuncOp adapt(func::FuncOp callee, SymbolTable &symbols) {
   return adapter;
 }
 
-static void convert(func::CallIndirectOp call) {
+static void convert(CallOpInterface call) {
   ImplicitLocOpBuilder builder(call.getLoc(), call);
-  for (OpOperand &use : call.getCalleeOperandsMutable())
+  for (OpOperand &use : call.getArgOperandsMutable())
     use.set(toBuffer(builder, use.get()));
   builder.setInsertionPointAfter(call);
-  for (Value result : call.getResults()) {
+  for (Value result : call->getResults()) {
     Type type = result.getType();
     result.setType(onMemRefs(type));
     Value tensor = toTensor(builder, result, type, /*isWritable=*/true);
@@ -110,4 +110,29 @@ void berth::bufferizeFunctionValues(ModuleOp module) {
       adapter = adapt(callee, symbols.getSymbolTable(callee->getParentOp()));
     constant.setValue(adapter.getName());
   }
+}
+
+static bool hasDenseSignature(func::FuncOp function) {
+  auto isOdd = [](Type type) {
+    return isa<bufferization::TensorLikeType>(type) &&
+           !isa<RankedTensorType>(type);
+  };
+  return llvm::none_of(function.getArgumentTypes(), isOdd) &&
+         llvm::none_of(function.getResultTypes(), isOdd) &&
+         llvm::none_of(llvm::seq(function.getNumArguments()), [&](unsigned i) {
+           return function.getArgAttr(
+               i, bufferization::BufferizationDialect::kBufferLayoutAttrName);
+         });
+}
+
+void berth::bufferizeCalls(ModuleOp module) {
+  SymbolTable symbols(module);
+  for (auto function : module.getOps<func::FuncOp>())
+    function.walk([&](func::CallOp call) {
+      if (auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
+          callee &&
+          call->getParentWithTrait<OpTrait::SymbolTable>() == module &&
+          hasDenseSignature(callee))
+        convert(call);
+    });
 }
