@@ -45,6 +45,15 @@ public:
   /// The same, each after those that it calls, as far as recursion allows.
   llvm::ArrayRef<FunctionModel *> calleesFirst() const { return order; }
 
+  /// Of the function that it lies in. Null if that is none of these.
+  const FunctionModel *modelAround(mlir::Operation *op) const {
+    return modelOf.lookup(op->getParentOfType<mlir::FunctionOpInterface>());
+  }
+  const FunctionModel *modelAround(mlir::Value value) const {
+    return modelOf.lookup(
+        value.getParentRegion()->getParentOfType<mlir::FunctionOpInterface>());
+  }
+
   mlir::SymbolTableCollection &symbolTables() { return symbols; }
 
   /// Analyses a function again. It must still call the same functions.

@@ -27,17 +27,10 @@ bool berth::mayWrite(OpOperand &use) {
   });
 }
 
-Spreads::Spreads(const Program &program) {
-  for (const FunctionModel &model : program.functions()) {
-    models[model.function] = &model;
+Spreads::Spreads(const Program &program) : program(program) {
+  for (const FunctionModel &model : program.functions())
     for (Operation *call : model.calls)
       callees[call] = &model;
-  }
-}
-
-const FunctionModel *Spreads::modelOf(Value value) const {
-  return models.lookup(
-      value.getParentRegion()->getParentOfType<FunctionOpInterface>());
 }
 
 void Spreads::note(OpOperand &use, const FunctionModel &model, Spread &spread) {
@@ -84,7 +77,7 @@ void Spreads::note(OpOperand &use, const FunctionModel &model, Spread &spread) {
 }
 
 Spread Spreads::follow(Value memref) {
-  const FunctionModel &model = *modelOf(memref);
+  const FunctionModel &model = *program.modelAround(memref);
   const Aliases &aliases = *model.aliases;
   Spread spread;
   SetVector<Value> values;
@@ -119,7 +112,7 @@ bool Spreads::mayChangeInCaller(Value memref) {
   copies.insert(memref);
   for (size_t i = 0; i < copies.size(); ++i) {
     const Spread &spread = of(copies[i]);
-    const FunctionModel &model = *modelOf(copies[i]);
+    const FunctionModel &model = *program.modelAround(copies[i]);
     if (i &&
         (spread.isLost || !spread.writers.empty() || !spread.stores.empty()))
       return true;
@@ -127,7 +120,7 @@ bool Spreads::mayChangeInCaller(Value memref) {
       if (model.referencedOtherwise)
         return true;
       for (Operation *call : model.calls) {
-        if (!modelOf(call->getResult(number)))
+        if (!program.modelAround(call->getResult(number)))
           return true;
         copies.insert(call->getResult(number));
       }
@@ -137,7 +130,7 @@ bool Spreads::mayChangeInCaller(Value memref) {
 }
 
 bool Spreads::isSettledAt(Value memref, Operation *op) {
-  const FlowGraph &graph = *modelOf(memref)->graph;
+  const FlowGraph &graph = *program.modelAround(memref)->graph;
   Block *home = memref.getParentBlock();
   auto comesFirst = [&](Operation *writer) {
     for (; writer != home->getParentOp(); writer = writer->getParentOp()) {

@@ -38,9 +38,6 @@ public:
     return callees.lookup(call);
   }
 
-  /// Null if the value is in none of the program's functions.
-  const FunctionModel *modelOf(mlir::Value value) const;
-
   /// The reference lasts as long as this object.
   const Spread &of(mlir::Value memref);
 
@@ -55,7 +52,8 @@ private:
   Spread follow(mlir::Value memref);
   void note(mlir::OpOperand &use, const FunctionModel &model, Spread &spread);
 
-  llvm::DenseMap<mlir::Operation *, const FunctionModel *> models, callees;
+  const Program &program;
+  llvm::DenseMap<mlir::Operation *, const FunctionModel *> callees;
   llvm::DenseSet<mlir::Operation *> storingCalls;
   /// Null while it is being followed.
   llvm::DenseMap<mlir::Value, std::unique_ptr<Spread>> known;

@@ -129,9 +129,6 @@ namespace {
 class Grouping {
 public:
   explicit Grouping(ModuleOp module) : program(module), spreads(program) {
-    for (const FunctionModel &model : program.functions())
-      for (Operation *call : model.calls)
-        callees[call] = &model;
     for (const FunctionModel *model : program.calleesFirst())
       if (model->recursive || llvm::any_of(model->graph->ops(), movesOut) ||
           llvm::any_of(model->callees,
@@ -160,7 +157,7 @@ private:
         classes.unionSets(table, next);
     for (OpOperand &use : table.getUses()) {
       Operation *op = use.getOwner();
-      if (const FunctionModel *callee = callees.lookup(op))
+      if (const FunctionModel *callee = spreads.calleeOf(op))
         classes.unionSets(table, callee->graph->function().getArgument(
                                      use.getOperandNumber()));
       if (model.graph->isReturn(op)) {
@@ -261,7 +258,7 @@ private:
       Operation *op = use.getOwner();
       if (isTable(use.get()))
         return !isa<CallOpInterface>(op) ||
-               (callees.contains(op) && !moving.contains(callees.lookup(op)));
+               (spreads.calleeOf(op) && !moving.contains(spreads.calleeOf(op)));
       return !isMemRef(use.get()) || !formOf(op).empty() || !mayWrite(use) ||
              llvm::none_of(aliases.originsOf(use.get()), mayHaveMoved);
     };
@@ -286,11 +283,11 @@ private:
         (maker && !formOf(maker).empty()))
       return true;
     group.meetsC |=
-        isa_and_nonnull<CallOpInterface>(maker) && !callees.contains(maker);
+        isa_and_nonnull<CallOpInterface>(maker) && !spreads.calleeOf(maker);
     if (!maker && table.getParentBlock() == &model.graph->function().front())
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
     return isa_and_nonnull<memref::CastOp, arith::SelectOp>(maker) ||
-           callees.contains(maker) ||
+           spreads.calleeOf(maker) ||
            (!model.aliases->isSource(table) &&
             llvm::all_of(model.aliases->flowsInto(table),
                          [](const Flow &flow) { return flow.edge; }));
@@ -316,7 +313,7 @@ private:
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
     return isa<memref::DimOp, memref::DeallocOp, memref::CastOp,
                arith::SelectOp>(op) ||
-           callees.contains(op) ||
+           spreads.calleeOf(op) ||
            (!model.graph->edgesFrom(op).empty() &&
             accessOf(use, *model.graph) == Access::None);
   }
@@ -340,7 +337,7 @@ private:
         isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
           return model.graph->isReturn(op)
                      ? isExported(model.function)
-                     : isa<CallOpInterface>(op) && !callees.contains(op);
+                     : isa<CallOpInterface>(op) && !spreads.calleeOf(op);
         });
   }
 
@@ -348,7 +345,7 @@ private:
     SetVector<Value> tables;
     tables.insert(given);
     for (size_t i = 0; i < tables.size(); ++i) {
-      const FunctionModel *model = spreads.modelOf(tables[i]);
+      const FunctionModel *model = program.modelAround(tables[i]);
       for (Value next : model->aliases->flowsOutOf(tables[i]))
         if (Operation *op = next.getDefiningOp();
             isTable(next) && (!op || formOf(op).empty()))
@@ -358,7 +355,7 @@ private:
         if (storesEntry(op) || movesOut(op) || isa<memref::DeallocOp>(op) ||
             llvm::is_contained({"seqstore", "seqdealloc"}, nameOf(op)))
           return true;
-        if (const FunctionModel *callee = callees.lookup(op))
+        if (const FunctionModel *callee = spreads.calleeOf(op))
           tables.insert(
               callee->graph->function().getArgument(use.getOperandNumber()));
       }
@@ -368,7 +365,6 @@ private:
 
   Program program;
   Spreads spreads;
-  DenseMap<Operation *, const FunctionModel *> callees;
   /// The functions of which a call may move an element out.
   DenseSet<const FunctionModel *> moving;
   DenseMap<std::pair<Operation *, unsigned>, Value> returned;

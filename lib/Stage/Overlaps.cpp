@@ -9,16 +9,6 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::staging;
 
-Provenance::Provenance(const Program &program) {
-  for (const FunctionModel &model : program.functions())
-    models[model.function] = &model;
-}
-
-const FunctionModel *Provenance::modelOf(Value value) const {
-  return models.lookup(
-      value.getParentRegion()->getParentOfType<FunctionOpInterface>());
-}
-
 static bool isConstant(const Origin &origin) {
   return origin.global && memref::GlobalOp(origin.global).getConstant();
 }
@@ -53,7 +43,7 @@ bool Provenance::mayShare(Value written, Value other) {
   // While the answer is sought, a recursion finds that they may.
   if (auto [entry, isNew] = sharing.try_emplace({written, other}, true); !isNew)
     return entry->second;
-  const FunctionModel *model = modelOf(written);
+  const FunctionModel *model = program.modelAround(written);
   if (!model)
     return true;
   const Aliases &aliases = *model->aliases;
@@ -67,7 +57,7 @@ bool Provenance::mayShare(Value written, Value other) {
 bool Provenance::mayBeConstant(Value memref) {
   if (auto [entry, isNew] = constancy.try_emplace(memref, false); !isNew)
     return entry->second;
-  const FunctionModel *model = modelOf(memref);
+  const FunctionModel *model = program.modelAround(memref);
   if (!model)
     return false;
   for (unsigned index : model->aliases->originsOf(memref)) {

@@ -14,18 +14,17 @@ namespace berth::staging {
 /// Follows memrefs of a function back through all its calls.
 class Provenance {
 public:
-  explicit Provenance(const Program &program);
+  explicit Provenance(const Program &program) : program(program) {}
 
   /// `written` is written to, so it is no constant.
   bool mayShare(mlir::Value written, mlir::Value other);
   bool mayBeConstant(mlir::Value memref);
 
 private:
-  const FunctionModel *modelOf(mlir::Value value) const;
   bool mayShare(const FunctionModel &model, const Origin &written,
                 const Origin &other);
 
-  llvm::DenseMap<mlir::Operation *, const FunctionModel *> models;
+  const Program &program;
   llvm::DenseMap<std::pair<mlir::Value, mlir::Value>, bool> sharing;
   llvm::DenseMap<mlir::Value, bool> constancy;
 };

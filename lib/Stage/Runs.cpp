@@ -145,10 +145,6 @@ static void findCeilings(const FlowGraph &graph, MutableArrayRef<Run> runs) {
 }
 
 std::vector<Run> staging::findRuns(const Program &program, int64_t capacity) {
-  DenseMap<Operation *, const FunctionModel *> models;
-  for (const FunctionModel &model : program.functions())
-    models[model.function] = &model;
-
   // Such a function cannot be given a part of its caller's arena.
   DenseMap<const FunctionModel *, StringRef> obstacles;
   for (const FunctionModel *model : llvm::reverse(program.calleesFirst())) {
@@ -158,8 +154,7 @@ std::vector<Run> staging::findRuns(const Program &program, int64_t capacity) {
     if (model->referencedOtherwise)
       reason = "it is reached other than by direct calls";
     for (Operation *call : model->calls)
-      if (const FunctionModel *caller =
-              models.lookup(call->getParentOfType<FunctionOpInterface>());
+      if (const FunctionModel *caller = program.modelAround(call);
           !caller || caller->graph->opaqueParentOf(call))
         reason = "it is reached from a region that may run more than once at a "
                  "time";

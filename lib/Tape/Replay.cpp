@@ -84,17 +84,13 @@ private:
 
   bool writes(OpOperand &use) {
     Operation *op = use.getOwner();
-    auto call = dyn_cast<func::CallOp>(op);
-    auto callee = call ? SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
-                             op, call.getCalleeAttr())
-                       : nullptr;
-    if (callee && !callee.isExternal() &&
-        spreads.modelOf(callee.getArgument(0))) {
-      const Spread &inner =
-          spreads.of(callee.getArgument(use.getOperandNumber()));
+    if (const FunctionModel *callee = spreads.calleeOf(op)) {
+      const Spread &inner = spreads.of(
+          callee->graph->function().getArgument(use.getOperandNumber()));
       if (inner.isLost || !inner.writers.empty() || !inner.frees.empty())
         return true;
-      replay.onlyRead.insert({call.getCalleeAttr(), use.getOperandNumber()});
+      replay.onlyRead.insert(
+          {cast<func::CallOp>(op).getCalleeAttr(), use.getOperandNumber()});
       return false;
     }
     Access access = accessOf(use, *model.graph);

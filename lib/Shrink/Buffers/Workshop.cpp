@@ -111,9 +111,6 @@ static bool isLent(OpOperand &use, const FunctionModel &caller) {
 }
 
 static DenseSet<Value> findLentArguments(const Program &program) {
-  DenseMap<Operation *, const FunctionModel *> modelOf;
-  for (const FunctionModel &model : program.functions())
-    modelOf[model.function] = &model;
   DenseSet<Value> lent;
   for (FunctionModel &model : program.functions()) {
     if (!model.function.isPrivate() || model.referencedOtherwise ||
@@ -121,8 +118,7 @@ static DenseSet<Value> findLentArguments(const Program &program) {
       continue;
     for (BlockArgument argument : model.function.getArguments())
       if (isMemRef(argument) && llvm::all_of(model.calls, [&](Operation *call) {
-            const FunctionModel *caller =
-                modelOf.lookup(call->getParentOfType<FunctionOpInterface>());
+            const FunctionModel *caller = program.modelAround(call);
             return caller &&
                    isLent(call->getOpOperand(argument.getArgNumber()), *caller);
           }))
