@@ -46,6 +46,15 @@ struct Origin {
   bool isOwned() const {
     return kind == Kind::Allocation || kind == Kind::Handed;
   }
+  bool isConstant() const {
+    return global && mlir::memref::GlobalOp(global).getConstant();
+  }
+  /// Whether it may be reached other than through the values that flow from it.
+  bool isExposed() const { return escapesAt || pinnedAt || !tables.empty(); }
+  /// For an argument.
+  unsigned argumentNumber() const {
+    return mlir::cast<mlir::BlockArgument>(value).getArgNumber();
+  }
 };
 
 /// Memrefs of memrefs that the function allocates, and whose every entry is
@@ -140,6 +149,8 @@ public:
   /// The operands that the function frees by itself.
   llvm::ArrayRef<mlir::OpOperand *> frees() const { return allFrees; }
 
+  /// All that those may free.
+  OriginSet freedOrigins() const;
   /// Whether it can be told, of each buffer that those free, whose it is.
   bool areFreesInSight() const;
 

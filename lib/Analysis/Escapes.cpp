@@ -175,6 +175,13 @@ bool CallEffects::join(const CallEffects &other) {
   return changed;
 }
 
+OriginSet Aliases::freedOrigins() const {
+  OriginSet freed;
+  for (OpOperand *use : allFrees)
+    freed |= originsOf(use->get());
+  return freed;
+}
+
 bool Aliases::areFreesInSight() const {
   return llvm::all_of(allFrees, [&](OpOperand *use) {
     return llvm::all_of(originsOf(use->get()), [&](unsigned index) {
@@ -195,15 +202,10 @@ CallEffects Aliases::summarize() const {
   effects.arguments.resize(function.getNumArguments());
   effects.results.resize(function.getNumResults());
 
-  OriginSet freed;
-  for (OpOperand *use : allFrees)
-    freed |= originsOf(use->get());
-  auto numberOf = [](const Origin &origin) {
-    return cast<BlockArgument>(origin.value).getArgNumber();
-  };
+  OriginSet freed = freedOrigins();
   for (auto [index, origin] : llvm::enumerate(allOrigins))
     if (origin.kind == Origin::Kind::Argument)
-      effects.arguments[numberOf(origin)] = {
+      effects.arguments[origin.argumentNumber()] = {
           origin.escapesAt != nullptr,
           origin.freedByCall != nullptr || freed.test(index),
           origin.addressReturned, takesEntries(index, freed)};
@@ -221,7 +223,7 @@ CallEffects Aliases::summarize() const {
       for (unsigned index : originsOf(value)) {
         const Origin &origin = allOrigins[index];
         if (origin.kind == Origin::Kind::Argument) {
-          addAll<unsigned>(may.arguments, numberOf(origin));
+          addAll<unsigned>(may.arguments, origin.argumentNumber());
         } else if (origin.kind == Origin::Kind::Global) {
           addAll<memref::GlobalOp>(may.globals, origin.global);
         } else if (origin.isOwned() && !origin.escapesAt) {

@@ -187,9 +187,7 @@ void Program::findLostResults() {
       return origin.escapesAt || origin.freedByCall;
     };
     // One free that has to stay may keep any other.
-    OriginSet lost;
-    for (OpOperand *use : aliases.frees())
-      lost |= aliases.originsOf(use->get());
+    OriginSet lost = aliases.freedOrigins();
     if (llvm::none_of(lost, [&](unsigned index) {
           return isLost(index) || !aliases.origins()[index].isOwned();
         }))

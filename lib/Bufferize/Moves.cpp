@@ -34,8 +34,8 @@ static bool isLastUse(Value source, memref::CopyOp copy, const OriginSet &freed,
         !alloc ||
         alloc.getAlignment() >=
             copy.getTarget().getDefiningOp<memref::AllocOp>().getAlignment();
-    return origin.isOwned() && isAligned && !origin.escapesAt &&
-           !origin.pinnedAt && !origin.freedByCall && origin.tables.empty();
+    return origin.isOwned() && isAligned && !origin.isExposed() &&
+           !origin.freedByCall;
   };
   if (!llvm::all_of(origins, isPlain) || origins.intersects(freed) ||
       !llvm::all_of(aliases.originsOf(copy.getTarget()), isPlain) ||
@@ -51,9 +51,7 @@ static bool isLastUse(Value source, memref::CopyOp copy, const OriginSet &freed,
 
 static SmallVector<memref::CopyOp> findMoves(const FunctionModel &model) {
   std::optional<Holders> holders;
-  OriginSet freed;
-  for (OpOperand *use : model.aliases->frees())
-    freed |= model.aliases->originsOf(use->get());
+  OriginSet freed = model.aliases->freedOrigins();
   SmallVector<memref::CopyOp> moves;
   for (Operation *op : model.graph->ops()) {
     auto copy = dyn_cast<memref::CopyOp>(op);

@@ -37,7 +37,7 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
       return false;
     const Origin &origin = aliases.origins()[origins.find_first()];
     return origin.kind == Origin::Kind::Argument &&
-           donated->test(cast<BlockArgument>(origin.value).getArgNumber());
+           donated->test(origin.argumentNumber());
   };
 
   // A program that frees buffers out of our sight has seen to its results too,

@@ -204,9 +204,9 @@ private:
     const Aliases &aliases = *model.aliases;
     return llvm::all_of(
         aliases.originsOf(store->getOperand(0)), [&](unsigned index) {
-          Origin origin = aliases.origins()[index];
+          const Origin &origin = aliases.origins()[index];
           if (origin.global)
-            return origin.global.getConstant();
+            return origin.isConstant();
           Operation *maker = origin.value.getDefiningOp();
           if (origin.kind == Origin::Kind::Argument)
             return !model.isReferenced() && isNeverWritten(origin.value);

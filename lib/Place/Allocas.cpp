@@ -15,9 +15,7 @@ constexpr int64_t maxStackBytes = 1024;
 
 bool berth::moveAllocas(Facts &facts, const Decision &) {
   Region *body = &facts.graph.function().getFunctionBody();
-  OriginSet freed;
-  for (OpOperand *use : facts.aliases.frees())
-    freed |= facts.aliases.originsOf(use->get());
+  OriginSet freed = facts.aliases.freedOrigins();
 
   SmallVector<memref::AllocaOp> moving;
   for (auto [index, origin] : llvm::enumerate(facts.aliases.origins())) {

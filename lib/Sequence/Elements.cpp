@@ -82,9 +82,9 @@ private:
     if (!type || !type.getLayout().isIdentity() || type.getMemorySpace() ||
         origins.size() != 1)
       return false;
-    Origin origin = model.aliases->origins()[origins.front()];
+    const Origin &origin = model.aliases->origins()[origins.front()];
     if (buffer.getDefiningOp<memref::GetGlobalOp>())
-      return origin.global && origin.global.getConstant();
+      return origin.isConstant();
     return origin.kind == Origin::Kind::Argument &&
            steady.contains(
                {model.function, cast<BlockArgument>(buffer).getArgNumber()});

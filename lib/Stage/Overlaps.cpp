@@ -9,18 +9,14 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::staging;
 
-static bool isConstant(const Origin &origin) {
-  return origin.global && memref::GlobalOp(origin.global).getConstant();
-}
-
 static Value operandFor(const Origin &argument, Operation *call) {
-  return call->getOperand(cast<BlockArgument>(argument.value).getArgNumber());
+  return call->getOperand(argument.argumentNumber());
 }
 
 bool Provenance::mayShare(const FunctionModel &model, const Origin &written,
                           const Origin &other) {
   using Kind = Origin::Kind;
-  if (isConstant(written) || isConstant(other))
+  if (written.isConstant() || other.isConstant())
     return false;
   if (&written == &other)
     return true;
@@ -62,10 +58,11 @@ bool Provenance::mayBeConstant(Value memref) {
     return false;
   for (unsigned index : model->aliases->originsOf(memref)) {
     const Origin &origin = model->aliases->origins()[index];
-    if (isConstant(origin) || (origin.kind == Origin::Kind::Argument &&
-                               llvm::any_of(model->calls, [&](Operation *call) {
-                                 return mayBeConstant(operandFor(origin, call));
-                               })))
+    if (origin.isConstant() ||
+        (origin.kind == Origin::Kind::Argument &&
+         llvm::any_of(model->calls, [&](Operation *call) {
+           return mayBeConstant(operandFor(origin, call));
+         })))
       return constancy[memref] = true;
   }
   return false;

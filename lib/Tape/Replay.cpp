@@ -144,9 +144,8 @@ private:
     };
     auto isGiven = [&](const Origin &origin) {
       if (origin.kind != Origin::Kind::Argument)
-        return origin.global && !memref::GlobalOp(origin.global).getConstant();
-      return !function.getArgAttr(
-          cast<BlockArgument>(origin.value).getArgNumber(), "llvm.noalias");
+        return origin.global && !origin.isConstant();
+      return !function.getArgAttr(origin.argumentNumber(), "llvm.noalias");
     };
     return aliases.originsOf(a).intersects(aliases.originsOf(b)) ||
            (has(a, isUnknown) && has(b, mayBeLost)) ||

@@ -83,8 +83,7 @@ bool Ledger::isSoleHolder(Value holder) const {
 
 void Ledger::findExposed() {
   for (auto [index, origin] : llvm::enumerate(aliases.origins()))
-    if (origin.escapesAt || origin.pinnedAt || origin.freedByCall ||
-        !origin.tables.empty())
+    if (origin.isExposed() || origin.freedByCall)
       exposed.set(index);
 
   for (OpOperand *use : aliases.frees()) {
@@ -122,9 +121,8 @@ void Ledger::findExposed() {
 void Ledger::open(Value holder) {
   const OriginSet &origins = aliases.originsOf(holder);
   Buffer *&buffer = byHolder[holder] = shared;
-  if (auto get = holder.getDefiningOp<memref::GetGlobalOp>()) {
-    memref::GlobalOp global = aliases.origins()[origins.find_first()].global;
-    if (global && global.getConstant())
+  if (holder.getDefiningOp<memref::GetGlobalOp>()) {
+    if (aliases.origins()[origins.find_first()].isConstant())
       buffer = constant;
     return;
   }

@@ -65,14 +65,13 @@ static Callee summarize(const Workshop &shop) {
     bool reads = ledger.read.test(index), writes = ledger.written.test(index);
     if (origin.kind == Origin::Kind::Global ||
         origin.kind == Origin::Kind::Unknown) {
-      memref::GlobalOp global = origin.global;
-      bool isConstant = global && global.getConstant();
-      callee.readsShared |= !isConstant && (reads || origin.escapesAt);
-      callee.writesShared |= !isConstant && (writes || origin.escapesAt);
+      callee.readsShared |= !origin.isConstant() && (reads || origin.escapesAt);
+      callee.writesShared |=
+          !origin.isConstant() && (writes || origin.escapesAt);
     } else if (origin.kind != Origin::Kind::Argument) {
       callee.allocates = true;
     } else if (!ledger.exposed.test(index)) {
-      callee.arguments[cast<BlockArgument>(origin.value).getArgNumber()] = {
+      callee.arguments[origin.argumentNumber()] = {
           reads, writes, takesAnyAddress(origin.value, ledger)};
     }
   }
@@ -99,7 +98,7 @@ static bool isLent(OpOperand &use, const FunctionModel &caller) {
     const Origin &origin = aliases.origins()[index];
     return (origin.isOwned() ||
             (origin.value && origin.value.getDefiningOp<memref::AllocaOp>())) &&
-           !origin.escapesAt && !origin.pinnedAt && origin.tables.empty();
+           !origin.isExposed();
   };
   auto overlaps = [&](OpOperand &other) {
     return &other != &use && isMemRef(other.get()) &&

@@ -68,11 +68,10 @@ static bool isPromisedApart(const Origin &origin) {
 Reach::Reach(Value root, const Aliases &aliases) {
   for (unsigned index : aliases.originsOf(root)) {
     const Origin &origin = aliases.origins()[index];
-    if (memref::GlobalOp global = origin.global; global && global.getConstant())
+    if (origin.isConstant())
       continue;
     origins.insert(index);
-    isForeign |= !isPromisedApart(origin) || origin.escapesAt ||
-                 origin.pinnedAt || !origin.tables.empty();
+    isForeign |= !isPromisedApart(origin) || origin.isExposed();
   }
 }
 
