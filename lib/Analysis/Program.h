@@ -11,6 +11,12 @@
 
 namespace berth {
 
+/// Whether code outside the module may call it.
+inline bool isExported(mlir::FunctionOpInterface function) {
+  return !function.isPrivate() || function->hasAttr("llvm.emit_c_interface") ||
+         function->hasAttr("llvm.linkage");
+}
+
 struct FunctionModel {
   explicit FunctionModel(mlir::FunctionOpInterface function)
       : function(function) {}
@@ -32,6 +38,10 @@ struct FunctionModel {
   bool resultsMayBeLost = false;
 
   bool isReferenced() const { return referencedOtherwise || !calls.empty(); }
+  /// Whether it is called, and `calls` are all the calls that there can be.
+  bool isOnlyCalledByName() const {
+    return !isExported(function) && !referencedOtherwise && !calls.empty();
+  }
 };
 
 /// A snapshot: the model of a function is out of date once that changes.

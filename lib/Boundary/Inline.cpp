@@ -1,6 +1,5 @@
 #include "Boundary/Inline.h"
 
-#include "Boundary/Wrappers.h"
 #include "mlir/Transforms/Inliner.h"
 #include "mlir/Transforms/InliningUtils.h"
 

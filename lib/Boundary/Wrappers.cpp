@@ -66,11 +66,6 @@ func::CallOp References::callThroughNewFunction(func::FuncOp function) {
       writeOnlyCall(standIn(function, ".call"), function)->getPrevNode());
 }
 
-bool berth::isExported(FunctionOpInterface function) {
-  return !function.isPrivate() || function->hasAttr("llvm.emit_c_interface") ||
-         function->hasAttr("llvm.linkage");
-}
-
 SmallVector<func::FuncOp> berth::sizeFunctionsOf(func::FuncOp entry) {
   return llvm::filter_to_vector(
       entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {

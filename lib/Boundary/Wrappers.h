@@ -32,9 +32,6 @@ private:
   llvm::DenseMap<mlir::Operation *, llvm::SetVector<mlir::Operation *>> users;
 };
 
-/// Whether code outside the module may call it.
-bool isExported(mlir::FunctionOpInterface function);
-
 /// The functions that give the sizes of its workspaces, in their order.
 llvm::SmallVector<mlir::func::FuncOp> sizeFunctionsOf(mlir::func::FuncOp entry);
 

@@ -4,7 +4,7 @@
 // The memrefs of one cell type that meet in any op, with whatever holds them,
 // are a family. It is flattened whole or not at all.
 
-#include "Boundary/Wrappers.h"
+#include "Analysis/Program.h"
 #include "Import/Enzyme.h"
 #include "Import/Import.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -1,7 +1,7 @@
 // Rewrites a group of tables as slots. Their frees go: slots are counted.
 
 #include "Analysis/Access.h"
-#include "Boundary/Wrappers.h"
+#include "Analysis/Program.h"
 #include "Dialect/Rows.h"
 #include "Import/Tables.h"
 #include "Plan/Marks.h"

@@ -3,7 +3,6 @@
 
 #include "Analysis/Access.h"
 #include "Analysis/Spread.h"
-#include "Boundary/Wrappers.h"
 #include "Dialect/Rows.h"
 #include "Import/Tables.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -1,5 +1,4 @@
 #include "Analysis/Sizes.h"
-#include "Boundary/Wrappers.h"
 #include "Place/Decision.h"
 
 using namespace mlir;
@@ -15,8 +14,7 @@ Facts::Facts(const FunctionModel &model, const CompileOptions &options,
       extents(graph, bounds, calls),
       usesArena(options.level != OptLevel::O0 && !model.recursive),
       isInner(usesArena && isa<func::FuncOp>(model.function) &&
-              !isExported(model.function) && !model.calls.empty() &&
-              !model.referencedOtherwise) {}
+              model.isOnlyCalledByName()) {}
 
 memref::AllocOp Facts::placeable(unsigned origin,
                                  const Decision &decision) const {

@@ -2,7 +2,6 @@
 // replaced, and while it stays, none of its buffers can be placed. These take
 // such frees apart, or out.
 
-#include "Boundary/Wrappers.h"
 #include "Place/Erase.h"
 #include "Place/Steps.h"
 #include "Policy/StockOps.h"
@@ -19,9 +18,7 @@ static bool isOurs(const Origin &origin, const FunctionModel &model) {
   if (origin.escapesAt)
     return false;
   return origin.isOwned() ||
-         (origin.kind == Origin::Kind::Argument &&
-          !isExported(model.function) && !model.referencedOtherwise &&
-          !model.calls.empty());
+         (origin.kind == Origin::Kind::Argument && model.isOnlyCalledByName());
 }
 
 // One free that has to stay can tie any number of others to it, through shared

@@ -1,5 +1,6 @@
 // To C, a row is a `memref<?xmemref<...>>`. Within the module it stays a row.
 
+#include "Analysis/Program.h"
 #include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "Sequence/Steps.h"

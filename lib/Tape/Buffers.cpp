@@ -52,7 +52,7 @@ public:
     FunctionOpInterface function = model.function;
     buffers.isGivenKeeper = isPasser(function);
     if (buffers.isGivenKeeper) {
-      isLost = !isOnlyCalledByName(model);
+      isLost = !model.isOnlyCalledByName();
       for (BlockArgument argument : function.getArguments())
         if (model.effects.arguments[argument.getArgNumber()].isKeptOrFreed())
           notePopped(argument);

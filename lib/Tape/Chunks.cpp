@@ -2,7 +2,7 @@
 
 #include "Tape/Chunks.h"
 
-#include "Boundary/Wrappers.h"
+#include "Analysis/Program.h"
 #include "Plan/Marks.h"
 #include "Sequence/Counts.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -1,6 +1,5 @@
 #include "Tape/Groups.h"
 
-#include "Boundary/Wrappers.h"
 #include "Tape/Steps.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -17,11 +16,6 @@ bool tape::holdsMemRefs(Type type) {
       .wasInterrupted();
 }
 
-bool tape::isOnlyCalledByName(const FunctionModel &model) {
-  return !isExported(model.function) && !model.referencedOtherwise &&
-         !model.calls.empty();
-}
-
 void tape::separatePassers(ModuleOp module) {
   // Most modules have none, and need not be analysed for it.
   if (llvm::none_of(opsIn<FunctionOpInterface>(module), isPasser))
@@ -29,7 +23,7 @@ void tape::separatePassers(ModuleOp module) {
   SetVector<Operation *> open;
   Program program(module);
   for (const FunctionModel &model : program.functions())
-    if (isPasser(model.function) && !isOnlyCalledByName(model))
+    if (isPasser(model.function) && !model.isOnlyCalledByName())
       open.insert(model.function);
   SymbolTableCollection &symbols = program.symbolTables();
   auto passerOf = [&](func::CallOp call) {

@@ -16,9 +16,6 @@ inline bool isPasser(mlir::FunctionOpInterface function) {
   return holdsMemRefs(function.getFunctionType());
 }
 
-/// Whether all its calls are in sight, so that each can give it a keeper.
-bool isOnlyCalledByName(const FunctionModel &model);
-
 /// Where a passer can be reached by callers that are out of sight, the others
 /// get a copy of it.
 void separatePassers(mlir::ModuleOp module);
