@@ -1,7 +1,8 @@
 berth_mlir_layer(Analysis
   SOURCES Access.cpp Addresses.cpp Aliases.cpp Escapes.cpp FlowGraph.cpp
     Formulas.cpp Holders.cpp Iterations.cpp Lifetimes.cpp LimitArithmetic.cpp
-    Limits.cpp PointSet.cpp Program.cpp Sizes.cpp Spread.cpp Tables.cpp
+    Limits.cpp PointSet.cpp Program.cpp Provenance.cpp Sizes.cpp Spread.cpp
+    Tables.cpp
   USES Plan)
 # LLVM's IntervalTree calls stable_sort, in which libstdc++ 12 uses what it has
 # itself deprecated.

@@ -5,29 +5,11 @@
 #ifndef BERTH_STAGE_OVERLAPS_H
 #define BERTH_STAGE_OVERLAPS_H
 
-#include "Analysis/Program.h"
+#include "Analysis/Provenance.h"
 #include "Stage/Indices.h"
 #include "Stage/Nest.h"
 
 namespace berth::staging {
-
-/// Follows memrefs of a function back through all its calls.
-class Provenance {
-public:
-  explicit Provenance(const Program &program) : program(program) {}
-
-  /// `written` is written to, so it is no constant.
-  bool mayShare(mlir::Value written, mlir::Value other);
-  bool mayBeConstant(mlir::Value memref);
-
-private:
-  bool mayShare(const FunctionModel &model, const Origin &written,
-                const Origin &other);
-
-  const Program &program;
-  llvm::DenseMap<std::pair<mlir::Value, mlir::Value>, bool> sharing;
-  llvm::DenseMap<mlir::Value, bool> constancy;
-};
 
 /// What is left to be tested. Its memrefs are defined before the nest.
 struct Guard {
