@@ -6,6 +6,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 using namespace mlir;
 using namespace berth;
@@ -22,12 +23,8 @@ static bool overwrites(linalg::LinalgOp op, OpOperand &use) {
 }
 
 static bool isStored(OpOperand &use) {
-  if (use.getOwner()->getName().getStringRef() == "berth.tape.push")
-    return true;
-  return llvm::any_of(use.getOwner()->getOperandTypes(), [&](Type type) {
-    auto table = dyn_cast<BaseMemRefType>(type);
-    return table && table.getElementType() == use.get().getType();
-  });
+  return use.getOwner()->getName().getStringRef() == "berth.tape.push" ||
+         takesMemRefOf(use.getOwner(), use.get().getType());
 }
 
 static bool isForwarded(OpOperand &use, const FlowGraph &graph) {
@@ -81,6 +78,19 @@ Access berth::accessOf(OpOperand &use, const FlowGraph &graph) {
   if (auto effects = dyn_cast<MemoryEffectOpInterface>(op))
     return declaredAccess(effects, use.get());
   return Access::Touch;
+}
+
+Value berth::stripViews(Value memref) {
+  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
+    memref = view.getViewSource();
+  return memref;
+}
+
+bool berth::takesMemRefOf(Operation *op, Type element) {
+  return llvm::any_of(op->getOperandTypes(), [&](Type type) {
+    auto memref = dyn_cast<BaseMemRefType>(type);
+    return memref && memref.getElementType() == element;
+  });
 }
 
 bool berth::isTable(Value value) {

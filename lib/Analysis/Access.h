@@ -22,6 +22,13 @@ enum class Access {
 
 Access accessOf(mlir::OpOperand &use, const FlowGraph &graph);
 
+/// What `memref` is a view of, through any number of views; or else itself.
+mlir::Value stripViews(mlir::Value memref);
+
+/// Whether an operand of `op` is a memref with elements of this type, so that
+/// the op may load or store such a value.
+bool takesMemRefOf(mlir::Operation *op, mlir::Type element);
+
 /// Whether `value` is a memref whose elements are strided memrefs of data.
 bool isTable(mlir::Value value);
 bool loadsEntry(mlir::Operation *op);

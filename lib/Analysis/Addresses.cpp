@@ -24,11 +24,7 @@ SmallVector<Value> berth::addressesFrom(Operation *op) {
   SmallVector<Value> addresses;
   for (Value result : op->getResults()) {
     Type type = result.getType();
-    auto isElementOf = [&](Type operand) {
-      auto memref = dyn_cast<BaseMemRefType>(operand);
-      return memref && memref.getElementType() == type;
-    };
-    if (isOpaque(type) && llvm::none_of(op->getOperandTypes(), isElementOf))
+    if (isOpaque(type) && !takesMemRefOf(op, type))
       addresses.push_back(result);
   }
   return addresses;

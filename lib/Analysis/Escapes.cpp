@@ -143,10 +143,7 @@ void Aliases::findEscapes(Operation *op) {
       if (endsBlock(op) && access != Access::None && !graph.isReturn(op) &&
           (op->getParentRegion()->isAncestor(origin.value.getParentRegion()) ||
            op->getNumSuccessors() ||
-           llvm::any_of(op->getParentOp()->getOperandTypes(), [&](Type type) {
-             auto table = dyn_cast<BaseMemRefType>(type);
-             return table && table.getElementType() == value.getType();
-           })))
+           takesMemRefOf(op->getParentOp(), value.getType())))
         noteFirst(origin.escapesAt, op);
     }
   }

@@ -1,5 +1,6 @@
 #include "Boundary/ResultArguments.h"
 
+#include "Analysis/Access.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -96,9 +97,7 @@ static bool buildInPlace(Value result, Value argument, unsigned number,
 }
 
 static bool isViewOfArgument(Value memref, unsigned numArguments) {
-  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
-    memref = view.getViewSource();
-  auto argument = dyn_cast<BlockArgument>(memref);
+  auto argument = dyn_cast<BlockArgument>(stripViews(memref));
   return argument && isa<func::FuncOp>(argument.getOwner()->getParentOp()) &&
          argument.getOwner()->isEntryBlock() &&
          argument.getArgNumber() < numArguments;

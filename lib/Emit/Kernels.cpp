@@ -10,6 +10,7 @@
 
 #include "Emit/Kernels.h"
 
+#include "Analysis/Access.h"
 #include "Plan/Marks.h"
 #include "Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
@@ -25,10 +26,6 @@
 
 using namespace mlir;
 using namespace berth;
-
-static bool isMemRef(Value value) {
-  return isa<BaseMemRefType>(value.getType());
-}
 
 static bool isMarked(Value value, StringRef mark) {
   if (Operation *op = value.getDefiningOp())
@@ -90,15 +87,11 @@ static bool isOnlyViewed(Value buffer, bool &leavesScope) {
         return type == element || type.isIntOrIndexOrFloat() ||
                isa<VectorType>(type) || result.use_empty();
       };
-      auto isTable = [&](Type type) {
-        auto table = dyn_cast<BaseMemRefType>(type);
-        return table && table.getElementType() == value.getType();
-      };
       if (!isa<func::ReturnOp>(user) &&
           (user->mightHaveTrait<OpTrait::IsTerminator>() ||
            isa<memref::ExtractAlignedPointerAsIndexOp>(user) ||
            !llvm::all_of(user->getResults(), isData) ||
-           llvm::any_of(user->getOperandTypes(), isTable) ||
+           takesMemRefOf(user, value.getType()) ||
            (user->getNumRegions() && !isa<linalg::LinalgOp>(user))))
         return false;
     }

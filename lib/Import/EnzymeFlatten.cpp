@@ -232,7 +232,7 @@ familiesOf(ModuleOp module, Type cell, SymbolTableCollection &symbols) {
     Operation *other = op->getParentOp();
     if (auto call = dyn_cast<func::CallOp>(op))
       other = symbols.lookupNearestSymbolFrom(op, call.getCalleeAttr());
-    else if (op->getNextNode() || !op->mightHaveTrait<OpTrait::IsTerminator>())
+    else if (!endsBlock(op))
       other = nullptr;
     if (other)
       llvm::append_range(values, valuesAt(other));

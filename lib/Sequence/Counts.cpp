@@ -1,5 +1,6 @@
 #include "Sequence/Counts.h"
 
+#include "Analysis/FlowGraph.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -126,7 +127,7 @@ private:
       retainFor(use);
     if (moves)
       return success();
-    if (!last->getNextNode() && last->mightHaveTrait<OpTrait::IsTerminator>())
+    if (berth::endsBlock(last))
       return emitError(last->getLoc())
              << "Berth cannot free a sequence after '" << last->getName()
              << "', which uses it last; read its elements before that op";

@@ -26,12 +26,6 @@ static void write(Writer &writer, Value value, Value counter) {
   memref::StoreOp::create(writer, value, counter, ValueRange());
 }
 
-static Value rootOf(Value memref) {
-  while (auto view = memref.getDefiningOp<ViewLikeOpInterface>())
-    memref = view.getViewSource();
-  return memref;
-}
-
 /// Whether anything after `op`, in its block, may see what it writes to
 /// `memref`.
 static bool isSeenAfter(Value memref, Operation *op) {
@@ -257,7 +251,7 @@ private:
             (call && replay.onlyRead.contains(
                          {call.getCalleeAttr(), use.getOperandNumber()})))
           continue;
-        Value root = rootOf(use.get());
+        Value root = stripViews(use.get());
         matters |=
             !root.getDefiningOp<memref::AllocOp>() || isSeenAfter(root, op);
       }
