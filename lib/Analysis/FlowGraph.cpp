@@ -12,6 +12,13 @@ bool berth::endsBlock(Operation *op) {
   return !op->getNextNode() && op->mightHaveTrait<OpTrait::IsTerminator>();
 }
 
+bool berth::isRepetitive(Region &region) {
+  Operation *op = region.getParentOp();
+  return isa<LoopLikeOpInterface>(op) ||
+         cast<RegionBranchOpInterface>(op).isRepetitiveRegion(
+             region.getRegionNumber());
+}
+
 static SmallVector<Edge, 0> regionEdges(RegionBranchOpInterface parent,
                                         RegionBranchPoint from) {
   Operation *terminator = from.getTerminatorPredecessorOrNull();
@@ -203,9 +210,7 @@ bool FlowGraph::mayRepeat(Operation *op, Region *scope) const {
     if (op->getParentRegion() == scope)
       return false;
     Operation *parent = op->getParentOp();
-    if (!isSequential(parent) || isa<LoopLikeOpInterface>(parent) ||
-        cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
-            op->getParentRegion()->getRegionNumber()))
+    if (!isSequential(parent) || isRepetitive(*op->getParentRegion()))
       return true;
   }
   return true;

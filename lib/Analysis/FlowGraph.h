@@ -34,6 +34,9 @@ struct Segment {
 /// Whether nothing may be inserted after `op`.
 bool endsBlock(mlir::Operation *op);
 
+/// Whether a region of a sequential op may run twice in one run of that op.
+bool isRepetitive(mlir::Region &region);
+
 class FlowGraph {
 public:
   explicit FlowGraph(mlir::FunctionOpInterface function);

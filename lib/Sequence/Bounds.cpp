@@ -18,10 +18,7 @@ int64_t sequence::runsOf(Operation *op, const FlowGraph &graph,
       return many;
     if (region == start->getParentRegion())
       break;
-    Operation *parent = op->getParentOp();
-    if (isa<LoopLikeOpInterface>(parent) ||
-        cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
-            region->getRegionNumber()))
+    if (isRepetitive(*region))
       runs = times(runs, maxIterationsOf(*region, limits).value_or(many));
   }
   return runs;

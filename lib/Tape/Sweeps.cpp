@@ -93,9 +93,7 @@ Trips::Runs Trips::runsOf(Operation *op, Block *home) {
     runs.isExact &= bool(count);
     if (loop && !count)
       count = countOf(loop, /*isExact=*/false);
-    if (!isa<LoopLikeOpInterface>(parent) &&
-        !cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
-            region->getRegionNumber()))
+    if (!isRepetitive(*region))
       continue;
     if (std::optional<int64_t> most = maxIterationsOf(*region, limits);
         most && !count)
