@@ -38,7 +38,8 @@ public:
   /// Nothing is worked out before it is asked for. It is quickest to ask in the
   /// order of the text.
   Limits(const FlowGraph &graph, Formulas &formulas,
-         llvm::ArrayRef<Bound> stated, const LimitsOfCalls &calls);
+         llvm::ArrayRef<Bound> stated = {},
+         const LimitsOfCalls &calls = noCalls);
 
   Limit of(Quantity quantity);
   Limit of(mlir::Value value) { return of({value, -1}); }
@@ -56,6 +57,8 @@ public:
 
 private:
   using Sources = llvm::SmallVector<Quantity, 2>;
+
+  static inline const LimitsOfCalls noCalls;
 
   Limit compute(Quantity quantity);
   Limit ofArgument(mlir::BlockArgument argument, int64_t dimension);

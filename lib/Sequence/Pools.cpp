@@ -286,8 +286,7 @@ void sequence::planPools(MutableArrayRef<Family> families,
   }
   llvm::sort(order);
   Formulas formulas(graph.function());
-  LimitsOfCalls calls;
-  Limits limits(graph, formulas, stated, calls);
+  Limits limits(graph, formulas, stated);
   for (Family *family : llvm::make_second_range(order))
     Planner(*family, graph, elements, limits, policy).run(!stated.empty());
 }

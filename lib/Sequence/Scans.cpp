@@ -137,8 +137,7 @@ static void fuseScansOf(FunctionOpInterface function, const Policy &policy) {
     return;
   FlowGraph graph(function);
   Formulas formulas(function);
-  LimitsOfCalls calls;
-  Limits limits(graph, formulas, {}, calls);
+  Limits limits(graph, formulas);
   llvm::erase_if(scans, [&](Scan &scan) { return !findSizes(scan, limits); });
   // Fusing replaces values, and these uses follow that.
   OpBuilder builder(function.getContext());

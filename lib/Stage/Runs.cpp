@@ -121,8 +121,7 @@ private:
 
 static void findCeilings(const FlowGraph &graph, MutableArrayRef<Run> runs) {
   Formulas formulas(graph.function());
-  LimitsOfCalls calls;
-  Limits limits(graph, formulas, {}, calls);
+  Limits limits(graph, formulas);
   for (Run &run : runs) {
     auto add = [&](Value value, int64_t dimension) {
       // The result of a nest is replaced when that is staged.

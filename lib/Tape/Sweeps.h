@@ -15,8 +15,7 @@ class Trips {
 public:
   explicit Trips(mlir::FunctionOpInterface function,
                  llvm::ArrayRef<Bound> stated = {})
-      : graph(function), formulas(function),
-        limits(graph, formulas, stated, calls) {}
+      : graph(function), formulas(function), limits(graph, formulas, stated) {}
 
   bool areEqual(mlir::scf::ForOp a, mlir::scf::ForOp b);
 
@@ -39,7 +38,6 @@ public:
 
   FlowGraph graph;
   Formulas formulas;
-  LimitsOfCalls calls;
   Limits limits;
 };
 
