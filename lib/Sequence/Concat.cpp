@@ -82,7 +82,7 @@ void sequence::expandConcat(ConcatOp concat, const Policy &policy) {
                                 arith::MaxUIOp::create(writer, sums[1], size)};
         });
     // Place finds no bound for a sum that a loop carries, but does for this.
-    total = writer.least(sums[0], writer.multiply(length, sums[1]));
+    total = writer.leastUnsigned(sums[0], writer.multiply(length, sums[1]));
   }
 
   Joined joined(writer, concat, sizes, total, policy);

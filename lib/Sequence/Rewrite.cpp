@@ -137,7 +137,7 @@ private:
     if (family.pool)
       for (auto [size, bound] : llvm::zip(sizes, family.pool->sizes))
         if (ShapedType::isStatic(bound) && !getConstantIntValue(size))
-          size = writer.least(size, writer.index(bound));
+          size = writer.leastUnsigned(size, writer.index(bound));
     return sizes;
   }
 
@@ -247,9 +247,9 @@ private:
   void write(LengthOp op) {
     Writer writer(op);
     Value length = store.lengthOf(writer, op.getSeq());
-    replace(op, family.pool
-                    ? writer.least(length, writer.index(family.pool->length))
-                    : length);
+    replace(op, family.pool ? writer.leastUnsigned(
+                                  length, writer.index(family.pool->length))
+                            : length);
   }
 
   void write(InsertOp op) {

@@ -83,8 +83,7 @@ static void fuse(Scan scan, const Policy &policy) {
         writer.subtract(end, loop.getLowerBound()), loop.getStep());
   };
   Value zero = writer.index(0), one = writer.index(1);
-  Value end = writer.createOrFold<arith::MaxSIOp>(loop.getUpperBound(),
-                                                  loop.getLowerBound());
+  Value end = writer.greatest(loop.getUpperBound(), loop.getLowerBound());
   Value count =
       iterationsUpTo(writer.add(end, writer.subtract(loop.getStep(), one)));
 

@@ -21,10 +21,10 @@ void sequence::expandSplit(SplitOp split) {
   } else if (by) {
     writer.require(writer.compare(sgt, by, zero),
                    "a sequence is split into pieces of a size below 1");
-    by = writer.createOrFold<arith::MaxSIOp>(by, one);
+    by = writer.greatest(by, one);
     Value rest = writer.createOrFold<arith::RemUIOp>(whole, by);
     count = writer.add(writer.createOrFold<arith::DivUIOp>(whole, by),
-                       writer.least(rest, one));
+                       writer.leastUnsigned(rest, one));
   }
 
   RankedTensorType piece = split.getPieceType();
@@ -42,9 +42,10 @@ void sequence::expandSplit(SplitOp split) {
             size =
                 arith::IndexCastOp::create(writer, writer.getIndexType(), size);
           writer.require(writer.compare(ule, size, left), mismatch);
-          sizes[axis] = writer.least(size, whole);
+          sizes[axis] = writer.leastUnsigned(size, whole);
         } else if (ShapedType::isDynamic(shape[axis])) {
-          sizes[axis] = writer.least(writer.least(left, whole), by);
+          sizes[axis] =
+              writer.leastUnsigned(writer.leastUnsigned(left, whole), by);
         }
         SmallVector<OpFoldResult> offsets =
             writer.offsetsIn(split.getSource().getType(), axis, carried[1]);

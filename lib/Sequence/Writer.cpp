@@ -9,39 +9,11 @@
 using namespace mlir;
 using namespace berth::sequence;
 
-Value Writer::index(int64_t number) {
-  return arith::ConstantIndexOp::create(*this, number);
-}
-
-Value Writer::add(Value a, Value b) {
-  return createOrFold<arith::AddIOp>(a, b);
-}
-
-Value Writer::subtract(Value a, Value b) {
-  return createOrFold<arith::SubIOp>(a, b);
-}
-
-Value Writer::multiply(Value a, Value b) {
-  return createOrFold<arith::MulIOp>(a, b);
-}
-
 Value Writer::product(ValueRange factors) {
   Value all = index(1);
   for (Value factor : factors)
     all = multiply(factor, all);
   return all;
-}
-
-Value Writer::least(Value a, Value b) {
-  return createOrFold<arith::MinUIOp>(a, b);
-}
-
-Value Writer::compare(Predicate predicate, Value a, Value b) {
-  return createOrFold<arith::CmpIOp>(predicate, a, b);
-}
-
-Value Writer::select(Value condition, Value a, Value b) {
-  return createOrFold<arith::SelectOp>(condition, a, b);
 }
 
 Writer::Values Writer::sizesOf(Value shaped) {

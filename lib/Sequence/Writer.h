@@ -1,32 +1,23 @@
-// A builder for arithmetic on indices, which folds what it can.
+// A builder for the sizes, loops and checks that sequences and tapes need.
 
 #ifndef BERTH_SEQUENCE_WRITER_H
 #define BERTH_SEQUENCE_WRITER_H
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "Policy/ArithWriter.h"
 #include "mlir/IR/BuiltinTypes.h"
 
 namespace berth::sequence {
 
-class Writer : public mlir::ImplicitLocOpBuilder {
+class Writer : public ArithWriter {
 public:
-  using Predicate = mlir::arith::CmpIPredicate;
   using Values = llvm::SmallVector<mlir::Value>;
 
   /// It writes before `op`, at its location.
-  explicit Writer(mlir::Operation *op)
-      : ImplicitLocOpBuilder(op->getLoc(), op) {}
+  explicit Writer(mlir::Operation *op) : ArithWriter(op->getLoc(), op) {}
   Writer(mlir::Location location, const mlir::OpBuilder &builder)
-      : ImplicitLocOpBuilder(location, builder) {}
+      : ArithWriter(location, builder) {}
 
-  mlir::Value index(int64_t number);
-  mlir::Value add(mlir::Value a, mlir::Value b);
-  mlir::Value subtract(mlir::Value a, mlir::Value b);
-  mlir::Value multiply(mlir::Value a, mlir::Value b);
   mlir::Value product(mlir::ValueRange factors);
-  mlir::Value least(mlir::Value a, mlir::Value b);
-  mlir::Value compare(Predicate predicate, mlir::Value a, mlir::Value b);
-  mlir::Value select(mlir::Value condition, mlir::Value a, mlir::Value b);
 
   /// Of a tensor or a memref.
   Values sizesOf(mlir::Value shaped);

@@ -31,18 +31,18 @@ static void giveUnitStep(scf::ForOp loop) {
     Value count = (span - span.constant()).divisor() % *step == 0
                       ? out.write(whole, reader.values())
                       : out.divide(out.add(out.write(span, reader.values()),
-                                           out.number(*step)),
-                                   out.number(*step));
+                                           out.index(*step)),
+                                   out.index(*step));
     trips = trips ? out.least(trips, count) : count;
   }
-  loop.setLowerBound(out.number(0));
+  loop.setLowerBound(out.index(0));
   loop.setUpperBound(trips);
-  loop.setStep(out.number(1));
+  loop.setStep(out.index(1));
 
   Value counter = loop.getInductionVar();
   auto uses = llvm::to_vector(llvm::make_pointer_range(counter.getUses()));
   out.setInsertionPointToStart(loop.getBody());
-  Value index = out.add(out.multiply(counter, out.number(*step)), first);
+  Value index = out.add(out.multiply(counter, out.index(*step)), first);
   for (OpOperand *use : uses)
     use->set(index);
 }

@@ -68,67 +68,19 @@ Bounds FormReader::rangeOf(scf::ForOp loop) {
   return range;
 }
 
-Value IndexWriter::number(int64_t value) {
-  return arith::ConstantIndexOp::create(*this, value);
-}
-
-Value IndexWriter::add(Value a, Value b) {
-  return createOrFold<arith::AddIOp>(a, b);
-}
-
-Value IndexWriter::subtract(Value a, Value b) {
-  return createOrFold<arith::SubIOp>(a, b);
-}
-
-Value IndexWriter::multiply(Value a, Value b) {
-  return createOrFold<arith::MulIOp>(a, b);
-}
-
-Value IndexWriter::divide(Value a, Value b) {
-  return createOrFold<arith::DivSIOp>(a, b);
-}
-
-Value IndexWriter::remainder(Value a, Value b) {
-  return createOrFold<arith::RemSIOp>(a, b);
-}
-
-Value IndexWriter::least(Value a, Value b) {
-  return createOrFold<arith::MinSIOp>(a, b);
-}
-
-Value IndexWriter::greatest(Value a, Value b) {
-  return createOrFold<arith::MaxSIOp>(a, b);
-}
-
-Value IndexWriter::isLess(Value a, Value b) {
-  return createOrFold<arith::CmpIOp>(arith::CmpIPredicate::slt, a, b);
-}
-
-Value IndexWriter::truth(bool value) {
-  return arith::ConstantOp::create(*this, getBoolAttr(value));
-}
-
-Value IndexWriter::both(Value a, Value b) {
-  return createOrFold<arith::AndIOp>(a, b);
-}
-
-Value IndexWriter::either(Value a, Value b) {
-  return createOrFold<arith::OrIOp>(a, b);
-}
-
 Value IndexWriter::steps(Value first, Value end, int64_t step) {
-  return divide(add(subtract(end, first), number(step - 1)), number(step));
+  return divide(add(subtract(end, first), index(step - 1)), index(step));
 }
 
 Value IndexWriter::sizeOf(Value memref, unsigned dimension) {
-  return createOrFold<memref::DimOp>(memref, number(dimension));
+  return createOrFold<memref::DimOp>(memref, index(dimension));
 }
 
 Value IndexWriter::strideOf(Value memref, unsigned dimension) {
   auto type = cast<MemRefType>(memref.getType());
   int64_t stride = type.getStridesAndOffset().first[dimension];
   if (ShapedType::isStatic(stride))
-    return number(stride);
+    return index(stride);
   if (!type.getLayout().isIdentity())
     return memref::ExtractStridedMetadataOp::create(*this, memref)
         .getStrides()[dimension];
@@ -137,10 +89,10 @@ Value IndexWriter::strideOf(Value memref, unsigned dimension) {
 }
 
 Value IndexWriter::write(const Form &form, ArrayRef<Value> values) {
-  Value sum = number(0);
+  Value sum = index(0);
   for (auto [variable, factor] : form.terms())
-    sum = add(sum, multiply(values[variable], number(factor)));
-  return add(sum, number(form.constant()));
+    sum = add(sum, multiply(values[variable], index(factor)));
+  return add(sum, index(form.constant()));
 }
 
 Value IndexWriter::greatestOf(ArrayRef<Form> forms, ArrayRef<Value> values) {

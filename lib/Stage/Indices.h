@@ -3,6 +3,7 @@
 #ifndef BERTH_STAGE_INDICES_H
 #define BERTH_STAGE_INDICES_H
 
+#include "Policy/ArithWriter.h"
 #include "Stage/Form.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -25,25 +26,11 @@ private:
   llvm::DenseMap<mlir::Value, Form> forms;
 };
 
-/// Folds what it can.
-class IndexWriter : public mlir::ImplicitLocOpBuilder {
+class IndexWriter : public ArithWriter {
 public:
-  using Value = mlir::Value;
-  using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
+  using ArithWriter::ArithWriter;
 
-  Value number(int64_t value);
-  Value add(Value a, Value b);
-  Value subtract(Value a, Value b);
-  Value multiply(Value a, Value b);
-  /// Both round toward 0.
-  Value divide(Value a, Value b);
-  Value remainder(Value a, Value b);
-  Value least(Value a, Value b);
-  Value greatest(Value a, Value b);
-  Value isLess(Value a, Value b);
-  Value truth(bool value);
-  Value both(Value a, Value b);
-  Value either(Value a, Value b);
+  Value isLess(Value a, Value b) { return compare(Predicate::slt, a, b); }
   /// How many steps from `first` on stay below `end`, or at most 0 if none.
   Value steps(Value first, Value end, int64_t step);
 

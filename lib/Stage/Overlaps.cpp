@@ -123,7 +123,7 @@ Guard staging::separateArrays(Nest &nest, const Ceilings &ceilings,
 static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
   auto type = cast<MemRefType>(memref.getType());
   Value low = memref::ExtractStridedMetadataOp::create(out, memref).getOffset();
-  Value zero = out.number(0), one = out.number(1), high = out.add(low, one);
+  Value zero = out.index(0), one = out.index(1), high = out.add(low, one);
   for (unsigned dimension = 0; dimension < type.getRank(); ++dimension) {
     Value reach = out.multiply(out.subtract(out.sizeOf(memref, dimension), one),
                                out.strideOf(memref, dimension));
@@ -132,7 +132,7 @@ static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
   }
   auto address = memref::ExtractAlignedPointerAsIndexOp::create(out, memref);
   address->setAttr(marks::compare, out.getUnitAttr());
-  Value bytes = out.number(
+  Value bytes = out.index(
       elementLayout(type.getElementType(), DataLayout::closest(address))
           ->stride);
   return {out.add(address, out.multiply(low, bytes)),
@@ -141,7 +141,7 @@ static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
 
 Value Guard::write(IndexWriter &out) const {
   auto isAtMost = [&](Value a, Value b) {
-    return out.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::ule, a, b);
+    return out.compare(arith::CmpIPredicate::ule, a, b);
   };
   Value holds = out.truth(true);
   for (auto [a, b] : apart) {
@@ -151,7 +151,7 @@ Value Guard::write(IndexWriter &out) const {
         holds, out.either(isAtMost(endA, beginB), isAtMost(endB, beginA)));
   }
   for (Value memref : injective) {
-    Value zero = out.number(0), one = out.number(1);
+    Value zero = out.index(0), one = out.index(1);
     SmallVector<std::tuple<Value, Value, Value>> earlier;
     for (unsigned i = 0; i < cast<MemRefType>(memref.getType()).getRank();
          ++i) {

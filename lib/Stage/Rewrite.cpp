@@ -26,7 +26,7 @@ public:
     for (const TileLoop &loop : loops.drop_back(level.overlapped)) {
       auto [begin, end] = boundsOf(loop);
       values[nest.tileOf(loop.loop)] =
-          wrap(begin, end, out.number(loop.size)).getInductionVar();
+          wrap(begin, end, out.index(loop.size)).getInductionVar();
     }
     if (level.overlapped)
       writeOverlapped(level);
@@ -38,7 +38,7 @@ public:
 private:
   std::pair<Value, Value> boundsOf(const TileLoop &loop) {
     return {out.greatestOf(loop.range.lows, values),
-            out.add(out.leastOf(loop.range.highs, values), out.number(1))};
+            out.add(out.leastOf(loop.range.highs, values), out.index(1))};
   }
 
   /// Puts a loop around the band, which hands on the values that it carries.
@@ -60,7 +60,7 @@ private:
     scf::ForOp loop = nest.variables[tile.loop].loop;
     Value begin = values[nest.tileOf(tile.loop)];
     out.setInsertionPoint(loop);
-    Value end = out.add(begin, out.number(tile.size));
+    Value end = out.add(begin, out.index(tile.size));
     bool isRegular = tile.range == nest.variables[tile.loop].range;
     std::optional<int64_t> trips = tile.range.exactCount();
     bool isFull = tile.size == 1 || (trips && *trips % tile.size == 0);
@@ -88,7 +88,7 @@ private:
             *buffer.footprint,
             values,
             memref,
-            out.remainder(step, out.number(buffer.slots))};
+            out.remainder(step, out.index(buffer.slots))};
   }
 
   void redirect(const StagingBuffer &buffer, const Window &window) {
@@ -102,7 +102,7 @@ private:
       if (buffer.slots > 1)
         continue;
       out.setInsertionPoint(first);
-      Window window = windowOf(buffer, allocate(buffer), out.number(0));
+      Window window = windowOf(buffer, allocate(buffer), out.index(0));
       window.move(Direction::Fetch, out.truth(true), policy);
       redirect(buffer, window);
       out.setInsertionPointAfter(last);
@@ -114,7 +114,7 @@ private:
     ArrayRef<TileLoop> loops =
         ArrayRef(level.loops).take_back(level.overlapped);
     SmallVector<Value> begins, counts;
-    Value zero = out.number(0), one = out.number(1), steps = one;
+    Value zero = out.index(0), one = out.index(1), steps = one;
     for (const TileLoop &loop : loops) {
       auto [begin, end] = boundsOf(loop);
       Value count = out.greatest(out.steps(begin, end, loop.size), zero);
@@ -127,7 +127,7 @@ private:
         Value tile = i ? out.remainder(step, counts[i]) : step;
         step = out.divide(step, counts[i]);
         values[nest.tileOf(loops[i].loop)] =
-            out.add(begins[i], out.multiply(tile, out.number(loops[i].size)));
+            out.add(begins[i], out.multiply(tile, out.index(loops[i].size)));
       }
     };
 

@@ -17,15 +17,15 @@ Value staging::allocateInScratchpad(IndexWriter &out, const Policy &policy,
 Window::Window(IndexWriter &out, const Array &array, const Footprint &footprint,
                ArrayRef<Value> values, Value buffer, Value slot)
     : out(out), array(array), footprint(footprint), values(values),
-      buffer(buffer), base(out.multiply(slot, out.number(footprint.elements))),
+      buffer(buffer), base(out.multiply(slot, out.index(footprint.elements))),
       room(locate(footprint.room)) {}
 
 Window::Place Window::locate(const Box &box) const {
   Place place;
   for (auto [dimension, side] : llvm::enumerate(box)) {
-    Value stride = out.number(side.stride);
+    Value stride = out.index(side.stride);
     Value first = out.greatestOf(side.range.lows, values);
-    Value end = out.add(out.leastOf(side.range.highs, values), out.number(1));
+    Value end = out.add(out.leastOf(side.range.highs, values), out.index(1));
     bool isCut = array.type.isDynamicDim(dimension);
     if (isCut)
       end = out.least(end, out.sizeOf(array.memref, dimension));
@@ -40,20 +40,19 @@ Window::Place Window::locate(const Box &box) const {
     std::optional<int64_t> span = side.range.exactCount();
     place.firsts.push_back(first);
     place.counts.push_back(
-        span && !isCut ? out.number((*span + side.stride - 1) / side.stride)
+        span && !isCut ? out.index((*span + side.stride - 1) / side.stride)
                        : out.steps(first, end, side.stride));
   }
   return place;
 }
 
 Value Window::offsetOf(ValueRange indices) const {
-  Value offset = out.number(0);
+  Value offset = out.index(0);
   for (auto [dimension, index] : llvm::enumerate(indices))
     if (footprint.counts[dimension] > 1)
-      offset =
-          out.add(out.multiply(offset, room.counts[dimension]),
-                  out.divide(out.subtract(index, room.firsts[dimension]),
-                             out.number(footprint.room[dimension].stride)));
+      offset = out.add(out.multiply(offset, room.counts[dimension]),
+                       out.divide(out.subtract(index, room.firsts[dimension]),
+                                  out.index(footprint.room[dimension].stride)));
   return out.add(offset, base);
 }
 
@@ -79,7 +78,7 @@ void Window::forEachPiece(Direction direction, Value condition,
     return;
   Place place = locate(transfer->box);
   for (Value count : place.counts)
-    condition = out.both(condition, out.isLess(out.number(0), count));
+    condition = out.both(condition, out.isLess(out.index(0), count));
   if (matchPattern(condition, m_Zero()))
     return;
   OpBuilder::InsertionGuard guard(out);
@@ -88,12 +87,12 @@ void Window::forEachPiece(Direction direction, Value condition,
 
   Piece piece;
   piece.indices = place.firsts;
-  piece.number = out.number(0);
-  piece.elements = out.number(1);
+  piece.number = out.index(0);
+  piece.elements = out.index(1);
   for (unsigned dimension : transfer->along)
     piece.elements = out.multiply(piece.elements, place.counts[dimension]);
   auto strideOf = [&](unsigned dimension) {
-    return out.number(transfer->box[dimension].stride);
+    return out.index(transfer->box[dimension].stride);
   };
   if (std::optional<unsigned> across = transfer->across) {
     piece.length = piece.elements;
@@ -102,14 +101,14 @@ void Window::forEachPiece(Direction direction, Value condition,
         out.multiply(out.strideOf(array.memref, *across), strideOf(*across));
   }
   for (unsigned dimension : transfer->looped) {
-    auto loop = scf::ForOp::create(out, out.number(0), place.counts[dimension],
-                                   out.number(1));
+    auto loop = scf::ForOp::create(out, out.index(0), place.counts[dimension],
+                                   out.index(1));
     out.setInsertionPointToStart(loop.getBody());
     Value index = loop.getInductionVar();
     piece.indices[dimension] = out.add(
         place.firsts[dimension], out.multiply(index, strideOf(dimension)));
     piece.number = out.add(
-        out.multiply(piece.number, out.number(footprint.counts[dimension])),
+        out.multiply(piece.number, out.index(footprint.counts[dimension])),
         index);
   }
   write(piece);
@@ -130,7 +129,7 @@ void Window::move(Direction direction, Value condition,
                   const Policy &policy) const {
   forEachPiece(direction, condition, [&](const Piece &piece) {
     Value tags = allocateInScratchpad(out, policy, 1, out.getI32Type());
-    Value tag = out.number(0);
+    Value tag = out.index(0);
     startPiece(direction, piece, tags, tag);
     memref::DmaWaitOp::create(out, tags, tag, piece.elements);
   });
@@ -140,7 +139,7 @@ void Window::start(Direction direction, Value condition, Value tags,
                    int64_t firstTag) const {
   forEachPiece(direction, condition, [&](const Piece &piece) {
     startPiece(direction, piece, tags,
-               out.add(piece.number, out.number(firstTag)));
+               out.add(piece.number, out.index(firstTag)));
   });
 }
 
@@ -148,6 +147,6 @@ void Window::wait(Direction direction, Value condition, Value tags,
                   int64_t firstTag) const {
   forEachPiece(direction, condition, [&](const Piece &piece) {
     memref::DmaWaitOp::create(
-        out, tags, out.add(piece.number, out.number(firstTag)), piece.elements);
+        out, tags, out.add(piece.number, out.index(firstTag)), piece.elements);
   });
 }

@@ -181,8 +181,7 @@ Value tape::writeCount(scf::ForOp loop) {
   Writer writer(loop);
   Value first = asIndex(writer, loop.getLowerBound());
   Value step = asIndex(writer, loop.getStep());
-  Value end = writer.createOrFold<arith::MaxSIOp>(
-      asIndex(writer, loop.getUpperBound()), first);
+  Value end = writer.greatest(asIndex(writer, loop.getUpperBound()), first);
   Value span = writer.subtract(end, first);
   return writer.createOrFold<arith::DivUIOp>(
       writer.add(span, writer.subtract(step, writer.index(1))), step);
