@@ -1,7 +1,6 @@
 // The order of the steps on memrefs: simplify, decide, rewrite.
 
 #include "Boundary/Entry.h"
-#include "Plan/Marks.h"
 #include "Sequence/Cells.h"
 #include "Sequence/Rewrite.h"
 #include "Sequence/Steps.h"
@@ -72,21 +71,6 @@ static FailureOr<Decision> decide(const FunctionModel &model, Spreads &spreads,
   return decision;
 }
 
-static void retypeRows(ModuleOp module, Type cell) {
-  // No function from outside has a row, so none hands over a cell.
-  module.walk([](func::CallIndirectOp call) {
-    if (llvm::any_of(call.getResults(), isRow))
-      call->setAttr(marks::internal, UnitAttr::get(call.getContext()));
-  });
-  AttrTypeReplacer replacer;
-  replacer.addReplacement([&](Type type) {
-    return isRowType(type) ? std::optional(cell) : std::nullopt;
-  });
-  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                        /*replaceLocs=*/false,
-                                        /*replaceTypes=*/true);
-}
-
 LogicalResult berth::lowerSequences(ModuleOp module,
                                     const CompileOptions &options,
                                     const SteadyArguments &steady) {
@@ -123,16 +107,8 @@ LogicalResult berth::lowerSequences(ModuleOp module,
                                   .first->second)))
       return failure();
 
-  auto refuseLeft = [](Operation *op) -> WalkResult {
-    if (!isSequenceOp(op))
-      return success();
-    return emitError(op->getLoc())
-           << "'" << op->getName()
-           << "' can only be lowered in a function of a 'builtin.module'";
-  };
-  if (module.walk(refuseLeft).wasInterrupted())
+  if (failed(retypeAsCells(module, isSequenceOp, isRowType)))
     return failure();
-  retypeRows(module, Routines::cellType(module.getContext()));
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
     if (!op->getNumRegions() && isMemoryEffectFree(op) && isOpTriviallyDead(op))
       op->erase();

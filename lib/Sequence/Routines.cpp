@@ -153,3 +153,32 @@ bool Routines::consumes(OpOperand &use) const {
       {cast<func::CallOp>(use.getOwner()).getCalleeAttr().getAttr(),
        use.getOperandNumber()});
 }
+
+LogicalResult sequence::retypeAsCells(ModuleOp module,
+                                      function_ref<bool(Operation *)> isOwnOp,
+                                      function_ref<bool(Type)> isOwnType) {
+  auto refuseLeft = [&](Operation *op) -> WalkResult {
+    if (!isOwnOp(op))
+      return success();
+    return emitError(op->getLoc())
+           << "'" << op->getName()
+           << "' can only be lowered in a function of a 'builtin.module'";
+  };
+  if (module.walk(refuseLeft).wasInterrupted())
+    return failure();
+
+  // No external function that is passed as a value hands over a cell.
+  module.walk([&](func::CallIndirectOp call) {
+    if (llvm::any_of(call.getResultTypes(), isOwnType))
+      call->setAttr(marks::internal, UnitAttr::get(call.getContext()));
+  });
+  Type cell = Routines::cellType(module.getContext());
+  AttrTypeReplacer replacer;
+  replacer.addReplacement([&](Type type) {
+    return isOwnType(type) ? std::optional(cell) : std::nullopt;
+  });
+  replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
+                                        /*replaceLocs=*/false,
+                                        /*replaceTypes=*/true);
+  return success();
+}

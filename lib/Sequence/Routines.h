@@ -88,6 +88,13 @@ private:
   mlir::StringAttr none;
 };
 
+/// The last step of lowering a container: each of its types becomes a cell.
+/// Fails if one of its ops is left.
+mlir::LogicalResult
+retypeAsCells(mlir::ModuleOp module,
+              llvm::function_ref<bool(mlir::Operation *)> isOwnOp,
+              llvm::function_ref<bool(mlir::Type)> isOwnType);
+
 } // namespace berth::sequence
 
 #endif // BERTH_SEQUENCE_ROUTINES_H

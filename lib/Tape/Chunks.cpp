@@ -1,4 +1,5 @@
-// Until `retype`, a tape keeps its type, even as the result of a routine.
+// Until `retypeAsCells`, a tape keeps its type, even as the result of a
+// routine.
 
 #include "Tape/Chunks.h"
 
@@ -12,25 +13,10 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::tape;
 
-static AttrTypeReplacer cellsForTapes() {
-  AttrTypeReplacer replacer;
-  replacer.addReplacement([](TapeType type) -> Type {
-    return sequence::Routines::cellType(type.getContext());
+Type Chunks::lowered(Type type) {
+  return type.replace([](TapeType tape) -> Type {
+    return sequence::Routines::cellType(tape.getContext());
   });
-  return replacer;
-}
-
-Type Chunks::lowered(Type type) { return cellsForTapes().replace(type); }
-
-void Chunks::retype(ModuleOp module) {
-  // No external function that is passed as a value hands over a cell.
-  module.walk([](func::CallIndirectOp call) {
-    if (llvm::any_of(call.getResults(), isTape))
-      call->setAttr(marks::internal, UnitAttr::get(call.getContext()));
-  });
-  cellsForTapes().recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
-                                               /*replaceLocs=*/false,
-                                               /*replaceTypes=*/true);
 }
 
 Operation *Chunks::call(Writer &writer, StringRef routine, ValueRange arguments,

@@ -32,7 +32,6 @@ public:
 
   /// `type`, with a cell for each tape in it.
   static mlir::Type lowered(mlir::Type type);
-  static void retype(mlir::ModuleOp module);
 
 private:
   mlir::Operation *call(Writer &writer, llvm::StringRef routine,

@@ -185,15 +185,6 @@ LogicalResult berth::lowerTapes(ModuleOp module,
             options)))
       return failure();
   }
-  auto refuseLeft = [](Operation *op) -> WalkResult {
-    if (!isa<CreateOp, PushOp, PopOp>(op))
-      return success();
-    return emitError(op->getLoc())
-           << "'" << op->getName()
-           << "' can only be lowered in a function of a 'builtin.module'";
-  };
-  if (module.walk(refuseLeft).wasInterrupted())
-    return failure();
-  Chunks::retype(module);
-  return success();
+  return sequence::retypeAsCells(module, llvm::IsaPred<CreateOp, PushOp, PopOp>,
+                                 llvm::IsaPred<TapeType>);
 }
