@@ -5,6 +5,7 @@
 #include "Boundary/ArenaIo.h"
 #include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
+#include "Policy/StockOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -72,21 +73,6 @@ static std::string identifierOf(StringRef text) {
   return name;
 }
 
-/// Whether it can describe consecutive elements from a pointer on.
-static bool mayBeDense(MemRefType type) {
-  if (!type.isStrided())
-    return false;
-  auto [strides, offset] = type.getStridesAndOffset();
-  SmallVector<int64_t> dense =
-      MemRefType::get(type.getShape(), type.getElementType())
-          .getStridesAndOffset()
-          .first;
-  auto admits = [](int64_t own, int64_t wanted) {
-    return ShapedType::isDynamic(own) || own == wanted;
-  };
-  return admits(offset, 0) && llvm::all_of_zip(strides, dense, admits);
-}
-
 static llvm::Expected<CValue>
 describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
   CValue value;
@@ -100,7 +86,7 @@ describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
   }
   std::optional<ElementLayout> element = elementLayout(value.element, layout);
   if (!element || isa<BaseMemRefType>(value.element) ||
-      (memref ? !mayBeDense(memref) : typeInC(type) == "void"))
+      (memref ? !admitsDense(memref) : typeInC(type) == "void"))
     return llvm::createStringError(
         llvm::formatv("{0}, of type {1}, is neither a dense array nor a "
                       "number that C has",

@@ -6,18 +6,13 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 
 using namespace mlir;
+using namespace berth;
 
 static void expandCopy(memref::CopyOp copy) {
   auto from = dyn_cast<MemRefType>(copy.getSource().getType());
   auto to = dyn_cast<MemRefType>(copy.getTarget().getType());
-  auto isContiguous = [](MemRefType type) {
-    return type.getLayout().isIdentity() ||
-           (type.hasStaticShape() && type.getNumElements() > 0 &&
-            memref::isStaticShapeAndContiguousRowMajor(type));
-  };
   if (!from || !to || (isContiguous(from) && isContiguous(to)))
     return;
   OpBuilder builder(copy);
@@ -32,12 +27,7 @@ static void expandScope(memref::AllocaScopeOp scope) {
   Value top = LLVM::StackSaveOp::create(
       builder, scope.getLoc(), LLVM::LLVMPointerType::get(scope.getContext()));
   LLVM::StackRestoreOp::create(builder, scope.getLoc(), top)->moveAfter(scope);
-  Block &body = scope.getBodyRegion().front();
-  scope.replaceAllUsesWith(body.getTerminator()->getOperands());
-  body.getTerminator()->erase();
-  scope->getBlock()->getOperations().splice(scope->getIterator(),
-                                            body.getOperations());
-  scope.erase();
+  inlineScope(scope);
 }
 
 void berth::prepareForLLVM(ModuleOp module) {

@@ -1,6 +1,7 @@
 #include "Place/Erase.h"
 
 #include "Plan/Marks.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -65,13 +66,7 @@ void berth::eraseIdleScopes(Operation *root) {
       branches |= op->hasAttr(marks::check) || op->getNumRegions();
       usesStack |= isa<memref::AllocaOp>(op);
     });
-    if (!branches || usesStack)
-      return;
-    Block &body = scope.getBodyRegion().front();
-    scope.replaceAllUsesWith(body.getTerminator()->getOperands());
-    body.getTerminator()->erase();
-    scope->getBlock()->getOperations().splice(scope->getIterator(),
-                                              body.getOperations());
-    scope.erase();
+    if (branches && !usesStack)
+      inlineScope(scope);
   });
 }

@@ -25,16 +25,6 @@ static Value allocateStrided(OpBuilder &builder, Location location,
                            mix(strides, metadata.getStrides()));
 }
 
-/// Whether every dense memref of its shape has the layout of `type`.
-static bool admitsDense(MemRefType type, MemRefType dense) {
-  auto [strides, offset] = type.getStridesAndOffset();
-  auto admits = [](int64_t wanted, int64_t given) {
-    return ShapedType::isDynamic(wanted) || wanted == given;
-  };
-  return admits(offset, 0) &&
-         llvm::all_of_zip(strides, dense.getStridesAndOffset().first, admits);
-}
-
 Value berth::duplicate(OpBuilder &builder, Location location, Value memref,
                        const Policy &policy) {
   auto type = dyn_cast<MemRefType>(memref.getType());
@@ -51,7 +41,7 @@ Value berth::duplicate(OpBuilder &builder, Location location, Value memref,
 
   MemRefType dense = MemRefType::Builder(type).setLayout({});
   Value copy;
-  if (admitsDense(type, dense)) {
+  if (admitsDense(type)) {
     SmallVector<Value> sizes;
     for (int64_t i = 0; i < type.getRank(); ++i)
       if (type.isDynamicDim(i))

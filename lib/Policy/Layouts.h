@@ -7,7 +7,7 @@
 
 namespace berth {
 
-/// Each with a strided layout, on the heap or the stack,, becomes a view of a
+/// Each with a strided layout, on the heap or the stack, becomes a view of a
 /// flat one. Says whether there were any.
 bool flattenLayouts(mlir::Operation *root, const Policy &policy);
 

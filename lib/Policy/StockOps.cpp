@@ -46,15 +46,37 @@ void berth::makeLowerable(memref::DeallocOp op) {
   op.erase();
 }
 
+void berth::inlineScope(memref::AllocaScopeOp scope) {
+  Block &body = scope.getBodyRegion().front();
+  scope.replaceAllUsesWith(body.getTerminator()->getOperands());
+  body.getTerminator()->erase();
+  scope->getBlock()->getOperations().splice(scope->getIterator(),
+                                            body.getOperations());
+  scope.erase();
+}
+
+bool berth::isContiguous(MemRefType type) {
+  return type.getLayout().isIdentity() ||
+         (type.hasStaticShape() && type.getNumElements() > 0 &&
+          memref::isStaticShapeAndContiguousRowMajor(type));
+}
+
+bool berth::admitsDense(MemRefType type) {
+  if (!type.isStrided())
+    return false;
+  auto [strides, offset] = type.getStridesAndOffset();
+  auto dense = MemRefType::get(type.getShape(), type.getElementType());
+  auto admits = [](int64_t own, int64_t given) {
+    return ShapedType::isDynamic(own) || own == given;
+  };
+  return admits(offset, 0) &&
+         llvm::all_of_zip(strides, dense.getStridesAndOffset().first, admits);
+}
+
 void berth::writeCopy(OpBuilder &builder, Location location,
                       const Policy &policy, Value from, Value to) {
-  auto isDense = [](Value memref) {
-    auto type = cast<MemRefType>(memref.getType());
-    return type.getLayout().isIdentity() ||
-           (type.hasStaticShape() && type.getNumElements() > 0 &&
-            memref::isStaticShapeAndContiguousRowMajor(type));
-  };
-  if ((isDense(from) && isDense(to)) ||
+  if ((isContiguous(cast<MemRefType>(from.getType())) &&
+       isContiguous(cast<MemRefType>(to.getType()))) ||
       policy.copyBetween(spaceOf(from), spaceOf(to)))
     memref::CopyOp::create(builder, location, from, to);
   else

@@ -32,6 +32,16 @@ mlir::memref::DeallocOp writeFree(mlir::OpBuilder &builder,
 /// refuses.
 void makeLowerable(mlir::memref::DeallocOp op);
 
+/// Puts the ops of `scope` in its place. Stock lowering fails on a scope that
+/// has control flow or yields a memref.
+void inlineScope(mlir::memref::AllocaScopeOp scope);
+
+/// Whether stock lowering takes it for one run of elements in a `memref.copy`.
+bool isContiguous(mlir::MemRefType type);
+
+/// Whether every dense memref of its shape has the layout of `type`.
+bool admitsDense(mlir::MemRefType type);
+
 /// Between strided memrefs of one shape. Stock lowering gives a `memref.copy`
 /// that is not dense to a run-time library, so that is a `linalg.copy` unless
 /// the policy does the copying.
