@@ -1,6 +1,7 @@
 #include "Pipeline/Scratchpad.h"
 
 #include "Place/Place.h"
+#include "Plan/Loads.h"
 #include "Policy/StockOps.h"
 #include "Report/Text.h"
 #include "Stage/Stage.h"
@@ -23,7 +24,7 @@ struct Use {
 
 static Use useOf(const FunctionPlan &function, Attribute space) {
   Use use;
-  std::map<int64_t, int64_t> changes;
+  Loads loads;
   for (const PlannedBuffer &buffer : function.buffers) {
     if (cast<BaseMemRefType>(buffer.type).getMemorySpace() != space)
       continue;
@@ -33,14 +34,10 @@ static Use useOf(const FunctionPlan &function, Attribute space) {
     if (buffer.arena || buffer.isGuest())
       continue;
     int64_t bytes = llvm::alignTo(buffer.bytes.value_or(0), buffer.alignment);
-    for (Interval interval : buffer.lifetime) {
-      changes[interval.begin] += bytes;
-      changes[interval.end] -= bytes;
-    }
+    for (Interval interval : buffer.lifetime)
+      loads.add(interval.begin, interval.end, bytes);
   }
-  int64_t load = 0;
-  for (auto [point, change] : changes)
-    use.bytes = std::max(use.bytes, load += change);
+  use.bytes = loads.peak().load;
   if (const PlannedArena *arena = function.arenaIn(space))
     use.bytes += arena->bytes;
   return use;

@@ -9,9 +9,8 @@
 
 #include "Place/Guests.h"
 
+#include "Plan/Loads.h"
 #include "Policy/StockOps.h"
-
-#include <map>
 
 using namespace mlir;
 using namespace berth;
@@ -101,19 +100,12 @@ private:
 
   /// The max load of the buffers that no host can take.
   Bytes leastArena() const {
-    std::map<solver::Time, Bytes> changes;
-    for (auto [index, buffer] : llvm::enumerate(buffers)) {
-      if (anywhere[index])
-        continue;
-      for (Span span : buffer.lifetime) {
-        changes[span.begin] += buffer.size;
-        changes[span.end] -= buffer.size;
-      }
-    }
-    Bytes load = 0, most = 0;
-    for (Bytes change : llvm::make_second_range(changes))
-      most = std::max(most, load += change);
-    return most;
+    Loads loads;
+    for (auto [index, buffer] : llvm::enumerate(buffers))
+      if (!anywhere[index])
+        for (Span span : buffer.lifetime)
+          loads.add(span.begin, span.end, buffer.size);
+    return loads.peak().load;
   }
 
   void solve(bool roundsUp) {

@@ -3,6 +3,7 @@
 #include "Analysis/Access.h"
 #include "Analysis/Sizes.h"
 #include "Place/Guests.h"
+#include "Plan/Loads.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
 #include "Solver/Solve.h"
@@ -126,21 +127,12 @@ static std::optional<int64_t> resultBytes(Facts &facts) {
   return total;
 }
 
-static int64_t firstPeak(const solver::Problem &problem, int64_t maxLoad) {
-  std::map<int64_t, int64_t> changes;
-  for (const solver::Buffer &buffer : problem.buffers) {
-    for (solver::Span span : buffer.lifetime) {
-      changes[span.begin] += buffer.size;
-      changes[span.end] -= buffer.size;
-    }
-  }
-  int64_t load = 0;
-  for (auto [point, change] : changes) {
-    load += change;
-    if (load == maxLoad)
-      return point;
-  }
-  return 0;
+static int64_t firstPeak(const solver::Problem &problem) {
+  Loads loads;
+  for (const solver::Buffer &buffer : problem.buffers)
+    for (solver::Span span : buffer.lifetime)
+      loads.add(span.begin, span.end, buffer.size);
+  return loads.peak().point;
 }
 
 /// Keeps the order in which buffers lie at their typical sizes, and lets each
@@ -247,7 +239,7 @@ static LogicalResult pack(Facts &facts, Decision &decision, unsigned index,
   arena.bytes = solution.height;
   arena.maxLoad = solution.maxLoad;
   arena.proven = solution.proven && !arena.symbolic;
-  arena.peak = firstPeak(problem, solution.maxLoad);
+  arena.peak = firstPeak(problem);
   if (arena.symbolic)
     decision.arenaSizes[index] = stack(members, facts, decision);
   return success();

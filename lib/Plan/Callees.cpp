@@ -1,6 +1,7 @@
 // Spells out a call tree as one plan. Each call's point becomes as many points
 // as its callee has.
 
+#include "Plan/Loads.h"
 #include "Plan/Plan.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/StringSet.h"
@@ -26,22 +27,18 @@ static int64_t lengthOf(const FunctionPlan &function) {
 /// seemed.
 static void measureLoad(FunctionPlan &function, unsigned index) {
   PlannedArena &arena = function.arenas[index];
-  std::map<int64_t, int64_t> changes;
+  Loads loads;
   for (const PlannedBuffer &buffer : function.buffers) {
     if (buffer.arena != index)
       continue;
     int64_t room = llvm::alignTo(buffer.bytes.value_or(0), buffer.alignment);
-    for (Interval interval : buffer.lifetime) {
-      changes[interval.begin] += room;
-      changes[interval.end] -= room;
-    }
+    for (Interval interval : buffer.lifetime)
+      loads.add(interval.begin, interval.end, room);
   }
-  int64_t load = arena.maxLoad = 0;
-  for (auto [point, change] : changes) {
-    load += change;
-    if (load > arena.maxLoad)
-      std::tie(arena.maxLoad, arena.peak) = std::pair(load, point);
-  }
+  Loads::Peak peak = loads.peak();
+  arena.maxLoad = peak.load;
+  if (peak.load)
+    arena.peak = peak.point;
 }
 
 namespace {

@@ -3,6 +3,7 @@
 // Each row that is live has at most one table. A box is in a table, or is held
 // by an op; nor can an op have made more boxes than the times that it has run.
 
+#include "Plan/Loads.h"
 #include "Sequence/Bounds.h"
 #include "Sequence/Cells.h"
 
@@ -192,15 +193,10 @@ private:
   }
 
   static int64_t mostAtOnce(ArrayRef<Span> spans) {
-    std::map<Point, int64_t> changes;
-    for (Span span : spans) {
-      ++changes[span.begin];
-      --changes[span.end];
-    }
-    int64_t live = 0, peak = 0;
-    for (int64_t change : llvm::make_second_range(changes))
-      peak = std::max(peak, live += change);
-    return peak;
+    Loads live;
+    for (Span span : spans)
+      live.add(span.begin, span.end, 1);
+    return live.peak().load;
   }
 
   static int64_t bytesOf(ArrayRef<Pool::Class> classes) {
