@@ -157,10 +157,15 @@ std::optional<int64_t> Band::leastBytes(unsigned group) {
   return footprint->elements * nest.arrays[allGroups[group].array].elementBytes;
 }
 
+/// Whether its bounds are the same in each iteration of the band's other loops.
+bool Band::isRegular(unsigned loop) const {
+  return hulls[loop] == nest.variables[loops[loop]].range;
+}
+
 /// How many tiles `loop` typically has inside the `outer` ones; the last counts
 /// by how full it is.
 double Band::tilesOf(unsigned loop, Sizes outer, int64_t size, Bounds *range) {
-  if (hulls[loop] == nest.variables[loops[loop]].range)
+  if (isRegular(loop))
     outer.clear();
   auto [entry, isNew] = spans.try_emplace({loop, outer});
   auto &[hull, span] = entry->second;
@@ -213,31 +218,99 @@ bool Band::mayOverlap(unsigned group, const Footprint &footprint,
          });
 }
 
-void Band::weigh(Choice &choice, Tiling *tiling) {
-  choice.peak = INT64_MAX;
-  choice.cost = choice.bytes = HUGE_VAL;
-  SmallVector<unsigned, 8> tiled;
-  SmallVector<double, 8> tiles;
-  SmallVector<Bounds, 0> ranges(tiling ? loops.size() : 0);
+/// Says whether the dependences allow them.
+bool Band::listTileLoops(const Choice &choice, bool withRanges,
+                         TileLoops &tiled) {
   Sizes outer(loops.size());
   for (unsigned loop : choice.order) {
     if (!choice.sizes[loop])
       continue;
     for (unsigned p = 0; p < loop; ++p)
       if (reverses[p][loop] && outer[p] != 1)
-        return;
-    tiles.push_back(tilesOf(loop, outer, choice.sizes[loop],
-                            tiling ? &ranges[tiled.size()] : nullptr));
-    tiled.push_back(loop);
+        return false;
+    tiled.tiles.push_back(
+        tilesOf(loop, outer, choice.sizes[loop],
+                withRanges ? &tiled.ranges.emplace_back() : nullptr));
+    tiled.loops.push_back(loop);
     outer[loop] = choice.sizes[loop];
   }
+  return true;
+}
+
+/// How many of the innermost of a level's `own` loops become one that is double
+/// buffered. They do only if the inner ones are the same each time.
+size_t Band::countOverlapped(ArrayRef<Member> members, ArrayRef<unsigned> own,
+                             const Sizes &sizes) const {
+  auto overlapping = [&](size_t count) {
+    return llvm::count_if(members, [&](Member member) {
+      return mayOverlap(member.first, *member.second, own.take_back(count),
+                        sizes);
+    });
+  };
+  auto most = overlapping(1);
+  if (!most)
+    return 0;
+  size_t count = 1;
+  while (count < own.size() && isRegular(own[own.size() - count]) &&
+         overlapping(count + 1) == most)
+    ++count;
+  return count;
+}
+
+/// Adds the buffers and the transfers of `members`, which are staged inside the
+/// tile loops `around`. `level` may be null.
+void Band::addLevel(ArrayRef<Member> members, ArrayRef<unsigned> around,
+                    ArrayRef<double> tiles, size_t overlapped,
+                    const Sizes &sizes, Tally &tally, Level *level) const {
+  double steps = 1;
+  for (double count : tiles.take_back(overlapped))
+    steps *= std::ceil(count);
+
+  int64_t tags = 0;
+  bool waits = false;
+  for (auto [group, footprint] : members) {
+    bool overlaps =
+        overlapped &&
+        mayOverlap(group, *footprint, around.take_back(overlapped), sizes);
+    double all = 1, full = 1;
+    for (auto [loop, count] : llvm::zip(around, tiles)) {
+      all *= std::ceil(count);
+      full *= movers[group][loop] ? count : std::ceil(count);
+    }
+    unsigned slots = 1;
+    for (const auto *transfer : {&footprint->fetch, &footprint->writeBack}) {
+      if (!*transfer)
+        continue;
+      double moved = full * (*transfer)->bytes;
+      tally.bytes += full * (*transfer)->mostBytes;
+      tally.cost += moved * (1 + costs::waiting / (overlaps ? steps : 1)) +
+                    all * ((*transfer)->starts * costs::start +
+                           (*transfer)->rows * costs::row);
+      slots += overlaps;
+      tags += overlaps ? (*transfer)->mostStarts : 0;
+      waits |= !overlaps;
+    }
+    tally.live += room.taken(slots * footprint->elements *
+                             nest.arrays[allGroups[group].array].elementBytes);
+    if (level)
+      level->buffers.push_back({&allGroups[group], footprint, slots});
+  }
+  tally.live += room.takenByTags(tags);
+  tally.peak = std::max(tally.peak, tally.live + room.takenByTags(waits));
+}
+
+void Band::weigh(Choice &choice, Tiling *tiling) {
+  choice.peak = INT64_MAX;
+  choice.cost = choice.bytes = HUGE_VAL;
+  TileLoops tiled;
+  if (!listTileLoops(choice, /*withRanges=*/tiling != nullptr, tiled))
+    return;
 
   // By the number of tile loops around them.
-  SmallVector<SmallVector<std::pair<unsigned, const Footprint *>, 4>, 8> groups(
-      tiled.size() + 1);
+  SmallVector<SmallVector<Member, 4>, 8> groups(tiled.loops.size() + 1);
   for (unsigned group : chosen) {
-    size_t depth = tiled.size();
-    while (depth && !movers[group][tiled[depth - 1]])
+    size_t depth = tiled.loops.size();
+    while (depth && !movers[group][tiled.loops[depth - 1]])
       --depth;
     groups[depth].emplace_back(group, footprintOf(group, choice.sizes));
     if (!groups[depth].back().second)
@@ -247,83 +320,33 @@ void Band::weigh(Choice &choice, Tiling *tiling) {
   while (groups.back().empty())
     groups.pop_back();
 
-  int64_t live = 0, peak = 0;
-  double cost = 0, bytes = 0;
+  Tally tally;
   for (size_t begin = 0, depth = 0; depth < groups.size(); ++depth) {
     if (groups[depth].empty())
       continue;
-    auto innermost = [&](size_t count) {
-      return ArrayRef(tiled).slice(depth - count, count);
-    };
-    auto overlapping = [&](size_t count) {
-      return llvm::count_if(groups[depth], [&](auto &group) {
-        return mayOverlap(group.first, *group.second, innermost(count),
-                          choice.sizes);
-      });
-    };
+    ArrayRef<unsigned> around = ArrayRef(tiled.loops).take_front(depth);
     size_t overlapped = 0;
     if (depth && choice.overlap != Overlap::None &&
-        (choice.overlap == Overlap::All || depth + 1 == groups.size())) {
-      auto most = overlapping(1);
-      // Loops become one only if the inner ones are the same each time.
-      auto isRegular = [&](unsigned loop) {
-        return hulls[loop] == nest.variables[loops[loop]].range;
-      };
-      for (overlapped = most ? 1 : 0; overlapped &&
-                                      overlapped < depth - begin &&
-                                      isRegular(tiled[depth - overlapped]) &&
-                                      overlapping(overlapped + 1) == most;)
-        ++overlapped;
-    }
-    double steps = 1;
-    for (double count : ArrayRef(tiles).slice(depth - overlapped, overlapped))
-      steps *= std::ceil(count);
+        (choice.overlap == Overlap::All || depth + 1 == groups.size()))
+      overlapped = countOverlapped(groups[depth], around.drop_front(begin),
+                                   choice.sizes);
 
     Level *level = tiling ? &tiling->levels.emplace_back() : nullptr;
-    int64_t tags = 0;
-    bool waits = false;
-    for (auto [group, footprint] : groups[depth]) {
-      bool overlaps =
-          overlapped &&
-          mayOverlap(group, *footprint, innermost(overlapped), choice.sizes);
-      double all = 1, full = 1;
-      for (auto [loop, count] : llvm::zip(innermost(depth), tiles)) {
-        all *= std::ceil(count);
-        full *= movers[group][loop] ? count : std::ceil(count);
-      }
-      unsigned slots = 1;
-      for (const auto *transfer : {&footprint->fetch, &footprint->writeBack}) {
-        if (!*transfer)
-          continue;
-        double moved = full * (*transfer)->bytes;
-        bytes += full * (*transfer)->mostBytes;
-        cost += moved * (1 + costs::waiting / (overlaps ? steps : 1)) +
-                all * ((*transfer)->starts * costs::start +
-                       (*transfer)->rows * costs::row);
-        slots += overlaps;
-        tags += overlaps ? (*transfer)->mostStarts : 0;
-        waits |= !overlaps;
-      }
-      live += room.taken(slots * footprint->elements *
-                         nest.arrays[allGroups[group].array].elementBytes);
-      if (level)
-        level->buffers.push_back({&allGroups[group], footprint, slots});
-    }
-    live += room.takenByTags(tags);
-    peak = std::max(peak, live + room.takenByTags(waits));
+    addLevel(groups[depth], around, ArrayRef(tiled.tiles).take_front(depth),
+             overlapped, choice.sizes, tally, level);
     if (level) {
       level->overlapped = overlapped;
       for (size_t i = begin; i < depth; ++i)
         level->loops.push_back(
-            {loops[tiled[i]], choice.sizes[tiled[i]], ranges[i]});
+            {loops[around[i]], choice.sizes[around[i]], tiled.ranges[i]});
     }
     begin = depth;
   }
-  choice.peak = peak;
-  choice.cost = cost;
-  choice.bytes = bytes;
+  choice.peak = tally.peak;
+  choice.cost = tally.cost;
+  choice.bytes = tally.bytes;
   if (tiling) {
-    tiling->bytes = live;
-    tiling->cost = cost;
+    tiling->bytes = tally.live;
+    tiling->cost = tally.cost;
   }
 }

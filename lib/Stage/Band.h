@@ -52,13 +52,37 @@ private:
     double cost = HUGE_VAL, bytes = HUGE_VAL;
   };
 
+  /// The tile loops of a choice, from the outermost.
+  struct TileLoops {
+    llvm::SmallVector<unsigned, 8> loops;
+    /// How many tiles each typically has.
+    llvm::SmallVector<double, 8> tiles;
+    /// Empty unless a tiling is to be made.
+    llvm::SmallVector<Bounds, 0> ranges;
+  };
+  /// A group, with its footprint in one tile.
+  using Member = std::pair<unsigned, const Footprint *>;
+  /// The sum over some levels, from the outermost.
+  struct Tally {
+    int64_t live = 0, peak = 0;
+    double cost = 0, bytes = 0;
+  };
+
   void findReversals();
   void findLadder(unsigned loop);
   Scope scopeOf(const Sizes &sizes) const;
   const Footprint *footprintOf(unsigned group, Sizes sizes);
+  bool isRegular(unsigned loop) const;
   double tilesOf(unsigned loop, Sizes outer, int64_t size, Bounds *range);
   bool mayOverlap(unsigned group, const Footprint &footprint,
                   llvm::ArrayRef<unsigned> loops, const Sizes &sizes) const;
+  bool listTileLoops(const Choice &choice, bool withRanges, TileLoops &tiled);
+  size_t countOverlapped(llvm::ArrayRef<Member> members,
+                         llvm::ArrayRef<unsigned> own,
+                         const Sizes &sizes) const;
+  void addLevel(llvm::ArrayRef<Member> members, llvm::ArrayRef<unsigned> around,
+                llvm::ArrayRef<double> tiles, size_t overlapped,
+                const Sizes &sizes, Tally &tally, Level *level) const;
   void weigh(Choice &choice, Tiling *tiling = nullptr);
   Choice resized(Choice choice, unsigned loop, int64_t size);
   Choice grow(Choice choice);
