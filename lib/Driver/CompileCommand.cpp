@@ -78,7 +78,10 @@ FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
       /*required=*/!request.json.empty() || !request.csv.empty() ||
       !request.curve.empty() || !request.report.empty() ||
       !request.header.empty() || request.compile.needsEntry());
-  if (failed(function) || failed(aimAtTarget(workbench)))
+  if (failed(function))
+    return failure();
+  auto machine = aimAtTarget(workbench);
+  if (failed(machine))
     return failure();
   std::optional<std::string> name;
   if (*function)
@@ -107,7 +110,8 @@ FailureOr<Outcome> berth::compile(Workbench &workbench, Snapshots *snapshots) {
         printCurve(outcome.curve, out);
       })))
     return failure();
-  FailureOr<std::string> figures = writeProgram(workbench, entry);
+  FailureOr<std::string> figures =
+      writeProgram(workbench, entry, machine->get());
   if (failed(figures))
     return failure();
 

@@ -3,7 +3,6 @@
 #include "Emit/CInterface.h"
 #include "Emit/Narrow.h"
 #include "Emit/Object.h"
-#include "Emit/Target.h"
 #include "Plan/Marks.h"
 #include "Report/Text.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
@@ -68,27 +67,21 @@ std::string berth::settleOutput(Request &request) {
   return "";
 }
 
-/// Without `--target`, a program that was planned for one keeps it.
-static std::unique_ptr<llvm::TargetMachine> machineOf(Workbench &workbench) {
+FailureOr<std::unique_ptr<llvm::TargetMachine>>
+berth::aimAtTarget(Workbench &workbench) {
+  if (!isForMachine(workbench.request))
+    return std::unique_ptr<llvm::TargetMachine>();
+  // Without `--target`, a program that was planned for one keeps it.
   StringRef triple = workbench.request.target;
   if (auto own = workbench.module()->getAttrOfType<StringAttr>(
           LLVM::LLVMDialect::getTargetTripleAttrName());
       own && triple.empty())
     triple = own;
   auto machine = findTarget(triple, workbench.request.cpu);
-  if (machine)
-    return std::move(*machine);
-  workbench.error() << llvm::toString(machine.takeError());
-  return nullptr;
-}
-
-LogicalResult berth::aimAtTarget(Workbench &workbench) {
-  if (!isForMachine(workbench.request))
-    return success();
-  std::unique_ptr<llvm::TargetMachine> machine = machineOf(workbench);
-  if (machine)
-    describeTarget(workbench.module(), *machine);
-  return success(bool(machine));
+  if (!machine)
+    return workbench.error() << llvm::toString(machine.takeError());
+  describeTarget(workbench.module(), **machine);
+  return std::move(*machine);
 }
 
 static LogicalResult writeMLIR(Workbench &workbench) {
@@ -195,7 +188,8 @@ static std::string figuresOf(const Object &object) {
 }
 
 static FailureOr<std::string> writeCode(Workbench &workbench,
-                                        const FunctionPlan *entry) {
+                                        const FunctionPlan *entry,
+                                        llvm::TargetMachine *machine) {
   const Request &request = workbench.request;
   OwningOpRef<ModuleOp> copy = workbench.module().clone();
   FailureOr<Translation> translation = workbench.lower(*copy);
@@ -207,12 +201,8 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
   if (failed(interface))
     return failure();
   hideMain(request, *translation->module);
-  std::unique_ptr<llvm::TargetMachine> machine;
-  if (isForMachine(request)) {
-    machine = machineOf(workbench);
+  if (machine)
     fitToMachine(*translation, *machine, sectionsOf(workbench));
-  }
-
   if (machine && machine->getTargetTriple().isWasm() && entry &&
       llvm::any_of(entry->arenas, [](const PlannedArena &arena) {
         return bool(arena.memorySpace);
@@ -251,9 +241,10 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
 }
 
 FailureOr<std::string> berth::writeProgram(Workbench &workbench,
-                                           const FunctionPlan *entry) {
+                                           const FunctionPlan *entry,
+                                           llvm::TargetMachine *machine) {
   if (workbench.request.emit != EmitKind::MLIR)
-    return writeCode(workbench, entry);
+    return writeCode(workbench, entry, machine);
   if (!workbench.request.output.empty() && failed(writeMLIR(workbench)))
     return failure();
   return std::string();

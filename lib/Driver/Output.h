@@ -5,6 +5,7 @@
 #define BERTH_DRIVER_OUTPUT_H
 
 #include "Driver/Workbench.h"
+#include "Emit/Target.h"
 #include "Plan/Plan.h"
 
 namespace berth {
@@ -13,12 +14,16 @@ namespace berth {
 /// wrong with its flags, or nothing.
 std::string settleOutput(Request &request);
 
-/// Before planning: gives the program the index width of its target.
-mlir::LogicalResult aimAtTarget(Workbench &workbench);
+/// Before planning: gives the program the index width of its target, and
+/// returns that target. Null if the output is for no particular machine.
+mlir::FailureOr<std::unique_ptr<llvm::TargetMachine>>
+aimAtTarget(Workbench &workbench);
 
-/// Returns further lines for the summary. `entry` may be null.
+/// Returns further lines for the summary. `entry` may be null, and `machine` is
+/// what `aimAtTarget` gave.
 mlir::FailureOr<std::string> writeProgram(Workbench &workbench,
-                                          const FunctionPlan *entry);
+                                          const FunctionPlan *entry,
+                                          llvm::TargetMachine *machine);
 
 } // namespace berth
 
