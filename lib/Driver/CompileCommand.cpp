@@ -1,11 +1,37 @@
 #include "Driver/Commands.h"
 #include "Driver/Output.h"
-#include "Driver/Progress.h"
 #include "Policy/Dma.h"
 #include "Report/Report.h"
+#include "Report/Text.h"
+
+#include <chrono>
 
 using namespace mlir;
 using namespace berth;
+
+namespace {
+
+/// Says on standard error how far a long search has come. It is silent at
+/// first, and then writes a line now and then.
+class Progress {
+public:
+  void operator()(int64_t load) {
+    using std::chrono::seconds;
+    Clock::time_point now = Clock::now();
+    if (now - last < seconds(llvm::errs().is_displayed() ? 1 : 5))
+      return;
+    last = now;
+    llvm::errs() << "berth: searching for "
+                 << std::chrono::duration_cast<seconds>(now - start).count()
+                 << " s; max load " << sizeText(load) << " so far\n";
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start = Clock::now(), last = start;
+};
+
+} // namespace
 
 static LogicalResult writeCsv(Workbench &workbench, const FunctionPlan &entry) {
   const PlannedArena *arena = entry.arenaIn({});

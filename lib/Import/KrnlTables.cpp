@@ -49,12 +49,6 @@ Value krnl::lengthOf(OpBuilder &builder, Operation *op) {
       builder, op->getLoc(), type.hasStaticShape() ? type.getDimSize(0) : 0);
 }
 
-Value krnl::castTo(ImplicitLocOpBuilder &builder, Value memref, Type type) {
-  return memref.getType() == type
-             ? memref
-             : memref::CastOp::create(builder, type, memref);
-}
-
 static LogicalResult checkForm(Operation *op) {
   auto [operands, results] = formOf(op).split('>');
   SmallVector<Value> values = op->getOperands();

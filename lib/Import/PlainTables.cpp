@@ -205,7 +205,8 @@ private:
       return copyOf(element, type);
     store(blank(entry), table, place);
     if (!group.meetsC && memref::CastOp::areCastCompatible(entry, type))
-      return castTo(builder, element, type);
+      return entry == type ? element
+                           : memref::CastOp::create(builder, type, element);
     // Place frees no buffer of a table that C has, but it does free a copy.
     Value copy = copyOf(element, type);
     writeFree(builder, op->getLoc(), element);

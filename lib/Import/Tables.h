@@ -22,10 +22,6 @@ inline mlir::Type entryTypeOf(mlir::Value table) {
   return mlir::cast<mlir::MemRefType>(table.getType()).getElementType();
 }
 
-/// `memref` as a `type`, by a cast if one is needed.
-mlir::Value castTo(mlir::ImplicitLocOpBuilder &builder, mlir::Value memref,
-                   mlir::Type type);
-
 /// Tables that may be one another, or hold one buffer.
 struct Group {
   llvm::SmallVector<mlir::Value> tables;

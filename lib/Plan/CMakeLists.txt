@@ -1,1 +1,1 @@
-berth_mlir_layer(Plan SOURCES Callees.cpp Plan.cpp Savings.cpp)
+berth_mlir_layer(Plan SOURCES Callees.cpp Plan.cpp)
