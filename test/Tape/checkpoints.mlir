@@ -3,7 +3,7 @@
 // The whole tape of 200 steps takes at least 1,600 bytes.
 
 // RUN: split-file %s %t
-// DEFINE: %{replays} = %python %S/Inputs/checkpoints.py %t/common
+// DEFINE: %{replays} = env PYTHONPATH=%inputs %python %S/Inputs/checkpoints.py %t/common
 
 //--- common
 !t = !berth.tape<index>

@@ -8,6 +8,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from revolve import revolve
+
 STEPS, CELLS, K, H = 500, 128, 0.25, 1e-5
 
 # The step is the only place that has a cube, and so the only one that uses the cooling.
@@ -42,11 +44,6 @@ def counting(planned):
     cooling = re.search(r"(%\w+) = arith.constant 1.0*e-03", planned)[1]
     counted = re.sub(rf"(?m)^(?=.*arith.mulf.* {cooling}\b)", COUNT, planned)
     return counted[: counted.rindex("}")] + TRIAL + "}"
-
-
-def revolve(steps, checkpoints):
-    r = next(r for r in range(steps) if math.comb(checkpoints + r, checkpoints) >= steps)
-    return r * steps - math.comb(checkpoints + r, checkpoints + 1) + 1
 
 
 with tempfile.TemporaryDirectory() as folder:

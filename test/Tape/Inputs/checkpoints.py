@@ -3,10 +3,11 @@ budget, returns what the model does, and has the `forward_steps` of Revolve's fo
 
 import argparse
 import json
-import math
 import subprocess
 import sys
 from pathlib import Path
+
+from revolve import revolve
 
 MOST = 200
 NPY = Path(__file__).parents[2] / "Inputs" / "npy.py"
@@ -20,11 +21,6 @@ def model(steps, own_step):
     while tape:
         digest = 31 * digest + tape.pop()
     return [digest % 2**64, b % 2**64]
-
-
-def revolve(steps, checkpoints):
-    r = next(r for r in range(steps) if math.comb(checkpoints + r, checkpoints) >= steps)
-    return r * steps - math.comb(checkpoints + r, checkpoints + 1) + 1
 
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -1,0 +1,8 @@
+"""How many forward steps Revolve runs (Griewank and Walther, "Algorithm 799")."""
+
+import math
+
+
+def revolve(steps, checkpoints):
+    r = next(r for r in range(steps) if math.comb(checkpoints + r, checkpoints) >= steps)
+    return r * steps - math.comb(checkpoints + r, checkpoints + 1) + 1
