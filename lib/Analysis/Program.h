@@ -11,6 +11,12 @@
 
 namespace berth {
 
+/// Whether code outside the module may call it.
+inline bool isExported(mlir::FunctionOpInterface function) {
+  return !function.isPrivate() || function->hasAttr("llvm.emit_c_interface") ||
+         function->hasAttr("llvm.linkage");
+}
+
 struct FunctionModel {
   explicit FunctionModel(mlir::FunctionOpInterface function)
       : function(function) {}
@@ -32,6 +38,10 @@ struct FunctionModel {
   bool resultsMayBeLost = false;
 
   bool isReferenced() const { return referencedOtherwise || !calls.empty(); }
+  /// Whether it is called, and `calls` are all the calls that there can be.
+  bool isOnlyCalledByName() const {
+    return !isExported(function) && !referencedOtherwise && !calls.empty();
+  }
 };
 
 /// A snapshot: the model of a function is out of date once that changes.
@@ -44,6 +54,15 @@ public:
   auto functions() const { return llvm::make_pointee_range(models); }
   /// The same, each after those that it calls, as far as recursion allows.
   llvm::ArrayRef<FunctionModel *> calleesFirst() const { return order; }
+
+  /// Of the function that it lies in. Null if that is none of these.
+  const FunctionModel *modelAround(mlir::Operation *op) const {
+    return modelOf.lookup(op->getParentOfType<mlir::FunctionOpInterface>());
+  }
+  const FunctionModel *modelAround(mlir::Value value) const {
+    return modelOf.lookup(
+        value.getParentRegion()->getParentOfType<mlir::FunctionOpInterface>());
+  }
 
   mlir::SymbolTableCollection &symbolTables() { return symbols; }
 

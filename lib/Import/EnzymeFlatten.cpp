@@ -4,7 +4,7 @@
 // The memrefs of one cell type that meet in any op, with whatever holds them,
 // are a family. It is flattened whole or not at all.
 
-#include "Boundary/Wrappers.h"
+#include "Analysis/Program.h"
 #include "Import/Enzyme.h"
 #include "Import/Import.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -232,7 +232,7 @@ familiesOf(ModuleOp module, Type cell, SymbolTableCollection &symbols) {
     Operation *other = op->getParentOp();
     if (auto call = dyn_cast<func::CallOp>(op))
       other = symbols.lookupNearestSymbolFrom(op, call.getCalleeAttr());
-    else if (op->getNextNode() || !op->mightHaveTrait<OpTrait::IsTerminator>())
+    else if (!endsBlock(op))
       other = nullptr;
     if (other)
       llvm::append_range(values, valuesAt(other));

@@ -83,8 +83,7 @@ static void fuse(Scan scan, const Policy &policy) {
         writer.subtract(end, loop.getLowerBound()), loop.getStep());
   };
   Value zero = writer.index(0), one = writer.index(1);
-  Value end = writer.createOrFold<arith::MaxSIOp>(loop.getUpperBound(),
-                                                  loop.getLowerBound());
+  Value end = writer.greatest(loop.getUpperBound(), loop.getLowerBound());
   Value count =
       iterationsUpTo(writer.add(end, writer.subtract(loop.getStep(), one)));
 
@@ -137,8 +136,7 @@ static void fuseScansOf(FunctionOpInterface function, const Policy &policy) {
     return;
   FlowGraph graph(function);
   Formulas formulas(function);
-  LimitsOfCalls calls;
-  Limits limits(graph, formulas, {}, calls);
+  Limits limits(graph, formulas);
   llvm::erase_if(scans, [&](Scan &scan) { return !findSizes(scan, limits); });
   // Fusing replaces values, and these uses follow that.
   OpBuilder builder(function.getContext());

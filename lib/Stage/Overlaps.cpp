@@ -1,85 +1,12 @@
 #include "Stage/Overlaps.h"
 
 #include "Analysis/Sizes.h"
-#include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::staging;
-
-Provenance::Provenance(const Program &program) {
-  for (const FunctionModel &model : program.functions())
-    models[model.function] = &model;
-}
-
-const FunctionModel *Provenance::modelOf(Value value) const {
-  return models.lookup(
-      value.getParentRegion()->getParentOfType<FunctionOpInterface>());
-}
-
-static bool isConstant(const Origin &origin) {
-  return origin.global && memref::GlobalOp(origin.global).getConstant();
-}
-
-static Value operandFor(const Origin &argument, Operation *call) {
-  return call->getOperand(cast<BlockArgument>(argument.value).getArgNumber());
-}
-
-bool Provenance::mayShare(const FunctionModel &model, const Origin &written,
-                          const Origin &other) {
-  using Kind = Origin::Kind;
-  if (isConstant(written) || isConstant(other))
-    return false;
-  if (&written == &other)
-    return true;
-  auto isLocal = [](const Origin &origin) {
-    return origin.isOwned() || origin.kind == Kind::Other;
-  };
-  if (written.kind == Kind::Unknown || other.kind == Kind::Unknown)
-    return true;
-  if (isLocal(written) || isLocal(other))
-    return false;
-  if (written.kind == Kind::Global || other.kind == Kind::Global)
-    return written.kind != other.kind;
-  return isExported(model.function) || model.referencedOtherwise ||
-         llvm::any_of(model.calls, [&](Operation *call) {
-           return mayShare(operandFor(written, call), operandFor(other, call));
-         });
-}
-
-bool Provenance::mayShare(Value written, Value other) {
-  // While the answer is sought, a recursion finds that they may.
-  if (auto [entry, isNew] = sharing.try_emplace({written, other}, true); !isNew)
-    return entry->second;
-  const FunctionModel *model = modelOf(written);
-  if (!model)
-    return true;
-  const Aliases &aliases = *model->aliases;
-  for (unsigned a : aliases.originsOf(written))
-    for (unsigned b : aliases.originsOf(other))
-      if (mayShare(*model, aliases.origins()[a], aliases.origins()[b]))
-        return true;
-  return sharing[{written, other}] = false;
-}
-
-bool Provenance::mayBeConstant(Value memref) {
-  if (auto [entry, isNew] = constancy.try_emplace(memref, false); !isNew)
-    return entry->second;
-  const FunctionModel *model = modelOf(memref);
-  if (!model)
-    return false;
-  for (unsigned index : model->aliases->originsOf(memref)) {
-    const Origin &origin = model->aliases->origins()[index];
-    if (isConstant(origin) || (origin.kind == Origin::Kind::Argument &&
-                               llvm::any_of(model->calls, [&](Operation *call) {
-                                 return mayBeConstant(operandFor(origin, call));
-                               })))
-      return constancy[memref] = true;
-  }
-  return false;
-}
 
 /// What `memref` shows some elements of, each at most once. Null if none.
 static Value sourceOf(Value memref) {
@@ -196,7 +123,7 @@ Guard staging::separateArrays(Nest &nest, const Ceilings &ceilings,
 static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
   auto type = cast<MemRefType>(memref.getType());
   Value low = memref::ExtractStridedMetadataOp::create(out, memref).getOffset();
-  Value zero = out.number(0), one = out.number(1), high = out.add(low, one);
+  Value zero = out.index(0), one = out.index(1), high = out.add(low, one);
   for (unsigned dimension = 0; dimension < type.getRank(); ++dimension) {
     Value reach = out.multiply(out.subtract(out.sizeOf(memref, dimension), one),
                                out.strideOf(memref, dimension));
@@ -205,7 +132,7 @@ static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
   }
   auto address = memref::ExtractAlignedPointerAsIndexOp::create(out, memref);
   address->setAttr(marks::compare, out.getUnitAttr());
-  Value bytes = out.number(
+  Value bytes = out.index(
       elementLayout(type.getElementType(), DataLayout::closest(address))
           ->stride);
   return {out.add(address, out.multiply(low, bytes)),
@@ -214,7 +141,7 @@ static std::pair<Value, Value> spanOf(IndexWriter &out, Value memref) {
 
 Value Guard::write(IndexWriter &out) const {
   auto isAtMost = [&](Value a, Value b) {
-    return out.createOrFold<arith::CmpIOp>(arith::CmpIPredicate::ule, a, b);
+    return out.compare(arith::CmpIPredicate::ule, a, b);
   };
   Value holds = out.truth(true);
   for (auto [a, b] : apart) {
@@ -224,7 +151,7 @@ Value Guard::write(IndexWriter &out) const {
         holds, out.either(isAtMost(endA, beginB), isAtMost(endB, beginA)));
   }
   for (Value memref : injective) {
-    Value zero = out.number(0), one = out.number(1);
+    Value zero = out.index(0), one = out.index(1);
     SmallVector<std::tuple<Value, Value, Value>> earlier;
     for (unsigned i = 0; i < cast<MemRefType>(memref.getType()).getRank();
          ++i) {

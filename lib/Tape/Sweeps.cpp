@@ -93,9 +93,7 @@ Trips::Runs Trips::runsOf(Operation *op, Block *home) {
     runs.isExact &= bool(count);
     if (loop && !count)
       count = countOf(loop, /*isExact=*/false);
-    if (!isa<LoopLikeOpInterface>(parent) &&
-        !cast<RegionBranchOpInterface>(parent).isRepetitiveRegion(
-            region->getRegionNumber()))
+    if (!isRepetitive(*region))
       continue;
     if (std::optional<int64_t> most = maxIterationsOf(*region, limits);
         most && !count)
@@ -183,8 +181,7 @@ Value tape::writeCount(scf::ForOp loop) {
   Writer writer(loop);
   Value first = asIndex(writer, loop.getLowerBound());
   Value step = asIndex(writer, loop.getStep());
-  Value end = writer.createOrFold<arith::MaxSIOp>(
-      asIndex(writer, loop.getUpperBound()), first);
+  Value end = writer.greatest(asIndex(writer, loop.getUpperBound()), first);
   Value span = writer.subtract(end, first);
   return writer.createOrFold<arith::DivUIOp>(
       writer.add(span, writer.subtract(step, writer.index(1))), step);

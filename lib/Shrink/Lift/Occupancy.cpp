@@ -23,10 +23,9 @@ Occupancy::Occupancy(const FunctionModel &model, const Policy &policy)
       alignment(policy.alignmentIn({})),
       loads(flow.segments().back().points.last + 2) {
   for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
-    if (memref::GlobalOp global = origin.global; global && global.getConstant())
+    if (origin.isConstant())
       constants.set(index);
-    else if (!isPromisedApart(origin) || origin.escapesAt || origin.pinnedAt ||
-             !origin.tables.empty())
+    else if (!isPromisedApart(origin) || origin.isExposed())
       foreign.set(index);
   }
   Holders holders(flow, aliases);
