@@ -2,6 +2,8 @@
 
 #include "Solver/CsvGaps.h"
 
+#include "Solver/CsvText.h"
+
 #include <algorithm>
 #include <charconv>
 
@@ -73,8 +75,8 @@ std::optional<std::string> setLifetime(std::vector<Gap> &gaps,
     auto [begin, end, low, high] = gap.span;
     if (last && begin < now &&
         (low != last->span.low || high != last->span.high))
-      return "the gaps '" + std::string(last->text) + "' and '" +
-             std::string(gap.text) + "' overlap, but take different bytes";
+      return "the gaps " + quote(last->text) + " and " + quote(gap.text) +
+             " overlap, but take different bytes";
     if (now < begin)
       buffer.lifetime.push_back({now, begin});
     if (end <= now)
@@ -101,9 +103,9 @@ std::optional<std::string> parseGaps(std::string_view text, bool inclusive,
     text.remove_prefix(word.size());
     std::optional<Span> gap = parseGap(word);
     if (!gap)
-      return "'" + std::string(word) + "' is not a gap like 3-5 or 3-5@0:64";
+      return quote(word) + " is not a gap like 3-5 or 3-5@0:64";
     if (auto fault = checkGap(*gap, inclusive, row, buffer.size))
-      return "the gap '" + std::string(word) + "' " + *fault;
+      return "the gap " + quote(word) + " " + *fault;
     appendGap(row.gaps, *gap);
     if (gap->begin < gap->end)
       gaps.push_back({*gap, word});

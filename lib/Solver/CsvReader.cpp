@@ -87,14 +87,6 @@ Header findHeader(Records &records) {
   return best;
 }
 
-/// Text from the file, short and harmless enough for a terminal.
-std::string quote(std::string_view text) {
-  constexpr size_t longest = 60;
-  std::string shown(text.substr(0, longest));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, '?');
-  return "'" + shown + (text.size() > longest ? "...'" : "'");
-}
-
 /// Each step returns false once it has set `error`.
 class Reader {
 public:
@@ -314,7 +306,10 @@ bool Reader::checkSums() {
   Column largest = buffer.alignment > buffer.size ? Alignment : Size;
   if (buffer.pin > std::max(buffer.alignment, buffer.size))
     largest = Offset;
-  return fail(table.rows[index].number, largest, violation->message);
+  // The message quotes the id as it is given.
+  table.ids[index] = excerpt(table.ids[index]);
+  return fail(table.rows[index].number, largest,
+              checkBuffers(table.problem, table.ids)->message);
 }
 
 } // namespace

@@ -226,4 +226,15 @@ void appendField(std::string &line, std::string_view text) {
     line += '"';
 }
 
+std::string excerpt(std::string_view text) {
+  size_t length = std::min<size_t>(text.size(), 60);
+  // A character of UTF-8 has up to three bytes after its first.
+  for (int i = 0; i < 3 && length < text.size(); ++i)
+    length -= (text[length] & 0xC0) == 0x80;
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' || c == 0x7F; }, '?');
+  return length < text.size() ? shown + "..." : shown;
+}
+
 } // namespace berth::solver

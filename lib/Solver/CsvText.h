@@ -58,6 +58,14 @@ void appendField(std::string &line, std::string_view text);
 /// formula.
 std::string_view unguard(std::string_view field);
 
+/// Text from a file, short and harmless enough for a terminal.
+std::string excerpt(std::string_view text);
+
+/// An excerpt in quotes.
+inline std::string quote(std::string_view text) {
+  return "'" + excerpt(text) + "'";
+}
+
 } // namespace berth::solver
 
 #endif // BERTH_SOLVER_CSVTEXT_H

@@ -181,6 +181,29 @@ TEST(Csv, AProblemReadsBackTheSame) {
   }
 }
 
+TEST(Csv, AMessageQuotesLittleAndNoControlCharacters) {
+  std::string wild = "\x1B[2J\x7F" + std::string(5000, 'x');
+  std::string zeros(5000, '0');
+  std::vector<std::string> rows = {"a,0,9," + wild,
+                                   "a,0,9,8,," + wild,
+                                   "a,0,9,8," + wild,
+                                   "a,0,9,8,1-" + zeros + "10",
+                                   "a,0,9,8,1-" + zeros + "3 2-" + zeros +
+                                       "4@0:1",
+                                   wild + ",0,9,8\n" + wild + ",0,9,8",
+                                   wild + ",0,9,9000000000000000000"};
+  for (const std::string &row : rows) {
+    std::string message = normalize("id,lower,upper,size,gaps\n" + row);
+    EXPECT_TRUE(message.starts_with("row ")) << message;
+    EXPECT_LT(message.size(), 300U);
+    EXPECT_EQ(message.find_first_of("\x1B\x7F"), std::string::npos);
+  }
+  // No character is cut in two.
+  std::string start(59, 'x');
+  EXPECT_EQ(normalize("id,lower,upper,size\na,0,9," + start + "\xC3\xA9"),
+            "row 2, column 4 (size): '" + start + "...' is not a whole number");
+}
+
 TEST(Csv, ADamagedFileIsRefusedOrSolved) {
   constexpr std::string_view marks = "0199-@:,,;\" \n\r.'e";
   int solved = 0;
