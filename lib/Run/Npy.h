@@ -8,11 +8,12 @@
 
 namespace berth {
 
-/// Takes either byte order, and Fortran order too. NumPy has no `bfloat16`:
-/// ml_dtypes saves it as two untyped bytes, which is how it is read and
-/// written.
+/// Takes either byte order, and Fortran order too. As `numpy.load` does, it
+/// ignores what follows the array. NumPy has no `bfloat16`: ml_dtypes saves it
+/// as two untyped bytes, which is how it is read and written.
 llvm::Expected<Array> readNpy(llvm::StringRef file);
 
+/// Writes the bytes that `numpy.save` does.
 void writeNpy(const Array &array, llvm::raw_ostream &out);
 
 } // namespace berth
