@@ -1,5 +1,5 @@
 berth_mlir_layer(Verify
-  SOURCES Arenas.cpp Arithmetic.cpp Calls.cpp CheckArena.cpp CheckInstances.cpp
-    CheckOwnership.cpp CheckResults.cpp Control.cpp HostArguments.cpp Poison.cpp
-    Step.cpp Trace.cpp Uses.cpp Verify.cpp
+  SOURCES Arenas.cpp Arithmetic.cpp Calls.cpp CheckArena.cpp CheckCounts.cpp
+    CheckInstances.cpp CheckOwnership.cpp CheckResults.cpp Control.cpp
+    HostArguments.cpp Poison.cpp Step.cpp Trace.cpp Uses.cpp Verify.cpp
   USES Plan)

@@ -50,6 +50,9 @@ void checkFrames(const Control &control, mlir::SymbolTableCollection &symbols,
 void checkInstances(const Control &control, const Uses &uses,
                     Findings &findings);
 
+/// That no cell of a sequence or a tape is used after its last release.
+void checkCounts(const Control &control, const Uses &uses, Findings &findings);
+
 /// Leaks, and frees that come twice, too early or for the wrong buffer.
 void checkOwnership(const Control &control, const Uses &uses,
                     Findings &findings);

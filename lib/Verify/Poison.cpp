@@ -1,8 +1,10 @@
 // Makes a use of a dead buffer show in a program's results.
 
 #include "Verify/Arenas.h"
+#include "Verify/Routines.h"
 #include "Verify/Verify.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
 #include <map>
@@ -96,7 +98,49 @@ static void write(Fill fill) {
   linalg::FillOp::create(builder, location, poison, bytes);
 }
 
+/// A cell that goes back to its pool is read, and then linked to the other free
+/// ones. The heap poisons its own cells.
+static void poisonDisposed(func::FuncOp dispose) {
+  auto link = llvm::find_if(
+      dispose.front(), [](Operation &op) { return isRoutine(&op, "set"); });
+  if (link == dispose.front().end() || dispose.getNumArguments() != 2 ||
+      !isa<MemRefType>(dispose.getArgument(1).getType()))
+    return;
+  ImplicitLocOpBuilder builder(link->getLoc(), &*link);
+  Value poison = arith::ConstantOp::create(
+      builder, builder.getI8IntegerAttr(int8_t(poisonByte)));
+  linalg::FillOp::create(builder, poison, Value(dispose.getArgument(1)));
+}
+
+/// Each retain and release asks whether its cell exists, by a word that no live
+/// cell has poison in. The unplanned program has the same counts, so it would
+/// go wrong in the same way, and comparing results could not tell.
+static void refusePoisoned(func::FuncOp exists) {
+  auto get = llvm::find_if(exists.front(), [](Operation &op) {
+    return isRoutine(&op, "get") && op.getNumResults() &&
+           op.getResult(0).getType().isIndex();
+  });
+  if (get == exists.front().end())
+    return;
+  exists.getContext()->loadDialect<cf::ControlFlowDialect>();
+  ImplicitLocOpBuilder builder(get->getLoc(), exists.getContext());
+  builder.setInsertionPointAfter(&*get);
+  Value poison = arith::ConstantIndexOp::create(
+      builder, APInt::getSplat(64, APInt(8, poisonByte)).getSExtValue());
+  Value isLive = arith::CmpIOp::create(builder, arith::CmpIPredicate::ne,
+                                       get->getResult(0), poison);
+  cf::AssertOp::create(builder, isLive,
+                       "berth: a sequence, a tape or an element is used after "
+                       "its last release");
+}
+
 void berth::poisonDeadBuffers(ModuleOp module) {
+  module.walk([](func::FuncOp function) {
+    if (!function.isExternal() && isRoutine(function, "dispose"))
+      poisonDisposed(function);
+    if (!function.isExternal() && isRoutine(function, "exists"))
+      refusePoisoned(function);
+  });
   Uses uses(module);
   for (const std::unique_ptr<Control> &control : uses.functions()) {
     std::vector<Arena> arenas = findArenas(*control, uses);

@@ -64,6 +64,7 @@ Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
     checkInstances(*control, uses, findings);
     checkFrames(*control, symbols, findings);
     checkOwnership(*control, uses, findings);
+    checkCounts(*control, uses, findings);
   }
   return findings.verdict;
 }

@@ -24,7 +24,8 @@ Verdict verifyPlacement(mlir::ModuleOp module, bool listUnproven);
 /// The byte that `poisonDeadBuffers` writes. Floats made of it are NaN.
 constexpr uint8_t poisonByte = 0xFF;
 
-/// Fills each buffer of an arena with `poisonByte` where it dies.
+/// Fills each buffer of an arena with `poisonByte` where it dies, and each
+/// cell of a pool too. A routine that is given a dead cell stops the program.
 void poisonDeadBuffers(mlir::ModuleOp module);
 
 } // namespace berth
