@@ -1,0 +1,1 @@
+"""Seeded faults in planned programs, which the checks must catch."""
