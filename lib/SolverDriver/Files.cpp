@@ -1,6 +1,3 @@
-// The compiler's driver does the same with LLVM's support library, which this
-// layer must not link.
-
 #include "SolverDriver/Files.h"
 
 #include "Terminal/Label.h"
@@ -8,15 +5,10 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace berth::solver {
-
-namespace fs = std::filesystem;
 
 std::string nameInput(const std::string &path) {
   return path == "-" ? "<stdin>" : path;
@@ -66,47 +58,16 @@ std::optional<Table> parseTable(const std::string &path, std::string bytes,
   return std::nullopt;
 }
 
-OutputFiles::~OutputFiles() {
-  for (const Staged &file : staged)
-    std::remove(file.temporary.c_str());
-}
-
-static bool isStream(const std::string &path) {
-  std::error_code error;
-  return path == "-" || fs::is_other(fs::status(path, error));
-}
-
-/// Makes an empty temporary file. A link stays a link, and a file keeps its
-/// permissions.
-bool OutputFiles::stage(const std::string &path) {
-  mode_t mask = umask(0);
-  umask(mask);
-  struct stat old{};
-  bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && S_ISDIR(old.st_mode))
-    errno = EISDIR;
-  if (exists ? S_ISDIR(old.st_mode) || access(path.c_str(), W_OK) != 0
-             : errno != ENOENT)
-    return fail(path, "write");
-
-  // `stat` has shown that the links end.
-  std::error_code error;
-  fs::path destination = path;
-  while (fs::is_symlink(destination, error))
-    destination =
-        destination.parent_path() / fs::read_symlink(destination, error);
-  std::string temporary = destination.parent_path() / ".berth-XXXXXX";
-  int descriptor = mkstemp(temporary.data());
-  if (descriptor < 0)
-    return fail(path, "write");
-  fchmod(descriptor, exists ? old.st_mode & 0777 : 0666 & ~mask);
-  close(descriptor);
-  staged.push_back({path, temporary, destination});
-  return true;
+static bool isWritten(const std::string &path, std::error_code error) {
+  if (error)
+    reportError(path, "cannot write this file: " + error.message());
+  return !error;
 }
 
 bool OutputFiles::probe(const std::string &path) {
-  return isStream(path) || OutputFiles().stage(path);
+  std::string standIn;
+  return path == "-" ||
+         isWritten(path, terminal::StagedFiles().stage(path, standIn));
 }
 
 bool OutputFiles::write(const std::string &path, const Writer &writer) {
@@ -114,10 +75,10 @@ bool OutputFiles::write(const std::string &path, const Writer &writer) {
     writer(std::cout);
     return std::cout.flush() || fail("<stdout>", "write");
   }
-  bool direct = isStream(path);
-  if (!direct && !stage(path))
+  std::string standIn;
+  if (!isWritten(path, staged.stage(path, standIn)))
     return false;
-  std::ofstream out(direct ? path : staged.back().temporary, std::ios::binary);
+  std::ofstream out(standIn, std::ios::binary);
   if (out) {
     writer(out);
     out.close();
@@ -126,12 +87,9 @@ bool OutputFiles::write(const std::string &path, const Writer &writer) {
 }
 
 bool OutputFiles::commit() {
-  for (; !staged.empty(); staged.pop_back()) {
-    const Staged &file = staged.back();
-    if (std::rename(file.temporary.c_str(), file.destination.c_str()) != 0)
-      return fail(file.path, "write");
-  }
-  return true;
+  std::string culprit;
+  std::error_code error = staged.commit(culprit);
+  return isWritten(culprit, error);
 }
 
 } // namespace berth::solver

@@ -5,6 +5,7 @@
 #define BERTH_SOLVERDRIVER_FILES_H
 
 #include "Solver/Csv.h"
+#include "Terminal/StagedFiles.h"
 
 namespace berth::solver {
 
@@ -25,16 +26,9 @@ std::optional<std::string> readBytes(const std::string &path,
 std::optional<Table> parseTable(const std::string &path, std::string bytes,
                                 Offsets offsets);
 
-/// Each file is written beside its destination, and all move into place at the
-/// end. Those not committed are removed.
 class OutputFiles {
 public:
   using Writer = std::function<void(std::ostream &)>;
-
-  OutputFiles() = default;
-  OutputFiles(const OutputFiles &) = delete;
-  OutputFiles &operator=(const OutputFiles &) = delete;
-  ~OutputFiles();
 
   /// Finds out before a long search whether the file could be written.
   static bool probe(const std::string &path);
@@ -44,13 +38,7 @@ public:
   bool commit();
 
 private:
-  struct Staged {
-    std::string path, temporary, destination;
-  };
-
-  bool stage(const std::string &path);
-
-  std::vector<Staged> staged;
+  terminal::StagedFiles staged;
 };
 
 } // namespace berth::solver

@@ -1,0 +1,113 @@
+#include "Terminal/StagedFiles.h"
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <fcntl.h>
+#include <filesystem>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <utility>
+
+using namespace berth::terminal;
+namespace fs = std::filesystem;
+
+static std::error_code lastError() { return {errno, std::generic_category()}; }
+
+static std::string pathOf(int descriptor) {
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+static fs::path folderOf(const fs::path &file) {
+  return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+/// Negative if the system has no such files.
+static int openNameless([[maybe_unused]] const fs::path &folder) {
+#ifdef O_TMPFILE
+  int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+  if (descriptor < 0 || access(pathOf(descriptor).c_str(), W_OK) == 0)
+    return descriptor;
+  close(descriptor);
+#endif
+  return -1;
+}
+
+StagedFiles::StagedFiles() { std::signal(SIGXFSZ, SIG_IGN); }
+
+StagedFiles::~StagedFiles() {
+  for (const File &file : files) {
+    if (file.descriptor >= 0)
+      close(file.descriptor);
+    if (!file.temporary.empty())
+      std::remove(file.temporary.c_str());
+  }
+}
+
+std::error_code StagedFiles::stage(const std::string &path,
+                                   std::string &standIn) {
+  struct stat old{};
+  bool exists = stat(path.c_str(), &old) == 0;
+  if (exists && S_ISDIR(old.st_mode))
+    return std::make_error_code(std::errc::is_a_directory);
+  if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT)
+    return lastError();
+  if (exists && !S_ISREG(old.st_mode)) {
+    standIn = path;
+    return {};
+  }
+
+  // `stat` has shown that the links end.
+  std::error_code ignored;
+  fs::path destination = path;
+  while (fs::is_symlink(destination, ignored))
+    destination =
+        destination.parent_path() / fs::read_symlink(destination, ignored);
+  mode_t mask = umask(0);
+  umask(mask);
+  File file{path, destination, "", openNameless(folderOf(destination)),
+            exists ? old.st_mode & 0777 : 0666 & ~mask};
+  if (file.descriptor < 0) {
+    file.temporary = folderOf(destination) / ".berth-XXXXXX";
+    file.descriptor = mkstemp(file.temporary.data());
+  }
+  if (file.descriptor < 0)
+    return lastError();
+  standIn = file.temporary.empty() ? pathOf(file.descriptor) : file.temporary;
+  files.push_back(std::move(file));
+  return {};
+}
+
+/// Gives the file a name, and closes it.
+std::error_code StagedFiles::finish(File &file) {
+  // Some file systems have no permissions, which is no reason to fail.
+  fchmod(file.descriptor, file.mode);
+  for (int number = 0; file.temporary.empty(); ++number) {
+    std::string name =
+        folderOf(file.destination) /
+        (".berth-" + std::to_string(getpid()) + "-" + std::to_string(number));
+    if (linkat(AT_FDCWD, pathOf(file.descriptor).c_str(), AT_FDCWD,
+               name.c_str(), AT_SYMLINK_FOLLOW) == 0)
+      file.temporary = name;
+    else if (errno != EEXIST)
+      return lastError();
+  }
+  return close(std::exchange(file.descriptor, -1)) ? lastError()
+                                                   : std::error_code();
+}
+
+std::error_code StagedFiles::commit(std::string &culprit) {
+  // Whatever needs room on the disk comes before the first file is replaced.
+  for (File &file : files) {
+    culprit = file.path;
+    if (std::error_code error = finish(file))
+      return error;
+  }
+  for (; !files.empty(); files.pop_front()) {
+    const File &file = files.front();
+    culprit = file.path;
+    if (std::rename(file.temporary.c_str(), file.destination.c_str()) != 0)
+      return lastError();
+  }
+  return {};
+}

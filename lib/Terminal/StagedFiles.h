@@ -1,0 +1,47 @@
+// Files that are written whole or not at all.
+
+#ifndef BERTH_TERMINAL_STAGEDFILES_H
+#define BERTH_TERMINAL_STAGEDFILES_H
+
+#include <list>
+#include <string>
+#include <system_error>
+
+namespace berth::terminal {
+
+/// Each file is written beside its destination, and all move into place at the
+/// end. Until then it has no name, if the file system allows that, so not even
+/// a kill leaves it behind. A link stays a link, and a file keeps its
+/// permissions.
+class StagedFiles {
+public:
+  /// From here on, a write past the limit on file size fails, and kills
+  /// nothing.
+  StagedFiles();
+  StagedFiles(const StagedFiles &) = delete;
+  StagedFiles &operator=(const StagedFiles &) = delete;
+  ~StagedFiles();
+
+  /// Sets `standIn` to the path to open instead of `path`. For a device or a
+  /// pipe, that is `path` itself.
+  std::error_code stage(const std::string &path, std::string &standIn);
+  /// On an error, sets `culprit` to a path that was staged.
+  std::error_code commit(std::string &culprit);
+
+private:
+  struct File {
+    std::string path, destination;
+    /// Empty while it has no name.
+    std::string temporary;
+    int descriptor = -1;
+    unsigned mode = 0;
+  };
+
+  static std::error_code finish(File &file);
+
+  std::list<File> files;
+};
+
+} // namespace berth::terminal
+
+#endif // BERTH_TERMINAL_STAGEDFILES_H
