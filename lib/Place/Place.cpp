@@ -257,6 +257,9 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
         FunctionPlanner(*program, *model, options, bounds, calls).run(callees);
     if (failed(made))
       return failure();
+    made->isRecursive = model->recursive;
+    for (const FunctionModel *callee : model->callees)
+      made->callees.push_back(indices[callee]);
     plan.functions[indices[model]] = std::move(*made);
   }
   return plan;

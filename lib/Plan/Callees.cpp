@@ -4,6 +4,7 @@
 #include "Plan/Loads.h"
 #include "Plan/Plan.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
 
 #include <map>
@@ -41,6 +42,15 @@ static void measureLoad(FunctionPlan &function, unsigned index) {
     arena.peak = peak.point;
 }
 
+static void separateNames(FunctionPlan &function) {
+  llvm::StringSet<> names;
+  for (auto [number, buffer] : llvm::enumerate(function.buffers))
+    while (!names.insert(buffer.name).second)
+      buffer.name += "#" + std::to_string(number);
+}
+
+using Functions = llvm::SetVector<const FunctionPlan *>;
+
 namespace {
 class Inliner {
 public:
@@ -53,6 +63,15 @@ public:
     FunctionPlan whole = build(function);
     stack.pop_back();
     return done[&function] = std::move(whole);
+  }
+
+  /// The functions whose buffers are among those of `function`.
+  Functions spelledOutIn(const FunctionPlan &function) const {
+    Functions all;
+    all.insert(&function);
+    for (size_t i = 0; i < all.size(); ++i)
+      all.insert_range(adoptions.lookup(all[i]));
+    return all;
   }
 
 private:
@@ -117,16 +136,10 @@ private:
     };
     std::vector<std::optional<int64_t>> peaks(function.arenas.size());
     for (const PlannedCall &call : function.calls) {
-      auto cycle = llvm::make_range(
-          llvm::find(stack, &plan.functions[call.callee]), stack.end());
-      whole.recursesWithBuffers |=
-          llvm::any_of(cycle, [](const FunctionPlan *member) {
-            return !member->buffers.empty();
-          });
-      if (stack.size() > maxDepth || !cycle.empty())
+      const FunctionPlan *target = &plan.functions[call.callee];
+      if (stack.size() > maxDepth || llvm::is_contained(stack, target))
         continue;
-      const FunctionPlan &callee = of(plan.functions[call.callee]);
-      whole.recursesWithBuffers |= callee.recursesWithBuffers;
+      const FunctionPlan &callee = of(*target);
       if (callee.checkpoints) {
         bool isKnown =
             callee.forwardSteps && (whole.forwardSteps || !whole.checkpoints);
@@ -141,6 +154,7 @@ private:
           total + callee.buffers.size() > maxBuffers)
         continue;
       total += callee.buffers.size();
+      adoptions[&function].push_back(target);
       llvm::StringRef name = callee.name;
       name.consume_back(".body");
       std::string prefix = ("@" + name).str();
@@ -175,10 +189,7 @@ private:
         interval = {moved(interval.begin), moved(interval.end)};
     }
     llvm::append_range(whole.buffers, adopted);
-    llvm::StringSet<> names;
-    for (auto [number, buffer] : llvm::enumerate(whole.buffers))
-      while (!names.insert(buffer.name).second)
-        buffer.name += "#" + std::to_string(number);
+    separateNames(whole);
     for (auto [index, arena] : llvm::enumerate(whole.arenas)) {
       arena.peak = peaks[index].value_or(moved(arena.peak));
       if (arena.symbolic || !changed.contains(index))
@@ -192,10 +203,62 @@ private:
   const Plan &plan;
   std::map<const FunctionPlan *, FunctionPlan> done;
   std::vector<const FunctionPlan *> stack;
+  llvm::DenseMap<const FunctionPlan *, std::vector<const FunctionPlan *>>
+      adoptions;
   size_t total = 0;
 };
 } // namespace
 
+/// What `callee` allocates by itself: its temporaries on the heap, and each
+/// arena that no caller provides.
+static std::vector<PlannedBuffer> heapOf(const FunctionPlan &callee) {
+  std::vector<PlannedBuffer> heap;
+  llvm::SmallDenseSet<unsigned> seen;
+  for (const PlannedBuffer &buffer : callee.buffers) {
+    if (buffer.placement == Placement::Heap && !buffer.isResult) {
+      heap.push_back(buffer);
+      heap.back().name = "@" + callee.name + "/" + buffer.name;
+    }
+    if (!buffer.arena || !seen.insert(*buffer.arena).second)
+      continue;
+    const PlannedArena &arena = callee.arenas[*buffer.arena];
+    if (arena.provider != Provider::Heap)
+      continue;
+    PlannedBuffer &whole = heap.emplace_back(
+        buffer.location,
+        mlir::MemRefType::get(
+            {arena.symbolic ? mlir::ShapedType::kDynamic : arena.bytes},
+            mlir::IntegerType::get(buffer.type.getContext(), 8),
+            mlir::AffineMap(), arena.memorySpace));
+    whole.name = "@" + callee.name;
+    whole.frameOf = callee.name;
+    whole.alignment = arena.alignment;
+    whole.reason =
+        "it is the arena of a callee that is not only called by name";
+    if (!arena.symbolic)
+      whole.bytes = arena.bytes;
+  }
+  return heap;
+}
+
 FunctionPlan Plan::withCallees(const FunctionPlan &function) const {
-  return Inliner(*this).of(function);
+  Inliner inliner(*this);
+  FunctionPlan whole = inliner.of(function);
+  Functions spelledOut = inliner.spelledOutIn(function), reached;
+  Interval always = {0, lengthOf(whole)};
+  reached.insert(&function);
+  for (size_t i = 0; i < reached.size(); ++i) {
+    const FunctionPlan *next = reached[i];
+    whole.recursesWithBuffers |= next->isRecursive && !next->buffers.empty();
+    for (size_t callee : next->callees)
+      reached.insert(&functions[callee]);
+    if (spelledOut.contains(next))
+      continue;
+    for (PlannedBuffer &buffer : heapOf(*next)) {
+      buffer.lifetime = {always};
+      whole.buffers.push_back(std::move(buffer));
+    }
+  }
+  separateNames(whole);
+  return whole;
 }

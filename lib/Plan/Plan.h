@@ -90,6 +90,7 @@ struct FunctionPlan {
 
   std::string name;
   bool isPublic = false;
+  bool isRecursive = false;
   Savings savings;
   /// Only after `withCallees`: whether it reaches a recursion that has buffers.
   bool recursesWithBuffers = false;
@@ -97,6 +98,8 @@ struct FunctionPlan {
   std::vector<PlannedBuffer> buffers;
   /// The direct calls that take one point each, in their order.
   std::vector<PlannedCall> calls;
+  /// All that it may call, in any way, as indices into `Plan::functions`.
+  std::vector<size_t> callees;
   /// None if not known before the program runs.
   std::optional<int64_t> resultBytes = 0;
   /// Whether the caller provides the buffers for them.
@@ -113,7 +116,8 @@ struct FunctionPlan {
 struct Plan {
   const FunctionPlan *find(llvm::StringRef name) const;
   /// The plan of `function` as if its calls were inlined: the buffers of a
-  /// callee stand for its arena, with offsets and lifetimes to match.
+  /// callee stand for its arena, with offsets and lifetimes to match. Of a
+  /// callee that cannot be spelled out, it still lists what is on the heap.
   FunctionPlan withCallees(const FunctionPlan &function) const;
 
   std::vector<FunctionPlan> functions;
