@@ -47,13 +47,18 @@ std::optional<ElementLayout> berth::elementLayout(Type type,
   return ElementLayout{product(row, vector.getShape().drop_back()), row};
 }
 
-std::optional<int64_t> berth::staticBytes(Type type, const DataLayout &layout) {
-  auto memref = dyn_cast<MemRefType>(type);
-  if (!memref || !memref.hasStaticShape())
+std::optional<int64_t> berth::denseBytes(ShapedType type,
+                                         const DataLayout &layout) {
+  if (!type.hasStaticShape())
     return std::nullopt;
   std::optional<ElementLayout> element =
-      elementLayout(memref.getElementType(), layout);
+      elementLayout(type.getElementType(), layout);
   if (!element)
     return std::nullopt;
-  return product(element->stride, memref.getShape());
+  return product(element->stride, type.getShape());
+}
+
+std::optional<int64_t> berth::staticBytes(Type type, const DataLayout &layout) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref ? denseBytes(memref, layout) : std::nullopt;
 }

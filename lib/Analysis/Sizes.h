@@ -23,8 +23,12 @@ struct ElementLayout {
 std::optional<ElementLayout> elementLayout(mlir::Type type,
                                            const mlir::DataLayout &layout);
 
-/// The bytes of all elements, saturating at `maxBytes`. None if the shape is
-/// dynamic or the element's size unknown.
+/// As `staticBytes`, for a tensor or a vector too.
+std::optional<int64_t> denseBytes(mlir::ShapedType type,
+                                  const mlir::DataLayout &layout);
+
+/// The bytes of all elements of a memref, saturating at `maxBytes`. None if the
+/// shape is dynamic or the element's size unknown.
 std::optional<int64_t> staticBytes(mlir::Type type,
                                    const mlir::DataLayout &layout);
 

@@ -1,4 +1,4 @@
-// A crash of the program that is run is its failure, not Berth's.
+// Turns the crashes that the input causes into errors, with exit status 1.
 
 #ifndef BERTH_DRIVER_CRASHES_H
 #define BERTH_DRIVER_CRASHES_H
@@ -8,8 +8,11 @@
 
 namespace berth {
 
-/// If `body` crashes, says that `subject` did, removes the staged files and
-/// exits with status 1.
+/// Gives this thread a deep stack. If that runs out all the same, the error is
+/// about `file`. Any other crash stays one.
+void guardStack(llvm::StringRef file);
+
+/// If `body` crashes, says that `subject` did. It needs `guardStack` first.
 void runGuarded(llvm::StringRef subject, llvm::function_ref<void()> body);
 
 } // namespace berth

@@ -1,8 +1,8 @@
 #include "Driver/Driver.h"
 
 #include "Driver/Commands.h"
+#include "Driver/Crashes.h"
 #include "Terminal/Label.h"
-#include "llvm/Support/Signals.h"
 
 using namespace berth;
 
@@ -25,10 +25,10 @@ int berth::driverMain(int argc, char **argv) {
 
   llvm::install_bad_alloc_error_handler([](void *, const char *, bool) {
     llvm::errs() << "berth: error: out of memory\n";
-    llvm::sys::RunInterruptHandlers();
     std::_Exit(badInput);
   });
   llvm::install_out_of_memory_new_handler();
+  guardStack(request->program == "-" ? "<stdin>" : request->program);
 
   Workbench workbench(*request);
   auto command = request->command == Command::Compile ? compileCommand

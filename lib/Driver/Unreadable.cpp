@@ -1,8 +1,9 @@
-// The parser always goes first, so no guess made here can refuse a valid
-// program.
+// The parser goes before any guess that is made here, so none can refuse a
+// valid program.
 
 #include "Driver/Unreadable.h"
 
+#include "Boundary/InputLimits.h"
 #include "Driver/Diagnostics.h"
 #include "Terminal/Installation.h"
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -159,4 +160,68 @@ void berth::explainUnreadable(Location file, MutableArrayRef<Diagnostic> said,
   if (hasError && text && dialect.empty() && mayBeNewer(error->str()))
     advise("if a tool wrote this file, it may follow an MLIR newer than " +
            Twine(LLVM_VERSION_MAJOR) + "; see ");
+}
+
+/// The position of the quote that ends the string at `start`.
+static size_t endOfString(StringRef text, size_t start) {
+  for (size_t end = start;;) {
+    end = text.find('"', end + 1);
+    StringRef before = text.slice(start, end);
+    if (end == StringRef::npos ||
+        (before.size() - before.rtrim('\\').size()) % 2 == 0)
+      return std::min(end, text.size());
+  }
+}
+
+LogicalResult berth::checkBrackets(MLIRContext *context,
+                                   llvm::SourceMgr &sources) {
+  // A region in generic form takes two.
+  const size_t limit = size_t(4) * InputLimits().depth;
+  const llvm::MemoryBuffer &file = *sources.getMemoryBuffer(1);
+  StringRef text = file.getBuffer();
+  if (!isText(text) || isBytecode(file))
+    return success();
+  std::string open;
+  for (size_t at = 0; at < text.size(); ++at) {
+    switch (text[at]) {
+    case '"':
+      at = endOfString(text, at);
+      break;
+    case '/':
+      if (text.substr(at).starts_with("//"))
+        at = std::min(text.find('\n', at), text.size());
+      break;
+    case '-':
+      at += text.substr(at).starts_with("->");
+      break;
+    case '>':
+      if (open.ends_with('<'))
+        open.pop_back();
+      break;
+    case ')':
+    case ']':
+    case '}':
+      // A '<' that is still open was a comparison.
+      open.resize(StringRef(open).rtrim('<').size());
+      if (!open.empty())
+        open.pop_back();
+      break;
+    case '(':
+    case '[':
+    case '{':
+    case '<':
+      if (!text.substr(at).starts_with("<="))
+        open.push_back(text[at]);
+      if (open.size() <= limit)
+        break;
+      auto [line, column] =
+          sources.getLineAndColumn(SMLoc::getFromPointer(text.data() + at));
+      return emitError(FileLineColLoc::get(context, file.getBufferIdentifier(),
+                                           line, column))
+             << "this passes the limit of " << limit
+             << " nested brackets; regions, attributes and types may nest "
+             << InputLimits().depth << " deep";
+    }
+  }
+  return success();
 }

@@ -1,4 +1,4 @@
-// Says why a file that MLIR's parser refused is not a program for Berth.
+// Says why a file is not a program for Berth.
 
 #ifndef BERTH_DRIVER_UNREADABLE_H
 #define BERTH_DRIVER_UNREADABLE_H
@@ -13,6 +13,11 @@ namespace berth {
 void explainUnreadable(mlir::Location file,
                        llvm::MutableArrayRef<mlir::Diagnostic> said,
                        llvm::SourceMgr &sources);
+
+/// MLIR's parser takes stack for each open bracket, and has no limit of its
+/// own. This fails, with an error, on text that has too many.
+mlir::LogicalResult checkBrackets(mlir::MLIRContext *context,
+                                  llvm::SourceMgr &sources);
 
 } // namespace berth
 

@@ -1,6 +1,7 @@
 #include "Driver/Workbench.h"
 
 #include "Boundary/Entry.h"
+#include "Boundary/InputLimits.h"
 #include "Driver/Diagnostics.h"
 #include "Driver/Unreadable.h"
 #include "mlir/Bytecode/BytecodeReader.h"
@@ -57,28 +58,46 @@ LogicalResult Workbench::read() {
     buffer = std::move(copy);
   }
   sources->AddNewSourceBuffer(std::move(buffer), SMLoc());
+  return success(succeeded(checkBrackets(&context, *sources)) &&
+                 succeeded(parse()));
+}
 
-  Block block;
-  LocationAttr location;
+LogicalResult Workbench::parse() {
   std::vector<Diagnostic> said;
-  LogicalResult parsed = [&] {
-    ScopedDiagnosticHandler holder(&context, [&](Diagnostic &diagnostic) {
-      said.push_back(std::move(diagnostic));
-    });
-    return parseSourceFile(sources, &block, ParserConfig(&context), &location);
-  }();
-  if (failed(parsed)) {
-    explainUnreadable(this->location(), said, *sources);
+  auto succeeds = [&](function_ref<LogicalResult()> step) {
+    bool isDone = [&] {
+      ScopedDiagnosticHandler holder(&context, [&](Diagnostic &diagnostic) {
+        said.push_back(std::move(diagnostic));
+      });
+      return succeeded(step());
+    }();
+    if (!isDone)
+      explainUnreadable(location(), said, *sources);
+    return isDone;
+  };
+
+  program = ModuleOp::create(location());
+  Block *body = program->getBody();
+  // The verifier may take quadratic time, so the limits come first.
+  if (!succeeds([&] {
+        return parseSourceFile(
+            sources, body, ParserConfig(&context, /*verifyAfterParse=*/false));
+      }))
     return failure();
-  }
-  for (Diagnostic &diagnostic : said)
-    printDiagnostic(diagnostic, *sources);
-  if (block.empty())
+  if (body->empty())
     return error()
            << "this file holds no program; give MLIR as text or bytecode";
-  program = detail::constructContainerOpForParserIfNecessary<ModuleOp>(
-      &block, &context, location);
-  return success(bool(program));
+  if (auto only = dyn_cast<ModuleOp>(body->front());
+      only && llvm::hasSingleElement(*body)) {
+    only->remove();
+    program = only;
+  }
+  if (failed(checkLimits(*program)) ||
+      !succeeds([&] { return verify(*program); }))
+    return failure();
+  for (Diagnostic &diagnostic : said)
+    printDiagnostic(diagnostic, *sources);
+  return success();
 }
 
 FailureOr<FunctionOpInterface> Workbench::findEntry(bool required) {

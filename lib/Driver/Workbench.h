@@ -7,6 +7,7 @@
 #include "Driver/Request.h"
 #include "Emit/Translate.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace berth {
@@ -14,6 +15,9 @@ namespace berth {
 class Workbench {
 public:
   explicit Workbench(const Request &request);
+  /// Taking a program apart is slow, and quadratic in its depth, so that is
+  /// left to the end of the process.
+  ~Workbench() { llvm::BuryPointer(program.release().getOperation()); }
 
   mlir::LogicalResult read();
   mlir::ModuleOp module() { return *program; }
@@ -38,6 +42,8 @@ public:
 
 private:
   mlir::Location location();
+  mlir::LogicalResult parse();
+
   std::shared_ptr<llvm::SourceMgr> sources;
   mlir::OwningOpRef<mlir::ModuleOp> program;
 };

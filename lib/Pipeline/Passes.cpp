@@ -1,5 +1,6 @@
 // Each layer's entry point, as a pass.
 
+#include "Boundary/InputLimits.h"
 #include "Bufferize/Bufferize.h"
 #include "Emit/Kernels.h"
 #include "Import/Import.h"
@@ -104,6 +105,8 @@ struct BufferizePass
       return emitError(top.getLoc())
              << "placement needs the DMA ops, so 'berth-bufferize' cannot turn "
                 "them into calls; run 'berth-lower-dma' after placement";
+    if (failed(checkLimits(top)))
+      return failure();
     expandBeforeLinalg(top);
     if (failed(importForeignOps(top, options.policy)))
       return failure();
