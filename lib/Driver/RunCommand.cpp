@@ -11,6 +11,8 @@
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <ctime>
+
 using namespace mlir;
 using namespace berth;
 
@@ -142,14 +144,16 @@ private:
       return failure();
     llvm::Expected<std::unique_ptr<Jit>> jit =
         Jit::create(std::move(*translation), name, signature.results.size(),
-                    Heap::allocator(), Engine::mover());
+                    Heap::allocator(), Engine::mover(), isBrief);
     if (!jit)
       return workbench.error()
              << "cannot run this program: " << llvm::toString(jit.takeError());
     Execution execution;
+    std::clock_t start = std::clock();
     runGuarded(subject, [&] {
       execution = call(**jit, signature, inputs, request.check, engine);
     });
+    isBrief = std::clock() - start < CLOCKS_PER_SEC / 200;
     if (const std::optional<TransferFault> &fault = engine.fault())
       return fail(*fault);
     if (watches)
@@ -277,6 +281,8 @@ private:
   /// Only its verdict is set, if the program was planned already.
   Outcome outcome;
   std::optional<Traffic> traffic;
+  /// Whether the last run took so little time that compiling is most of it.
+  bool isBrief = false;
   /// How many buffers the caller provides.
   unsigned provided = 0, providedUnplanned = 0;
   std::string name;

@@ -5,8 +5,10 @@
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/TargetSelect.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace berth;
@@ -112,10 +114,28 @@ static void loadRunnerLibraries() {
             .c_str());
 }
 
+/// Whether LLVM has any freedom in how it computes a floating-point value.
+static bool mayRoundOtherwise(Module &module) {
+  for (Function &function : module)
+    for (Instruction &op : instructions(function))
+      if (op.getType()->isFPOrFPVectorTy() &&
+          (isa<CallInst>(op) || op.getType()->getScalarSizeInBits() < 32 ||
+           (isa<FPMathOperator>(op) && op.getFastMathFlags().any())))
+        return true;
+  return false;
+}
+
+/// LLVM's quick code generator gives up on each op that builds a struct.
+static void splitDescriptors(Module &module) {
+  for (Function &function : module)
+    for (BasicBlock &block : function)
+      SimplifyInstructionsInBlock(&block);
+}
+
 Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
                                            StringRef entry, unsigned numResults,
                                            const Allocator &allocator,
-                                           const Mover &mover) {
+                                           const Mover &mover, bool isBrief) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();
@@ -124,6 +144,9 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
   if (!host)
     return host.takeError();
   host->setRelocationModel(Reloc::PIC_);
+  bool optimizes = !isBrief || mayRoundOtherwise(*translation.module);
+  if (!optimizes)
+    host->setCodeGenOptLevel(CodeGenOptLevel::None);
   Expected<std::unique_ptr<TargetMachine>> machine =
       host->createTargetMachine();
   if (!machine)
@@ -159,7 +182,10 @@ Expected<std::unique_ptr<Jit>> Jit::create(Translation translation,
                                                 translation.policyFunctions,
                                                 allocator, mover)))
     return std::move(error);
-  optimize(module, **machine);
+  if (optimizes)
+    optimize(module, **machine);
+  else
+    splitDescriptors(module);
 
   if (Error error = jit->engine->addIRModule(orc::ThreadSafeModule(
           std::move(translation.module), std::move(translation.context))))

@@ -29,10 +29,11 @@ public:
     void (*wait)(void *tag);
   };
 
-  /// The program reads its weights where the MLIR context holds them.
+  /// The program reads its weights where the MLIR context holds them. One
+  /// that `isBrief` is not optimized, unless that could change a result.
   static llvm::Expected<std::unique_ptr<Jit>>
   create(Translation translation, llvm::StringRef entry, unsigned numResults,
-         const Allocator &allocator, const Mover &mover);
+         const Allocator &allocator, const Mover &mover, bool isBrief);
   ~Jit();
 
   /// Takes the address of each parameter, in MLIR's convention, where a memref
