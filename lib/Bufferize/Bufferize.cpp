@@ -76,13 +76,16 @@ static void protectArguments(func::FuncOp function) {
 }
 
 /// A slice that is computed in place is still copied onto itself, through two
-/// views that only CSE shows to be one.
-static void removeSelfCopies(ModuleOp module) {
+/// views that only CSE shows to be one. An empty slice is copied through a view
+/// that is out of bounds.
+static void removeIdleCopies(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   DominanceInfo dominance;
   eliminateCommonSubExpressions(rewriter, dominance, module);
   module.walk([](memref::CopyOp copy) {
-    if (copy.getSource() == copy.getTarget())
+    auto type = dyn_cast<MemRefType>(copy.getTarget().getType());
+    if (copy.getSource() == copy.getTarget() ||
+        (type && llvm::is_contained(type.getShape(), 0)))
       copy.erase();
   });
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
@@ -131,7 +134,7 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   if (result.wasInterrupted())
     return failure();
 
-  removeSelfCopies(module);
+  removeIdleCopies(module);
   separateTensorResults(module, tensorResults, policy);
   moveBuffers(module, /*everywhere=*/isCut);
   return success();
