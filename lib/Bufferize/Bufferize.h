@@ -12,7 +12,8 @@ namespace berth {
 /// Rewrites the ops that upstream's passes would: an `arith.select` between
 /// whole tensors, which need not be copied, a switch that yields tensors, and
 /// `memref.realloc`. Erases the unreachable blocks, which they would skip, and
-/// the affine loops that never run, in which they fold bounds to nothing.
+/// the affine and unsigned loops that never run, which they misread. Guards the
+/// program's own conversions between tensors and memrefs.
 void expandBeforeLinalg(mlir::ModuleOp module);
 
 /// Leaves no tensor and frees nothing. Signatures get identity layouts. A

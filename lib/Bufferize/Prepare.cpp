@@ -3,15 +3,18 @@
 #include "Bufferize/Bufferize.h"
 #include "Bufferize/Calls.h"
 #include "Bufferize/Loops.h"
+#include "Bufferize/Values.h"
 #include "Policy/Duplicate.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Affine/Analysis/LoopAnalysis.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -173,6 +176,57 @@ static void expand(memref::ReallocOp op) {
   op.erase();
 }
 
+/// Upstream compares the bounds as signed, and may then drop what the loop
+/// carries in.
+static bool isIdleAndUnsigned(scf::ForOp loop) {
+  APInt first, end;
+  return loop.getUnsignedCmp() &&
+         matchPattern(loop.getLowerBound(), m_ConstantInt(&first)) &&
+         matchPattern(loop.getUpperBound(), m_ConstantInt(&end)) &&
+         end.ule(first);
+}
+
+static SmallVector<Value> dynamicSizesOf(tensor::CollapseShapeOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  SmallVector<Value> sizes;
+  for (auto [i, group] : llvm::enumerate(op.getReassociationIndices())) {
+    if (!op.getResultType().isDynamicDim(i))
+      continue;
+    Value size = arith::ConstantIndexOp::create(builder, 1);
+    for (int64_t part : group)
+      size = builder.createOrFold<arith::MulIOp>(
+          size, builder.createOrFold<tensor::DimOp>(op.getSrc(), part));
+    sizes.push_back(size);
+  }
+  return sizes;
+}
+
+/// Where a size of 0 meets a dynamic one, upstream infers a type that it then
+/// refuses, or divides by it. Such a tensor has no elements to keep.
+static void replaceEmptyReshapes(ModuleOp module) {
+  auto isOdd = [](RankedTensorType type) {
+    return !type.hasStaticShape() && llvm::is_contained(type.getShape(), 0);
+  };
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](Operation *op) {
+    rewriter.setInsertionPoint(op);
+    if (auto collapse = dyn_cast<tensor::CollapseShapeOp>(op);
+        collapse && isOdd(collapse.getSrcType())) {
+      rewriter.replaceOpWithNewOp<tensor::EmptyOp>(op, collapse.getResultType(),
+                                                   dynamicSizesOf(collapse));
+    } else if (auto expand = dyn_cast<tensor::ExpandShapeOp>(op);
+               expand && isOdd(expand.getResultType())) {
+      SmallVector<Value> sizes;
+      for (auto [i, size] : llvm::enumerate(expand.getMixedOutputShape()))
+        if (expand.getResultType().isDynamicDim(i))
+          sizes.push_back(
+              getValueOrCreateConstantIndexOp(rewriter, op->getLoc(), size));
+      rewriter.replaceOpWithNewOp<tensor::EmptyOp>(op, expand.getResultType(),
+                                                   sizes);
+    }
+  });
+}
+
 void berth::expandBeforeLinalg(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
@@ -190,11 +244,17 @@ void berth::expandBeforeLinalg(ModuleOp module) {
     else if (auto loop = dyn_cast<affine::AffineForOp>(op);
              loop && affine::getConstantTripCount(loop) == 0)
       rewriter.replaceOp(loop, loop.getInits());
+    else if (auto loop = dyn_cast<scf::ForOp>(op);
+             loop && isIdleAndUnsigned(loop))
+      rewriter.replaceOp(loop, loop.getInitArgs());
   });
+  guardConversions(module);
 }
 
 void berth::prepareTensors(ModuleOp module) {
   decompose(module);
+  replaceEmptyReshapes(module);
+  guardPartialWrites(module);
   bufferizeFunctionValues(module);
   isolateGlobals(module);
   guardLoops(module);

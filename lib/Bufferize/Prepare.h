@@ -10,7 +10,7 @@
 namespace berth {
 
 /// Takes apart the linalg ops that upstream cannot bufferize or lower, and
-/// guards globals and loops.
+/// guards partial writes, globals and loops.
 void prepareTensors(mlir::ModuleOp module);
 
 /// Turns each `bufferization.clone` into an allocation and a copy.
