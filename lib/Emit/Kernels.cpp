@@ -11,6 +11,7 @@
 #include "Emit/Kernels.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/Program.h"
 #include "Plan/Marks.h"
 #include "Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
@@ -58,12 +59,49 @@ static bool isPlaced(Value value) {
 }
 
 static bool isView(Operation *op) {
-  return isa<ViewLikeOpInterface>(op) && isMemoryEffectFree(op);
+  auto view = dyn_cast<ViewLikeOpInterface>(op);
+  return view && isMemRef(view.getViewDest()) && isMemoryEffectFree(op);
+}
+
+/// Pairs of a call and a memref that it is given.
+using Keepers = DenseSet<std::pair<Operation *, Value>>;
+
+/// The calls after which a memref may be reached by another way: the callee
+/// stores it, or returns its address.
+static Keepers findKeepers(ModuleOp module) {
+  Keepers keepers;
+  bool passesAny = false;
+  module.walk([&](CallOpInterface call) {
+    if (call->hasAttr(marks::allocator) || call->hasAttr(marks::counted))
+      return;
+    for (Value memref : llvm::make_filter_range(call->getOperands(), isMemRef))
+      if (isa<func::CallOp>(call))
+        passesAny = true;
+      else
+        keepers.insert({call, memref});
+  });
+  if (!passesAny)
+    return keepers;
+  Program program(module);
+  for (FunctionModel &model : program.functions()) {
+    for (auto [argument, may] :
+         llvm::zip(model.function.getArguments(), model.effects.arguments)) {
+      // No kernel runs beside a transfer of its bytes.
+      if (!(may.escapes || may.addressReturned) ||
+          llvm::all_of(argument.getUsers(), isDma))
+        continue;
+      for (Operation *call : model.calls)
+        if (!call->hasAttr(marks::allocator))
+          keepers.insert({call, call->getOperand(argument.getArgNumber())});
+    }
+  }
+  return keepers;
 }
 
 /// Whether every access to `buffer` goes through a chain of views from it, for
 /// as long as it is in scope.
-static bool isOnlyViewed(Value buffer, bool &leavesScope) {
+static bool isOnlyViewed(Value buffer, const Keepers &keepers,
+                         bool &leavesScope) {
   SmallVector<Value> work = {buffer};
   while (!work.empty()) {
     Value value = work.pop_back_val();
@@ -71,7 +109,7 @@ static bool isOnlyViewed(Value buffer, bool &leavesScope) {
     for (Operation *user : value.getUsers()) {
       if (user->hasAttr(marks::compare))
         continue;
-      if (user->hasAttr(marks::instance))
+      if (user->hasAttr(marks::instance) || keepers.contains({user, value}))
         return false;
       if (isa<scf::YieldOp, affine::AffineYieldOp>(user) &&
           user->getParentRegion() == buffer.getParentRegion()) {
@@ -142,16 +180,17 @@ class Outliner {
 public:
   Outliner(func::FuncOp function, SymbolTable &symbols,
            const LLVMTypeConverter &converter,
-           const DenseSet<Operation *> &transferring)
+           const DenseSet<Operation *> &transferring, const Keepers &keepers)
       : function(function), symbols(symbols), converter(converter),
-        transferring(transferring), layout(DataLayout::closest(function)) {}
+        transferring(transferring), keepers(keepers),
+        layout(DataLayout::closest(function)) {}
 
   void run() {
     auto classify = [&](Value value) {
       if (!isPlaced(value) && !isNewBuffer(value))
         return;
       bool leavesScope = false;
-      if (isOnlyViewed(value, leavesScope))
+      if (isOnlyViewed(value, keepers, leavesScope))
         onlyViewed.insert(value);
       if (isPlaced(value) && (leavesScope || !onlyViewed.contains(value)))
         reachedIndirectly.push_back(value);
@@ -239,6 +278,17 @@ private:
            kernel.op->walk(stopAtGuest).wasInterrupted();
   }
 
+  /// Whether a stack buffer may outlive `op`: it would die with the kernel.
+  bool leaksStack(Operation *op) const {
+    auto staysInside = [&](memref::AllocaOp alloca) {
+      bool leavesScope = false;
+      return WalkResult(success(!op->getNumResults() &&
+                                isOnlyViewed(alloca, keepers, leavesScope) &&
+                                !leavesScope));
+    };
+    return op->walk(staysInside).wasInterrupted();
+  }
+
   std::optional<Kernel> select(Operation *op) const {
     if (transferring.contains(op))
       return std::nullopt;
@@ -248,11 +298,8 @@ private:
       capture(operand, kernel);
     visitUsedValuesDefinedAbove(
         op->getRegions(), [&](OpOperand *use) { capture(use->get(), kernel); });
-    // A stack buffer that the op yields would die with the kernel.
     if (llvm::any_of(kernel.arguments, isArena) || reachesGuestByHost(kernel) ||
-        (op->getNumResults() && op->walk([](memref::AllocaOp) {
-                                    return WalkResult::interrupt();
-                                  }).wasInterrupted()))
+        leaksStack(op))
       return std::nullopt;
 
     // The buffers of one step are all live at once, and so apart. Within a
@@ -339,6 +386,7 @@ private:
   SymbolTable &symbols;
   const LLVMTypeConverter &converter;
   const DenseSet<Operation *> &transferring;
+  const Keepers &keepers;
   DataLayout layout;
   DenseSet<Value> onlyViewed;
   SmallVector<Value> reachedIndirectly;
@@ -352,7 +400,8 @@ void berth::outlineKernels(ModuleOp module) {
       LowerToLLVMOptions(module.getContext(), DataLayout(module)));
   SymbolTable symbols(module);
   DenseSet<Operation *> transferring = findTransferring(module, symbols);
+  Keepers keepers = findKeepers(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (!function.isExternal() && !function->hasAttr(marks::counted))
-      Outliner(function, symbols, converter, transferring).run();
+      Outliner(function, symbols, converter, transferring, keepers).run();
 }
