@@ -44,6 +44,12 @@ Value Formulas::dimension(Value argument, int64_t index) {
 Value Formulas::like(Operation *op, ValueRange operands) {
   Operation *copy = builder.clone(*op);
   copy->setOperands(operands);
+  // A promise holds only where the op runs, and a formula runs on entry.
+  if (isa<arith::ArithIntegerOverflowFlagsInterface>(copy))
+    copy->setAttr("overflowFlags",
+                  arith::IntegerOverflowFlagsAttr::get(
+                      op->getContext(), arith::IntegerOverflowFlags::none));
+  copy->removeAttr("isExact");
   return intern(copy);
 }
 

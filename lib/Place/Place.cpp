@@ -228,6 +228,8 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   if (options.level >= OptLevel::O2)
     dropIdleCarries(module);
   std::optional<Program> program(module);
+  if (dropDistinctness(*program))
+    program.emplace(module);
   if (inlineTableCalls(module, *program))
     program.emplace(module);
   // A caller's frees wait for those of its callees, one level a round.

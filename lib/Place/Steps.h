@@ -45,6 +45,10 @@ bool copyResults(Facts &facts, const Decision &decision);
 /// sight: when it is overwritten, and when the table dies.
 bool tendTables(Facts &facts, const Decision &decision);
 
+/// Before all: takes out each `memref.distinct_objects` of buffers that may
+/// come to share an arena. Says whether there were any.
+bool dropDistinctness(const Program &program);
+
 /// After `rewrite`: puts off frees in the scratchpad until those of a block
 /// come in the reverse order of their allocations, so that a stack can serve
 /// them.
