@@ -67,9 +67,20 @@ std::string berth::settleOutput(Request &request) {
   return "";
 }
 
+/// Whether the module is to be lowered, and states an index width that the
+/// lowering would not follow: that goes by the target.
+static bool statesOtherIndex(Workbench &workbench) {
+  const Request &request = workbench.request;
+  ModuleOp module = workbench.module();
+  return (request.command == Command::Run || request.emit != EmitKind::MLIR) &&
+         !isNarrow(module) &&
+         DataLayout(module).getTypeSizeInBits(
+             IndexType::get(module.getContext())) != 64;
+}
+
 FailureOr<std::unique_ptr<llvm::TargetMachine>>
 berth::aimAtTarget(Workbench &workbench) {
-  if (!isForMachine(workbench.request))
+  if (!isForMachine(workbench.request) && !statesOtherIndex(workbench))
     return std::unique_ptr<llvm::TargetMachine>();
   // Without `--target`, a program that was planned for one keeps it.
   StringRef triple = workbench.request.target;

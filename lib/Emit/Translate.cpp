@@ -107,6 +107,23 @@ static void dropForeignAttributes(LLVM::LLVMFuncOp function) {
         i, own(function_interface_impl::getResultAttrs(function, i)));
 }
 
+/// Translation folds the sizes of allocations by the module's layout. Without
+/// one, an `i96` has 12 bytes there, and 16 on the 64-bit machine that runs it.
+static std::unique_ptr<llvm::Module> toLLVM(ModuleOp module,
+                                            llvm::LLVMContext &context) {
+  StringRef layout = LLVM::LLVMDialect::getDataLayoutAttrName();
+  bool isForAny = !module->hasAttr(layout) && !module.getDataLayoutSpec();
+  if (isForAny)
+    module->setAttr(layout, StringAttr::get(module.getContext(), "i128:128"));
+  std::unique_ptr<llvm::Module> translated =
+      translateModuleToLLVMIR(module, context, "berth");
+  if (isForAny)
+    module->removeAttr(layout);
+  if (isForAny && translated)
+    translated->setDataLayout("");
+  return translated;
+}
+
 FailureOr<Translation> berth::translate(ModuleOp module) {
   if (failed(checkLowered(module)))
     return failure();
@@ -121,8 +138,7 @@ FailureOr<Translation> berth::translate(ModuleOp module) {
       translation.policyFunctions[function.getName().str()] = role.str();
   module.walk(dropForeignAttributes);
   translation.context = std::make_unique<llvm::LLVMContext>();
-  translation.module =
-      translateModuleToLLVMIR(module, *translation.context, "berth");
+  translation.module = toLLVM(module, *translation.context);
   if (!translation.module)
     return failure();
   return translation;
