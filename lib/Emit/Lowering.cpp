@@ -1,11 +1,15 @@
 #include "Emit/Lowering.h"
 
 #include "Policy/StockOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace berth;
@@ -30,11 +34,74 @@ static void expandScope(memref::AllocaScopeOp scope) {
   inlineScope(scope);
 }
 
+/// Upstream finds a dynamic size by dividing by the rest of its group. It
+/// crashes if another of them is dynamic, and fails if one is 0.
+static bool defeatsDivision(memref::ExpandShapeOp op) {
+  MemRefType type = op.getResultType();
+  return llvm::any_of(op.getReassociationIndices(), [&](const auto &group) {
+    auto count = [&](int64_t size) {
+      return llvm::count_if(
+          group, [&](int64_t i) { return type.getDimSize(i) == size; });
+    };
+    return count(ShapedType::kDynamic) > (count(0) ? 0 : 1);
+  });
+}
+
+static void expandReshape(memref::ExpandShapeOp op) {
+  ImplicitLocOpBuilder builder(op.getLoc(), op);
+  MemRefType type = op.getResultType();
+  auto source = memref::ExtractStridedMetadataOp::create(builder, op.getSrc());
+  auto mix = [&](int64_t inType, Value value) {
+    return ShapedType::isDynamic(inType) ? OpFoldResult(value)
+                                         : builder.getIndexAttr(inType);
+  };
+  auto [inType, offset] = type.getStridesAndOffset();
+  SmallVector<OpFoldResult> sizes = op.getMixedOutputShape();
+  SmallVector<OpFoldResult> strides(sizes.size());
+  for (auto [from, group] : llvm::enumerate(op.getReassociationIndices())) {
+    Value stride = source.getStrides()[from];
+    for (int64_t i : llvm::reverse(group)) {
+      Value size =
+          getValueOrCreateConstantIndexOp(builder, op.getLoc(), sizes[i]);
+      sizes[i] = mix(type.getDimSize(i), size);
+      strides[i] = mix(inType[i], stride);
+      stride = arith::MulIOp::create(builder, stride, size);
+    }
+  }
+  op->replaceAllUsesWith(memref::ReinterpretCastOp::create(
+      builder, type, source.getBaseBuffer(), mix(offset, source.getOffset()),
+      sizes, strides));
+  op.erase();
+}
+
+/// Upstream's vectorizer makes these ops, and its conversion takes neither.
+static void expandMasksAndReductions(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (isa<vector::MaskOp, vector::MultiDimReductionOp>(op))
+      ops.push_back(op);
+  });
+  if (ops.empty())
+    return;
+  RewritePatternSet patterns(module.getContext());
+  vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+  vector::populateVectorMultiReductionLoweringPatterns(
+      patterns, vector::VectorMultiReductionLowering::InnerReduction);
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingAndNewOps));
+}
+
 void berth::prepareForLLVM(ModuleOp module) {
   MLIRContext *context = module.getContext();
+  expandMasksAndReductions(module);
   module.walk([&](Operation *op) {
     if (auto copy = dyn_cast<memref::CopyOp>(op))
       return expandCopy(copy);
+    if (auto reshape = dyn_cast<memref::ExpandShapeOp>(op);
+        reshape && defeatsDivision(reshape))
+      return expandReshape(reshape);
     // Translation crashes on a switch that passes values and has no case.
     if (auto jump = dyn_cast<cf::SwitchOp>(op);
         jump && jump.getCaseDestinations().empty()) {

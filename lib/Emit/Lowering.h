@@ -9,6 +9,7 @@ namespace berth {
 
 /// Asks for a C wrapper for each public function, hides the private ones, and
 /// turns strided copies into loops, for which stock lowering calls a library.
+/// Rewrites the ops that stock lowering leaves, or crashes on.
 void prepareForLLVM(mlir::ModuleOp module);
 
 /// Whether a load or a store may have a negative stride.
