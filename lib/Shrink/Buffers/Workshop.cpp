@@ -112,8 +112,7 @@ static bool isLent(OpOperand &use, const FunctionModel &caller) {
 static DenseSet<Value> findLentArguments(const Program &program) {
   DenseSet<Value> lent;
   for (FunctionModel &model : program.functions()) {
-    if (!model.function.isPrivate() || model.referencedOtherwise ||
-        model.calls.empty())
+    if (!model.isOnlyCalledByName())
       continue;
     for (BlockArgument argument : model.function.getArguments())
       if (isMemRef(argument) && llvm::all_of(model.calls, [&](Operation *call) {
