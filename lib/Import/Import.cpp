@@ -7,6 +7,28 @@
 using namespace mlir;
 using namespace berth;
 
+/// The ops that are replaced have no registered verifier to say that they are
+/// plain: erasing one would drop its regions, or the end of its block.
+static LogicalResult checkPlain(Operation *op) {
+  static constexpr StringLiteral replaced[] = {
+      "krnl.entry_point", "krnl.getref",    "krnl.global",
+      "krnl.memcpy",      "krnl.seqalloc",  "krnl.seqdealloc",
+      "krnl.seqextract",  "krnl.seqinsert", "krnl.seqstore",
+      "enzyme.fill_zero", "enzyme.get",     "enzyme.ignore_derivatives",
+      "enzyme.init",      "enzyme.pop",     "enzyme.push",
+      "enzyme.set"};
+  if (!llvm::is_contained(replaced, op->getName().getStringRef()))
+    return success();
+  if (op->getNumRegions())
+    return emitError(op->getLoc()) << "'" << op->getName() << "' has no region";
+  if (op->getNumSuccessors() ||
+      (!op->getNextNode() &&
+       !op->getParentOp()->mightHaveTrait<OpTrait::NoTerminator>()))
+    return emitError(op->getLoc())
+           << "'" << op->getName() << "' cannot end a block";
+  return success();
+}
+
 static LogicalResult importKrnl(ModuleOp module, const Policy &policy) {
   auto stopAtKrnl = [](Operation *op) {
     return WalkResult(success(krnl::nameOf(op).empty()));
@@ -25,6 +47,10 @@ static LogicalResult importKrnl(ModuleOp module, const Policy &policy) {
 }
 
 LogicalResult berth::importForeignOps(ModuleOp module, const Policy &policy) {
-  return success(succeeded(importKrnl(module, policy)) &&
+  auto check = [](Operation *op) -> WalkResult {
+    return op->isRegistered() ? success() : checkPlain(op);
+  };
+  return success(!module.walk(check).wasInterrupted() &&
+                 succeeded(importKrnl(module, policy)) &&
                  succeeded(enzyme::importOps(module)));
 }

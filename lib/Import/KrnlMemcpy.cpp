@@ -57,6 +57,8 @@ static void copyBits(ImplicitLocOpBuilder &builder, Value from, Value to) {
 LogicalResult krnl::importMemcpy(Operation *op, const Policy &policy) {
   bool countsBytes = op->getNumOperands() == 3;
   if ((!countsBytes && op->getNumOperands() != 5) || op->getNumResults() ||
+      !llvm::all_of(op->getOperands().take_front(2).getTypes(),
+                    llvm::IsaPred<BaseMemRefType>) ||
       !llvm::all_of(op->getOperands().drop_front(2), [](Value number) {
         return number.getType().isSignlessIntOrIndex();
       }))

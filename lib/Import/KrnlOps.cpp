@@ -30,9 +30,11 @@ static Attribute contentsFor(MemRefType type, ElementsAttr value) {
 /// One without a value has its data in a file, and stays.
 static LogicalResult importGlobal(Operation *op,
                                   SymbolTableCollection &symbols) {
-  if (op->getNumResults() != 1)
+  if (op->getNumResults() != 1 || op->getNumOperands() ||
+      !isa<MemRefType>(op->getResultTypes()[0]))
     return emitError(op->getLoc())
-           << "'" << op->getName() << "' has one result";
+           << "'" << op->getName()
+           << "' has one result, a memref, and no operand";
   MemRefType type = krnl::denseTypeOf(op->getResult(0));
   auto value = op->getAttrOfType<ElementsAttr>("value");
   if (!type || !type.hasStaticShape() || !value)
@@ -89,7 +91,9 @@ static LogicalResult importRegion(Operation *op) {
   if (op->getNumRegions() != 1 || op->getNumResults() ||
       op->getRegion(0).getBlocks().size() > 1 ||
       op->getRegion(0).getNumArguments())
-    return success();
+    return emitError(op->getLoc())
+           << "'" << op->getName()
+           << "' has one block, and no argument or result";
   if (!op->getParentOp()->hasTrait<OpTrait::AffineScope>() &&
       failed(lowerAffineOpsIn(op)))
     return failure();
@@ -126,6 +130,9 @@ LogicalResult krnl::importSurroundings(ModuleOp module, const Policy &policy) {
     if (!function)
       return emitError(op->getLoc())
              << "this '" << op->getName() << "' names no function in 'func'";
+    if (op->getNumOperands() || op->getNumResults())
+      return emitError(op->getLoc())
+             << "'" << op->getName() << "' has no operand or result";
     function->setAttr(marks::krnlEntry, UnitAttr::get(op->getContext()));
     // The real dialect makes its C interface from the op.
     if (!hasRealDialect(op) && op->use_empty())

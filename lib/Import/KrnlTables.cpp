@@ -69,6 +69,10 @@ static LogicalResult checkForm(Operation *op) {
            << "this '" << op->getName()
            << "' does not have the operands and results of onnx-mlir's op, on "
               "a 'memref<?xmemref<...>>' with ranked elements";
+  if (Attribute copy = op->getAttr("copy"); copy && nameOf(op) == "seqextract")
+    if (auto flag = dyn_cast<IntegerAttr>(copy);
+        !flag || flag.getValue().ugt(1))
+      return emitError(op->getLoc()) << "'copy' is 0 or 1, not " << copy;
   Type entry = entryTypeOf(tableOf(op));
   for (auto [value, letter] : llvm::zip(values, letters)) {
     Type type = letter == 't' ? entryTypeOf(value) : value.getType();

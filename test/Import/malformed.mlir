@@ -167,3 +167,60 @@ func.func @main() {
 
 // expected-error @below {{this 'krnl.entry_point' names no function in 'func'}}
 "krnl.entry_point"() {func = @missing} : () -> ()
+
+// -----
+
+func.func @main(%m: memref<4xi32>) {
+  // expected-error @below {{'krnl.entry_point' has no operand or result}}
+  "krnl.entry_point"(%m) {func = @main} : (memref<4xi32>) -> ()
+  return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{'krnl.global' has one result, a memref, and no operand}}
+  %g = "krnl.global"() {value = dense<1> : tensor<4xi32>} : () -> i32
+  return
+}
+
+// -----
+
+func.func @main(%m: memref<4xi32>, %n: i64) {
+  // expected-error @below {{'krnl.memcpy' takes a target, a source}}
+  "krnl.memcpy"(%n, %m, %n) : (i64, memref<4xi32>, i64) -> ()
+  return
+}
+
+// -----
+
+func.func @main(%m: memref<4xi32>, %n: i64) {
+  // expected-error @below {{'krnl.memcpy' cannot end a block}}
+  "krnl.memcpy"(%m, %m, %n) : (memref<4xi32>, memref<4xi32>, i64) -> ()
+}
+
+// -----
+
+func.func @main(%s: memref<?xmemref<4xi32>>) {
+  // expected-error @below {{'krnl.seqdealloc' has no region}}
+  "krnl.seqdealloc"(%s) ({}) : (memref<?xmemref<4xi32>>) -> ()
+  return
+}
+
+// -----
+
+func.func @main(%s: memref<?xmemref<4xi32>>, %i: index) {
+  // expected-error @below {{'copy' is 0 or 1, not "no"}}
+  %x = "krnl.seqextract"(%s, %i) {copy = "no"} : (memref<?xmemref<4xi32>>, index) -> memref<4xi32>
+  return
+}
+
+// -----
+
+func.func @main() {
+  // expected-error @below {{'krnl.region' has one block, and no argument or result}}
+  "krnl.region"() ({
+  ^bb0(%x: i32):
+  }) : () -> ()
+  return
+}
