@@ -1,5 +1,6 @@
 #include "Verify/Control.h"
 
+#include "Verify/Uses.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -131,7 +132,12 @@ const Control::LastTicks &Control::lastTicks(Value value) const {
     if (isFirst && block != value.getParentBlock())
       work.push_back(block);
   };
-  for (Operation *user : value.getUsers())
+  SmallVector<Operation *> users(value.getUsers());
+  if (isArena(value))
+    for (Operation *view : value.getUsers())
+      if (isa<memref::ViewOp>(view))
+        llvm::append_range(users, view->getUsers());
+  for (Operation *user : users)
     if (Operation *op = value.getParentRegion()->findAncestorOpInRegion(*user))
       extend(op->getBlock(), op == user ? during(op) : endOf(op));
   while (!work.empty())

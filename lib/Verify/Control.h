@@ -57,7 +57,8 @@ public:
   /// Likewise for a block that has no terminator.
   llvm::SmallVector<Jump, 2> jumpsFromEnd(mlir::Block *block) const;
 
-  /// Whether some path from `position` may use `value` as it is now.
+  /// Whether some path from `position` may use `value` as it is now. A use of a
+  /// buffer counts as one of its arena.
   bool isLive(mlir::Value value, Position position) const;
 
   /// The blocks that branch within a region of an op.

@@ -3,7 +3,7 @@
 #ifndef BERTH_VERIFY_STATE_H
 #define BERTH_VERIFY_STATE_H
 
-#include "mlir/IR/ValueRange.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <compare>
 
@@ -36,6 +36,8 @@ inline Role roleOf(bool outcome) { return outcome ? Role::True : Role::False; }
 class State {
 public:
   Role operator[](mlir::Value value) const {
+    if (isImplied(value))
+      return isView((*this)[arena]) ? Role::MovedView : Role::None;
     const auto *entry = llvm::partition_point(roles, Before{value});
     return entry != roles.end() && entry->first == value.getAsOpaquePointer()
                ? entry->second
@@ -43,6 +45,8 @@ public:
   }
 
   void set(mlir::Value value, Role role) {
+    if (isImplied(value))
+      return;
     auto *entry = llvm::partition_point(roles, Before{value});
     if (entry != roles.end() && entry->first == value.getAsOpaquePointer())
       entry = roles.erase(entry);
@@ -70,6 +74,9 @@ public:
            std::tie(other.freed, other.written, other.renewed, other.roles);
   }
 
+  /// Set if the instance is an arena's. The roles of its buffers then follow
+  /// from its own, and are not stored: thousands may be live at once.
+  mlir::Value arena;
   bool freed = false;
   /// Whether an op has worked on its bytes.
   bool written = false;
@@ -77,6 +84,11 @@ public:
   bool renewed = false;
 
 private:
+  bool isImplied(mlir::Value value) const {
+    auto view = arena ? value.getDefiningOp<mlir::memref::ViewOp>() : nullptr;
+    return view && view.getSource() == arena;
+  }
+
   using Entry = std::pair<const void *, Role>;
   struct Before {
     mlir::Value value;

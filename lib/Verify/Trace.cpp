@@ -168,6 +168,8 @@ private:
   void begin(ArrayRef<Value> start) {
     Operation *op = source.value.getDefiningOp();
     SmallVector<State> states(1);
+    if (isArena(source.value))
+      states[0].arena = source.value;
     states[0].set(source.value, Role::View);
     if (auto call = dyn_cast_if_present<CallOpInterface>(op)) {
       for (Value twin : start.drop_front().take_front(8)) {

@@ -18,10 +18,18 @@ bool buffers::asksKnownSize(Operation *op) {
          *index < cast<MemRefType>(dim.getSource().getType()).getRank();
 }
 
-bool buffers::onlyFrees(OpOperand &use) {
+static bool onlyFreesWithin(OpOperand &use, int views) {
   return isa<memref::DeallocOp>(use.getOwner()) ||
-         (isViewed(use) && !use.getOwner()->use_empty() &&
-          llvm::all_of(use.getOwner()->getUses(), onlyFrees));
+         (views && isViewed(use) && !use.getOwner()->use_empty() &&
+          llvm::all_of(use.getOwner()->getUses(), [&](OpOperand &next) {
+            return onlyFreesWithin(next, views - 1);
+          }));
+}
+
+bool buffers::onlyFrees(OpOperand &use) {
+  // It is asked of each link of a chain.
+  constexpr int maxViews = 32;
+  return onlyFreesWithin(use, maxViews);
 }
 
 Editor::~Editor() {
