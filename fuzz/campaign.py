@@ -7,17 +7,19 @@ from pathlib import Path
 import options
 import tree
 from generate import generate
-from interpret import answer_of
+from interpret import Answer, answer_of
 from reduce import reduce
-from trial import REMARKS, STEPS, Finding, Trial, write_files
+from trial import REMARKS, Finding, Trial, write_files
 
-RERUN_PERIOD = 8
+# A run compiles and verifies too, so few seeds go on to the steps that start from its output.
+RECOMPILE_PERIOD = 16
+RERUN_PERIOD = 64
 
 
 @dataclass(frozen=True)
 class Outcome:
-    seed: int
     remarks: frozenset[str]
+    exercised: frozenset[str]
     failure: Finding | None
 
 
@@ -32,40 +34,41 @@ class Campaign:
     timeout: float
     only: str | None
 
-    def program(self, seed: int) -> tree.Program:
+    def generate(self, seed: int) -> tuple[tree.Program, Answer]:
         return generate(seed, self.allowed, self.forced, self.size)
 
-    def trial(self, seed: int) -> Trial:
-        # A run costs more than the three other steps together, so few seeds get the second one.
-        steps: tuple[str, ...] = STEPS if seed % RERUN_PERIOD == 0 else STEPS[:-1]
-        if self.only:
-            steps = STEPS[:1] if self.only == "run" else STEPS[1:-1]
-        return Trial(self.berth, (*options.draw(seed), *self.flags), steps, self.timeout)
+    def trial(self, seed: int, program: tree.Program) -> Trial:
+        steps = ["compile" if self.only == "compile" else "run"]
+        if self.only == "compile" or not self.only and seed % RECOMPILE_PERIOD == 0:
+            steps += ["verify", "recompile"]
+        if not self.only and seed % RERUN_PERIOD == 0:
+            steps += ["rerun"]
+        words = (*options.draw(seed, program), *self.flags)
+        return Trial(self.berth, words, tuple(steps), self.timeout)
 
     def is_fatal(self, finding: Finding) -> bool:
         return finding.kind not in REMARKS or finding.kind in self.fatal_remarks
 
-    def try_seed(self, seed: int) -> Outcome:
-        remarks: set[str] = set()
-        with tempfile.TemporaryDirectory() as folder:
-            for finding in self.trial(seed).findings(
-                self.program(seed), Path(folder), f"seed{seed}"
-            ):
-                if self.is_fatal(finding):
-                    return Outcome(seed, frozenset(remarks), finding)
-                remarks.add(finding.kind)
-        return Outcome(seed, frozenset(remarks), None)
+    def try_seed(self, seed: int, folder: Path) -> Outcome:
+        program, answer = self.generate(seed)
+        trial, remarks, failure = self.trial(seed, program), set(), None
+        for finding in trial.findings(program, answer, folder, f"seed{seed}"):
+            if self.is_fatal(finding):
+                failure = finding
+                break
+            remarks.add(finding.kind)
+        return Outcome(frozenset(remarks), frozenset(trial.exercised), failure)
 
     def save(self, seed: int, failure: Finding, folder: Path, seconds: float) -> Path:
         """Reduces the program for at most that long, and writes it with the commands that fail."""
-        program, name = self.program(seed), f"seed{seed}"
-        trial = self.trial(seed)
+        program, name = self.generate(seed)[0], f"seed{seed}"
+        trial = self.trial(seed, program)
         trial = replace(trial, steps=trial.steps[: len(failure.commands)])
 
-        def still_fails(candidate: tree.Program) -> bool:
+        def still_fails(candidate: tree.Program, answer: Answer) -> bool:
             nonlocal failure
             with tempfile.TemporaryDirectory() as scratch:
-                findings = trial.findings(candidate, Path(scratch), name)
+                findings = trial.findings(candidate, answer, Path(scratch), name)
                 found = next(filter(self.is_fatal, findings), None)
             if not found or found.signature != failure.signature:
                 return False

@@ -7,9 +7,10 @@ from random import Random
 import features
 import make_buffers
 import make_control
+import makers
 import tree
 from arrays import FORMATS, Array
-from interpret import Machine
+from interpret import Answer, Machine
 from memory import Dangling, Uninitialized
 from scope import Callee, Draft, Held, Scope, Slot
 from valuetypes import Layout, Type
@@ -27,6 +28,10 @@ def random_type(scope: Scope) -> Type:
     shape: list[int | None] = [scope.choose((1, 2, 3, 4, 4, 6, 8, 9, 17, 40))]
     if scope.maybe("ranks", 0.6):
         shape = [] if scope.chance(0.25) else [scope.between(1, 4), scope.between(2, 5)]
+    if shape and scope.maybe("large", 0.7):
+        shape = (
+            [scope.between(6, 12), scope.between(5, 10)] if shape[1:] else [scope.between(48, 120)]
+        )
     if shape and scope.has(*make_buffers.DYNAMIC_FEATURES) and scope.chance(0.7):
         shape[scope.between(0, len(shape) - 1)] = None
     elif shape and scope.maybe("empty", 0.3):
@@ -71,62 +76,75 @@ def add_argument(scope: Scope, type: Type) -> None:
     scope.hold(Held(value, scope.new_root(), writable=True))
 
 
-def draw_program(random: Random, chosen: frozenset[str], size: int) -> tree.Program:
+def delegate(scope: Scope, parameters: list[Slot], results: list[Slot]) -> list[Held]:
     """`main` passes the inputs to `run`, which does the work, once or twice."""
+    types = tuple(slot.type for slot in results)
+    function = tree.Function("run", scope.maybe("public", 0.5), types)
+    run = Callee(function, parameters, results, pure=False)
+    make_control.define(scope, run, 0, scope.draft.budget)
+    yields = make_control.add_call(scope, run, scope.fuel)
+    if scope.chance(0.5):
+        scope.parameters = (tree.Binary("addi", scope.parameters[0], 1), tree.Input(3))
+        yields = make_control.add_call(scope, run, scope.fuel)
+    return yields
+
+
+def draw_program(random: Random, chosen: frozenset[str], size: int) -> tree.Program:
     if "tensor" in chosen and "tensor-cf" not in chosen:
         chosen -= CF_FEATURES
     if "tensor" in chosen and "tensor-affine" not in chosen:
         chosen -= {"affine"}
-    draft = Draft(random, chosen, size, alignment=random.choice((128, 256, 4096)))
+    draft = Draft(random, chosen, size, random.choice((128, 256, 4096)), makers.weights_for(chosen))
     main = tree.Function("main", public=True)
-    fuel, x, y, z = map(tree.Input, range(4))
-    scope = Scope(draft, Callee(main, (), (), pure=False), fuel, (x, y), pure=False)
+    fuel, x, y = map(tree.Input, range(3))
+    scope = Scope(
+        draft, Callee(main, (), (), pure=False), fuel, (x, y), pure=False, may_return=False
+    )
     draft.palette = [random_type(scope) for _ in range(scope.between(1, 3))]
     add_tables(scope)
 
     parameters, results = entry_slots(scope), entry_slots(scope)
     for slot in parameters:
         add_argument(scope, slot.type)
-    types = tuple(slot.type for slot in results)
-    function = tree.Function("run", scope.maybe("public", 0.5), types)
-    run = Callee(function, parameters, results, pure=False)
-    make_control.define(scope, run, 0, size)
-    yields = make_control.add_call(scope, run, fuel)
-    if scope.chance(0.5):
-        scope.parameters = (tree.Binary("addi", x, 1), z)
-        yields = make_control.add_call(scope, run, fuel)
-    # `close` reads what `run` has done to the arguments, or must not have done.
+    if scope.has("entry-calls"):
+        yields = delegate(scope, parameters, results)
+    else:
+        make_buffers.fresh(scope)
+        make_control.populate(scope, size)
+        yields = make_buffers.provide_all(scope, results, stack_since=0)
+    # `close` reads what the work has done to the arguments, or must not have done.
     yields = [held for held in yields if not scope.is_on_stack(held, since=0)]
     main.body = make_control.close(scope, (), yields)
     main.result_types = tuple(held.type for held in yields)
     inputs = (scope.between(1, 2), *(scope.between(1, 6) for _ in range(3)))
-    return tree.Program(main, inputs, "entry-arguments" in chosen)
+    return tree.Program(main, inputs, "entry-arguments" in chosen, "optimized" in chosen)
 
 
-def repair(program: tree.Program) -> bool:
+def repair(program: tree.Program) -> Answer | None:
     """Drops the statements that the generator could not know to be invalid, such as a copy between
-    two values that turn out to overlap. Says whether the program is then valid."""
+    two values that turn out to overlap. Gives the answer if the program is then valid."""
     while True:
         machine = Machine(program.inputs)
         try:
-            machine.run_program(program)
-            return True
+            return machine.run_program(program)
         except (Dangling, Uninitialized):
             raise  # The generator rules these out, so it has a bug.
         except tree.Invalid:
             culprit = machine.running
             if not isinstance(culprit, tree.Copy | tree.Map | tree.CheckAddress):
-                return False
+                return None
             if culprit.results or machine.is_exhausted:
-                return False
+                return None
             for block in program.blocks():
                 block.statements = tuple(s for s in block.statements if s is not culprit)
 
 
-def generate(seed: int, allowed: frozenset[str], forced: frozenset[str], size: int) -> tree.Program:
+def generate(
+    seed: int, allowed: frozenset[str], forced: frozenset[str], size: int
+) -> tuple[tree.Program, Answer]:
     random = Random(seed)
     for _ in range(MAX_ATTEMPTS):
         program = draw_program(random, features.draw(random, allowed, forced), size)
-        if repair(program):
-            return program
+        if answer := repair(program):
+            return program, answer
     raise tree.Invalid(f"seed {seed} gives no program that ends soon; try a smaller --size")

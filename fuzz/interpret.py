@@ -1,22 +1,24 @@
 """The oracle: computes a program's checksum without MLIR, and refuses a program that is invalid."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
 import tree
 from arrays import Array
+from containers import Container, joined, pieces_of
+from indexed import compute, layer_points, nest_points
 from memory import Dangling, Storage, View, row_major, width_of
 from tree import Block, Expr, Invalid, Statement, Value
-from valuetypes import INDEX, Type
+from valuetypes import ELEMENT_BITS, INDEX, Type
 
-MAX_STEPS = 30_000
+MAX_STEPS = 20_000
 MAX_CALL_DEPTH = 24
 WORD = 1 << 64
 
-Datum = int | View
+Datum = int | View | Container
 
 
 def signed(word: int) -> int:
@@ -89,6 +91,8 @@ class Machine:
                 return self.inputs[expr.number]
             case tree.Dim():
                 return self.view(expr.buffer).sizes[expr.axis]
+            case tree.Length():
+                return len(self.container(expr.sequence).items)
             case tree.Binary():
                 left, right = self.number(expr.left), self.number(expr.right)
                 if right == 0 and expr.op in ("divui", "remui"):
@@ -108,6 +112,19 @@ class Machine:
         assert isinstance(datum, View)
         return datum
 
+    def item(self, expr: Expr) -> int | View:
+        datum = self.evaluate(expr)
+        assert not isinstance(datum, Container)
+        return datum
+
+    def container(self, value: Value) -> Container:
+        datum = self.evaluate(value)
+        assert isinstance(datum, Container)
+        return datum
+
+    def position(self, expr: Expr | None) -> int | None:
+        return None if expr is None else signed(self.number(expr))
+
     def allocate(self, type: Type, sizes: tuple[int, ...]) -> View:
         strides = static(type.layout.strides) if type.layout else row_major(sizes)
         offset = type.strided.offset or 0
@@ -120,9 +137,15 @@ class Machine:
 
     def filled(self, type: Type, sizes: tuple[int, ...], contents: tuple[int, ...]) -> View:
         view = self.allocate(type, sizes)
-        for index, value in zip(view.indices(), contents, strict=False):
-            view.write(index, value)
+        for address, value in zip(view.addresses(), contents, strict=False):
+            view.write_at(address, value)
         return view
+
+    def snapshot(self, view: View) -> View:
+        """A buffer of its own, with what the view holds now."""
+        copy = self.filled(Type("memref", view.element), view.sizes, view.contents())
+        copy.storage.on_heap = True
+        return copy
 
     def get_global(self, symbol: tree.Global) -> View:
         if symbol not in self.globals:
@@ -183,16 +206,30 @@ class Machine:
                     for source in sources + [target] * statement.accumulates:
                         value = value * tree.MIX_FACTOR + source.number(index)
                     target.write(index, value)
+            case tree.Indexed():
+                self.write_indexed(statement, target)
             case tree.Stir():
                 source = self.view(statement.source)
                 for index in target.indices():
-                    at = self.numbers(tree.indices_at(statement.source, sum(index) + 1))
+                    at = source.wrapped(sum(index) + 1)
                     target.write(index, source.number(at) * tree.MIX_FACTOR + 1)
             case tree.Store():
                 index = self.numbers(tree.indices_at(statement.target, statement.position))
-                target.write(index, self.evaluate(statement.value))
+                target.write(index, self.item(statement.value))
             case tree.Parallel():
                 self.run_parallel(statement.body, target)
+
+    def write_indexed(self, statement: tree.Indexed, target: View) -> None:
+        views = [*(self.view(source.buffer) for source in statement.sources), target]
+        if isinstance(statement, tree.Nest):
+            ends = [min(map(signed, self.numbers(each.limits))) for each in statement.ranges]
+            self.spend(prod(max(end, 0) for end in ends))
+            points = nest_points(statement, ends)
+        else:
+            assert isinstance(statement, tree.Layer)
+            points = layer_points(statement, views)
+            self.spend(len(points))
+        compute(statement, views, points)
 
     def copy(self, source: View, target: View) -> None:
         if source.sizes != target.sizes or source.overlaps(target):
@@ -212,6 +249,7 @@ class Machine:
         for storage in shared:
             storage.sharers -= 1
         for index, value in enumerate(values):
+            assert isinstance(value, int)
             target.write((index,), value)
 
     def trips_of(self, loop: tree.Loop) -> int:
@@ -284,9 +322,9 @@ class Machine:
                     View(source.storage, type.element, start, sizes, row_major(sizes)).checked()
                 ]
             case tree.Select():
-                choices = [self.view(choice) for choice in statement.choices]
+                choices = list(map(self.evaluate, statement.choices))
                 # The op is elementwise, and so undefined on tensors that differ in shape.
-                if type.is_tensor and choices[0].sizes != choices[1].sizes:
+                if type.is_tensor and len({self.view(c).sizes for c in statement.choices}) > 1:
                     raise Invalid("a select between tensors that differ in shape")
                 return [choices[self.choice_of(statement.selector, 2)]]
             case tree.Write():
@@ -298,10 +336,7 @@ class Machine:
                 index = self.numbers(tree.indices_at(statement.source, statement.position))
                 return [self.view(statement.source).read(index)]
             case tree.Observe():
-                view, digest = self.view(statement.buffer), self.number(statement.salt)
-                self.spend(prod(view.sizes))
-                for index in view.indices():
-                    digest = (digest * tree.HASH_FACTOR + view.number(index)) % WORD
+                digest = self.digest(statement.buffer, self.number(statement.salt))
                 self.checksum += digest ^ digest >> tree.HASH_SHIFT
             case tree.CheckAddress():
                 view = self.view(statement.buffer)
@@ -318,7 +353,70 @@ class Machine:
             case tree.Return():
                 if self.choice_of(statement.selector, 2) == 0:
                     raise Returned(list(map(self.evaluate, statement.values)))
+            case _:
+                return self.run_on_container(statement, type)
         return []
+
+    def kept(self, container: Type, expr: Expr) -> int | View:
+        """A sequence keeps what a memref holds now, and a tape keeps the memref itself."""
+        item = self.item(expr)
+        if isinstance(item, int):
+            return item % (1 << ELEMENT_BITS[str(container.item)])
+        return self.snapshot(item) if container.is_sequence else item
+
+    def new_container(self, items: Sequence[int | View]) -> Container:
+        self.spend(len(items))
+        self.storages.append(Storage(list(items)))
+        return Container(self.storages[-1])
+
+    def run_on_container(self, statement: Statement, type: Type) -> list[Datum]:
+        match statement:
+            case tree.Create():
+                return [self.new_container([self.kept(type, item) for item in statement.items])]
+            case tree.Insert():
+                longer = self.new_container(self.container(statement.sequence).items)
+                longer.insert(self.position(statement.position), self.kept(type, statement.element))
+                return [longer]
+            case tree.Erase():
+                shorter = self.new_container(self.container(statement.sequence).items)
+                shorter.take(self.position(statement.position))
+                return [shorter]
+            case tree.At():
+                element = self.container(statement.sequence).at(self.position(statement.position))
+                assert isinstance(element, View)
+                return [self.snapshot(element)]
+            case tree.SetSlot(sequence=slots):
+                element = self.kept(slots.type, statement.element)
+                self.container(slots).set(self.position(statement.position), element)
+            case tree.Join(sequence=sequence):
+                stacks = type.rank > sequence.type.item.rank
+                sizes, contents = joined(self.container(sequence), statement.axis, stacks)
+                whole = self.filled(type, sizes, contents)
+                whole.storage.on_heap = True
+                return [whole]
+            case tree.Split(source=source):
+                size = 1 if statement.size is None else self.number(statement.size)
+                squeezes = type.item.rank < source.type.rank
+                pieces = pieces_of(self.view(source), statement.axis, size, squeezes)
+                return [self.new_container(pieces)]
+            case tree.Push(tape=tape):
+                self.container(tape).insert(None, self.kept(tape.type, statement.value))
+            case tree.Pop():
+                return [self.container(statement.tape).take(None)]
+        return []
+
+    def digest(self, value: Value, digest: int) -> int:
+        datum = self.evaluate(value)
+        items = [datum] if not isinstance(datum, Container) else datum.items
+        if isinstance(datum, Container) and value.type.kind == "tape":
+            items = [datum.take(None)]
+            datum.insert(None, items[0])
+        for item in items:
+            numbers = (item,) if isinstance(item, int) else item.contents()
+            self.spend(1 + len(numbers))
+            for number in numbers:
+                digest = (digest * tree.HASH_FACTOR + number) % WORD
+        return digest
 
     def run_block(self, block: Block, arguments: list[Datum]) -> list[Datum]:
         self.spend(1 + len(block.statements))

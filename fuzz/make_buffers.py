@@ -13,7 +13,7 @@ DYNAMIC_FEATURES = ("dynamic", "bounded", "data-sizes", "growing")
 
 
 def is_data(held: Held) -> bool:
-    return not held.type.is_table
+    return isinstance(held.type.element, str)
 
 
 def has_elements(held: Held) -> bool:
@@ -122,7 +122,7 @@ def outlined(scope: Scope, job: str, type: Type) -> tree.Function:
 
 def fill(scope: Scope, target: Held) -> Held:
     seed = scope.seed()
-    if scope.flat or scope.maybe("call", 0.15):
+    if scope.flat or scope.maybe("helpers", 0.7):
         callee = outlined(scope, "fill", target.type)
         return write(scope, target, lambda out: tree.Call(out, callee, (target.value, seed)))
     style = fill_style(scope, target.type)
@@ -183,10 +183,9 @@ def fill_range(scope: Scope, target: Held, offset: Expr, size: Expr, step: int =
 
 
 def fill_table(scope: Scope, table: Held) -> Held:
-    assert isinstance(table.type.element, Type)
     body, index = scope.repeated_child(), Value()
     body.scalars.append(index)
-    entry = fresh(body, table.type.element, on_heap=True)
+    entry = fresh(body, table.type.item, on_heap=True)
     body.add(tree.Store((), table.value, index, entry.value))
     block = Block((index,), tuple(body.statements))
     trips = next(iter(tree.sizes_of(table.value)), 1)
@@ -208,7 +207,7 @@ def initialize(scope: Scope, target: Held) -> Held:
         scope.blank = [held for held in scope.blank if held != target]
         return scope.hold(target)
     source = scope.pick(lambda held: has_elements(held) and held.roots.isdisjoint(target.roots))
-    if not source or scope.flat or scope.chance(0.4):
+    if not source or scope.flat or scope.chance(0.65):
         return fill(scope, target)
     if type.is_static and is_alike(source, target) and scope.chance(0.7):
         return copy_or_map(scope, target, source)
@@ -216,29 +215,82 @@ def initialize(scope: Scope, target: Held) -> Held:
 
 
 def fresh(scope: Scope, type: Type | None = None, on_heap: bool = False) -> Held:
-    return initialize(
-        scope, allocate(scope, type or scope.choose(scope.draft.palette), (), on_heap)
-    )
+    type = type or scope.choose(scope.draft.palette)
+    if not type.is_container:
+        return initialize(scope, allocate(scope, type, (), on_heap))
+    # Any container that is held has an item, so any path may read one.
+    count = 1 if type.kind == "tape" else scope.between(1, 3)
+    return scope.hold(create(scope, type, [item_for(scope, type) for _ in range(count)]))
+
+
+def create(scope: Scope, type: Type, items: Sequence[Expr] = ()) -> Held:
+    value = Value(type)
+    scope.add(tree.Create((value,), tuple(items)))
+    return Held(value, scope.new_root(), writable=True)
+
+
+def element_type(scope: Scope, type: Type) -> Type:
+    """The tensor type, or often the memref type, as which an element goes in or comes out."""
+    return type if scope.maybe("tensor", 0.8) else replace(type, kind="memref")
+
+
+def item_for(scope: Scope, container: Type) -> Expr:
+    type = container.item
+    if type.kind == "scalar":
+        source = scope.pick(has_elements) if scope.chance(0.6) else None
+        return load_number(scope, source) if source else scope.seed()
+    if container.is_sequence:
+        return element_for(scope, container).value
+    if type.is_tensor:
+        return provide(scope, Slot(type, writable=False)).value
+    return escaping(scope, type).value
+
+
+def element_for(scope: Scope, sequence: Type) -> Held:
+    def fits(held: Held) -> bool:
+        as_tensor = Type("tensor", held.type.element, held.type.shape)
+        return has_elements(held) and as_tensor.casts_to(sequence.item)
+
+    held = scope.pick(fits) if scope.chance(0.75) else None
+    return held or fresh(scope, element_type(scope, sequence.item))
+
+
+def escaping(scope: Scope, type: Type) -> Held:
+    """A buffer for a table or a tape. The program will not free it."""
+    held = scope.pick(lambda held: held.type == type and held.writable and scope.may_escape(held))
+    held = held if held and scope.chance(0.6) else fresh(scope, type, on_heap=True)
+    scope.draft.escaped |= held.roots
+    return held
+
+
+def load_number(scope: Scope, source: Held) -> Value:
+    result = Value()
+    scope.add(tree.Load((result,), source.value, scope.seed()))
+    return result
+
+
+def small(scope: Scope, number: Expr) -> Expr:
+    return Binary("remui", number, Binary("addi", scope.choose(scope.parameters), 2))
 
 
 def load(scope: Scope, source: Held) -> Expr:
-    result = Value()
-    scope.add(tree.Load((result,), source.value, scope.seed()))
-    return Binary("remui", result, Binary("addi", scope.choose(scope.parameters), 2))
+    return small(scope, load_number(scope, source))
 
 
 def load_entry(scope: Scope, table: Held, position: Expr) -> Held:
-    assert isinstance(table.type.element, Type)
-    result = Value(table.type.element)
+    result = Value(table.type.item)
     scope.add(tree.Load((result,), table.value, position))
     return Held(result, scope.new_root(), table.writable)
 
 
 def observe(scope: Scope, held: Held) -> None:
+    # To look at a tape is to pop and push.
+    if scope.quiet or held.type.kind == "tape" and not held.writable:
+        return
     scope.unseen = [value for value in scope.unseen if value is not held.value]
     if held.type.is_table:
         observe(scope, load_entry(scope, held, scope.seed()))
-    elif scope.flat or scope.maybe("call", 0.15):
+    elif scope.flat or scope.maybe("helpers", 0.85 if is_data(held) else 0.3):
         scope.add(tree.Call((), outlined(scope, "observe", held.type), (held.value, scope.seed())))
     else:
         scope.add(tree.Observe((), held.value, scope.seed()))
@@ -413,11 +465,7 @@ def use_table(scope: Scope) -> None:
     if not table.writable or scope.chance(0.5):
         scope.hold(load_entry(scope, table, scope.seed()))
         return
-    type = table.type.element
-    assert isinstance(type, Type)
-    entry = scope.pick(lambda held: held.type == type and held.writable and scope.may_escape(held))
-    entry = entry if entry and scope.chance(0.6) else fresh(scope, type, on_heap=True)
-    scope.draft.escaped |= entry.roots
+    entry = escaping(scope, table.type.item)
     scope.add(tree.Store((), table.value, scope.seed(), entry.value))
     scope.unseen.append(table.value)
 

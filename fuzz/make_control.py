@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import make_buffers as buffers
-import make_views as views
+import make_sequences as sequences
 import tree
 from make_buffers import fresh, observe, provide, provide_all
 from scope import Callee, Held, Scope, Slot, roots_of, values_of
@@ -13,6 +13,7 @@ from valuetypes import Type
 
 MAX_DEPTH = 4
 MAX_HELD = 6
+FADING = 0.5
 
 BRANCH_STYLES = {
     "scf.if": "if",
@@ -36,13 +37,14 @@ LOOP_STYLES = {
 
 
 def slot_type(scope: Scope, tensors: bool) -> Type:
-    held = scope.pick(lambda held: not held.type.layout or scope.has("layout"))
+    held = scope.pick(lambda held: held.type.is_container) if scope.chance(0.5) else None
+    held = held or scope.pick(lambda held: not held.type.layout or scope.has("layout"))
     type = held.type if held and scope.chance(0.7) else scope.choose(scope.draft.palette)
     if type.layout and not (type.layout.is_static and type.is_static):
         type = type.with_any_layout()
     if type.kind == "memref" and scope.maybe("layout", 0.2):
         type = replace(type.with_any_layout(), shape=(None,) * type.rank)
-    return type if tensors else replace(type, kind="memref")
+    return replace(type, kind="memref") if type.is_tensor and not tensors else type
 
 
 def make_slots(scope: Scope, count: int, owning_feature: str, tensors: bool = True) -> list[Slot]:
@@ -55,8 +57,7 @@ def make_slots(scope: Scope, count: int, owning_feature: str, tensors: bool = Tr
 
 
 def populate(scope: Scope, count: int) -> None:
-    makers = [maker for maker, _, needs in MAKERS if not needs or scope.has(*needs)]
-    weights = [weight for _, weight, needs in MAKERS if not needs or scope.has(*needs)]
+    makers = scope.draft.makers
     for _ in range(count):
         if scope.draft.budget <= 0:
             return
@@ -64,7 +65,10 @@ def populate(scope: Scope, count: int) -> None:
         scope.draft.budget -= 1
         # A maker that finds nothing to work on adds nothing.
         while len(scope.statements) == before:
-            scope.draft.random.choices(makers, weights)[0](scope)
+            (maker,) = scope.draft.random.choices(list(makers), list(makers.values()))
+            # So that a short program gets round to its other features.
+            makers[maker] *= FADING
+            maker(scope)
         if len(scope.held) > MAX_HELD:
             held = scope.choose(scope.held)
             if held.value in scope.unseen:
@@ -182,7 +186,9 @@ def carry(body: Scope, slots: Sequence[Slot], arguments: Sequence[Held]) -> list
             continue
         following = (number + 1) % len(slots)
         shifts = pattern == "rotate" or pattern == "delay" and following > 0
-        if shifts and slots[following] == slot:
+        if slot.type.is_sequence and body.chance(0.6):
+            given[number] = sequences.grow(body, arguments[number])
+        elif shifts and slots[following] == slot:
             given[number] = arguments[following]
         elif pattern == "sometimes" and body.has("if", "cf-branch"):
             given[number] = replace_conditionally(body, slot, arguments[number])
@@ -210,8 +216,23 @@ def loop(scope: Scope) -> None:
         slots[0] = Slot(replace(slots[0].type, shape=(None,)), writable=True, owning=True)
     if count > 1 and scope.chance(0.5) and not slots[0].owning:
         slots = [slots[0]] * count
-    inits = provide_all(scope, slots)
-    trips = trip_count(scope, style)
+    least = 0 if slots else 1
+    inits, trips = provide_all(scope, slots), trip_count(scope, style)
+    add_loop(
+        scope, style, trips, slots, inits, lambda body, _: populate(body, body.between(least, 3))
+    )
+
+
+def add_loop(
+    scope: Scope,
+    style: str,
+    trips: Expr,
+    slots: Sequence[Slot],
+    inits: Sequence[Held],
+    work: Callable[[Scope, Value], object],
+    hand_on: Callable[[Scope, Sequence[Slot], Sequence[Held]], list[Held]] = carry,
+) -> list[Held]:
+    """`work` writes each body, given its count. Returns what the loop carries out."""
     # A carried value may be any buffer in sight. None of those is freed in the loop, so only those
     # on the stack need to be told apart.
     on_stack = roots_of([*scope.held, *scope.blank, *inits]) & scope.draft.stack
@@ -222,15 +243,16 @@ def loop(scope: Scope) -> None:
         if style == "affine.for":
             body.affine_index = index
         arguments = [body.hold_slot(Value(s.type), s, body.new_root() | on_stack) for s in slots]
-        populate(body, scope.between(0 if slots else 1, 3))
-        yields = carry(body, slots, arguments)
+        work(body, index)
+        yields = hand_on(body, slots, arguments)
         blocks.append(close(body, (index, *values_of(arguments)), yields))
         reached += yields
         scope.unseen += body.unseen
-    roots = roots_of(held for n, held in enumerate(reached) if not slots[n % count].owning)
-    results = values_of([scope.hold_slot(Value(slot.type), slot, roots) for slot in slots])
+    roots = roots_of(held for n, held in enumerate(reached) if not slots[n % len(slots)].owning)
+    results = [scope.hold_slot(Value(slot.type), slot, roots) for slot in slots]
     start = scope.selector() if len(blocks) > 1 else 0
-    scope.add(tree.Loop(results, style, trips, start, values_of(inits), tuple(blocks)))
+    scope.add(tree.Loop(values_of(results), style, trips, start, values_of(inits), tuple(blocks)))
+    return results
 
 
 def parallel(scope: Scope) -> None:
@@ -247,7 +269,7 @@ def parallel(scope: Scope) -> None:
     target = buffers.allocate(scope, Type("tensor" if is_tensor else "memref", "i64", (size,)))
     body, index = scope.repeated_child(), Value()
     body.pure, body.blank = True, []
-    body.held = [replace(held, writable=held.type.is_tensor) for held in body.held]
+    body.held = [replace(held, writable=held.type.is_immutable) for held in body.held]
     body.scalars.append(index)
     fresh(body)
     populate(body, scope.between(0, 3))
@@ -264,7 +286,7 @@ def alloca_scope(scope: Scope) -> None:
         return
     body = scope.child()
     body.flat = True
-    body.held = [held for held in body.held if not held.type.is_tensor]
+    body.held = [held for held in body.held if held.type.kind == "memref"]
     body.draft = replace(scope.draft, palette=types)
     for _ in range(scope.between(1, 2)):
         fresh(body)
@@ -342,40 +364,3 @@ def recurse(scope: Scope) -> None:
     style = "cf.cond_br" if scope.maybe("cf-branch", 0.5) else "scf.if"
     selector = Binary("minui", scope.fuel, 1)
     scope.add(tree.Branch(join(scope, slots, arms), style, selector, blocks))
-
-
-# What to add next, its weight, and the features of which it needs one.
-MAKERS: list[tuple[Callable[[Scope], object], int, tuple[str, ...]]] = [
-    (fresh, 3, ()),
-    (buffers.scratch, 3, ()),
-    (buffers.derive, 3, ()),
-    (buffers.overwrite, 4, ()),
-    (buffers.observe_any, 2, ()),
-    (buffers.reserve, 3, ("late-init",)),
-    (buffers.use_reserved, 8, ("late-init",)),
-    (buffers.store_element, 3, ("elementwise",)),
-    (buffers.store_every_other, 2, ("elementwise",)),
-    (buffers.load_element, 2, ("elementwise",)),
-    (buffers.free_any, 4, ("dealloc",)),
-    (free_conditionally, 2, ("dealloc",)),
-    (buffers.resize_any, 6, ("realloc",)),
-    (buffers.use_global, 4, ("global",)),
-    (buffers.use_table, 8, ("table", "global-table")),
-    (buffers.drain_table, 2, ("table",)),
-    (views.take_subview, 5, ("subview",)),
-    (views.insert_slice, 5, ("subview",)),
-    (views.concat, 4, ("tensor-ops",)),
-    (views.cast, 3, ("cast",)),
-    (views.cast_space, 2, ("spaces",)),
-    (views.reshape, 4, ("reshape",)),
-    (views.reinterpret, 4, ("reinterpret",)),
-    (views.carve, 3, ("view",)),
-    (views.select, 5, ("select",)),
-    (branch, 9, tuple(BRANCH_STYLES.values())),
-    (loop, 10, tuple(LOOP_STYLES.values())),
-    (parallel, 4, ("parallel",)),
-    (alloca_scope, 3, ("alloca-scope",)),
-    (early_return, 10, ("early-return",)),
-    (call, 8, ("call",)),
-    (recurse, 2, ("recursion",)),
-]

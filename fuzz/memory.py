@@ -17,7 +17,7 @@ class Uninitialized(Invalid):
 
 @dataclass(eq=False)
 class Storage:
-    cells: list["int | View | None"]  # a byte, or an entry of a table
+    cells: list["int | View | None"]  # a byte, or an item of a table or a container
     start: int = 0  # of the view that its allocation returned
     alignment: int = 0
     on_heap: bool = False
@@ -28,8 +28,11 @@ class Storage:
     busy: bool = False
 
 
+WIDTHS = {element: (bits + 7) // 8 for element, bits in ELEMENT_BITS.items()}
+
+
 def width_of(element: str | Type) -> int:
-    return 1 if isinstance(element, Type) else (ELEMENT_BITS[element] + 7) // 8
+    return WIDTHS[element] if isinstance(element, str) else 1
 
 
 def row_major(sizes: tuple[int, ...]) -> tuple[int, ...]:
@@ -55,8 +58,22 @@ class View:
             offset += at * stride
         return self.start + offset * width_of(self.element)
 
+    def wrapped(self, position: int) -> tuple[int, ...]:
+        """The index that `tree.indices_at` computes."""
+        if 0 in self.sizes:
+            raise Invalid("a division by zero")
+        index = []
+        for size in self.sizes:
+            position, at = divmod(position, size)
+            index.append(at)
+        return tuple(index)
+
     def addresses(self) -> list[int]:
-        return [self.address(index) for index in self.indices()]
+        """In the order of `indices`."""
+        found, width = [self.start], width_of(self.element)
+        for size, stride in zip(self.sizes, self.strides, strict=True):
+            found = [start + at * stride * width for start in found for at in range(size)]
+        return found
 
     def checked(self) -> "View":
         width = width_of(self.element)
@@ -71,9 +88,11 @@ class View:
         return self.storage is other.storage and bool(cells(self) & cells(other))
 
     def read(self, index: tuple[int, ...]) -> "int | View":
+        return self.read_at(self.address(index))
+
+    def read_at(self, address: int) -> "int | View":
         if self.storage.busy:
             raise Invalid("a read races with a parallel loop")
-        address = self.address(index)
         value = 0
         for cell in reversed(self.storage.cells[address : address + width_of(self.element)]):
             if cell is None:
@@ -84,17 +103,22 @@ class View:
         return value
 
     def number(self, index: tuple[int, ...]) -> int:
-        value = self.read(index)
+        return self.number_at(self.address(index))
+
+    def number_at(self, address: int) -> int:
+        value = self.read_at(address)
         assert isinstance(value, int)
         return value
 
     def contents(self) -> tuple[int, ...]:
-        return tuple(map(self.number, self.indices()))
+        return tuple(map(self.number_at, self.addresses()))
 
     def write(self, index: tuple[int, ...], value: "int | View") -> None:
+        self.write_at(self.address(index), value)
+
+    def write_at(self, address: int, value: "int | View") -> None:
         if self.storage.constant or self.storage.sharers:
             raise Invalid("a write to memory that is constant or shared")
-        address = self.address(index)
         if isinstance(value, View):
             self.storage.cells[address] = value
             return

@@ -1,13 +1,14 @@
 """Prints the statements that have no blocks. Each function returns the names of the results."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
 import tree
+from lines import commas, declared, typed
 from tree import Expr, Value
 from valuetypes import INDEX, Type
-from writer import Writer, commas, declared, typed
+from writer import Writer
 
 
 def dense(symbol: tree.Global) -> str:
@@ -21,10 +22,10 @@ def dense(symbol: tree.Global) -> str:
 
 
 def window_text(out: Writer, window: tree.Window) -> str:
-    def mixed(exprs: tuple[Expr, ...]) -> str:
+    def listed(exprs: tuple[Expr, ...]) -> str:
         return commas(expr if isinstance(expr, int) else out.use(expr) for expr in exprs)
 
-    return f"[{mixed(window.offsets)}] [{mixed(window.sizes)}] [{commas(window.steps)}]"
+    return f"[{listed(window.offsets)}] [{listed(window.sizes)}] [{commas(window.steps)}]"
 
 
 def print_alloc(out: Writer, alloc: tree.Alloc) -> str:
@@ -66,16 +67,24 @@ def result_arrow(target: Value) -> str:
 
 
 def print_generic(
-    out: Writer, write: tree.Write, sources: tuple[Value, ...], body: Callable[[list[str]], str]
+    out: Writer,
+    write: tree.Write,
+    sources: tuple[Value, ...],
+    body: Callable[[list[str]], str],
+    maps: Sequence[str] = (),
+    kinds: Sequence[str] = (),
 ) -> list[str]:
+    """Without maps and kinds of loops, it is elementwise."""
     target = write.target
-    axes = commas(f"d{axis}" for axis in range(target.type.rank))
-    maps = commas([f"affine_map<({axes}) -> ({axes})>"] * (len(sources) + 1))
-    iterators = commas(['"parallel"'] * target.type.rank)
+    if not maps:
+        axes = commas(f"d{axis}" for axis in range(target.type.rank))
+        maps = [f"affine_map<({axes}) -> ({axes})>"] * (len(sources) + 1)
+        kinds = ["parallel"] * target.type.rank
+    iterators = commas(f'"{kind}"' for kind in kinds)
     inputs = typed([out.use(source) for source in sources], [source.type for source in sources])
     results = out.ops(
         len(write.results),
-        f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{iterators}]}} "
+        f"linalg.generic {{indexing_maps = [{commas(maps)}], iterator_types = [{iterators}]}} "
         f"{linalg_operands(out, inputs, target)} {{",
     )
     with out.region("}" + result_arrow(target)):
@@ -161,16 +170,18 @@ def print_fill(out: Writer, fill: tree.Fill) -> list[str]:
     return out.ops(len(fill.results), text)
 
 
-def print_map(out: Writer, map: tree.Map) -> list[str]:
-    def body(arguments: list[str]) -> str:
-        value = out.use(1)
-        read = map.sources + (map.target,) * map.accumulates
-        for name, operand in zip(arguments, read, strict=False):
-            term = out.from_element(name, operand.type.element)
-            value = out.multiply_add(value, tree.MIX_FACTOR, term)
-        return value
+def mixed(out: Writer, names: Sequence[str], operands: Sequence[Value]) -> str:
+    """Combines an element of each operand."""
+    value = out.use(1)
+    for name, operand in zip(names, operands, strict=False):
+        term = out.from_element(name, operand.type.element)
+        value = out.multiply_add(value, tree.MIX_FACTOR, term)
+    return value
 
-    return print_generic(out, map, map.sources, body)
+
+def print_map(out: Writer, map: tree.Map) -> list[str]:
+    read = map.sources + (map.target,) * map.accumulates
+    return print_generic(out, map, map.sources, lambda names: mixed(out, names, read))
 
 
 def print_stir(out: Writer, stir: tree.Stir) -> list[str]:
@@ -191,16 +202,6 @@ def print_copy(out: Writer, copy: tree.Copy) -> list[str]:
     else:
         text = linalg_operands(out, f"{out.use(source)} : {source.type}", target)
     return out.ops(len(copy.results), f"{copy.style} {text}{result_arrow(target)}")
-
-
-def print_observe(out: Writer, observe: tree.Observe) -> None:
-    def body(indices: list[str], digest: list[str]) -> list[str]:
-        value = out.load(observe.buffer, commas(indices))
-        return [out.multiply_add(digest[0], tree.HASH_FACTOR, value)]
-
-    (digest,) = out.nest(tree.sizes_of(observe.buffer), [out.use(observe.salt)], INDEX, body)
-    high = out.op(f"arith.shrui {digest}, {out.use(tree.HASH_SHIFT)} : index")
-    out.add_to_checksum(out.op(f"arith.xori {digest}, {high} : index"))
 
 
 def print_simple(out: Writer, statement: tree.Statement) -> list[str]:
@@ -250,8 +251,6 @@ def print_simple(out: Writer, statement: tree.Statement) -> list[str]:
             return out.store(out.use(statement.value), out.use(buffer), buffer.type, indices)
         case tree.Load(source=source):
             return [out.load(source, out.uses(tree.indices_at(source, statement.position)))]
-        case tree.Observe():
-            print_observe(out, statement)
         case tree.CheckAddress(buffer=buffer):
             operand = f"{out.use(buffer)} : {buffer.type}"
             address = out.named(

@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import tree
+from lines import commas, declared, typed
 from print_buffers import dense, print_simple
+from print_containers import print_container_op, print_observe
+from print_indexed import print_layer, print_nest
 from tree import Block, Invalid, Statement
 from valuetypes import INDEX, Type
-from writer import Writer, commas, declared, typed
+from writer import ROLLED, Writer
 
 
 def types_of(values: Sequence[tree.Value]) -> list[Type]:
@@ -55,6 +58,14 @@ class Printer(Writer):
                 return self.parallel(statement)
             case tree.Return():
                 return self.early_return(statement)
+            case tree.Layer():
+                return print_layer(self, statement)
+            case tree.Nest():
+                return print_nest(self, statement)
+            case tree.Observe():
+                return print_observe(self, statement)
+            case _ if isinstance(statement, tree.OnContainer):
+                return print_container_op(self, statement)
         return print_simple(self, statement)
 
     def with_blocks(self, statement: Statement, write: Callable[[], list[str]]) -> list[str]:
@@ -178,7 +189,7 @@ class Printer(Writer):
         if types:
             head += f" iter_args({assigned(carried, [self.use(init) for init in loop.inits])})"
         results = self.ops(len(types), f"{head}{arrow(types)} {{")
-        with self.region():
+        with self.region(self.end_of_for if loop.style == "scf.for" else "}"):
             yields = self.block(loop.bodies[0], [count, *carried])
             self.line(f"{loop.style.split('.')[0]}.yield {typed(yields, types)}")
         return results
@@ -235,8 +246,9 @@ class Printer(Writer):
             results = (Type("scalar", "i64"), *results)
         self.line(f"return {typed(values, results)}")
         symbol = ("@" if function.public else "private @") + function.name
-        head = f"func.func {symbol}({declared(names, types)}){arrow(results)} {{"
-        return [head, *self.prologue, *self.lines, "}"]
+        head = f"func.func {symbol}({declared(names, types)}){arrow(results)}"
+        head += "" if self.program.optimized else ' attributes {passthrough = ["noinline"]}'
+        return [head + " {", *self.prologue, *self.lines, "}"]
 
 
 def print_global(symbol: tree.Global) -> str:
@@ -249,7 +261,8 @@ def print_program(program: tree.Program) -> str:
     """Raises Invalid if a value is used out of its scope."""
     statements = program.statements()
     inputs = f"memref<{len(program.inputs)}xindex> = dense<[{commas(program.inputs)}]>"
-    lines = [
+    lines = [] if program.optimized else [ROLLED]
+    lines += [
         f"memref.global @inputs : {inputs}",
         'memref.global "private" @checksum : memref<i64> = dense<0>',
     ]

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import Any, TypeVar
 
 import tree
-from interpret import answer_of, dangles_on_other_paths
+from interpret import Answer, answer_of, dangles_on_other_paths
 from print_program import print_program
 from tree import Block, Expr, Program, Statement, Value
 from valuetypes import INDEX
@@ -33,7 +33,7 @@ def substitute(item: Any, mapping: Mapping[Value, Expr]) -> Any:
         return mapping.get(item, item)
     if type(item) is tuple:
         return tuple(substitute(part, mapping) for part in item)
-    if isinstance(item, tree.Binary | tree.Dim | tree.Window):
+    if isinstance(item, tree.Compound):
         parts = {part.name: substitute(getattr(item, part.name), mapping) for part in fields(item)}
         return replace(item, **parts)
     return item
@@ -60,7 +60,7 @@ def values_in(item: object) -> Iterator[Value]:
     elif isinstance(item, tuple):
         for part in item:
             yield from values_in(part)
-    elif isinstance(item, tree.Binary | tree.Dim | tree.Window | Block | Statement):
+    elif isinstance(item, tree.Compound | Block | Statement):
         for part in fields(item):
             yield from values_in(getattr(item, part.name))
 
@@ -180,18 +180,31 @@ def drop_slots(program: Program) -> Iterator[Edit]:
 def simplify(program: Program) -> Iterator[Edit]:
     """Makes what is left plainer: constants for expressions, and defaults for styles."""
     yield [assign(program, "inputs_are_arguments", False)]
+    yield [assign(program, "optimized", True)]
     for function in program.functions()[1:]:
         yield [assign(function, "public", False)]
     for _, statement in placed(program):
         for name in EXPRESSION_FIELDS:
             for value in (0, 1, 2):
-                if not isinstance(getattr(statement, name, 0), int):
+                if not isinstance(getattr(statement, name, 0), int | None):
                     yield [assign(statement, name, value)]
         if isinstance(statement, tree.Fill):
             yield [assign(statement, "style", "linalg.fill"), assign(statement, "step", 1)]
         elif isinstance(statement, tree.Alloc):
             yield [assign(statement, "alignment", 0)]
             yield [assign(statement, "stack", False)]
+        elif isinstance(statement, tree.Create):
+            yield from (
+                [drop(statement, "items", n)] for n in reversed(range(len(statement.items)))
+            )
+        elif isinstance(statement, tree.Push) and statement.tape.type.item.kind == "scalar":
+            yield [assign(statement, "value", 5)]
+        elif isinstance(statement, tree.Nest):
+            yield [assign(statement, "guard", None)]
+            yield [assign(statement, "accumulates", False)]
+            yield from (
+                [drop(statement, "sources", n)] for n in reversed(range(len(statement.sources)))
+            )
 
 
 def plain_writes(program: Program) -> Iterator[Edit]:
@@ -203,7 +216,9 @@ def plain_writes(program: Program) -> Iterator[Edit]:
             yield [splice(block, statement, [fill])]
 
 
-def reduce(program: Program, still_fails: Callable[[Program], bool], seconds: float) -> None:
+def reduce(
+    program: Program, still_fails: Callable[[Program, Answer], bool], seconds: float
+) -> None:
     deadline = time.monotonic() + seconds
     tried = {print_program(program)}
 
@@ -213,10 +228,10 @@ def reduce(program: Program, still_fails: Callable[[Program], bool], seconds: fl
             if text in tried:
                 return False
             tried.add(text)
-            answer_of(program)
+            answer = answer_of(program)
         except tree.Invalid:
             return False
-        return not dangles_on_other_paths(program) and still_fails(program)
+        return not dangles_on_other_paths(program) and still_fails(program, answer)
 
     def attempt(edit: Edit) -> bool:
         undo = [(node, name, getattr(node, name)) for node, name, _ in edit]

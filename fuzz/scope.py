@@ -60,6 +60,8 @@ class Draft:
     features: frozenset[str]
     budget: int
     alignment: int
+    # What may be added next, and its weight.
+    makers: dict[Callable[[Scope], object], float]
     palette: list[Type] = field(default_factory=list)
     callees: list[Callee] = field(default_factory=list)
     outlined: dict[tuple[str, Type], tree.Function] = field(default_factory=dict)
@@ -82,6 +84,10 @@ class Scope:
     may_return: bool = True
     # Only ops without loops may go here; see `alloca_scope`.
     flat: bool = False
+    # Nothing is observed here, so that a loop has no effect but on its buffers.
+    quiet: bool = False
+    # In the function's own region, where any index is an affine symbol.
+    outermost: bool = True
     affine_index: Value | None = None
     scalars: list[Expr] = field(default_factory=list)
     selectors: list[Expr] = field(default_factory=list)
@@ -98,6 +104,7 @@ class Scope:
         return replace(
             self,
             depth=self.depth + 1,
+            outermost=False,
             may_return=self.may_return and may_return,
             scalars=list(self.scalars),
             selectors=list(self.selectors),
@@ -161,7 +168,7 @@ class Scope:
         self.statements.append(statement)
 
     def hold(self, held: Held) -> Held:
-        if held.type.is_tensor:
+        if held.type.is_immutable:
             held = Held(held.value, frozenset(), writable=True)
         self.held.append(held)
         self.unseen.append(held.value)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from arrays import Array
 from valuetypes import INDEX, Type
@@ -37,13 +37,18 @@ class Dim:
 
 
 @dataclass(frozen=True)
+class Length:
+    sequence: Value
+
+
+@dataclass(frozen=True)
 class Binary:
     op: Literal["addi", "subi", "muli", "divui", "remui", "minui", "minsi"]
     left: Expr
     right: Expr
 
 
-Expr = int | Value | Input | Dim | Binary
+Expr = int | Value | Input | Dim | Length | Binary
 
 
 @dataclass(eq=False)
@@ -197,6 +202,64 @@ class Stir(Write):
     source: Value
 
 
+class Subscript(NamedTuple):
+    """A linear form in the indices of the loops. It wraps around the modulus, if it has one."""
+
+    factors: tuple[int, ...]
+    offset: int = 0
+    modulus: int = 0
+
+    @property
+    def loop(self) -> int | None:
+        """The loop whose index it is, and nothing more."""
+        is_index = sum(map(abs, self.factors)) == 1 and 1 in self.factors
+        return self.factors.index(1) if is_index and not self.offset and not self.modulus else None
+
+
+@dataclass(frozen=True)
+class Access:
+    buffer: Value
+    subscripts: tuple[Subscript, ...]
+
+
+@dataclass(eq=False)
+class Indexed(Write):
+    """At each point of its loops, it computes an element of the target from one of each source."""
+
+    subscripts: tuple[Subscript, ...]
+    sources: tuple[Access, ...]
+    accumulates: bool
+
+    @property
+    def accesses(self) -> tuple[Access, ...]:
+        return (*self.sources, Access(self.target, self.subscripts))
+
+
+@dataclass(eq=False)
+class Layer(Indexed):
+    """A linalg op, whose operands give the bounds of its loops."""
+
+    op: str
+    depth: int
+
+
+@dataclass(frozen=True)
+class Range:
+    """Up to the least of the limits. A triangular one starts at the index of the loop around it."""
+
+    limits: tuple[Expr, ...]
+    step: int = 1
+    triangular: bool = False
+
+
+@dataclass(eq=False)
+class Nest(Indexed):
+    """Affine loops. It skips the points at which the guard is negative."""
+
+    ranges: tuple[Range, ...]
+    guard: Subscript | None
+
+
 @dataclass(eq=False)
 class InsertSlice(Write):
     source: Value
@@ -219,7 +282,10 @@ class Load(Statement):
 
 @dataclass(eq=False)
 class Observe(Statement):
-    """Adds a hash of the contents to the checksum. Addition lets parallel iterations do so."""
+    """Adds a hash of the contents to the checksum. Addition lets parallel iterations do so.
+
+    It reads a number, a buffer, each element of a sequence, or the top of a tape.
+    """
 
     buffer: Value
     salt: Expr
@@ -231,6 +297,72 @@ class CheckAddress(Statement):
 
     buffer: Value
     alignment: int
+
+
+@dataclass(eq=False)
+class Create(Statement):
+    """A sequence, a row of slots or a tape, with these items."""
+
+    items: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class Insert(Statement):
+    """A negative position counts from the end, and none is the end. So too for Erase and At."""
+
+    sequence: Value
+    element: Value
+    position: Expr | None
+
+
+@dataclass(eq=False)
+class Erase(Statement):
+    sequence: Value
+    position: Expr | None
+
+
+@dataclass(eq=False)
+class At(Statement):
+    sequence: Value
+    position: Expr
+
+
+@dataclass(eq=False)
+class SetSlot(Statement):
+    sequence: Value
+    element: Value
+    position: Expr
+
+
+@dataclass(eq=False)
+class Join(Statement):
+    """A result of higher rank than the elements stacks them."""
+
+    sequence: Value
+    axis: int
+
+
+@dataclass(eq=False)
+class Split(Statement):
+    """Pieces have this size, or else 1. Those of lower rank than the source drop the axis."""
+
+    source: Value
+    axis: int
+    size: Expr | None
+
+
+@dataclass(eq=False)
+class Push(Statement):
+    tape: Value
+    value: Expr
+
+
+@dataclass(eq=False)
+class Pop(Statement):
+    tape: Value
+
+
+OnContainer = Create | Insert | Erase | At | SetSlot | Join | Split | Push | Pop
 
 
 @dataclass(eq=False)
@@ -293,6 +425,8 @@ class Program:
     main: Function
     inputs: tuple[int, ...]
     inputs_are_arguments: bool
+    # Whether LLVM may inline, unroll and vectorize, which nearly doubles the time of a run.
+    optimized: bool
 
     def functions(self) -> list[Function]:
         """Those that `main` can reach."""
@@ -316,6 +450,10 @@ class Program:
 
     def statements(self) -> list[Statement]:
         return [statement for block in self.blocks() for statement in block.statements]
+
+
+# The parts of statements that have operands of their own.
+Compound = Dim | Length | Binary | Window | Access | Range
 
 
 def blocks_in(block: Block) -> Iterator[Block]:
@@ -347,7 +485,7 @@ def indices_at(buffer: Value, position: Expr) -> tuple[Expr, ...]:
     return tuple(indices)
 
 
-# The arithmetic of Fill, Map, Stir and Observe, which the interpreter and the printer share.
+# The arithmetic of the writes and of Observe, which the interpreter and the printer share.
 FILL_STEPS = (7, 29)
 MIX_FACTOR = 3
 HASH_FACTOR = 1_000_003

@@ -1,20 +1,40 @@
 """Puts one program through Berth, and judges what comes out."""
 
+import json
 import re
 import shlex
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
+import options
+import promises
+import sizes
 import tree
-from interpret import Answer, answer_of
+from commands import (
+    DOES_NOT_FIT,
+    Done,
+    allocations_in,
+    exit_kind,
+    first_error,
+    leak_in,
+    likeness,
+    only_leaks,
+    run_in,
+)
+from interpret import Answer
 from print_program import print_program
+from refusals import Negotiation
 
 # Findings that leave the program right, and are only counted unless the user says otherwise.
 REMARKS = ("unproven", "not-freed", "allocations")
-# Each of the last three needs the ones from "compile" on.
+# Either of the first two writes the planned program, which the others need.
 STEPS = ("run", "compile", "verify", "recompile", "rerun")
+MAX_REFUSALS = 6
+
+Verdict = tuple[str, str]
+"""The kind of a finding, and its message."""
 
 
 @dataclass(frozen=True)
@@ -28,9 +48,7 @@ class Finding:
     @property
     def signature(self) -> str:
         """What stays the same while the program is reduced."""
-        text = re.sub(r"(memref|tensor)<.*>|@\w+|%\w+|-?\d[\d,.]*", "_", self.message)
-        text = re.sub(r"\b(byte|block|allocation|element|space)s\b", r"\1", text)
-        return f"{self.kind} in {self.step}: {text}"
+        return f"{self.kind} in {self.step}: {likeness(self.message)}"
 
 
 def write_files(program: tree.Program, folder: Path, name: str) -> list[str]:
@@ -46,53 +64,6 @@ def write_files(program: tree.Program, folder: Path, name: str) -> list[str]:
     return words
 
 
-def bounds_of(program: tree.Program) -> list[str]:
-    """`--bound` options that the arguments meet, some of them exactly."""
-    words = []
-    for number, (parameter, array) in enumerate(program.arguments()):
-        if not isinstance(parameter, tree.Value):
-            words += ["--bound", f"{number}={array.contents[0] + number % 2}"]
-            continue
-        for axis, size in enumerate(parameter.type.shape):
-            if size is None:
-                words += ["--bound", f"{number}:{axis}={array.sizes[axis] + number % 2}"]
-    return words
-
-
-def allocation_limit(program: tree.Program) -> int | None:
-    """One for each memory space and result, for the programs of which Berth promises that."""
-    if not all(type.is_static for type in program.main.result_types):
-        return None
-    spaces = set()
-    for statement in program.statements():
-        if isinstance(statement, tree.Parallel | tree.Realloc):
-            return None
-        for type in (result.type for result in statement.results):
-            allocates = type.is_tensor or isinstance(statement, tree.Alloc)
-            if type.is_table or allocates and not type.is_static:
-                return None
-            if allocates:
-                spaces.add(type.space)
-    return None if is_recursive(program) else len(spaces) + len(program.main.result_types)
-
-
-def is_recursive(program: tree.Program) -> bool:
-    callers = {
-        function: {s.callee for s in tree.statements_in(function.body) if isinstance(s, tree.Call)}
-        for function in program.functions()
-    }
-    while leaves := [name for name, callees in callers.items() if callees.isdisjoint(callers)]:
-        for leaf in leaves:
-            del callers[leaf]
-    return bool(callers)
-
-
-def keeps_buffers(program: tree.Program) -> bool:
-    """A buffer in a global outlives the call, and rightly so."""
-    statements = program.statements()
-    return any(isinstance(s, tree.GetGlobal) and s.symbol.type.is_table for s in statements)
-
-
 def line_with(pattern: str, text: str) -> str:
     """The rest of the first line that has the pattern, from the pattern on."""
     found = re.search(f"{pattern}.*", text)
@@ -105,68 +76,108 @@ class Trial:
     options: tuple[str, ...]
     steps: tuple[str, ...]
     timeout: float
+    exercised: set[str] = field(default_factory=set)
 
-    def findings(self, program: tree.Program, folder: Path, name: str) -> Iterator[Finding]:
+    def findings(
+        self, program: tree.Program, answer: Answer, folder: Path, name: str
+    ) -> Iterator[Finding]:
         """Runs each command only when the findings of those before it have been taken."""
         source, planned, again = (f"{name}{stage}.mlir" for stage in ("", ".planned", ".again"))
-        files = write_files(program, folder, name)
-        options = [word for word in self.options if word != "BOUNDS"]
-        options += bounds_of(program) if "BOUNDS" in self.options else []
-        arguments = {
-            "run": ["run", source, "--check", *options, *files],
-            "compile": ["compile", source, *options, "-o", planned],
-            "verify": ["verify", planned],
-            "recompile": ["compile", planned, *options, "-o", again],
-            "rerun": ["run", again, "--check", *files],
-        }
-        may_keep = keeps_buffers(program)
-        levels = [word for word in options if word.startswith("-O")]
-        limit = None if levels[-1:] == ["-O0"] else allocation_limit(program)
+        files, plan = write_files(program, folder, name), folder / f"{name}.json"
+
+        def arguments(step: str, words: list[str]) -> list[str]:
+            # A planned program has its transfers and checkpoints, and perhaps another signature.
+            unchanging = options.without(words, "--budget", "--scratchpad", "--donate")
+            return {
+                "run": [
+                    "run",
+                    source,
+                    "--check",
+                    *words,
+                    *files,
+                    "--json",
+                    plan.name,
+                    "-o",
+                    planned,
+                ],
+                "compile": ["compile", source, *words, "--json", plan.name, "-o", planned],
+                "verify": ["verify", planned],
+                "recompile": ["compile", planned, *unchanging, "-o", again],
+                "rerun": ["run", again, "--check", *files],
+            }[step]
+
+        words, negotiation = options.spell_out(self.options, program), Negotiation(program)
         commands: tuple[str, ...] = ()
         for step in self.steps:
-            commands += (shlex.join(["berth", *arguments[step]]),)
-            done = self.execute(arguments[step], folder)
+            try:
+                done = run_in([self.berth, *arguments(step, words)], folder, self.timeout)
+                for _ in range(MAX_REFUSALS):
+                    is_refused = done.returncode == DOES_NOT_FIT and step == self.steps[0]
+                    if not is_refused or (met := negotiation.answer(words, done.stderr)) is None:
+                        break
+                    words = met
+                    done = run_in([self.berth, *arguments(step, words)], folder, self.timeout)
+                found = judge(step, done, program, answer, words, folder / name)
+            except subprocess.TimeoutExpired:
+                done, found = None, [("timeout", f"no end after {self.timeout:g} s")]
+            if done and step == self.steps[0] and not done.returncode and plan.exists():
+                stated = json.loads(plan.read_text())
+                broken = sizes.broken_promises(stated, words, done.stderr, answer)
+                found += [("size", message) for message in broken]
+                self.exercised.update(sizes.exercised(stated, words, answer))
+            commands += (shlex.join(["berth", *arguments(step, words)]),)
+            yield from (Finding(kind, message, step, commands) for kind, message in found)
             if not done or done.returncode:
-                timeout = "timeout", f"no end after {self.timeout:g} s"
-                yield Finding(*(judge_exit(done) if done else timeout), step, commands)
                 return
-            found = []
-            if step in ("run", "rerun"):
-                found += judge_values(done.stdout, answer_of(program), folder / name)
-                found += judge_heap(done.stderr, may_keep, limit if step == "run" else None)
-            found += [] if may_keep else judge_remarks(done.stderr)
-            for kind, message in found:
-                yield Finding(kind, message, step, commands)
-
-    def execute(self, words: list[str], folder: Path) -> subprocess.CompletedProcess[str] | None:
-        try:
-            return subprocess.run(
-                [self.berth, *words],
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=self.timeout,
-            )
-        except subprocess.TimeoutExpired:
-            return None
 
 
-def judge_exit(done: subprocess.CompletedProcess[str]) -> tuple[str, str]:
-    error = line_with("error: ", done.stderr).removeprefix("error: ")
+def judge(
+    step: str, done: Done, program: tree.Program, answer: Answer, words: list[str], stem: Path
+) -> list[Verdict]:
+    may_keep = promises.keeps_buffers(program)
+    may_leak = (
+        may_keep
+        or promises.stores_buffers(program)
+        and (step == "rerun" or "does not free" in done.stderr)
+    )
+    if done.returncode and not (may_leak and only_leaks(done)):
+        return [judge_exit(done)]
+    found = []
+    if step in ("run", "rerun"):
+        if not done.returncode:
+            found += judge_values(done.stdout, answer, stem)
+        found += judge_heap(
+            done.stderr, may_leak, allocation_limit(program, words) if step == "run" else None
+        )
+    return found + ([] if may_keep else judge_remarks(done.stderr))
+
+
+def allocation_limit(program: tree.Program, words: list[str]) -> int | None:
+    """One for each memory space and result."""
+    spaces = promises.static_spaces(program)
+    if spaces is None or options.level_of(words) == "-O0":
+        return None
+    spaces |= {1} if "--scratchpad" in words else set()
+    # Under --io arena, the caller's arena and its copies of the results are counted too.
+    return None if "--io" in words else len(spaces) + len(program.main.result_types)
+
+
+def judge_exit(done: Done) -> Verdict:
+    error = first_error(done.stderr)
     if done.returncode < 0:
         return "crash", f"signal {-done.returncode}"
+    if done.returncode == DOES_NOT_FIT:
+        return "refused", error
     if "crashed" in error:
         return "crash", error
     if "differs from" in error:
         return "wrong-value", error
-    if re.search("the program leaves|leaks", error):
+    if leak_in(error) or re.search(r"\bleaks\b", error):
         return "leak", error
-    return "exit", error or f"status {done.returncode}"
+    return exit_kind(done.returncode), error or f"status {done.returncode}"
 
 
-def judge_remarks(stderr: str) -> list[tuple[str, str]]:
+def judge_remarks(stderr: str) -> list[Verdict]:
     found = [
         ("unproven", line_with("unproven: ", stderr).removeprefix("unproven: ")),
         ("not-freed", line_with("does not free", stderr)),
@@ -174,7 +185,7 @@ def judge_remarks(stderr: str) -> list[tuple[str, str]]:
     return [(kind, message) for kind, message in found if message]
 
 
-def judge_values(stdout: str, answer: Answer, stem: Path) -> list[tuple[str, str]]:
+def judge_values(stdout: str, answer: Answer, stem: Path) -> list[Verdict]:
     if stdout.strip() != str(answer.checksum):
         return [("wrong-value", f"the checksum is {stdout.strip()}, not {answer.checksum}")]
     for number, array in enumerate(answer.arrays, start=1):
@@ -186,13 +197,13 @@ def judge_values(stdout: str, answer: Answer, stem: Path) -> list[tuple[str, str
     return []
 
 
-def judge_heap(stderr: str, may_keep: bool, limit: int | None) -> list[tuple[str, str]]:
+def judge_heap(stderr: str, may_leak: bool, limit: int | None) -> list[Verdict]:
     # Where something is unproven, Berth only warns of a leak.
-    if not may_keep and (leak := line_with("the program leaves", stderr)):
-        return [("leak", leak)]
-    heap = re.search(r"^planned .* in ([\d,]+) allocation", stderr, re.MULTILINE)
-    if not heap:
+    if not may_leak and (leak := leak_in(stderr)):
+        return [("leak", f"the program {leak}")]
+    count = allocations_in(stderr)
+    if count is None:
         return [("exit", "the check does not report its allocations")]
-    if limit is not None and int(heap.group(1).replace(",", "")) > limit:
-        return [("allocations", f"{heap.group(1)} allocations, where {limit} would do")]
+    if limit is not None and count > limit:
+        return [("allocations", f"{count} allocations, where {limit} would do")]
     return []

@@ -43,7 +43,7 @@ class Layout(NamedTuple):
 
 @dataclass(frozen=True)
 class Type:
-    kind: Literal["scalar", "memref", "tensor"]
+    kind: Literal["scalar", "memref", "tensor", "seq", "slots", "tape"]
     element: str | Type
     shape: tuple[Extent, ...] = ()
     layout: Layout | None = None
@@ -52,6 +52,8 @@ class Type:
     def __str__(self) -> str:
         if self.kind == "scalar":
             return str(self.element)
+        if self.is_container:
+            return f"!berth.{self.kind}<{self.element}>"
         text = "".join(f"{spell(size)}x" for size in self.shape) + str(self.element)
         if self.layout:
             strides = ", ".join(map(spell, self.layout.strides))
@@ -70,7 +72,25 @@ class Type:
 
     @property
     def is_table(self) -> bool:
-        return isinstance(self.element, Type)
+        return self.kind == "memref" and isinstance(self.element, Type)
+
+    @property
+    def is_container(self) -> bool:
+        return self.kind in ("seq", "slots", "tape")
+
+    @property
+    def is_sequence(self) -> bool:
+        return self.kind in ("seq", "slots")
+
+    @property
+    def is_immutable(self) -> bool:
+        return self.kind in ("tensor", "seq")
+
+    @property
+    def item(self) -> Type:
+        """What a container or a table holds."""
+        assert isinstance(self.element, Type)
+        return self.element
 
     @property
     def is_static(self) -> bool:

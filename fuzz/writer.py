@@ -4,30 +4,19 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 import tree
+from lines import Lines, commas
 from tree import Expr, Invalid, Value
-from valuetypes import ELEMENT_BITS, Type
+from valuetypes import ELEMENT_BITS, INDEX, Type
+
+ROLLED = "#rolled = #llvm.loop_annotation<disableNonforced = true>"
 
 
-def commas(items: Iterable[object]) -> str:
-    return ", ".join(map(str, items))
-
-
-def typed(names: Sequence[str], types: Sequence[object]) -> str:
-    return f"{commas(names)} : {commas(types)}" if names else ""
-
-
-def declared(names: Sequence[str], types: Sequence[object]) -> str:
-    return commas(f"{name}: {type}" for name, type in zip(names, types, strict=True))
-
-
-class Writer:
+class Writer(Lines):
     def __init__(self, program: tree.Program, is_parallel: bool) -> None:
+        super().__init__("%")
         self.program = program
         self.is_parallel = is_parallel
-        self.count = 0
-        self.depth = 1
         self.prologue: list[str] = []
-        self.lines: list[str] = []
         # What dominates the present line, and what the prologue holds. An expression is written
         # once, so that equal sizes and conditions are the same SSA value.
         self.names: dict[object, str] = {}
@@ -35,20 +24,9 @@ class Writer:
         self.takes_blocks = True
         self.in_function_region = True
 
-    def fresh(self, prefix: str = "%") -> str:
-        self.count += 1
-        return f"{prefix}{self.count}"
-
-    def line(self, text: str) -> None:
-        self.lines.append("  " * (self.depth - text.startswith("^")) + text.rstrip())
-
-    def op(self, text: str) -> str:
-        return self.ops(1, text)[0]
-
-    def ops(self, count: int, text: str) -> list[str]:
-        names = [self.fresh() for _ in range(count)]
-        self.line(f"{commas(names)} = {text}" if names else text)
-        return names
+    @property
+    def end_of_for(self) -> str:
+        return "}" if self.program.optimized else "} {loop_annotation = #rolled}"
 
     @contextmanager
     def scope(self) -> Iterator[None]:
@@ -60,17 +38,14 @@ class Writer:
     def region(self, closing: str = "}", takes_blocks: bool = False) -> Iterator[None]:
         outer = self.takes_blocks, self.in_function_region
         self.takes_blocks, self.in_function_region = takes_blocks, False
-        self.depth += 1
-        with self.scope():
+        with super().region(closing), self.scope():
             yield
-        self.depth -= 1
         self.takes_blocks, self.in_function_region = outer
-        self.line(closing)
 
     def hoisted(self, expr: Expr) -> str:
         """Writes an expression at the top of the function, where it is an affine symbol."""
         outer = self.lines, self.names, self.depth
-        self.lines, self.names, self.depth = self.prologue, self.entry_names, 1
+        self.lines, self.names, self.depth = self.prologue, self.entry_names, 0
         name = self.use(expr)
         self.lines, self.names, self.depth = outer
         return name
@@ -92,6 +67,8 @@ class Writer:
             case tree.Dim():
                 buffer = expr.buffer.type
                 text = f"{buffer.kind}.dim {self.uses([expr.buffer, expr.axis])} : {buffer}"
+            case tree.Length(sequence=sequence):
+                text = f"berth.seq.length {self.use(sequence)} : {sequence.type}"
             case tree.Binary():
                 text = f"arith.{expr.op} {self.uses([expr.left, expr.right])} : index"
         self.names[expr] = self.op(text)
@@ -100,9 +77,9 @@ class Writer:
     def uses(self, exprs: Iterable[Expr]) -> str:
         return commas(map(self.use, exprs))
 
-    def named(self, name: str) -> Value:
-        """Lets an index that the tree does not have take part in an expression."""
-        value = Value()
+    def named(self, name: str, type: Type = INDEX) -> Value:
+        """Lets a value that the tree does not have take part in an expression."""
+        value = Value(type)
         self.names[value] = name
         return value
 
@@ -171,7 +148,7 @@ class Writer:
         if carried:
             text += f" iter_args({inner[0]} = {carried[0]}) -> ({type})"
         results = self.ops(len(carried), text + " {")
-        with self.region():
+        with self.region(self.end_of_for):
             last = self.nest(sizes[1:], inner, type, lambda rest, now: body([index, *rest], now))
             if last:
                 self.line(f"scf.yield {last[0]} : {type}")

@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from commands import run_in
+from commands import DOES_NOT_FIT, exit_kind, first_error, run_in
 
 from . import npy
 from .graph import Network
 
-DOES_NOT_FIT = 3
 REFERENCE = "-O0"
 LEVELS = ("-O1", "-O2", "-Oz")
 BUDGET = "budget"
@@ -63,12 +62,6 @@ def steps_for(seed: int, levels: tuple[str, ...]) -> list[Step]:
     return steps
 
 
-def _first_error(stderr: str) -> str:
-    lines = stderr.splitlines() or [""]
-    line = next((line for line in lines if "error" in line.lower()), lines[0])
-    return line.split("error: ", 1)[-1][:200]
-
-
 class Trial:
     def __init__(self, network: Network, settings: Settings, folder: Path) -> None:
         self.network, self.settings, self.folder = network, settings, folder
@@ -107,7 +100,7 @@ class Trial:
         if launch.status is None:
             return [Failure("timeout", step, options, f"over {self.settings.timeout} s")]
         if launch.status:
-            kind = "exit" if 0 < launch.status <= DOES_NOT_FIT else "crash"
+            kind = exit_kind(launch.status)
             return [Failure(kind, step, options, f"status {launch.status}: {launch.message}")]
         pairs = zip(launch.outputs, self._launch(REFERENCE).outputs, strict=False)
         for number, (got, wanted) in enumerate(pairs):
@@ -160,7 +153,7 @@ class Trial:
         except subprocess.TimeoutExpired:
             return Launch(None)
         if process.returncode:
-            return Launch(process.returncode, _first_error(process.stderr))
+            return Launch(process.returncode, first_error(process.stderr))
         if missing := [file.name for file in [plan, program, *outputs] if not file.exists()]:
             return Launch(1, f"it reports success, but does not write {missing[0]}")
         sizes = json.loads(plan.read_text())

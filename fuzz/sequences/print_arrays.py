@@ -23,12 +23,12 @@ def _generic(w: Writer, arrays: list[str], type: Type, compute: Callable[[list[s
     iterators = ", ".join(['"parallel"'] * rank)
     inputs = f"ins({arrays[0]} : {spelled}) " if len(arrays) > 1 else ""
     is_tensor = type.kind == "tensor"
-    results = w.values(
+    results = w.ops(
         is_tensor,
         f"linalg.generic {{indexing_maps = [{maps}], iterator_types = [{iterators}]}} "
         f"{inputs}outs({arrays[-1]} : {spelled}) {{",
     )
-    scalars = [w.name() for _ in arrays]
+    scalars = [w.fresh() for _ in arrays]
     with w.region(f"}} -> {spelled}" if is_tensor else "}"):
         w.line(f"^bb0({', '.join(f'{scalar}: {w.scalar}' for scalar in scalars)}):")
         w.line(f"linalg.yield {_scalar(w, compute(scalars))} : {w.scalar}")
@@ -44,17 +44,17 @@ def fill(w: Writer, s: Statement) -> None:
         type = Type("tensor", array.shape)
         data = b"".join(v.to_bytes(int(w.scalar[1:]) // 8, "little") for v in array.values).hex()
         literal = f'"0x{data}"' if data else ""
-        w.set(result, w.value(f"arith.constant dense<{literal}> : {w.spell(type)}"), type)
+        w.set(result, w.op(f"arith.constant dense<{literal}> : {w.spell(type)}"), type)
         return
     seed, spelled = w.index(s.indices[0]), w.spell(type)
     open_sizes = [w.index(n) for n, known in zip(sizes, type.sizes, strict=True) if known is None]
     maker = "tensor.empty" if type.kind == "tensor" else "memref.alloc"
-    blank = w.value(f"{maker}({', '.join(open_sizes)}) : {spelled}")
+    blank = w.op(f"{maker}({', '.join(open_sizes)}) : {spelled}")
 
     def compute(_: list[str]) -> str:
         total = seed
         for axis in range(len(sizes)):
-            at = w.value(f"linalg.index {axis} : index")
+            at = w.op(f"linalg.index {axis} : index")
             total = w.arith("addi", total, w.arith("muli", at, 5 * (3 * axis + 1)))
         return total
 
@@ -62,7 +62,7 @@ def fill(w: Writer, s: Statement) -> None:
         w.scope[result] = _generic(w, [blank], type, compute)
         return
     text = f"linalg.fill ins({_scalar(w, seed)} : {w.scalar}) outs({blank} : {spelled})"
-    filled = w.values(1, f"{text} -> {spelled}") if type.kind == "tensor" else w.values(0, text)
+    filled = w.ops(1, f"{text} -> {spelled}") if type.kind == "tensor" else w.ops(0, text)
     w.scope[result] = [blank, *filled][-1]
 
 
@@ -77,7 +77,7 @@ def write(w: Writer, s: Statement) -> None:
     scalar = _scalar(w, w.index(s.indices[0]))
     place = f"{target}[{', '.join(map(w.index, s.indices[1:]))}] : {w.spell(type)}"
     if dialect(type) == "tensor":
-        _changed(w, s, w.value(f"tensor.insert {scalar} into {place}"))
+        _changed(w, s, w.op(f"tensor.insert {scalar} into {place}"))
     else:
         w.line(f"memref.store {scalar}, {place}")
 
@@ -117,7 +117,7 @@ def slice_(w: Writer, s: Statement) -> None:
     window = _window(w, s.axis, w.index(start), with_item(_sizes(w, source, type), s.axis, extent))
     piece = Type("tensor", with_item(type.sizes, s.axis, _known(size)))
     text = f"tensor.extract_slice {source}{window} : {w.spell(type)} to {w.spell(piece)}"
-    w.set(s.results[0], w.value(text), piece)
+    w.set(s.results[0], w.op(text), piece)
 
 
 def paste(w: Writer, s: Statement) -> None:
@@ -125,7 +125,7 @@ def paste(w: Writer, s: Statement) -> None:
     window = _window(w, s.axis, w.index(s.indices[0]), _sizes(w, w.get(piece), piece.type))
     types = f"{w.spell(piece.type)} into {w.spell(target.type)}"
     text = f"tensor.insert_slice {w.get(piece)} into {w.get(target)}{window} : {types}"
-    _changed(w, s, w.value(text))
+    _changed(w, s, w.op(text))
 
 
 def reshape(w: Writer, s: Statement) -> None:
@@ -143,4 +143,4 @@ def reshape(w: Writer, s: Statement) -> None:
         rows = w.arith("divui", w.dim(source, type, 0), s.axis) if first is None else shape[0]
         text = f"tensor.expand_shape {source} [[0, 1]] output_shape [{rows}, {s.axis}]"
     new = Type("tensor", shape)
-    w.set(s.results[0], w.value(f"{text} : {w.spell(type)} into {w.spell(new)}"), new)
+    w.set(s.results[0], w.op(f"{text} : {w.spell(type)} into {w.spell(new)}"), new)

@@ -8,9 +8,9 @@ from .writer import Writer, dialect
 
 
 def _fold(w: Writer, end: str, first: str, step: Callable[[str, str], str]) -> str:
-    at, sofar = w.name(), w.name()
+    at, sofar = w.fresh(), w.fresh()
     bounds = f"{w.constant(0)} to {end} step {w.constant(1)}"
-    last = w.value(f"scf.for {at} = {bounds} iter_args({sofar} = {first}) -> i64 {{")
+    last = w.op(f"scf.for {at} = {bounds} iter_args({sofar} = {first}) -> i64 {{")
     with w.region():
         w.line(f"scf.yield {step(at, sofar)} : i64")
     return last
@@ -30,9 +30,9 @@ def _array_digest(w: Writer, array: str, type: Type) -> str:
         if len(place) < len(sizes):
             return _fold(w, sizes[len(place)], sofar, lambda at, inner: visit([*place, at], inner))
         op = "tensor.extract" if dialect(type) == "tensor" else "memref.load"
-        scalar = w.value(f"{op} {array}[{', '.join(place)}] : {w.spell(type)}")
+        scalar = w.op(f"{op} {array}[{', '.join(place)}] : {w.spell(type)}")
         if w.scalar != "i64":
-            scalar = w.value(f"arith.extsi {scalar} : {w.scalar} to i64")
+            scalar = w.op(f"arith.extsi {scalar} : {w.scalar} to i64")
         return _mixed(w, sofar, ARRAY_FACTOR, scalar)
 
     return visit([], digest)
@@ -51,9 +51,9 @@ def _row_digest(w: Writer, s: Statement) -> str:
 
     if s.form != "parallel":
         return _fold(w, length, first, lambda at, sofar: w.arith("addi", sofar, term(at), "i64"))
-    at, left, right = w.name(), w.name(), w.name()
+    at, left, right = w.fresh(), w.fresh(), w.fresh()
     bounds = f"({w.constant(0)}) to ({length}) step ({w.constant(1)})"
-    digest = w.value(f"scf.parallel ({at}) = {bounds} init ({first}) -> i64 {{")
+    digest = w.op(f"scf.parallel ({at}) = {bounds} init ({first}) -> i64 {{")
     with w.region():
         w.line(f"scf.reduce({term(at)} : i64) {{")
         with w.region():
@@ -64,8 +64,8 @@ def _row_digest(w: Writer, s: Statement) -> str:
 
 def load_sum(w: Writer) -> tuple[str, str]:
     """The global, and its value."""
-    cell = w.value("memref.get_global @sum : memref<i64>")
-    return cell, w.value(f"memref.load {cell}[] : memref<i64>")
+    cell = w.op("memref.get_global @sum : memref<i64>")
+    return cell, w.op(f"memref.load {cell}[] : memref<i64>")
 
 
 def observe(w: Writer, s: Statement) -> None:

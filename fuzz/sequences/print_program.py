@@ -27,7 +27,7 @@ def _passed(w: Writer, variables: Sequence[Variable]) -> str:
 
 def _declared(w: Writer, variables: Sequence[Variable]) -> str:
     """Gives each a new value, as the argument of a block."""
-    w.bind(variables, [w.name() for _ in variables])
+    w.bind(variables, [w.fresh() for _ in variables])
     return ", ".join(f"{w.get(variable)}: {w.spell(variable.type)}" for variable in variables)
 
 
@@ -66,7 +66,7 @@ def _signature(w: Writer, arguments: list[Variable], results: list[Variable]) ->
 def _call(w: Writer, callee: str, arguments: list[Variable], results: list[Variable]) -> None:
     op = "func.call" if callee.startswith("@") else "func.call_indirect"
     text = f"{op} {callee}({', '.join(map(w.get, arguments))})"
-    w.bind(results, w.values(len(results), f"{text} : {_signature(w, arguments, results)}"))
+    w.bind(results, w.ops(len(results), f"{text} : {_signature(w, arguments, results)}"))
 
 
 def _outlined(w: Writer, s: Statement, body: Body) -> str:
@@ -87,7 +87,7 @@ def _block(w: Writer, s: Statement) -> None:
         _body(w, s.bodies[0])
         w.scope = outer
     elif s.form == "scf":
-        results = w.values(len(carried), f"scf.execute_region -> ({w.types(carried)}) {{")
+        results = w.ops(len(carried), f"scf.execute_region -> ({w.types(carried)}) {{")
         _arm(w, s.bodies[0], carried)
         w.bind(carried, results)
     else:
@@ -96,8 +96,8 @@ def _block(w: Writer, s: Statement) -> None:
 
 def _branches(w: Writer, s: Statement, jump: Callable[[list[str]], str]) -> None:
     """An empty body is an edge straight to the join."""
-    carried, outer, join = _carried(w, s), dict(w.scope), w.name("^b")
-    blocks = [w.name("^b") if body else _edge(w, join, carried) for body in s.bodies]
+    carried, outer, join = _carried(w, s), dict(w.scope), w.fresh("^b")
+    blocks = [w.fresh("^b") if body else _edge(w, join, carried) for body in s.bodies]
     w.line(jump(blocks))
     for block, body in zip(blocks, s.bodies, strict=True):
         if body:
@@ -114,15 +114,15 @@ def _if(w: Writer, s: Statement) -> None:
         _branches(w, s, lambda blocks: f"cf.cond_br {condition}, {', '.join(blocks)}")
     elif s.form == "indirect":
         type = _signature(w, _captured(w, s), carried)
-        callees = [w.value(f"func.constant {_outlined(w, s, body)} : {type}") for body in s.bodies]
-        callee = w.value(f"arith.select {condition}, {', '.join(callees)} : {type}")
+        callees = [w.op(f"func.constant {_outlined(w, s, body)} : {type}") for body in s.bodies]
+        callee = w.op(f"arith.select {condition}, {', '.join(callees)} : {type}")
         _call(w, callee, _captured(w, s), carried)
     elif s.form == "no_else":
         require(not carried and not s.bodies[1])
         w.line(f"scf.if {condition} {{")
         _arm(w, s.bodies[0], [])
     else:
-        results = w.values(len(carried), f"scf.if {condition} -> ({w.types(carried)}) {{")
+        results = w.ops(len(carried), f"scf.if {condition} -> ({w.types(carried)}) {{")
         _arm(w, s.bodies[0], carried, "} else {")
         _arm(w, s.bodies[1], carried)
         w.bind(carried, results)
@@ -141,7 +141,7 @@ def _switch(w: Writer, s: Statement) -> None:
         _branches(w, s, jump)
         return
     types = f" -> {w.types(carried)}" if carried else ""
-    results = w.values(len(carried), f"scf.index_switch {case}{types}")
+    results = w.ops(len(carried), f"scf.index_switch {case}{types}")
     for number, body in enumerate(s.bodies):
         w.line("default {" if number == len(s.bodies) - 1 else f"case {number} {{")
         _arm(w, body, carried)
@@ -159,7 +159,7 @@ def _loop(
             w.scope[s.counter] = w.arith("addi", w.get(s.counter), 1)
 
     if s.form == "cf" and not w.depth:
-        head, body, after = (w.name("^b") for _ in range(3))
+        head, body, after = (w.fresh("^b") for _ in range(3))
         w.line(f"cf.br {_edge(w, head, carried)}")
         _label(w, head, carried)
         at_head = dict(w.scope)
@@ -170,10 +170,10 @@ def _loop(
         w.scope = at_head
         _label(w, after, [])
     else:
-        names = [w.name() for _ in carried]
+        names = [w.fresh() for _ in carried]
         firsts = ", ".join(f"{n} = {w.get(v)}" for n, v in zip(names, carried, strict=True))
         type = _signature(w, carried, carried)
-        results = w.values(len(carried), f"scf.while ({firsts}) : {type} {{")
+        results = w.ops(len(carried), f"scf.while ({firsts}) : {type} {{")
         with w.region("} do {"):
             w.bind(carried, names)
             w.line(f"scf.condition({test()}) {_passed(w, carried)}".rstrip())
@@ -198,7 +198,7 @@ def _recursion(w: Writer, s: Statement, counter: Variable) -> None:
 
     def write(f: Writer) -> None:
         more = f.arith("cmpi slt,", f.get(counter), f.get(_TRIPS))
-        results = f.values(len(carried), f"scf.if {more} -> ({f.types(carried)}) {{")
+        results = f.ops(len(carried), f"scf.if {more} -> ({f.types(carried)}) {{")
         with f.region("} else {"):
             if s.form == "descends":
                 last = f.scope[_TRIPS] = f.arith("subi", f.get(_TRIPS), 1)
@@ -231,14 +231,14 @@ def _for(w: Writer, s: Statement) -> None:
         _loop(w, s, [counter, *carried], lambda: w.arith("cmpi slt,", w.get(counter), end), outer)
         return
     to = "affine" if s.form == "affine" and trips.op == "constant" else "scf"
-    names, outer_scope = [w.name() for _ in (counter, *carried)], dict(w.scope)
+    names, outer_scope = [w.fresh() for _ in (counter, *carried)], dict(w.scope)
     text = f"{to}.for {names[0]} = 0 to {trips.number}"
     if to == "scf":
         text = f"scf.for {names[0]} = {w.constant(0)} to {w.index(trips)} step {w.constant(1)}"
     if carried:
         firsts = ", ".join(f"{n} = {w.get(v)}" for n, v in zip(names[1:], carried, strict=True))
         text += f" iter_args({firsts}) -> ({w.types(carried)})"
-    results = w.values(len(carried), f"{text} {{")
+    results = w.ops(len(carried), f"{text} {{")
     w.bind([counter, *carried], names)
     _arm(w, s.bodies[0], carried, to=to)
     w.scope = outer_scope
@@ -253,7 +253,7 @@ def _move(w: Writer, s: Statement) -> None:
 
 def _select(w: Writer, s: Statement) -> None:
     operands = ", ".join([w.condition(s.indices[0]), *map(w.get, s.operands)])
-    w.scope[s.results[0]] = w.value(f"arith.select {operands} : {w.types(s.results)}")
+    w.scope[s.results[0]] = w.op(f"arith.select {operands} : {w.types(s.results)}")
 
 
 _PRINTERS: dict[str, Callable[[Writer, Statement], None]] = {

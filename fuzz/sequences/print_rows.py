@@ -32,7 +32,7 @@ def construct(w: Writer, s: Statement) -> None:
         elements = [_element(w, element, row) for element in s.operands]
         values, types = (", ".join(element[n] for element in elements) for n in (0, 1))
         text = f"berth.seq.construct {values} : ({types}) -> {w.spell(row.type)}"
-    w.scope[row] = w.value(text)
+    w.scope[row] = w.op(text)
 
 
 def slots(w: Writer, s: Statement) -> None:
@@ -45,7 +45,7 @@ def slots(w: Writer, s: Statement) -> None:
         text = f"memref.alloc({length}) : {spelled}"
     else:
         text = f'"krnl.seqalloc"({length}) : ({length and "index"}) -> {spelled}'
-    w.scope[row] = w.value(text)
+    w.scope[row] = w.op(text)
 
 
 def put(w: Writer, s: Statement) -> None:
@@ -60,7 +60,7 @@ def put(w: Writer, s: Statement) -> None:
         text = f'"krnl.seq{s.op}"({operands}) : {types}'
     else:
         text = text.format(_subscript(w, s))
-    results = w.values(len(s.results), text)
+    results = w.ops(len(s.results), text)
     if s.form == "frees":
         free(w, Statement("free", operands=(row,), form="krnl"))
     w.bind(s.results, results)
@@ -75,7 +75,7 @@ def share(w: Writer, s: Statement) -> None:
 def remove(w: Writer, s: Statement) -> None:
     """`erase` and `unset`."""
     text = f"berth.seq.{s.op} {_subscript(w, s)} : {w.types(s.operands)}"
-    w.bind(s.results, w.values(len(s.results), text))
+    w.bind(s.results, w.ops(len(s.results), text))
 
 
 def extract(w: Writer, row: Variable, position: str, wanted: Type, form: str) -> tuple[str, Type]:
@@ -83,12 +83,12 @@ def extract(w: Writer, row: Variable, position: str, wanted: Type, form: str) ->
     if row.type.kind != "table":
         type = wanted.refined(row.type.shape)
         text = f"berth.seq.at {w.get(row)}[{position}] : {spelled} -> {w.spell(type)}"
-        return w.value(text), type
+        return w.op(text), type
     type = Type("memref", row.type.shape)
     if form == "load":
-        return w.value(f"memref.load {w.get(row)}[{position}] : {spelled}"), type
+        return w.op(f"memref.load {w.get(row)}[{position}] : {spelled}"), type
     op = f'"krnl.seqextract"({w.get(row)}, {position}){_COPY_ATTRIBUTES[form]}'
-    return w.value(f"{op} : ({spelled}, index) -> {w.spell(type)}"), type
+    return w.op(f"{op} : ({spelled}, index) -> {w.spell(type)}"), type
 
 
 def at(w: Writer, s: Statement) -> None:
@@ -102,7 +102,7 @@ def concat(w: Writer, s: Statement) -> None:
     if (known := row.type.shape) is not None:
         type = type.refined((*known[:axis], None, *known[axis + (s.form != "stack") :]))
     text = f"berth.seq.concat {w.get(row)} axis {s.axis} {s.form}".rstrip()
-    w.set(s.results[0], w.value(f"{text} : {w.spell(row.type)} -> {w.spell(type)}"), type)
+    w.set(s.results[0], w.op(f"{text} : {w.spell(row.type)} -> {w.spell(type)}"), type)
 
 
 def _sizes(w: Writer, s: Statement) -> tuple[str, str]:
@@ -112,10 +112,10 @@ def _sizes(w: Writer, s: Statement) -> tuple[str, str]:
     if scalar != "index":
         sizes = [w.convert(size, "index", scalar) for size in sizes]
     type = f"tensor<{len(sizes)}x{scalar}>"
-    value = w.value(f"tensor.from_elements {', '.join(sizes)} : {type}")
+    value = w.op(f"tensor.from_elements {', '.join(sizes)} : {type}")
     if not dynamic:
         return value, type
-    return w.value(f"tensor.cast {value} : {type} to tensor<?x{scalar}>"), f"tensor<?x{scalar}>"
+    return w.op(f"tensor.cast {value} : {type} to tensor<?x{scalar}>"), f"tensor<?x{scalar}>"
 
 
 def split(w: Writer, s: Statement) -> None:
@@ -124,7 +124,7 @@ def split(w: Writer, s: Statement) -> None:
         by, type = (w.index(s.indices[0]), "index") if s.form == "by" else _sizes(w, s)
         text, types = f"{text} by {by}", f"{types}, {type}"
     text += f" axis {s.axis}{' squeeze' * (s.form == 'squeeze')}"
-    w.scope[s.results[0]] = w.value(f"{text} : ({types}) -> {w.types(s.results)}")
+    w.scope[s.results[0]] = w.op(f"{text} : ({types}) -> {w.types(s.results)}")
 
 
 def free(w: Writer, s: Statement) -> None:

@@ -1,20 +1,16 @@
 """Runs Berth on one program at one level, and says what is wrong."""
 
-import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from commands import first_error, run_in
+from commands import allocations_in, exit_kind, first_error, leak_in, only_leaks, run_in
 
 from .model import checksum
 from .print_program import text
 from .tree import Program
 
-_LEAK = re.compile(r"leaves [\d,]+ bytes? allocated.*")
-_ALLOCATIONS = re.compile(r"^planned .* in (\d+) allocations?\b", re.MULTILINE)
 _NOT_FREED = "does not free"
-_LAST_ORDERLY_STATUS = 3
 
 
 @dataclass(frozen=True)
@@ -41,24 +37,21 @@ def attempt(program: Program, level: str, settings: Settings, folder: Path) -> O
 
     try:
         run = berth("run", "--check")
-        leak = _LEAK.search(run.stderr)
+        leak = leak_in(run.stderr)
         excused = leak and program.aliases and _NOT_FREED in berth("compile").stderr
     except subprocess.TimeoutExpired:
         return Outcome("timeout", f"over {settings.timeout} s")
 
     if leak and not excused:
-        return Outcome("leak", f"it {leak[0]}")
-    errors = [line for line in run.stderr.splitlines() if "error: " in line]
-    only_leaks = excused and all(_LEAK.search(e) or "the check failed" in e for e in errors)
-    if run.returncode and not (run.returncode == 1 and only_leaks):
-        fault = "exit" if 0 < run.returncode <= _LAST_ORDERLY_STATUS else "crash"
+        return Outcome("leak", f"it {leak}")
+    if run.returncode and not (excused and only_leaks(run)):
+        fault = exit_kind(run.returncode)
         return Outcome(fault, f"status {run.returncode}: {first_error(run.stderr)}")
     got, wanted = run.stdout.strip(), str(checksum(program))
     if got != wanted:
         return Outcome("wrong-value", f"the checksum is {got or 'missing'}, not {wanted}")
-    allocations = _ALLOCATIONS.search(run.stderr)
     notes = {
-        "in one allocation": allocations and int(allocations[1]) <= 1,
+        "in one allocation": allocations_in(run.stderr) in (0, 1),
         "unproven": "unproven" in run.stderr,
         "not freed": excused,
     }

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from lines import Lines
+
 from .tree import Index, Type, Variable, require
 
 _GLOBALS = [
@@ -26,43 +28,23 @@ class Module:
         return "\n".join([*_GLOBALS, *functions, main]) + "\n"
 
 
-class Writer:
+class Writer(Lines):
     def __init__(self, module: Module) -> None:
+        super().__init__("%v")
         self.module, self.scalar = module, module.scalar
         self.scope: dict[Variable, str] = {}
-        self.depth = 0
-        """At 0, the function's own region, there may be several blocks."""
         self._constants: dict[str, str] = {}
-        self._lines: list[str] = []
-        self._names = 0
 
     def function(self, header: str) -> str:
         constants = [f"  {name} = {op}" for name, op in self._constants.items()]
-        return "\n".join([f"func.func {header} {{", *constants, *self._lines, "}"])
-
-    def name(self, sigil: str = "%v") -> str:
-        self._names += 1
-        return f"{sigil}{self._names}"
-
-    def line(self, text: str) -> None:
-        self._lines.append("  " * (self.depth + (not text.startswith("^"))) + text)
-
-    def values(self, count: int, text: str) -> list[str]:
-        names = [self.name() for _ in range(count)]
-        self.line(f"{', '.join(names)} = {text}" if names else text)
-        return names
-
-    def value(self, text: str) -> str:
-        return self.values(1, text)[0]
+        return "\n".join([f"func.func {header} {{", *constants, *self.lines, "}"])
 
     @contextmanager
-    def region(self, close: str = "}") -> Iterator[None]:
+    def region(self, closing: str = "}") -> Iterator[None]:
         outer = dict(self.scope)
-        self.depth += 1
-        yield
-        self.depth -= 1
+        with super().region(closing):
+            yield
         self.scope = outer
-        self.line(close)
 
     def get(self, variable: Variable) -> str:
         require(variable in self.scope)
@@ -92,7 +74,7 @@ class Writer:
         if self.spell(old) == self.spell(new):
             return value
         old.refined(new.shape)
-        return self.value(f"{dialect(old)}.cast {value} : {self.spell(old)} to {self.spell(new)}")
+        return self.op(f"{dialect(old)}.cast {value} : {self.spell(old)} to {self.spell(new)}")
 
     def constant(self, number: int, type: str = "index") -> str:
         name = f"%{'c' if type == 'index' else 'k'}{number}"
@@ -101,28 +83,26 @@ class Writer:
 
     def arith(self, op: str, left: str, right: str | int, type: str = "index") -> str:
         right = self.constant(right, type) if isinstance(right, int) else right
-        return self.value(f"arith.{op} {left}, {right} : {type}")
+        return self.op(f"arith.{op} {left}, {right} : {type}")
 
     def convert(self, value: str, old: str, new: str) -> str:
-        return self.value(f"arith.index_cast {value} : {old} to {new}")
+        return self.op(f"arith.index_cast {value} : {old} to {new}")
 
     def dim(self, value: str, type: Type, axis: int) -> str:
-        return self.value(
-            f"{dialect(type)}.dim {value}, {self.constant(axis)} : {self.spell(type)}"
-        )
+        return self.op(f"{dialect(type)}.dim {value}, {self.constant(axis)} : {self.spell(type)}")
 
     def length(self, row: Variable) -> str:
         if row.type.kind == "table":
             return self.dim(self.get(row), row.type, 0)
-        return self.value(f"berth.seq.length {self.get(row)} : {self.spell(row.type)}")
+        return self.op(f"berth.seq.length {self.get(row)} : {self.spell(row.type)}")
 
     def index(self, index: Index) -> str:
         match index.op, index.variable:
             case "constant", _:
                 return self.constant(index.number)
             case "hidden", _:
-                cell = self.value("memref.get_global @zero : memref<i64>")
-                zero = self.value(f"memref.load {cell}[] : memref<i64>")
+                cell = self.op("memref.get_global @zero : memref<i64>")
+                zero = self.op(f"memref.load {cell}[] : memref<i64>")
                 return self.arith("addi", self.convert(zero, "i64", "index"), index.number)
             case "counter", Variable() as counter:
                 return self.get(counter)

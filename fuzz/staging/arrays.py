@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from writer import commas
+from lines import commas
 
 from .indices import Expr
 from .writer import Function, Module

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from writer import commas
+from lines import commas
 
 from .arrays import Array, subview
 from .indices import Division, Expr, Iterations, of

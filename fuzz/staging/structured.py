@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from writer import commas, declared, typed
+from lines import commas, declared, typed
 
 from .arrays import Array, allocate, cast
 from .indices import Expr, of

@@ -7,12 +7,10 @@ import subprocess
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from commands import first_error, run_in
+from commands import DOES_NOT_FIT, exit_kind, first_error, number_in, run_in
 
-_DOES_NOT_FIT = 3
-_KINDS = {0: "exit", 1: "exit", 2: "exit", _DOES_NOT_FIT: "refused"}
 _DIFFERS = "differs from the unplanned program's"
-_NEEDED = re.compile(r"too small: .*needs the least, ([\d,]+) bytes?")
+_NEEDED = "too small: .*needs the least, # byte"
 
 
 class Fault(Exception):
@@ -62,12 +60,12 @@ class Trial:
             run = run_in(command, self.folder, self.timeout)
         except subprocess.TimeoutExpired:
             raise Fault("timeout", words, f"over {self.timeout} s") from None
-        if may_refuse and run.returncode == _DOES_NOT_FIT and _NEEDED.search(run.stderr):
+        if may_refuse and run.returncode == DOES_NOT_FIT and number_in(_NEEDED, run.stderr):
             return run
         if run.returncode or not run.stdout:
             detail = f"status {run.returncode}: {first_error(run.stderr)}"
-            kind = "wrong-value" if _DIFFERS in detail else _KINDS.get(run.returncode, "crash")
-            raise Fault(kind, words, detail)
+            kind = "refused" if run.returncode == DOES_NOT_FIT else exit_kind(run.returncode)
+            raise Fault("wrong-value" if _DIFFERS in detail else kind, words, detail)
         if doubt := re.search(r"unproven\W*(.*)", run.stderr):
             raise Fault("unproven", words, doubt[1][:200])
         return run
@@ -75,9 +73,9 @@ class Trial:
     def attempt(self, text: str, choice: Choice) -> Outcome:
         (self.folder / "program.mlir").write_text(text)
         checked = self._run([*choice.words, "--check"], may_refuse=True)
-        needed = _NEEDED.search(checked.stderr)
+        needed = number_in(_NEEDED, checked.stderr)
         if needed:
-            choice = replace(choice, capacity=int(needed[1].replace(",", "")))
+            choice = replace(choice, capacity=needed)
             checked = self._run([*choice.words, "--check"])
         plan = json.loads((self.folder / "plan.json").read_text())
         size = plan["scratchpad_bytes"]

@@ -1,10 +1,9 @@
 """The text of a module and its functions. All arithmetic on data is done in i64."""
 
 import random
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from writer import commas, declared, typed
+from lines import Lines, commas, declared, typed
 
 from .indices import Expr
 
@@ -28,17 +27,16 @@ class Module:
         return "\n".join(self.symbols.values()) + "\n"
 
 
-class Function:
+class Function(Lines):
     """It returns one i64."""
 
     def __init__(self, module: Module, name: str, is_public: bool = False) -> None:
+        super().__init__("%v")
         self.module, self.name, self.is_public = module, name, is_public
         self.symbols: set[str] = set()
         self.dimensions: set[str] = set()
         self._parameters: dict[str, str] = {}
         self._constants: dict[str, str] = {}
-        self._lines: list[str] = []
-        self._depth = 1
 
     def parameter(self, type: str) -> str:
         name = self.module.fresh("%n" if type == "index" else "%p")
@@ -50,23 +48,11 @@ class Function:
         visibility = "" if self.is_public else "private "
         lines = [f"func.func {visibility}{self.name}({parameters}) -> i64 {{"]
         lines += [f"  {name} = arith.constant {text}" for name, text in self._constants.items()]
-        lines += [*self._lines, f"  return {result} : i64", "}"]
+        lines += [*self.lines, f"  return {result} : i64", "}"]
         self.module.symbols[self.name] = "\n".join(lines)
 
-    def line(self, text: str) -> None:
-        self._lines.append("  " * self._depth + text)
-
-    def op(self, text: str, prefix: str = "%v") -> str:
-        name = self.module.fresh(prefix)
-        self.line(f"{name} = {text}")
-        return name
-
-    @contextmanager
-    def region(self, closing: str = "}") -> Iterator[None]:
-        self._depth += 1
-        yield
-        self._depth -= 1
-        self.line(closing)
+    def fresh(self, prefix: str = "") -> str:
+        return self.module.fresh(prefix or self.sigil)
 
     def call(self, callee: str, arguments: Sequence[str], types: Sequence[str]) -> str:
         return self.op(f"func.call {callee}({commas(arguments)}) : ({commas(types)}) -> i64")
