@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-_VALUE = re.compile(r"%[\w$.-]+")
+VALUE = re.compile(r"%[\w$.-]+(?:#\d+)?")
 _HEAD = re.compile(r'(?:(%[^=]*) = )?"?([\w.]*)')
 # These lines stand as far in as the op that they belong to.
 _GOES_ON = ("}", "]", "^", "case ", "default {")
@@ -50,7 +50,8 @@ class Op:
 
     def maker(self, value: str) -> Op | None:
         """None for an argument."""
-        return next((op.scope[value] for op in self.lineage() if value in op.scope), None)
+        name = value.partition("#")[0]
+        return next((op.scope[name] for op in self.lineage() if name in op.scope), None)
 
     def constant(self, value: str) -> int | None:
         maker = self.maker(value)
@@ -62,7 +63,7 @@ class Op:
         return any(op.block is other.block and other.first < op.first for op in self.lineage())
 
     def with_operand(self, number: int, value: str) -> str:
-        found = list(_VALUE.finditer(self.text))[len(self.results) + number]
+        found = list(VALUE.finditer(self.text))[len(self.results) + number]
         return self.text[: found.start()] + value + self.text[found.end() :]
 
 
@@ -108,12 +109,12 @@ class Listing:
                 stack.pop()
             parent, block, scope = stack[-1] if stack else (None, [], {})
             if parent and goes_on:
-                parent.operands += _VALUE.findall(body)
+                parent.operands += VALUE.findall(body)
                 stack[-1] = parent, [], scope if body.startswith("^") else {}
             elif head := _HEAD.match(body):
-                results = _VALUE.findall(head[1] or "")
+                results = VALUE.findall(head[1] or "")
                 op = Op(head[2], results, body, number, number, indent, parent, block, scope)
-                op.operands = _VALUE.findall(body[head.end() :])
+                op.operands = VALUE.findall(body[head.end() :])
                 scope.update(dict.fromkeys(results, op))
                 block.append(op)
                 if parent:
@@ -123,9 +124,8 @@ class Listing:
             for op, _, _ in stack:
                 op.end = number + 1
         for op in self.ops:
-            for value in dict.fromkeys(op.operands):
-                if maker := op.maker(value):
-                    maker.users.append(op)
+            for maker in dict.fromkeys(filter(None, map(op.maker, op.operands))):
+                maker.users.append(op)
 
     def named(self, *names: str) -> list[Op]:
         return [op for op in self.ops if op.name in names]

@@ -48,7 +48,12 @@ class Subject:
     def options(self, text: str) -> list[str]:
         """A network names the bounds and the donations that suit it."""
         own = re.search(r"^// flags: (-.*)", text, re.M)
-        drawn = Random(f"plan {self.number}").choice(self.source.options)
+        # `berth run` cannot provide the argument for a result of dynamic size.
+        is_dynamic = bool(re.search(r"@main\(.*\?", text))
+        suitable = [
+            each for each in self.source.options if not (is_dynamic and "--results" in each)
+        ]
+        drawn = Random(f"plan {self.number}").choice(suitable)
         return [*drawn.split(), *shlex.split(own[1] if own else "")]
 
 

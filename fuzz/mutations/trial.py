@@ -10,6 +10,7 @@ from pathlib import Path
 from commands import first_error, run_in
 
 from mutations.kinds import mutate
+from mutations.late_engine import LateEngine
 from mutations.listing import Listing
 from mutations.subjects import Subject, count_arrays, subject_of
 
@@ -18,7 +19,7 @@ _DOES_NOT_FIT = 3
 # glibc then scribbles on each block as it is freed, so that a later read shows.
 _SCRIBBLING = ["env", "MALLOC_PERTURB_=165", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"]
 # Any other error, such as one of parsing or of lowering, says nothing about the plan.
-_MISBEHAVES = re.compile(r"error: (the check failed|the (unplanned )?program[ ,])")
+_MISBEHAVES = re.compile(r"error: (the check failed|the (unplanned )?program[ ,]|out of memory)")
 
 
 class Broken(Exception):
@@ -69,6 +70,7 @@ class Ending:
 class Trial:
     def __init__(self, berth: str, timeout: float, kinds: tuple[str, ...], full: bool) -> None:
         self.berth, self.timeout, self.kinds, self.full = berth, timeout, kinds, full
+        self._engine = LateEngine(berth)
         remember = functools.lru_cache(maxsize=64)
         self._planned = remember(self._plan)
         self._baseline = remember(self._run_unmutated)
@@ -84,10 +86,21 @@ class Trial:
             arrays = (file.read_bytes() for file in sorted(folder.glob("*.npy")))
             return Ending(run.returncode, run.stderr, (run.stdout.encode(), *arrays))
 
+    def _run_late(self, text: str) -> Ending:
+        lowered = self._execute([*self._engine.lower, "program.mlir"], text)
+        if lowered.status != 0:
+            raise Broken(f"lowering fails: {first_error(lowered.stderr)}")
+        run = [*_SCRIBBLING, *self._engine.run, "program.mlir"]
+        return self._execute(run, lowered.results[0].decode())
+
     def _ask(self, step: str, text: str, arrays: int) -> Ending:
         if step == "verify":
             return self._execute([self.berth, "verify", "program.mlir"], text)
+        if step == "run" and "memref.dma_start" in text:
+            return self._run_late(text)
         run = [self.berth, "run", "program.mlir"]
+        # A program with only sequences has no mark of a plan, and would be planned afresh.
+        text = re.sub(r"^module {", "module attributes {berth.planned} {", text, flags=re.M)
         if step == "check":
             return self._execute([*run, "--check"], text)
         outputs = (f"--output={number}.npy" for number in range(arrays))

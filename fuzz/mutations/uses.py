@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from mutations.listing import Listing, Mutants, Op, insert_before
+from mutations.listing import VALUE, Listing, Mutants, Op, insert_before
 from mutations.offsets import placed, start_of
 
 _VIEW = re.compile(r"memref\.(subview|cast|reinterpret_cast|expand_shape|collapse_shape|transpose)")
@@ -56,7 +56,7 @@ class _Effects:
                 continue
             read, written = op.operands, op.operands
             if outs := re.search(r"outs\(([^:]*):", op.text):
-                read, written = re.findall(r"%[\w$.-]+", op.text), outs[1].strip().split(", ")
+                read, written = op.operands, VALUE.findall(outs[1])
             elif op.name.endswith((".load", ".dim")):
                 read, written = op.operands[:1], []
             elif op.name.endswith((".store", ".copy")):
