@@ -57,6 +57,29 @@ func.func @reversed(%a: tensor<8xi32>) -> tensor<8xi32> {
   return %c : tensor<8xi32>
 }
 
+// A result has one offset, though a branch gives it.
+// RUN: for entry in passed_on chosen; do berth run %s --entry $entry --io arena --check || exit 1; done
+func.func @passed_on(%a: tensor<1xf32>, %c: i1) -> tensor<1xf32> {
+  %r = scf.if %c -> tensor<1xf32> {
+    scf.yield %a : tensor<1xf32>
+  } else {
+    scf.yield %a : tensor<1xf32>
+  }
+  return %r : tensor<1xf32>
+}
+
+func.func @chosen(%a: tensor<8xi32>, %c: i1) -> tensor<8xi32> {
+  %r = scf.if %c -> tensor<8xi32> {
+    %sum = arith.addi %a, %a : tensor<8xi32>
+    scf.yield %sum : tensor<8xi32>
+  } else {
+    %b = func.call @reversed(%a) : (tensor<8xi32>) -> tensor<8xi32>
+    scf.yield %b : tensor<8xi32>
+  }
+  %y = arith.muli %r, %r : tensor<8xi32>
+  return %y : tensor<8xi32>
+}
+
 // RUN: %exits 2 berth compile %s --entry chain --io arena -O0
 // RUN: %exits 2 berth compile %s --entry chain --io arena --workspace heap
 // RUN: %exits 1 berth compile %s --entry sized --io arena 2>&1 | FileCheck %s

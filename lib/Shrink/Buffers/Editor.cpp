@@ -122,6 +122,7 @@ void Editor::replace(Buffer &buffer, Value memref) {
   heir.origins |= buffer.origins;
   heir.isPassedOn |= buffer.isPassedOn;
   heir.isReturned |= buffer.isReturned;
+  heir.isIo |= buffer.isIo;
   buffer.entries.clear();
   buffer.writes.clear();
   buffer.mergedInto = &heir;

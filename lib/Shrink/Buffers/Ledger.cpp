@@ -231,6 +231,9 @@ void Ledger::record(Operation *op) {
       entry = declaredEntry(op, use.get());
     }
     entry.overwrites = access == Access::Overwrite;
+    if (surroundings.ioCalls.contains(op))
+      for (Buffer *buffer : buffersOf(use.get()))
+        buffer->isIo = true;
     record(use, entry);
   }
 }

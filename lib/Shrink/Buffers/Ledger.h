@@ -67,6 +67,8 @@ struct Buffer {
   /// Whether another holder takes it over. That counts as a read and a write.
   bool isPassedOn = false;
   bool isReturned = false;
+  /// Whether the caller fills or reads it in the arena, at one fixed offset.
+  bool isIo = false;
   Buffer *mergedInto = nullptr;
 };
 
@@ -92,6 +94,8 @@ struct Callee {
 struct Surroundings {
   llvm::DenseMap<mlir::Operation *, const Callee *> calleeAt;
   llvm::DenseSet<mlir::Value> lentArguments;
+  /// The calls that stand for the caller under `--io arena`.
+  llvm::DenseSet<mlir::Operation *> ioCalls;
 };
 
 class Ledger {

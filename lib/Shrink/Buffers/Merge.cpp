@@ -1,5 +1,6 @@
 #include "Shrink/Buffers/Merge.h"
 
+#include "Analysis/Access.h"
 #include "Shrink/Buffers/Substitutes.h"
 
 using namespace mlir;
@@ -125,6 +126,10 @@ bool buffers::canMerge(const Handover &handover, Workshop &shop) {
   bool onStack = from->madeBy<memref::AllocaOp>();
   if (onStack ? to->isPassedOn || to->isReturned
               : bool(to->madeBy<memref::AllocaOp>()))
+    return false;
+  // What a branch, a loop or a call gives may have one of several offsets.
+  if (to->isIo && (!from->madeBy<memref::AllocOp>() ||
+                   stripViews(handover.from) != from->holder))
     return false;
   // Moving all of a chain into each next target would take quadratic time.
   constexpr unsigned maxMoved = 64;
