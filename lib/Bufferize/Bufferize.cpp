@@ -3,6 +3,7 @@
 #include "Boundary/Entry.h"
 #include "Bufferize/Broadcasts.h"
 #include "Bufferize/Calls.h"
+#include "Bufferize/Expand.h"
 #include "Bufferize/Moves.h"
 #include "Bufferize/Prepare.h"
 #include "Bufferize/Results.h"

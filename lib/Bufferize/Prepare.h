@@ -1,10 +1,8 @@
-// Rewrites that put a program in the form that bufferization and placement
-// take.
+// The last rewrites on tensors, just before bufferization.
 
 #ifndef BERTH_BUFFERIZE_PREPARE_H
 #define BERTH_BUFFERIZE_PREPARE_H
 
-#include "berth/Policy.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace berth {
@@ -12,9 +10,6 @@ namespace berth {
 /// Takes apart the linalg ops that upstream cannot bufferize or lower, and
 /// guards partial writes, globals and loops.
 void prepareTensors(mlir::ModuleOp module);
-
-/// Turns each `bufferization.clone` into an allocation and a copy.
-void expandClones(mlir::ModuleOp module, const Policy &policy);
 
 } // namespace berth
 

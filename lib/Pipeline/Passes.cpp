@@ -2,6 +2,7 @@
 
 #include "Boundary/InputLimits.h"
 #include "Bufferize/Bufferize.h"
+#include "Bufferize/Expand.h"
 #include "Emit/Kernels.h"
 #include "Import/Import.h"
 #include "Pipeline/Checkpoints.h"

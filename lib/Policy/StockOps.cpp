@@ -4,6 +4,7 @@
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace berth;
@@ -53,6 +54,19 @@ void berth::inlineScope(memref::AllocaScopeOp scope) {
   scope->getBlock()->getOperations().splice(scope->getIterator(),
                                             body.getOperations());
   scope.erase();
+}
+
+void berth::turnIntoBranch(arith::SelectOp select) {
+  ImplicitLocOpBuilder builder(select.getLoc(), select);
+  auto branch =
+      scf::IfOp::create(builder, select.getType(), select.getCondition(),
+                        /*withElseRegion=*/true);
+  builder.setInsertionPointToStart(branch.thenBlock());
+  scf::YieldOp::create(builder, select.getTrueValue());
+  builder.setInsertionPointToStart(branch.elseBlock());
+  scf::YieldOp::create(builder, select.getFalseValue());
+  select.replaceAllUsesWith(branch.getResult(0));
+  select.erase();
 }
 
 bool berth::isContiguous(MemRefType type) {

@@ -36,6 +36,9 @@ void makeLowerable(mlir::memref::DeallocOp op);
 /// has control flow or yields a memref.
 void inlineScope(mlir::memref::AllocaScopeOp scope);
 
+/// Puts an `scf.if` in the place of a select that has one condition.
+void turnIntoBranch(mlir::arith::SelectOp select);
+
 /// Whether stock lowering takes it for one run of elements in a `memref.copy`.
 bool isContiguous(mlir::MemRefType type);
 

@@ -3,6 +3,7 @@
 #include "Boundary/Entry.h"
 #include "Boundary/Inline.h"
 #include "Dialect/Known.h"
+#include "Policy/StockOps.h"
 #include "Sequence/Sequence.h"
 #include "Sequence/Steps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -96,19 +97,6 @@ static void expand(ConstructOp construct) {
                            /*position=*/Value());
   construct.replaceAllUsesWith(seq);
   construct.erase();
-}
-
-static void expand(arith::SelectOp select) {
-  ImplicitLocOpBuilder builder(select.getLoc(), select);
-  auto branch =
-      scf::IfOp::create(builder, select.getType(), select.getCondition(),
-                        /*withElseRegion=*/true);
-  builder.setInsertionPointToStart(branch.thenBlock());
-  scf::YieldOp::create(builder, select.getTrueValue());
-  builder.setInsertionPointToStart(branch.elseBlock());
-  scf::YieldOp::create(builder, select.getFalseValue());
-  select.replaceAllUsesWith(branch.getResult(0));
-  select.erase();
 }
 
 /// Moves `op` up to just before `target`, if its position can be had there.
@@ -213,7 +201,7 @@ berth::prepareSequences(ModuleOp module, const CompileOptions &options) {
       sequence::expandSplit(split);
     else if (auto select = dyn_cast<arith::SelectOp>(op);
              select && isRow(select))
-      expand(select);
+      turnIntoBranch(select);
   });
   SetVector<Value> rows;
   module.walk([&](Operation *op) {

@@ -2,6 +2,8 @@
 
 // RUN: split-file %s %t
 // RUN: %returns 25 %t/softmax.mlir
+// RUN: %returns 50 %t/softmax-in-place.mlir
+// RUN: %returns 127 %t/bitcast.mlir
 // RUN: %returns 43 %t/pack.mlir
 
 //--- softmax.mlir
@@ -16,6 +18,46 @@ func.func @main() -> i32 {
   %percent = arith.mulf %share, %hundred : f32
   %result = arith.fptosi %percent : f32 to i32
   return %result : i32
+}
+
+//--- softmax-in-place.mlir
+// A column of two equal logits gets 50% each.
+!column = memref<?xf32, strided<[3], offset: 1>>
+func.func private @normalize(%column: !column) {
+  linalg.softmax dimension(0) ins(%column : !column) outs(%column : !column)
+  return
+}
+
+func.func @main() -> i32 {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %hundred = arith.constant 100.0 : f32
+  %m = memref.alloc() : memref<2x3xf32>
+  linalg.fill ins(%hundred : f32) outs(%m : memref<2x3xf32>)
+  %column = memref.subview %m[0, 1] [%c2, 1] [1, 1] : memref<2x3xf32> to !column
+  call @normalize(%column) : (!column) -> ()
+  %share = memref.load %m[%c1, %c1] : memref<2x3xf32>
+  %beside = memref.load %m[%c1, %c2] : memref<2x3xf32>
+  %percent = arith.mulf %share, %beside : f32
+  %result = arith.fptosi %percent : f32 to i32
+  return %result : i32
+}
+
+//--- bitcast.mlir
+// The biased exponent of 1.
+func.func private @bits(%x: tensor<2xf32>) -> tensor<?xi32> {
+  %bits = tensor.bitcast %x : tensor<2xf32> to tensor<?xi32>
+  return %bits : tensor<?xi32>
+}
+
+func.func @main() -> i32 {
+  %c1 = arith.constant 1 : index
+  %mantissa = arith.constant 23 : i32
+  %x = arith.constant dense<[4.0, 1.0]> : tensor<2xf32>
+  %bits = call @bits(%x) : (tensor<2xf32>) -> tensor<?xi32>
+  %one = tensor.extract %bits[%c1] : tensor<?xi32>
+  %exponent = arith.shrui %one, %mantissa : i32
+  return %exponent : i32
 }
 
 //--- pack.mlir
