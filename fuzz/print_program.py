@@ -44,6 +44,8 @@ class Printer(Writer):
 
     def statement(self, statement: Statement) -> list[str]:
         match statement:
+            case tree.Branch(style="cf.cond_br") if not self.takes_blocks:
+                return self.region_of_arms(statement)
             case tree.Branch() if statement.style.startswith("cf"):
                 return self.with_blocks(statement, lambda: self.cf_branch(statement))
             case tree.Branch():
@@ -75,6 +77,18 @@ class Printer(Writer):
         results = self.ops(len(types), f"scf.execute_region{arrow(types)} {{")
         with self.region(takes_blocks=True):
             self.line(f"scf.yield {typed(write(), types)}")
+        return results
+
+    def region_of_arms(self, branch: tree.Branch) -> list[str]:
+        """Each arm leaves the region by a yield of its own."""
+        types, labels = types_of(branch.results), [self.fresh("^bb") for _ in branch.arms]
+        results = self.ops(len(types), f"scf.execute_region{arrow(types)} {{")
+        with self.region(takes_blocks=True):
+            self.line(f"cf.cond_br {self.is_even(branch.selector)}, {commas(labels)}")
+            for arm, label in zip(branch.arms, labels, strict=True):
+                with self.scope():
+                    self.label(label)
+                    self.line(f"scf.yield {typed(self.block(arm), types)}")
         return results
 
     def branch(self, branch: tree.Branch) -> list[str]:

@@ -2,9 +2,10 @@
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/DialectConversion.h"
@@ -49,6 +50,23 @@ static void lowerAffineOps(ModuleOp module) {
   });
   // What stays is reported as not bufferizable.
   (void)applyPartialConversion(nests, target, std::move(patterns));
+}
+
+/// Upstream refuses a region with several yields, or with none.
+static void joinExits(scf::ExecuteRegionOp op) {
+  auto exits = llvm::to_vector(op.getOps<scf::YieldOp>());
+  if (exits.size() == 1)
+    return;
+  OpBuilder builder(op);
+  Block *end = builder.createBlock(
+      &op.getRegion(), op.getRegion().end(), op.getResultTypes(),
+      SmallVector<Location>(op.getNumResults(), op.getLoc()));
+  scf::YieldOp::create(builder, op.getLoc(), end->getArguments());
+  for (scf::YieldOp exit : exits) {
+    builder.setInsertionPoint(exit);
+    cf::BranchOp::create(builder, exit.getLoc(), end, exit.getOperands());
+    exit.erase();
+  }
 }
 
 /// The analysis keeps a tensor intact for a read that comes later.
@@ -152,6 +170,7 @@ static void separateBlocks(Region &region) {
 
 void berth::guardLoops(ModuleOp module) {
   lowerAffineOps(module);
+  module.walk(joinExits);
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (op->getNumRegions())
