@@ -28,6 +28,7 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
     declare(op->getResults());
     declareArguments(op);
   }
+  infos.resize(order.size());
 
   for (Value argument : graph.function().getArguments())
     if (isMemRef(argument))
@@ -54,13 +55,13 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
 
 void Aliases::declare(ValueRange values) {
   for (Value value : llvm::make_filter_range(values, isMemRef)) {
+    numbers[value] = order.size();
     order.push_back(value);
-    infos.try_emplace(value);
   }
 }
 
 void Aliases::addSource(Value value, Origin::Kind kind) {
-  ValueInfo &info = infos[value];
+  ValueInfo &info = infoOf(value);
   info.origins.set(allOrigins.size());
   info.entering.push_back(allOrigins.size());
   allOrigins.push_back({kind, value});
@@ -72,16 +73,16 @@ void Aliases::addGlobal(Value value, memref::GlobalOp global) {
   auto [entry, isNew] = globalOrigins.try_emplace(global, allOrigins.size());
   if (isNew)
     allOrigins.push_back({Origin::Kind::Global, Value(), global});
-  infos[value].origins.set(entry->second);
-  infos[value].entering.push_back(entry->second);
-  infos[value].source = true;
+  infoOf(value).origins.set(entry->second);
+  infoOf(value).entering.push_back(entry->second);
+  infoOf(value).source = true;
 }
 
 void Aliases::addFlow(Value from, Value to, const Edge *edge) {
   if (!isMemRef(from) || !isMemRef(to))
     return;
-  infos[to].incoming.push_back({from, edge});
-  infos[from].outgoing.push_back(to);
+  infoOf(to).incoming.push_back({from, edge});
+  infoOf(from).outgoing.push_back(to);
 }
 
 void Aliases::describeCall(CallOpInterface call, const CallEffects &effects) {
@@ -98,7 +99,7 @@ void Aliases::describeCall(CallOpInterface call, const CallEffects &effects) {
       addFlow(call.getArgOperands()[argument], result);
     for (unsigned earlier : may.earlierResults)
       addFlow(call->getResult(earlier), result);
-    infos[result].shifts |= may.shifted;
+    infoOf(result).shifts |= may.shifted;
   }
 }
 
@@ -125,7 +126,7 @@ void Aliases::describe(Operation *op, SymbolTableCollection &symbols) {
       return addGlobal(get, global);
   if (auto view = dyn_cast<ViewLikeOpInterface>(op);
       view && isMemRef(view.getViewSource()) && isMemRef(view.getViewDest())) {
-    infos[view.getViewDest()].shifts =
+    infoOf(view.getViewDest()).shifts =
         isa<memref::ViewOp>(op) ||
         !isa<memref::MemRefDialect>(op->getDialect());
     return addFlow(view.getViewSource(), view.getViewDest());
@@ -169,22 +170,22 @@ void Aliases::describeOpaque(Operation *op) {
           output.getType())
         continue;
       addFlow(input, output);
-      infos[output].shifts = true;
+      infoOf(output).shifts = true;
     }
   }
 }
 
 void Aliases::propagate() {
-  for (ValueInfo &info : llvm::make_second_range(infos))
+  for (ValueInfo &info : infos)
     info.shifted = info.shifts;
   std::deque<Value> work(order.begin(), order.end());
   DenseSet<Value> waiting(order.begin(), order.end());
   while (!work.empty()) {
-    const ValueInfo &from = infos.at(work.front());
+    const ValueInfo &from = infoOf(work.front());
     waiting.erase(work.front());
     work.pop_front();
     for (Value value : from.outgoing) {
-      ValueInfo &to = infos[value];
+      ValueInfo &to = infoOf(value);
       bool changed = false;
       if (!to.crowded) {
         changed = (to.origins |= from.origins) || from.crowded;
@@ -213,7 +214,7 @@ void Aliases::gatherCrowds() {
         work.push_back(value);
     };
     while (!work.empty()) {
-      ValueInfo &info = infos[work.pop_back_val()];
+      ValueInfo &info = infoOf(work.pop_back_val());
       info.crowd = crowds.size() - 1;
       crowd |= info.origins;
       for (const Flow &flow : info.incoming)

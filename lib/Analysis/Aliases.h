@@ -117,33 +117,33 @@ public:
   llvm::ArrayRef<mlir::Value> values() const { return order; }
   /// Indices into `origins()`.
   const OriginSet &originsOf(mlir::Value value) const {
-    const ValueInfo &info = infos.at(value);
+    const ValueInfo &info = infoOf(value);
     return info.crowded ? crowds[info.crowd] : info.origins;
   }
   /// A set of its own for each value that may have very many origins would take
   /// quadratic room. Such values that flow into each other form a *crowd*, and
   /// each is given the origins of all. They share the one set, address and all.
-  bool isCrowded(mlir::Value value) const { return infos.at(value).crowded; }
+  bool isCrowded(mlir::Value value) const { return infoOf(value).crowded; }
   /// The origins of all crowds.
   const OriginSet &crowdedOrigins() const { return inCrowds; }
   llvm::ArrayRef<Flow> flowsInto(mlir::Value value) const {
-    return infos.at(value).incoming;
+    return infoOf(value).incoming;
   }
   llvm::ArrayRef<mlir::Value> flowsOutOf(mlir::Value value) const {
-    return infos.at(value).outgoing;
+    return infoOf(value).outgoing;
   }
   /// Whether a buffer may enter the function as `value`.
-  bool isSource(mlir::Value value) const { return infos.at(value).source; }
+  bool isSource(mlir::Value value) const { return infoOf(value).source; }
   /// Whether one that the function owns may.
-  bool isOwnedSource(mlir::Value value) const { return infos.at(value).owned; }
+  bool isOwnedSource(mlir::Value value) const { return infoOf(value).owned; }
   /// Whether the aligned pointer of `value` may differ from its buffer's, as
   /// it does after `memref.view`.
-  bool isShifted(mlir::Value value) const { return infos.at(value).shifted; }
+  bool isShifted(mlir::Value value) const { return infoOf(value).shifted; }
   /// Whether the op that makes `value` is what may shift it.
-  bool shiftsItself(mlir::Value value) const { return infos.at(value).shifts; }
+  bool shiftsItself(mlir::Value value) const { return infoOf(value).shifts; }
   /// The origins that enter the function as `value` itself.
   llvm::ArrayRef<unsigned> originsAt(mlir::Value value) const {
-    return infos.at(value).entering;
+    return infoOf(value).entering;
   }
 
   llvm::ArrayRef<Table> tables() const { return allTables; }
@@ -151,7 +151,7 @@ public:
   const Table *tableAt(mlir::Operation *op) const;
   /// The waits until which transfers work on `value`.
   llvm::ArrayRef<mlir::Operation *> waitsOn(mlir::Value value) const {
-    return infos.at(value).waits;
+    return infoOf(value).waits;
   }
   /// The operands that the function frees by itself.
   llvm::ArrayRef<mlir::OpOperand *> frees() const { return allFrees; }
@@ -179,6 +179,11 @@ private:
     unsigned crowd = 0;
   };
 
+  ValueInfo &infoOf(mlir::Value value) { return infos[numbers.at(value)]; }
+  const ValueInfo &infoOf(mlir::Value value) const {
+    return infos[numbers.at(value)];
+  }
+
   void declare(mlir::ValueRange values);
   void addSource(mlir::Value value, Origin::Kind kind);
   void addGlobal(mlir::Value value, mlir::memref::GlobalOp global);
@@ -201,7 +206,9 @@ private:
   const FlowGraph &graph;
   std::vector<Origin> allOrigins;
   std::vector<mlir::Value> order;
-  llvm::DenseMap<mlir::Value, ValueInfo> infos;
+  /// In that order, so that a walk along the function stays in the cache.
+  std::vector<ValueInfo> infos;
+  llvm::DenseMap<mlir::Value, unsigned> numbers;
   std::vector<OriginSet> crowds;
   OriginSet inCrowds;
   llvm::DenseMap<mlir::Operation *, unsigned> globalOrigins;
@@ -209,6 +216,29 @@ private:
   llvm::SmallVector<mlir::OpOperand *> allFrees;
   std::vector<Table> allTables;
   llvm::DenseMap<mlir::Operation *, unsigned> tableIndices;
+};
+
+/// The origins of many values. It reads the set of a crowd only once.
+class OriginUnion {
+public:
+  explicit OriginUnion(const Aliases &aliases) : aliases(aliases) {}
+
+  /// Says whether that added any.
+  bool add(mlir::Value value) {
+    const OriginSet &origins = aliases.originsOf(value);
+    return (!aliases.isCrowded(value) || crowds.insert(&origins).second) &&
+           (all |= origins);
+  }
+  void set(unsigned origin) { all.set(origin); }
+  bool test(unsigned origin) const { return all.test(origin); }
+  bool intersects(const OriginSet &other) const {
+    return all.intersects(other);
+  }
+
+private:
+  const Aliases &aliases;
+  OriginSet all;
+  llvm::SmallPtrSet<const OriginSet *, 2> crowds;
 };
 
 } // namespace berth

@@ -126,7 +126,7 @@ void Aliases::findEscapes(Operation *op) {
     if (!addresses.empty())
       takeAddress(value, op, addresses);
 
-    infos[value].waits.append(waits);
+    infoOf(value).waits.append(waits);
     if (!startsTransfer(op) && (!endsBlock(op) || access == Access::None))
       continue;
 

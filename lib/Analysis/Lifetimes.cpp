@@ -59,7 +59,7 @@ void Lifetimes::findSharing() {
   for (Value value : aliases.values()) {
     if (holders.takesOver(value))
       for (const Flow &flow : aliases.flowsInto(value))
-        passedOn |= aliases.originsOf(flow.from);
+        passedOn.add(flow.from);
     if (!aliases.originsOf(value).intersects(crowded))
       continue;
     for (const Stretch &stretch : holders.stretchesOf(value))

@@ -46,7 +46,7 @@ private:
   std::vector<llvm::SmallVector<Event, 4>> events;
   OriginSet returned;
   /// The origins that a value other than their own takes over.
-  OriginSet passedOn;
+  OriginUnion passedOn{aliases};
   /// The origins of crowds, and one range for them all: a lifetime of its own
   /// for each would take quadratic time.
   const OriginSet &crowded;

@@ -93,7 +93,7 @@ void Aliases::findTables() {
         tableIndices[access] = allTables.size();
     }
     for (Operation *load : table->loads) {
-      ValueInfo &info = infos[load->getResult(0)];
+      ValueInfo &info = infoOf(load->getResult(0));
       info.source = info.owned = true;
       // Only our own loads see the blank that we put in an unset entry.
       for (Operation *store : table->stores)

@@ -20,7 +20,12 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
                                            ArrayRef<bool> considered,
                                            const BitVector *donated) {
   const Aliases &aliases = *model.aliases;
-  Holders holders(*model.graph, aliases);
+  std::optional<Holders> holders;
+  auto mayShare = [&](Value a, Value b) {
+    if (!holders)
+      holders.emplace(*model.graph, aliases);
+    return holders->mayShare(a, b);
+  };
   auto mayBeReturned = [&](unsigned index) {
     const Origin &origin = aliases.origins()[index];
     if (origin.kind == Origin::Kind::Argument)
@@ -70,7 +75,7 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
         OriginSet common = origins;
         common &= aliases.originsOf(earlier);
         return (donated || llvm::any_of(common, isOwned)) &&
-               holders.mayShare(earlier, value);
+               mayShare(earlier, value);
       };
 
       if (origins.intersects(selfManaged) ||

@@ -4,11 +4,24 @@
 #include "Driver/Crashes.h"
 #include "Terminal/Label.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 using namespace berth;
 
 constexpr int badInput = 1;
 constexpr int wrongUsage = 2;
 constexpr int doesNotFit = 3;
+
+/// The analyses are dropped and made anew many times. Fresh pages for each
+/// would add a tenth to the time.
+static void keepFreedPages() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
+}
 
 int berth::driverMain(int argc, char **argv) {
   std::vector<llvm::StringRef> words(argv + 1, argv + argc);
@@ -29,6 +42,8 @@ int berth::driverMain(int argc, char **argv) {
   });
   llvm::install_out_of_memory_new_handler();
   guardStack(request->program == "-" ? "<stdin>" : request->program);
+  if (request->command == Command::Compile)
+    keepFreedPages();
 
   Workbench workbench(*request);
   auto command = request->command == Command::Compile ? compileCommand

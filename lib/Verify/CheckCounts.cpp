@@ -40,7 +40,7 @@ public:
     }
     for (Operation *op : needers)
       addStop(op);
-    for (Operation *branch : control.nestedBranches())
+    for (Operation *branch : control.deadEnds())
       addStop(branch);
     for (SmallVector<Operation *> &ops : llvm::make_second_range(stops))
       llvm::sort(ops, [&](Operation *a, Operation *b) {

@@ -3,6 +3,8 @@
 #include "Verify/Uses.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/RegionGraphTraits.h"
+#include "llvm/ADT/DepthFirstIterator.h"
 
 using namespace mlir;
 using namespace berth::verify;
@@ -17,6 +19,11 @@ Control::Control(FunctionOpInterface function) : root(function) {
   number(function.getFunctionBody(), next);
 }
 
+static bool reachesExit(Block &entry) {
+  return llvm::any_of(llvm::depth_first(&entry),
+                      [](Block *block) { return block->hasNoSuccessors(); });
+}
+
 void Control::number(Region &region, Tick &next) {
   for (Block &block : region) {
     for (Operation &op : block) {
@@ -25,8 +32,9 @@ void Control::number(Region &region, Tick &next) {
       for (Region &nested : op.getRegions())
         number(nested, next);
       ticks[&op] = {before, next - 1};
-      if (op.getNumSuccessors() && op.getParentOp() != root)
-        branches.push_back(&op);
+      if (op.getNumSuccessors() && block.isEntryBlock() &&
+          op.getParentOp() != root && !reachesExit(block))
+        allDeadEnds.push_back(&op);
     }
     ends[&block] = next++;
   }

@@ -61,8 +61,9 @@ public:
   /// buffer counts as one of its arena.
   bool isLive(mlir::Value value, Position position) const;
 
-  /// The blocks that branch within a region of an op.
-  llvm::ArrayRef<mlir::Operation *> nestedBranches() const { return branches; }
+  /// The branches that start a region with no way out. A path cannot be taken
+  /// past the op around one, though that may not mention its buffer.
+  llvm::ArrayRef<mlir::Operation *> deadEnds() const { return allDeadEnds; }
 
 private:
   void number(mlir::Region &region, Tick &next);
@@ -73,7 +74,7 @@ private:
   mlir::FunctionOpInterface root;
   llvm::DenseMap<mlir::Operation *, std::pair<Tick, Tick>> ticks;
   llvm::DenseMap<mlir::Block *, Tick> ends;
-  llvm::SmallVector<mlir::Operation *> branches;
+  llvm::SmallVector<mlir::Operation *> allDeadEnds;
   mutable llvm::DenseMap<mlir::Value, LastTicks> liveness;
 };
 

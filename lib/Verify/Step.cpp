@@ -100,10 +100,14 @@ static bool isWhole(Value view, Value buffer) {
   auto count =
       [](Value value) -> std::optional<std::tuple<int64_t, int64_t, Type>> {
     auto type = dyn_cast<MemRefType>(value.getType());
-    if (!type || !type.hasStaticShape() || !type.isStrided() ||
-        !type.areTrailingDimsContiguous(type.getRank()))
+    if (!type || !type.hasStaticShape())
       return std::nullopt;
-    int64_t offset = type.getStridesAndOffset().second;
+    // Asking for the strides of the identity layout is slow.
+    bool isDense = type.getLayout().isIdentity();
+    if (!isDense &&
+        (!type.isStrided() || !type.areTrailingDimsContiguous(type.getRank())))
+      return std::nullopt;
+    int64_t offset = isDense ? 0 : type.getStridesAndOffset().second;
     if (ShapedType::isDynamic(offset))
       return std::nullopt;
     return std::tuple(offset, type.getNumElements(), type.getElementType());

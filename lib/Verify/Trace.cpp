@@ -114,7 +114,7 @@ private:
                 derived.insert(to);
       }
     }
-    for (Operation *branch : control.nestedBranches())
+    for (Operation *branch : control.deadEnds())
       addRelevant(branch);
     for (SmallVector<Operation *> &ops : llvm::make_second_range(byBlock))
       llvm::sort(ops, [&](Operation *a, Operation *b) {

@@ -47,6 +47,8 @@ static bool fillsOperand(linalg::LinalgOp op, OpOperand &operand) {
   AffineMap map = op.getMatchingIndexingMap(&operand);
   if (!map.isProjectedPermutation())
     return false;
+  if (map.isPermutation())
+    return true;
   for (auto [loop, range] : llvm::enumerate(op.getStaticLoopRanges()))
     if (!map.isFunctionOfDim(loop) && range <= 0)
       return false;

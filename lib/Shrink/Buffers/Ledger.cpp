@@ -90,7 +90,7 @@ void Ledger::findExposed() {
     ArrayRef<Value> freed = holders.holdersOf(use->get());
     if (!isa<memref::DeallocOp>(use->getOwner()) || freed.size() != 1 ||
         !aliases.isOwnedSource(freed.front()))
-      exposed |= aliases.originsOf(use->get());
+      exposed.add(use->get());
   }
 
   SmallVector<Value> takers;
@@ -110,12 +110,12 @@ void Ledger::findExposed() {
       takers.push_back(value);
     }
     if (isExposed)
-      exposed |= aliases.originsOf(value);
+      exposed.add(value);
   }
   for (bool changed = true; std::exchange(changed, false);)
     for (Value taker : takers)
-      if (aliases.originsOf(taker).intersects(exposed))
-        changed |= exposed |= aliases.originsOf(taker);
+      if (exposed.intersects(aliases.originsOf(taker)))
+        changed |= exposed.add(taker);
 }
 
 void Ledger::open(Value holder) {
@@ -127,7 +127,7 @@ void Ledger::open(Value holder) {
     return;
   }
   bool isLent = surroundings.lentArguments.contains(holder);
-  if (origins.intersects(exposed) ||
+  if (exposed.intersects(origins) ||
       !(isLent || holders.takesOver(holder) ||
         holder.getDefiningOp<memref::AllocaOp>()))
     return;
@@ -139,9 +139,9 @@ void Ledger::open(Value holder) {
 
 void Ledger::record(OpOperand &use, Entry entry) {
   if (entry.reads)
-    read |= aliases.originsOf(use.get());
+    read.add(use.get());
   if (entry.writes)
-    written |= aliases.originsOf(use.get());
+    written.add(use.get());
   SmallVector<Buffer *, 2> buffers = buffersOf(use.get());
   entry.overwrites = entry.overwrites && buffers.size() == 1 &&
                      buffers.front()->isLocal() && isWhole(use.get());

@@ -135,7 +135,7 @@ public:
   const Holders holders;
 
   /// The origins that may be read or written, and those that are not private.
-  OriginSet read, written, exposed;
+  OriginUnion read{aliases}, written{aliases}, exposed{aliases};
   /// Whether an op may touch memory that it is not given as a memref.
   bool readsUnnamed = false, writesUnnamed = false;
 

@@ -17,6 +17,8 @@ constexpr int maxLighterStarts = 8, maxFasterStarts = 4;
 constexpr double negligible = 0.002;
 /// How near `smallest` comes to the lowest room that it could fit.
 constexpr double precision = 1.01;
+/// A try that would save less than this part of the peak gets less effort.
+constexpr double fullStake = 0.25;
 
 /// As parts of the time without loops.
 constexpr double usualLimits[] = {0.03, 0.25, 1, 4};
@@ -360,10 +362,15 @@ Tiling Search::smallest(double limit, int64_t enough,
           failed ? std::sqrt((*failed + 1) * reached) : step * reached;
       int64_t room =
           std::clamp(base + int64_t(std::ceil(above)), enough, best.peak - 1);
+      double stake = double(best.peak - room) / reached;
+      int64_t spare = std::max<int64_t>(
+          0, effort - int64_t(double(fullEffort) * stake / fullStake));
+      effort -= spare;
       if (std::optional<Tiling> found = fit(room, tighter))
         best = std::move(*found);
       else
         failed = double(room - base);
+      effort += spare;
       onProgress(best.peak);
     }
     step = 0.8;
