@@ -22,7 +22,7 @@ func.func @main() -> !llvm.ptr {
 //--- huge.mlir
 // RUN: %{refuses} %t/huge.mlir %{with} HUGE
 // HUGE: error: argument 0 is too large to make
-func.func @main(%x: memref<1073741824x1073741824xi8>) {
+func.func @main(%x: memref<1073741824x536870912xi8>) {
   return
 }
 
