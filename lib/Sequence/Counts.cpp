@@ -13,6 +13,8 @@ namespace {
 struct Use {
   Operation *op;
   bool consumes = false;
+  /// The successor of `op` that it is passed to, if any.
+  std::optional<unsigned> edge = std::nullopt;
 };
 
 class Counter {
@@ -57,17 +59,22 @@ public:
 
 private:
   void retainFor(Use use) {
-    builder.setInsertionPoint(use.op);
-    if (use.consumes)
-      counted.retain(builder);
+    if (!use.consumes)
+      return;
+    if (use.edge)
+      moveToEdge(use.op, *use.edge);
+    else
+      builder.setInsertionPoint(use.op);
+    counted.retain(builder);
   }
 
-  /// Sets the builder to a place that only this edge reaches.
+  /// Sets the builder to a place that only this edge reaches, and that comes
+  /// before any release of what it passes.
   void moveToEdge(Operation *branch, unsigned number) {
     Block *target = branch->getSuccessor(number);
     if (branch->getNumSuccessors() == 1)
       return builder.setInsertionPoint(branch);
-    if (target->getSinglePredecessor())
+    if (target->getSinglePredecessor() && target->args_empty())
       return builder.setInsertionPointToStart(target);
     Block *between = builder.createBlock(
         target, target->getArgumentTypes(),
@@ -141,11 +148,21 @@ private:
 };
 } // namespace
 
+static std::optional<unsigned> edgeOf(OpOperand &use) {
+  if (auto branch = dyn_cast<BranchOpInterface>(use.getOwner()))
+    for (unsigned number : llvm::seq(branch->getNumSuccessors()))
+      for (OpOperand &passed :
+           branch.getSuccessorOperands(number).getMutableForwardedOperands())
+        if (&passed == &use)
+          return number;
+  return std::nullopt;
+}
+
 LogicalResult berth::sequence::count(const Counted &counted) {
   Value value = counted.value;
   SmallVector<Use> uses;
   for (OpOperand &use : value.getUses())
-    uses.push_back({use.getOwner(), counted.isConsumed(use)});
+    uses.push_back({use.getOwner(), counted.isConsumed(use), edgeOf(use)});
   for (Operation *borrower : counted.borrowers)
     uses.push_back({borrower});
   return Counter(counted).settle(value.getParentBlock(), value.getDefiningOp(),
