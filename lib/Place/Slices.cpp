@@ -149,7 +149,9 @@ bool berth::sliceByIteration(Facts &facts, const Decision &decision) {
     std::optional<int64_t> bytes =
         alloc ? facts.extents.of(alloc)->bytes() : std::nullopt;
     // The entries of a table are followed only if it is an allocation.
-    if (!bytes || isTable(alloc) || *bytes > Policy::maxAlignment ||
+    // A result would keep all the slices alive.
+    if (!bytes || isTable(alloc) || facts.lifetimes.isReturned(index) ||
+        *bytes > Policy::maxAlignment ||
         facts.alignmentOf(alloc) > Policy::maxAlignment)
       continue;
     int64_t stride = llvm::alignTo(*bytes, facts.alignmentOf(alloc));
