@@ -111,8 +111,10 @@ static void checkFlag(const CompileFlag &flag, const std::string &word) {
   CompileOptions options;
   if (errorToBool(applyFlag(options, flag.name, word)))
     return;
+  // The limit of a bound may be written as -0.
   if (flag.name == "bound" || flag.name == "donate")
-    require(listText(options) == withoutLeadingZeros(word),
+    require(listText(options) ==
+                Regex("=-0$").sub("=0", withoutLeadingZeros(word)),
             "a list is read exactly");
   const auto &spaces = options.policy.spaces;
   const SpacePolicy &policy =

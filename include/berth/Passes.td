@@ -163,8 +163,8 @@ def VerifyPass : Pass<"berth-verify", "mlir::ModuleOp"> {
   let summary = "Check the placement of a finished program";
   let description = [{
     Fails on buffers that overlap while live, views that are misaligned or out
-    of bounds, leaks, double frees and uses after a free. Warns of what it
-    cannot prove. Changes nothing.
+    of bounds, leaks, double frees, uses after a free, and wrong counts of
+    sequences and tapes. Warns of what it cannot prove. Changes nothing.
   }];
 }
 

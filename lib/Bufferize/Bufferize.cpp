@@ -1,5 +1,6 @@
 #include "Bufferize/Bufferize.h"
 
+#include "Analysis/Program.h"
 #include "Boundary/Entry.h"
 #include "Bufferize/Broadcasts.h"
 #include "Bufferize/Calls.h"
@@ -21,6 +22,7 @@
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace berth;
@@ -68,7 +70,7 @@ static LogicalResult checkBufferizable(ModuleOp module) {
 /// Upstream takes an argument to be writable unless it is told otherwise.
 static void protectArguments(func::FuncOp function) {
   StringRef writable = bufferization::BufferizationDialect::kWritableAttrName;
-  if (!function.isPublic())
+  if (function.isExternal() || !isExported(function))
     return;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isTensor(type) && !function.getArgAttr(index, writable))
@@ -135,6 +137,9 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   if (result.wasInterrupted())
     return failure();
 
+  // These are the exits that `guardLoops` gave to regions that had none.
+  IRRewriter rewriter(module.getContext());
+  (void)eraseUnreachableBlocks(rewriter, module->getRegions());
   removeIdleCopies(module);
   separateTensorResults(module, tensorResults, policy);
   moveBuffers(module, /*everywhere=*/isCut);

@@ -1,4 +1,5 @@
 berth_mlir_layer(Bufferize
-  SOURCES Broadcasts.cpp Bufferize.cpp Calls.cpp Expand.cpp Loops.cpp
-    Moves.cpp Prepare.cpp Results.cpp Sharing.cpp Transfers.cpp Values.cpp
+  SOURCES Broadcasts.cpp Bufferize.cpp Calls.cpp Expand.cpp Gathers.cpp
+    Loops.cpp Moves.cpp Prepare.cpp Results.cpp Sharing.cpp Transfers.cpp
+    Values.cpp
   USES Analysis Boundary Policy)

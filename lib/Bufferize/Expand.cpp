@@ -1,5 +1,6 @@
 #include "Bufferize/Expand.h"
 
+#include "Bufferize/Gathers.h"
 #include "Bufferize/Values.h"
 #include "Policy/Duplicate.h"
 #include "Policy/StockOps.h"
@@ -9,6 +10,7 @@
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -148,6 +150,16 @@ static void expand(linalg::SoftmaxOp op) {
   op.erase();
 }
 
+static void expand(ub::PoisonOp op) {
+  auto type = dyn_cast<RankedTensorType>(op.getType());
+  if (!type || !type.hasStaticShape())
+    return;
+  OpBuilder builder(op);
+  op->replaceAllUsesWith(
+      tensor::EmptyOp::create(builder, op.getLoc(), type, ValueRange()));
+  op.erase();
+}
+
 /// Upstream compares the bounds as signed, and may then drop what the loop
 /// carries in.
 static bool isIdleAndUnsigned(scf::ForOp loop) {
@@ -174,6 +186,14 @@ void berth::expandBeforeLinalg(ModuleOp module) {
       turnIntoBranch(select);
     else if (auto bitcast = dyn_cast<tensor::BitcastOp>(op))
       expand(bitcast);
+    else if (auto poison = dyn_cast<ub::PoisonOp>(op))
+      expand(poison);
+    else if (auto gather = dyn_cast<tensor::GatherOp>(op))
+      expandGather(gather);
+    else if (auto scatter = dyn_cast<tensor::ScatterOp>(op))
+      expandScatter(scatter);
+    else if (isa<bufferization::DeallocTensorOp>(op))
+      op->erase();
     else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(op);
              softmax && softmax.hasPureBufferSemantics())
       expand(softmax);

@@ -9,11 +9,11 @@
 
 namespace berth {
 
-/// Expands a select or a switch between tensors, `tensor.bitcast`,
-/// `memref.realloc` and a softmax on memrefs. Erases the unreachable blocks,
-/// which upstream would skip, and the affine and unsigned loops that never run,
-/// which it misreads. Guards the program's own conversions between tensors and
-/// memrefs.
+/// Expands the ops that upstream cannot bufferize, or only with needless
+/// copies. Erases the unreachable blocks, which it would skip; the affine and
+/// unsigned loops that never run, which it misreads; and `dealloc_tensor`,
+/// whose buffer it may give to a later tensor. Guards the program's own
+/// conversions between tensors and memrefs.
 void expandBeforeLinalg(mlir::ModuleOp module);
 
 /// Turns each `bufferization.clone` into an allocation and a copy.

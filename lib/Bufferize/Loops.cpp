@@ -5,6 +5,9 @@
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -52,21 +55,67 @@ static void lowerAffineOps(ModuleOp module) {
   (void)applyPartialConversion(nests, target, std::move(patterns));
 }
 
+/// Adds a block that leaves `region` with its own arguments.
+template <typename Exit>
+static Block *addExit(Region &region, TypeRange types) {
+  OpBuilder builder(region.getContext());
+  Block *end =
+      builder.createBlock(&region, region.end(), types,
+                          SmallVector<Location>(types.size(), region.getLoc()));
+  Exit::create(builder, region.getLoc(), end->getArguments());
+  return end;
+}
+
+/// Upstream refuses a function that never returns.
+static void ensureExit(func::FuncOp function) {
+  if (!function.isExternal() && function.getOps<func::ReturnOp>().empty())
+    addExit<func::ReturnOp>(function.getBody(), function.getResultTypes());
+}
+
 /// Upstream refuses a region with several yields, or with none.
 static void joinExits(scf::ExecuteRegionOp op) {
   auto exits = llvm::to_vector(op.getOps<scf::YieldOp>());
   if (exits.size() == 1)
     return;
-  OpBuilder builder(op);
-  Block *end = builder.createBlock(
-      &op.getRegion(), op.getRegion().end(), op.getResultTypes(),
-      SmallVector<Location>(op.getNumResults(), op.getLoc()));
-  scf::YieldOp::create(builder, op.getLoc(), end->getArguments());
+  Block *end = addExit<scf::YieldOp>(op.getRegion(), op.getResultTypes());
   for (scf::YieldOp exit : exits) {
-    builder.setInsertionPoint(exit);
+    OpBuilder builder(exit);
     cf::BranchOp::create(builder, exit.getLoc(), end, exit.getOperands());
     exit.erase();
   }
+}
+
+/// Upstream cannot bufferize a scope, so that yields buffers instead.
+static void yieldBuffers(memref::AllocaScopeOp scope) {
+  Operation *exit = scope.getBodyRegion().front().getTerminator();
+  for (auto [use, result] :
+       llvm::zip(exit->getOpOperands(), scope.getResults())) {
+    if (!isTensor(result))
+      continue;
+    OpBuilder builder(exit);
+    Type type = result.getType();
+    result.setType(denseTypeOf(result));
+    use.set(bufferization::ToBufferOp::create(builder, scope.getLoc(),
+                                              result.getType(),
+                                              copyOfTensor(builder, use.get())));
+    builder.setInsertionPointAfter(scope);
+    auto tensor = bufferization::ToTensorOp::create(
+        builder, scope.getLoc(), type, result, /*restrict=*/true,
+        /*writeable=*/true);
+    result.replaceAllUsesExcept(tensor, tensor);
+  }
+}
+
+/// Whether `op` runs its body for each element, which upstream does not know,
+/// and does more there with a tensor than look into it.
+static bool mayWriteForEachElement(Operation *op) {
+  if (!isa<linalg::LinalgOp, tensor::GenerateOp, tensor::PadOp>(op))
+    return false;
+  auto stopAtWriter = [](Operation *inner) {
+    return WalkResult(failure(!isa<tensor::ExtractOp, tensor::DimOp>(inner) &&
+                              llvm::any_of(inner->getOperands(), isTensor)));
+  };
+  return op->getRegion(0).walk(stopAtWriter).wasInterrupted();
 }
 
 /// The analysis keeps a tensor intact for a read that comes later.
@@ -170,7 +219,9 @@ static void separateBlocks(Region &region) {
 
 void berth::guardLoops(ModuleOp module) {
   lowerAffineOps(module);
+  module.walk(ensureExit);
   module.walk(joinExits);
+  module.walk(yieldBuffers);
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (op->getNumRegions())
@@ -183,7 +234,8 @@ void berth::guardLoops(ModuleOp module) {
     if (!op->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
         !op->hasTrait<OpTrait::IsTerminator>() &&
         (!isa<bufferization::BufferizableOpInterface>(op) ||
-         llvm::any_of(op->getRegions(), hasBranches)))
+         llvm::any_of(op->getRegions(), hasBranches) ||
+         mayWriteForEachElement(op)))
       protectCaptured(op);
     for (Region &region :
          llvm::make_filter_range(op->getRegions(), hasBranches))

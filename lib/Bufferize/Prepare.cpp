@@ -99,6 +99,8 @@ void berth::prepareTensors(ModuleOp module) {
   decompose(module);
   replaceEmptyReshapes(module);
   guardPartialWrites(module);
+  guardUnranked(module);
+  guardSharedOutputs(module);
   bufferizeFunctionValues(module);
   isolateGlobals(module);
   guardLoops(module);

@@ -3,10 +3,12 @@
 #include "Bufferize/Loops.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/ValueBoundsOpInterface.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
@@ -78,6 +80,92 @@ void berth::guardPartialWrites(ModuleOp module) {
     else if (auto write = dyn_cast<vector::TransferWriteOp>(op))
       guard(write.getBaseMutable(), [&] { return writesAll(write); });
   });
+}
+
+/// Whether nothing is written through `use`, and its buffer goes nowhere else.
+static bool onlyReads(OpOperand &use, bufferization::AnalysisState &state) {
+  SmallVector<OpOperand *> work = {&use};
+  DenseSet<Value> seen;
+  while (!work.empty()) {
+    OpOperand &next = *work.pop_back_val();
+    Operation *user = next.getOwner();
+    if (user->hasTrait<OpTrait::IsTerminator>() ||
+        isa<CallOpInterface, ToBufferOp>(user) ||
+        state.bufferizesToMemoryWrite(next))
+      return false;
+    for (const auto &alias : state.getAliasingValues(next))
+      if (seen.insert(alias.value).second)
+        llvm::append_range(work,
+                           llvm::make_pointer_range(alias.value.getUses()));
+  }
+  return true;
+}
+
+/// Gives the users of `tensor` a copy, unless they only read it.
+static void copyIfWritten(Value tensor, bufferization::AnalysisState &state) {
+  if (llvm::all_of(tensor.getUses(),
+                   [&](OpOperand &use) { return onlyReads(use, state); }))
+    return;
+  OpBuilder builder(tensor.getContext());
+  builder.setInsertionPointAfterValue(tensor);
+  Value copy = copyOfTensor(builder, tensor);
+  tensor.replaceAllUsesExcept(copy, copy.getDefiningOp());
+}
+
+void berth::guardUnranked(ModuleOp module) {
+  auto isUnranked = llvm::IsaPred<UnrankedTensorType>;
+  bool isReshaped = false;
+  SmallVector<tensor::CastOp> casts;
+  module.walk([&](Operation *op) {
+    if (auto reshape = dyn_cast<tensor::ReshapeOp>(op))
+      isReshaped |= isUnranked(reshape.getSource().getType());
+    if (auto cast = dyn_cast<tensor::CastOp>(op);
+        cast &&
+        isUnranked(cast.getSource().getType()) != isUnranked(cast.getType()))
+      casts.push_back(cast);
+  });
+  bufferization::BufferizationOptions options;
+  bufferization::AnalysisState state(options);
+  for (tensor::CastOp cast : casts) {
+    OpBuilder builder(cast);
+    if (!isUnranked(cast.getType()))
+      copyIfWritten(cast, state);
+    else if (isReshaped)
+      cast.getSourceMutable().set(copyOfTensor(builder, cast.getSource()));
+  }
+}
+
+static bool isInsertedBack(tensor::ExtractSliceOp slice) {
+  return llvm::any_of(slice.getSource().getUsers(), [&](Operation *user) {
+    auto insert = dyn_cast<tensor::ParallelInsertSliceOp>(user);
+    return insert && insert.getDest() == slice.getSource() &&
+           (insert.isSameAs(slice, isEqualConstantIntOrValue) ||
+            ValueBoundsConstraintSet::areEquivalentSlices(
+                slice.getContext(), HyperrectangularSlice(slice),
+                HyperrectangularSlice(insert))
+                .value_or(false));
+  });
+}
+
+void berth::guardSharedOutputs(ModuleOp module) {
+  bufferization::BufferizationOptions options;
+  bufferization::AnalysisState state(options);
+  SmallVector<OpOperand *> uses;
+  module.walk([&](scf::ForallOp loop) {
+    for (Value shared : loop.getRegionOutArgs())
+      llvm::append_range(uses, llvm::make_pointer_range(shared.getUses()));
+  });
+  for (OpOperand *use : uses) {
+    Operation *user = use->getOwner();
+    OpBuilder builder(user);
+    if (auto slice = dyn_cast<tensor::ExtractSliceOp>(user)) {
+      if (!isInsertedBack(slice))
+        copyIfWritten(slice, state);
+    } else if (!isa<tensor::ParallelInsertSliceOp>(user) &&
+               !onlyReads(*use, state)) {
+      use->set(copyOfTensor(builder, use->get()));
+    }
+  }
 }
 
 static bool isOnlyConverted(Value tensor) {

@@ -74,17 +74,18 @@ static void expandReshape(memref::ExpandShapeOp op) {
   op.erase();
 }
 
-/// Upstream's vectorizer makes these ops, and its conversion takes neither.
+/// Upstream's conversion takes none of these ops.
 static void expandMasksAndReductions(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (isa<vector::MaskOp, vector::MultiDimReductionOp>(op))
+    if (isa<vector::MaskOp, vector::MultiDimReductionOp, vector::ScanOp>(op))
       ops.push_back(op);
   });
   if (ops.empty())
     return;
   RewritePatternSet patterns(module.getContext());
   vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
+  vector::populateVectorScanLoweringPatterns(patterns);
   vector::populateVectorMultiReductionLoweringPatterns(
       patterns, vector::VectorMultiReductionLowering::InnerReduction);
   (void)applyOpPatternsGreedily(

@@ -9,6 +9,10 @@
 // A caller that Berth never saw finds its 1 intact, and 50 in the result.
 // RUN: grep -v '^}$' %t/planned.mlir | cat - %t/caller.mlir | %stock 51
 
+// So does a private function that C can call.
+// RUN: sed 's/func @set(.*>/func private @set(%%x: tensor<i32>) -> tensor<i32> attributes {llvm.emit_c_interface}/' \
+// RUN:   %t/callee.mlir | berth compile - | grep -v '^}$' | cat - %t/caller.mlir | %stock 51
+
 //--- callee.mlir
 func.func @set(%x: tensor<i32>) -> tensor<i32> {
   %fifty = arith.constant 50 : i32
