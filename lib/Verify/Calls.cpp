@@ -98,6 +98,7 @@ Returned Uses::of(OpResult result) const {
     all.twins.insert_range(one.twins);
     all.fresh |= one.fresh;
     all.foreign |= one.foreign;
+    all.unmanaged |= one.unmanaged;
     all.moved |= one.moved;
   }
   return all;
@@ -200,12 +201,14 @@ bool Uses::summarize(const Control &control) {
           start.push_back(op->getResult(twin));
         if (!made.fresh && !made.foreign)
           continue;
-        made.foreign |= op->hasAttr(marks::unmanaged);
+        made.unmanaged |= op->hasAttr(marks::unmanaged);
+        made.foreign |= made.unmanaged;
         for (const Numbers &numbers : trace(start, made.foreign)) {
           for (unsigned number : numbers) {
             Returned &returned = summary.results[number];
             set(returned.fresh, made.fresh);
             set(returned.foreign, made.foreign);
+            set(returned.unmanaged, made.unmanaged);
             for (unsigned twin : numbers)
               if (twin != number && made.fresh)
                 changed |= returned.twins.insert(twin);

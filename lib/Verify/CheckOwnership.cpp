@@ -56,7 +56,8 @@ void verify::reportMishaps(const Trace &trace, bool lenient,
   for (const Mishap &mishap : trace.mishaps) {
     Source source = mishap.source;
     Operation *maker = source.value.getDefiningOp();
-    bool unmanaged = maker && maker->hasAttr(marks::unmanaged);
+    bool unmanaged =
+        source.mayBeUnmanaged || (maker && maker->hasAttr(marks::unmanaged));
     bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
     // A function may free what it is given: that is between it and its caller.
     if (source.kind == Source::Kind::Borrowed && !ourFree &&
@@ -94,7 +95,7 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
                             Findings &findings) {
   SmallVector<Source> ours;
   auto check = [&](Source source, bool lenient) {
-    if (isOurs(source) && !isArena(source.value))
+    if (isOurs(source) && !isArena(source.value) && !source.mayBeUnmanaged)
       ours.push_back(source);
     else
       reportMishaps(trace(source, control, uses), lenient, findings);
@@ -125,7 +126,8 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
     for (OpResult result : op->getResults())
       if (Returned returned = isMemRef(result) ? uses.of(result) : Returned();
           returned.fresh)
-        check({Source::Kind::Owned, result}, returned.foreign);
+        check({Source::Kind::Owned, result, nullptr, returned.unmanaged},
+              returned.foreign);
   });
   for (ArrayRef<Source> family : findFamilies(ours, control, uses))
     reportMishaps(trace(family, control, uses), /*lenient=*/false, findings);

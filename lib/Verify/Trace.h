@@ -41,6 +41,8 @@ struct Source {
   Kind kind;
   mlir::Value value;
   const Renewals *renewals = nullptr;
+  /// Whether a callee made it, and may have left it unfreed on purpose.
+  bool mayBeUnmanaged = false;
 };
 
 struct Mishap {

@@ -35,6 +35,8 @@ struct Returned {
   bool fresh = false;
   /// One that is neither an argument nor surely the caller's.
   bool foreign = false;
+  /// One that is marked as never to be freed.
+  bool unmanaged = false;
   /// A view whose address is not its buffer's.
   bool moved = false;
 };
