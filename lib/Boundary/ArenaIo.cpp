@@ -1,6 +1,7 @@
 #include "Boundary/ArenaIo.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/IoCalls.h"
 #include "Analysis/Sizes.h"
 #include "Analysis/Spread.h"
 #include "Boundary/Entry.h"
@@ -166,10 +167,10 @@ static std::optional<int64_t> offsetOf(Value memref) {
 /// Calls `visit` with each call in `entry` that stands for its caller.
 static void forCallers(func::FuncOp entry,
                        function_ref<void(func::CallOp, func::FuncOp)> visit) {
-  SymbolTable symbols(entry->getParentOp());
-  for (func::CallOp call : llvm::to_vector(entry.getOps<func::CallOp>()))
-    if (auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-        callee && callee->hasAttr(marks::io))
+  SymbolTableCollection symbols;
+  for (func::CallOp call : findIoCalls(entry, symbols))
+    if (auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+            call, call.getCalleeAttr()))
       visit(call, callee);
 }
 

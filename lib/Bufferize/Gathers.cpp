@@ -45,7 +45,8 @@ struct Slices {
         continue;
       }
       next += keepsPicked();
-      entry.back() = arith::ConstantIndexOp::create(builder, location, number++);
+      entry.back() =
+          arith::ConstantIndexOp::create(builder, location, number++);
       inWhole.push_back(getValueOrCreateCastToIndexLike(
           builder, location, builder.getIndexType(),
           tensor::ExtractOp::create(builder, location, coordinates, entry)));
@@ -68,10 +69,10 @@ void berth::expandGather(tensor::GatherOp op) {
   op->replaceAllUsesWith(tensor::GenerateOp::create(
       builder, type, dynamicSizes,
       [&](OpBuilder &inner, Location location, ValueRange position) {
-        tensor::YieldOp::create(
-            inner, location,
-            tensor::ExtractOp::create(inner, location, op.getSource(),
-                                      slices.locate(inner, location, position)));
+        tensor::YieldOp::create(inner, location,
+                                tensor::ExtractOp::create(
+                                    inner, location, op.getSource(),
+                                    slices.locate(inner, location, position)));
       }));
   op.erase();
 }
@@ -91,11 +92,11 @@ void berth::expandScatter(tensor::ScatterOp op) {
       ones, op.getDest(),
       [&](OpBuilder &inner, Location location, ValueRange position,
           ValueRange whole) -> scf::ValueVector {
-        Value element =
-            tensor::ExtractOp::create(inner, location, op.getSource(), position);
-        return {tensor::InsertOp::create(
-            inner, location, element, whole[0],
-            slices.locate(inner, location, position))};
+        Value element = tensor::ExtractOp::create(inner, location,
+                                                  op.getSource(), position);
+        return {
+            tensor::InsertOp::create(inner, location, element, whole[0],
+                                     slices.locate(inner, location, position))};
       });
   op->replaceAllUsesWith(nest.results);
   op.erase();

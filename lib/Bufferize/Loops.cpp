@@ -95,9 +95,9 @@ static void yieldBuffers(memref::AllocaScopeOp scope) {
     OpBuilder builder(exit);
     Type type = result.getType();
     result.setType(denseTypeOf(result));
-    use.set(bufferization::ToBufferOp::create(builder, scope.getLoc(),
-                                              result.getType(),
-                                              copyOfTensor(builder, use.get())));
+    use.set(bufferization::ToBufferOp::create(
+        builder, scope.getLoc(), result.getType(),
+        copyOfTensor(builder, use.get())));
     builder.setInsertionPointAfter(scope);
     auto tensor = bufferization::ToTensorOp::create(
         builder, scope.getLoc(), type, result, /*restrict=*/true,

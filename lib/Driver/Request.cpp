@@ -36,7 +36,8 @@ constexpr CommandInfo commands[] = {
 )"},
     {"verify", "FILE [OPTION]...",
      "Checks a planned program for buffers that overlap while live, views that "
-     "are\nmisaligned or out of bounds, leaks, double frees and uses after a free.",
+     "are\nmisaligned or out of bounds, leaks, double frees and uses after a "
+     "free.",
      R"(  berth verify planned.mlir
   berth verify solved.csv --capacity 64KiB
 )"},

@@ -80,6 +80,19 @@ func.func @chosen(%a: tensor<8xi32>, %c: i1) -> tensor<8xi32> {
   return %y : tensor<8xi32>
 }
 
+// They lie below the buffers whose sizes follow from the arguments.
+// RUN: berth run %s --entry beside_unbounded --io arena --check
+func.func @beside_unbounded(%m: memref<2xi32>, %n: index) -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %first = memref.load %m[%c0] : memref<2xi32>
+  %large = memref.alloc(%n) : memref<?x100xi32>
+  linalg.fill ins(%first : i32) outs(%large : memref<?x100xi32>)
+  memref.store %first, %m[%c1] : memref<2xi32>
+  %x = memref.load %large[%c1, %c1] : memref<?x100xi32>
+  return %x : i32
+}
+
 // RUN: %exits 2 berth compile %s --entry chain --io arena -O0
 // RUN: %exits 2 berth compile %s --entry chain --io arena --workspace heap
 // RUN: %exits 1 berth compile %s --entry sized --io arena 2>&1 | FileCheck %s

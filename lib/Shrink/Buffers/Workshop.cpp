@@ -1,7 +1,7 @@
 #include "Shrink/Buffers/Workshop.h"
 
 #include "Analysis/Access.h"
-#include "Plan/Marks.h"
+#include "Analysis/IoCalls.h"
 #include "Shrink/Buffers/Substitutes.h"
 
 using namespace mlir;
@@ -126,17 +126,6 @@ static DenseSet<Value> findLentArguments(const Program &program) {
   return lent;
 }
 
-static DenseSet<Operation *> findIoCalls(Program &program) {
-  DenseSet<Operation *> calls;
-  for (FunctionModel &model : program.functions())
-    for (auto call : model.function.getFunctionBody().getOps<func::CallOp>())
-      if (Operation *callee = program.symbolTables().lookupNearestSymbolFrom(
-              call, call.getCalleeAttr());
-          callee && callee->hasAttr(marks::io))
-        calls.insert(call);
-  return calls;
-}
-
 bool buffers::rewriteFunctions(Program &program, const CompileOptions &options,
                                function_ref<bool(Operation *)> isWanted,
                                function_ref<void(Workshop &)> rewrite) {
@@ -149,7 +138,9 @@ bool buffers::rewriteFunctions(Program &program, const CompileOptions &options,
 
   Surroundings surroundings;
   surroundings.lentArguments = findLentArguments(program);
-  surroundings.ioCalls = findIoCalls(program);
+  for (const FunctionModel &model : program.functions())
+    surroundings.ioCalls.insert_range(
+        findIoCalls(model.function, program.symbolTables()));
   std::deque<Callee> callees;
   bool changed = false;
   for (FunctionModel *model : program.calleesFirst()) {
