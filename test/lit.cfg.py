@@ -1,6 +1,7 @@
 """By hand: lit -v -Dbuild=build -Dllvm=/usr/lib/llvm-22/bin test/Place"""
 
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,15 @@ here = Path(__file__).resolve().parent
 build = Path(lit_config.params["build"]).resolve()
 llvm = Path(lit_config.params["llvm"])
 python = lit_config.params.get("python", sys.executable)
+
+cache = (build / "CMakeCache.txt").read_text()
+sanitizers = "".join(re.findall(r"^CMAKE_C_FLAGS:\w+=.*?(-fsanitize=\S+)", cache, re.M))
+# A stock tool cannot load sanitized code, nor can another project link it.
+if sanitizers:
+    config.available_features.add("sanitized")
+    # A finding must not pass for the status 1 that many tests expect.
+    for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
+        config.environment[name] = "exitcode=99:allocator_may_return_null=1"
 
 config.name = "Berth"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -21,7 +31,7 @@ config.environment["PATH"] = os.pathsep.join([str(build / "bin"), str(llvm), os.
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.substitutions += [
     ("%allocates", f"bash {here}/Inputs/allocates.sh"),
-    ("%dma_engine", f"{build}/runtime/libBerthDma.a -pthread"),
+    ("%dma_engine", f"{build}/runtime/libBerthDma.a -pthread {sanitizers}"),
     ("%exits", f"bash {here}/Inputs/exits.sh"),
     ("%examples", str(here.parent / "examples")),
     ("%inputs", str(here / "Inputs")),
