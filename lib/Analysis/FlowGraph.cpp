@@ -9,7 +9,8 @@ using namespace mlir;
 using namespace berth;
 
 bool berth::endsBlock(Operation *op) {
-  return !op->getNextNode() && op->mightHaveTrait<OpTrait::IsTerminator>();
+  return op->getBlock() && !op->getNextNode() &&
+         op->mightHaveTrait<OpTrait::IsTerminator>();
 }
 
 bool berth::isRepetitive(Region &region) {

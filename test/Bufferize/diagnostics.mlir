@@ -9,10 +9,10 @@ func.func @unknown_op_on_tensors(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
-func.func @known_op_without_the_interface(%x: tensor<4xf32>, %at: tensor<2x1xindex>) -> tensor<2x1xf32> {
-  // expected-error @+1 {{'tensor.gather' works on tensors but cannot be bufferized}}
-  %y = tensor.gather %x[%at] gather_dims([0]) : (tensor<4xf32>, tensor<2x1xindex>) -> tensor<2x1xf32>
-  return %y : tensor<2x1xf32>
+func.func @known_op_without_the_interface(%x: tensor<4xf32>) -> tensor<4xui32> {
+  // expected-error @+1 {{'tensor.bitcast' works on tensors but cannot be bufferized}}
+  %y = tensor.bitcast %x : tensor<4xf32> to tensor<4xui32>
+  return %y : tensor<4xui32>
 }
 
 // -----
