@@ -106,7 +106,7 @@ static std::optional<int64_t> resultBytes(Facts &facts) {
         continue;
       for (unsigned index : facts.aliases.originsOf(use.get())) {
         const Origin &origin = facts.aliases.origins()[index];
-        if (!origin.isOwned())
+        if (!origin.isOwned() && origin.kind != Origin::Kind::Unknown)
           continue;
         std::optional<int64_t> bytes = bytesOf(origin.value, facts);
         if (!bytes)
