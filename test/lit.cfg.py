@@ -20,6 +20,8 @@ if sanitizers:
     # A finding must not pass for the status 1 that many tests expect.
     for name in ("ASAN_OPTIONS", "UBSAN_OPTIONS", "TSAN_OPTIONS"):
         config.environment[name] = "exitcode=99:allocator_may_return_null=1"
+    # It does not see the atomics by which stock MLIR's threads agree.
+    config.environment["TSAN_OPTIONS"] += ":ignore_noninstrumented_modules=1"
 
 config.name = "Berth"
 config.test_format = lit.formats.ShTest(execute_external=True)
@@ -36,6 +38,8 @@ config.substitutions += [
     ("%examples", str(here.parent / "examples")),
     ("%inputs", str(here / "Inputs")),
     ("%llvm_lib", str(llvm.parent / "lib")),
+    # ThreadSanitizer would write a temporary file as it starts.
+    ("%no_room", "ulimit -f 0; export TMPDIR=/dev/null"),
     ("%npy", f"{python} {here}/Inputs/npy.py"),
     ("%plan", f"{python} {here}/Inputs/plan.py"),
     ("%plugin", str(build / "lib" / "BerthPlugin.so")),
