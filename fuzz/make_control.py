@@ -212,7 +212,12 @@ def loop(scope: Scope) -> None:
     style = scope.choose_allowed(LOOP_STYLES)
     count = scope.choose((0, 1, 1, 2, 2, 3, 4))
     slots = make_slots(scope, count, "dealloc-carried", tensors=style != "affine.for")
-    if scope.has("realloc") and slots and buffers.is_resizable(slots[0].type):
+    if (
+        scope.has("realloc")
+        and slots
+        and buffers.is_resizable(slots[0].type)
+        and 0 not in slots[0].type.shape
+    ):
         slots[0] = Slot(replace(slots[0].type, shape=(None,)), writable=True, owning=True)
     if count > 1 and scope.chance(0.5) and not slots[0].owning:
         slots = [slots[0]] * count
