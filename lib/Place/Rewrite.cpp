@@ -99,22 +99,30 @@ static void writeReleases(const Facts &facts, const Decision &decision) {
         shadows.of(rival, Shadow::Block);
     }
   }
-  shadows.connect();
 
   OpBuilder builder(facts.graph.function().getContext());
-  for (const SiteReleases &here : decision.releases) {
-    moveTo(builder, here.site);
-    for (const Release &release : here.releases) {
-      Location location = release.holder.getLoc();
-      OpBuilder at = builder;
-      if (Value guard = writeGuard(builder, release, shadows))
-        at = scf::IfOp::create(builder, location, guard,
-                               /*withElseRegion=*/false)
-                 .getThenBodyBuilder();
-      writeFree(at, location, release.holder)
-          ->setAttr(marks::free, at.getUnitAttr());
+  auto write = [&](bool onEdges) {
+    for (const SiteReleases &here : decision.releases) {
+      if (onEdges != (here.site.kind == Site::Kind::Edge))
+        continue;
+      moveTo(builder, here.site);
+      for (const Release &release : here.releases) {
+        Location location = release.holder.getLoc();
+        OpBuilder at = builder;
+        if (Value guard = writeGuard(builder, release, shadows))
+          at = scf::IfOp::create(builder, location, guard,
+                                 /*withElseRegion=*/false)
+                   .getThenBodyBuilder();
+        writeFree(at, location, release.holder)
+            ->setAttr(marks::free, at.getUnitAttr());
+      }
     }
-  }
+  };
+  // A shadow goes right after its memref, and so before a free that is there
+  // already. It must travel along an edge before that is split.
+  write(/*onEdges=*/false);
+  shadows.connect();
+  write(/*onEdges=*/true);
   shadows.finish();
 }
 

@@ -1,5 +1,6 @@
 #include "Place/Shadows.h"
 
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -175,9 +176,10 @@ Value Shadows::ofCall(OpBuilder &builder, Value result, Shadow shadow) {
   Value address = writeAddress(builder, result);
   Value answer = address;
   auto unlessItIs = [&](Value other, Value itsShadow) {
-    Value same =
+    auto same =
         arith::CmpIOp::create(builder, location, arith::CmpIPredicate::eq,
                               address, writeAddress(builder, other));
+    same->setAttr(marks::compare, builder.getUnitAttr());
     answer =
         arith::SelectOp::create(builder, location, same, itsShadow, answer);
   };
