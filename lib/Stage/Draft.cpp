@@ -154,7 +154,4 @@ void Draft::commit(function_ref<Value(IndexWriter &)> writeCondition) {
     nest->replaceAllUsesWith(rest.take_front(nest->getNumResults()));
     rest = rest.drop_front(nest->getNumResults());
   }
-  for (Operation *nest : llvm::reverse(nests))
-    nest->erase();
-  nests.clear();
 }

@@ -18,8 +18,8 @@ public:
   /// Whether `op` is in the draft, or in the nests that it copies.
   bool covers(mlir::Operation *op);
 
-  /// Puts the draft in the place of the nests. Where the condition is false,
-  /// they run as they were.
+  /// Puts the draft in the place of the nests, which are left for the caller to
+  /// erase. Where the condition is false, a copy of them runs as they were.
   void commit(llvm::function_ref<mlir::Value(IndexWriter &)> writeCondition);
 
 private:

@@ -86,7 +86,8 @@ std::optional<Shortfall> berth::stage(ModuleOp module, const Policy &policy,
   Provenance provenance(program);
   SymbolTableCollection &symbols = program.symbolTables();
   std::vector<Run> runs = findRuns(program, capacity);
-  bool stagesAny = false;
+  // The model of the program refers to these, so they stay to the end.
+  SmallVector<Operation *> replaced;
   std::optional<Shortfall> shortfall;
   for (const Run &run : runs) {
     Candidate whole(run, provenance, symbols), split(run, provenance, symbols);
@@ -110,12 +111,12 @@ std::optional<Shortfall> berth::stage(ModuleOp module, const Policy &policy,
     remarkOnSlowAccesses(*best->nest, best->decision);
     if (best->decision.isEmpty()) {
       if (auto bytes =
-              stagesAny ? std::nullopt : leastRoom(*whole.decider, room);
+              replaced.empty() ? leastRoom(*whole.decider, room) : std::nullopt;
           bytes && (!shortfall || *bytes < shortfall->bytes))
         shortfall = {run.nests.front()->getLoc(), *bytes};
       continue;
     }
-    stagesAny = true;
+    llvm::append_range(replaced, run.nests);
     if (!best->guard.isEmpty())
       emitRemark(run.nests.front()->getLoc())
           << "this '" << run.nests.front()->getName()
@@ -125,5 +126,7 @@ std::optional<Shortfall> berth::stage(ModuleOp module, const Policy &policy,
     best->draft.commit(
         [&](IndexWriter &out) { return best->guard.write(out); });
   }
-  return stagesAny ? std::nullopt : shortfall;
+  for (Operation *nest : llvm::reverse(replaced))
+    nest->erase();
+  return replaced.empty() ? shortfall : std::nullopt;
 }
