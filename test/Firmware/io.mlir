@@ -80,6 +80,28 @@ func.func @chosen(%a: tensor<8xi32>, %c: i1) -> tensor<8xi32> {
   return %y : tensor<8xi32>
 }
 
+// Inputs that meet other buffers in one value take no turns in slots with them.
+// RUN: berth run %s --entry met --io arena --donate all --check
+func.func @met(%a: memref<17xi64>, %b: memref<17xi64>, %n: index) -> i64 {
+  %c0 = arith.constant 0 : index
+  %seven = arith.constant 7 : i64
+  %x, %y = scf.index_switch %n -> memref<17xi64>, memref<17xi64> case 0 {
+    %new = memref.alloc() : memref<17xi64>
+    linalg.fill ins(%seven : i64) outs(%new : memref<17xi64>)
+    scf.yield %new, %new : memref<17xi64>, memref<17xi64>
+  } case 1 {
+    scf.yield %b, %b : memref<17xi64>, memref<17xi64>
+  } default {
+    %new = memref.alloc() : memref<17xi64>
+    linalg.fill ins(%seven : i64) outs(%new : memref<17xi64>)
+    scf.yield %new, %a : memref<17xi64>, memref<17xi64>
+  }
+  %first = memref.load %x[%c0] : memref<17xi64>
+  %second = memref.load %y[%c0] : memref<17xi64>
+  %sum = arith.addi %first, %second : i64
+  return %sum : i64
+}
+
 // They lie below the buffers whose sizes follow from the arguments.
 // RUN: berth run %s --entry beside_unbounded --io arena --check
 func.func @beside_unbounded(%m: memref<2xi32>, %n: index) -> i32 {
