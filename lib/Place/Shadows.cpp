@@ -5,6 +5,8 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
+#include <map>
+
 using namespace mlir;
 using namespace berth;
 
@@ -212,24 +214,32 @@ void Shadows::connect() {
   // All lanes are read before any is added, which moves the ends of the lists.
   SmallVector<std::pair<Lane, Shadow>> lanes;
   DenseSet<Key> inLanes;
+  // By the number of the result.
+  std::multimap<unsigned, std::pair<Key, Form>, std::greater<>> computed;
   for (size_t i = 0; i < standIns.size(); ++i) {
     auto [memref, shadow] = (standIns.begin() + i)->first;
     Form form = formOf(memref, shadow, facts, heap);
-    SmallVector<Value> inputs;
-    for (Value input : form.inputs)
-      inputs.push_back(of(input, shadow));
+    for (Value &input : form.inputs)
+      input = of(input, shadow);
+    if (form.kind != Form::Kind::Lane) {
+      auto result = dyn_cast<OpResult>(memref);
+      computed.insert(
+          {result ? result.getResultNumber() : 0, {{memref, shadow}, form}});
+    } else if (!inLanes.contains({memref, shadow})) {
+      lanes.emplace_back(*laneOf(memref), shadow);
+      for (Value receiver : lanes.back().first.receivers)
+        inLanes.insert({receiver, shadow});
+    }
+  }
+
+  // Each goes right after its op, and may need that of an earlier result.
+  for (auto &[key, form] : llvm::make_second_range(computed)) {
+    auto [memref, shadow] = key;
+    ArrayRef<Value> inputs = form.inputs;
     OpBuilder builder(memref.getContext());
     builder.setInsertionPointAfterValue(memref);
     Location location = memref.getLoc();
     Value made;
-    if (form.kind == Form::Kind::Lane) {
-      if (inLanes.contains({memref, shadow}))
-        continue;
-      lanes.emplace_back(*laneOf(memref), shadow);
-      for (Value receiver : lanes.back().first.receivers)
-        inLanes.insert({receiver, shadow});
-      continue;
-    }
     if (form.kind == Form::Kind::Same)
       made = inputs.front();
     else if (form.kind == Form::Kind::Select)
