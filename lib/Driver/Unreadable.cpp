@@ -184,6 +184,8 @@ LogicalResult berth::checkBrackets(MLIRContext *context,
   std::string open;
   for (size_t at = 0; at < text.size(); ++at) {
     switch (text[at]) {
+    default:
+      break;
     case '"':
       at = endOfString(text, at);
       break;

@@ -42,8 +42,8 @@ TEST(OriginSetTest, KeepsMembersAtTheEdgesOfWords) {
 }
 
 TEST(OriginSetTest, AgreesWithAnOrderedSet) {
-  std::mt19937 random(1);
-  for (int round = 0; round < 2'000; ++round) {
+  for (unsigned seed = 0; seed < 2'000; ++seed) {
+    std::mt19937 random(seed);
     Model a = drawModel(random), b = drawModel(random), either = a, both, rest;
     either.insert(b.begin(), b.end());
     for (unsigned origin : a)
