@@ -32,6 +32,24 @@ Value berth::copyOfTensor(OpBuilder &builder, Value tensor) {
       ValueRange(), tensor);
 }
 
+void berth::giveUsersCopy(Value tensor) {
+  OpBuilder builder(tensor.getContext());
+  builder.setInsertionPointAfterValue(tensor);
+  Value copy = copyOfTensor(builder, tensor);
+  tensor.replaceAllUsesExcept(copy, copy.getDefiningOp());
+}
+
+/// Makes `tensor` a memref, which its users see as a tensor that they may
+/// write.
+static void turnIntoBuffer(OpBuilder &builder, Value tensor) {
+  Type type = tensor.getType();
+  tensor.setType(denseTypeOf(tensor));
+  auto seen = bufferization::ToTensorOp::create(builder, tensor.getLoc(), type,
+                                                tensor, /*restrict=*/true,
+                                                /*writeable=*/true);
+  tensor.replaceAllUsesExcept(seen, seen);
+}
+
 /// An affine op that yields tensors cannot be bufferized. The ops within it go
 /// too, since their indices would no longer be affine.
 static void lowerAffineOps(ModuleOp module) {
@@ -93,16 +111,11 @@ static void yieldBuffers(memref::AllocaScopeOp scope) {
     if (!isTensor(result))
       continue;
     OpBuilder builder(exit);
-    Type type = result.getType();
-    result.setType(denseTypeOf(result));
     use.set(bufferization::ToBufferOp::create(
-        builder, scope.getLoc(), result.getType(),
+        builder, scope.getLoc(), denseTypeOf(result),
         copyOfTensor(builder, use.get())));
     builder.setInsertionPointAfter(scope);
-    auto tensor = bufferization::ToTensorOp::create(
-        builder, scope.getLoc(), type, result, /*restrict=*/true,
-        /*writeable=*/true);
-    result.replaceAllUsesExcept(tensor, tensor);
+    turnIntoBuffer(builder, result);
   }
 }
 
@@ -196,16 +209,9 @@ static void separateBlocks(Region &region) {
             builder, use.get().getLoc(), denseTypeOf(use.get()), use.get()));
     }
     builder.setInsertionPointToStart(&block);
-    for (BlockArgument argument : block.getArguments()) {
-      if (block.isEntryBlock() || !isTensor(argument))
-        continue;
-      Type type = argument.getType();
-      argument.setType(denseTypeOf(argument));
-      auto tensor = bufferization::ToTensorOp::create(
-          builder, argument.getLoc(), type, argument,
-          /*restrict=*/true, /*writeable=*/true);
-      argument.replaceAllUsesExcept(tensor, tensor);
-    }
+    for (BlockArgument argument : block.getArguments())
+      if (!block.isEntryBlock() && isTensor(argument))
+        turnIntoBuffer(builder, argument);
   }
 
   SmallVector<Value> tensors;

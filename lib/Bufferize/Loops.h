@@ -17,6 +17,9 @@ void guardLoops(mlir::ModuleOp module);
 /// The same value in a buffer of its own.
 mlir::Value copyOfTensor(mlir::OpBuilder &builder, mlir::Value tensor);
 
+/// Gives all users of `tensor` one copy of it, made right after it.
+void giveUsersCopy(mlir::Value tensor);
+
 /// The memref with the identity layout for a ranked tensor.
 mlir::MemRefType denseTypeOf(mlir::Value tensor);
 

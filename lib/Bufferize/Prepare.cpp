@@ -48,9 +48,7 @@ static void isolateGlobals(ModuleOp module) {
     if (!global || !global.getIsMutable() ||
         !isa<RankedTensorType>(load.getType()))
       return;
-    builder.setInsertionPointAfter(op);
-    Value copy = copyOfTensor(builder, load);
-    load.getResult().replaceAllUsesExcept(copy, copy.getDefiningOp());
+    giveUsersCopy(load);
   });
 }
 

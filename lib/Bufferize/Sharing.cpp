@@ -204,8 +204,7 @@ static bool limitSharingIn(func::FuncOp function, const Chains &chains) {
       copies |= !uses.empty() && shareReadOnly(link, uses);
     } else if (link.before + link.after > maxChain && link.after > 1 &&
                length >= (link.isSlice ? maxChain : partSize)) {
-      Value copy = copyOfTensor(builder, tensor);
-      tensor.replaceAllUsesExcept(copy, copy.getDefiningOp());
+      giveUsersCopy(tensor);
       length = 0;
       copies = true;
     }

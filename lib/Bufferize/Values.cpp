@@ -103,13 +103,9 @@ static bool onlyReads(OpOperand &use, bufferization::AnalysisState &state) {
 
 /// Gives the users of `tensor` a copy, unless they only read it.
 static void copyIfWritten(Value tensor, bufferization::AnalysisState &state) {
-  if (llvm::all_of(tensor.getUses(),
-                   [&](OpOperand &use) { return onlyReads(use, state); }))
-    return;
-  OpBuilder builder(tensor.getContext());
-  builder.setInsertionPointAfterValue(tensor);
-  Value copy = copyOfTensor(builder, tensor);
-  tensor.replaceAllUsesExcept(copy, copy.getDefiningOp());
+  if (!llvm::all_of(tensor.getUses(),
+                    [&](OpOperand &use) { return onlyReads(use, state); }))
+    giveUsersCopy(tensor);
 }
 
 void berth::guardUnranked(ModuleOp module) {
@@ -185,10 +181,7 @@ static void guard(ToTensorOp op) {
   op.setRestrict(true);
   if (isOnlyConverted(tensor))
     return op.setWritable(true);
-  OpBuilder builder(op->getContext());
-  builder.setInsertionPointAfter(op);
-  Value copy = copyOfTensor(builder, tensor);
-  tensor.replaceAllUsesExcept(copy, copy.getDefiningOp());
+  giveUsersCopy(tensor);
 }
 
 /// Whether no op on tensors can write to the buffer of `tensor`.
