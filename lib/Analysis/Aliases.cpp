@@ -4,6 +4,7 @@
 #include "Analysis/Aliases.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/IoCalls.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -51,6 +52,9 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
     propagate();
   for (Operation *op : graph.ops())
     findEscapes(op);
+  for (func::CallOp call : findIoCalls(graph.function(), symbols))
+    for (Value buffer : llvm::make_filter_range(call.getOperands(), isMemRef))
+      io |= originsOf(buffer);
 }
 
 void Aliases::declare(ValueRange values) {

@@ -126,6 +126,9 @@ public:
   bool isCrowded(mlir::Value value) const { return infoOf(value).crowded; }
   /// The origins of all crowds.
   const OriginSet &crowdedOrigins() const { return inCrowds; }
+  /// Under `--io arena`, the inputs and results. The caller must know
+  /// beforehand where these lie.
+  const OriginSet &ioOrigins() const { return io; }
   llvm::ArrayRef<Flow> flowsInto(mlir::Value value) const {
     return infoOf(value).incoming;
   }
@@ -211,6 +214,7 @@ private:
   llvm::DenseMap<mlir::Value, unsigned> numbers;
   std::vector<OriginSet> crowds;
   OriginSet inCrowds;
+  OriginSet io;
   llvm::DenseMap<mlir::Operation *, unsigned> globalOrigins;
   llvm::DenseMap<mlir::Operation *, CallEffects> calls;
   llvm::SmallVector<mlir::OpOperand *> allFrees;

@@ -38,7 +38,8 @@ public:
 
   /// Takes the address of each parameter, in MLIR's convention, where a memref
   /// is the fields of its descriptor; then an address for each result.
-  // That check reads the bytes before the code, which may not be mapped.
+  // UBSan would look for a signature before the code, where nothing may be
+  // mapped.
   LLVM_NO_SANITIZE("function")
   void call(llvm::ArrayRef<void *> slots) const { invoke(slots.data()); }
 

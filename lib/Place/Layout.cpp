@@ -1,7 +1,6 @@
 // Describes each buffer for the plan, and has the solver pack each arena.
 
 #include "Analysis/Access.h"
-#include "Analysis/IoCalls.h"
 #include "Analysis/Sizes.h"
 #include "Place/Guests.h"
 #include "Plan/Loads.h"
@@ -142,11 +141,10 @@ static Value stack(ArrayRef<size_t> members, Facts &facts, Decision &decision) {
   Formulas &formulas = facts.extents.formulas;
   std::vector<PlannedBuffer> &buffers = decision.plan.buffers;
   // At the bottom, inputs and results have offsets that the caller can know.
-  DenseSet<Value> io;
-  for (func::CallOp call : findIoCalls(facts.graph.function(), facts.symbols))
-    io.insert_range(llvm::map_range(call.getOperands(), stripViews));
   auto rank = [&](size_t member) {
-    bool isIo = buffers[member].bytes && io.contains(decision.buffers[member]);
+    bool isIo = buffers[member].bytes &&
+                facts.aliases.ioOrigins().intersects(
+                    facts.aliases.originsOf(decision.buffers[member]));
     return std::tuple(!isIo, buffers[member].offset, member);
   };
   SmallVector<size_t> order(members);

@@ -5,7 +5,6 @@
 // choice is a few comparisons of addresses, with no state to carry.
 
 #include "Analysis/Access.h"
-#include "Analysis/IoCalls.h"
 #include "Place/Steps.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
@@ -75,11 +74,7 @@ findMeetings(const Facts &facts, const Decision &decision) {
   size_t count = facts.aliases.origins().size();
   using Likeness = std::tuple<Type, Attribute, Operation *>;
   SmallVector<std::optional<Likeness>> likeness(count);
-  // The caller must know beforehand where these lie.
-  OriginSet io;
-  for (func::CallOp call : findIoCalls(facts.graph.function(), facts.symbols))
-    for (Value buffer : llvm::make_filter_range(call.getOperands(), isMemRef))
-      io |= facts.aliases.originsOf(buffer);
+  const OriginSet &io = facts.aliases.ioOrigins();
   for (unsigned origin = 0; origin < count; ++origin)
     if (memref::AllocOp alloc = facts.placeable(origin, decision);
         alloc && !io.test(origin) && (facts.usesArena || isTable(alloc)) &&

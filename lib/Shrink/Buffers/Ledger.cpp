@@ -135,6 +135,7 @@ void Ledger::open(Value holder) {
   buffer->kind = isLent ? Buffer::Kind::Lent : Buffer::Kind::Local;
   buffer->holder = holder;
   buffer->origins = origins;
+  buffer->isIo = aliases.ioOrigins().intersects(origins);
 }
 
 void Ledger::record(OpOperand &use, Entry entry) {
@@ -231,9 +232,6 @@ void Ledger::record(Operation *op) {
       entry = declaredEntry(op, use.get());
     }
     entry.overwrites = access == Access::Overwrite;
-    if (surroundings.ioCalls.contains(op))
-      for (Buffer *buffer : buffersOf(use.get()))
-        buffer->isIo = true;
     record(use, entry);
   }
 }

@@ -94,8 +94,6 @@ struct Callee {
 struct Surroundings {
   llvm::DenseMap<mlir::Operation *, const Callee *> calleeAt;
   llvm::DenseSet<mlir::Value> lentArguments;
-  /// The calls that stand for the caller under `--io arena`.
-  llvm::DenseSet<mlir::Operation *> ioCalls;
 };
 
 class Ledger {

@@ -1,7 +1,6 @@
 #include "Shrink/Buffers/Workshop.h"
 
 #include "Analysis/Access.h"
-#include "Analysis/IoCalls.h"
 #include "Shrink/Buffers/Substitutes.h"
 
 using namespace mlir;
@@ -138,9 +137,6 @@ bool buffers::rewriteFunctions(Program &program, const CompileOptions &options,
 
   Surroundings surroundings;
   surroundings.lentArguments = findLentArguments(program);
-  for (const FunctionModel &model : program.functions())
-    surroundings.ioCalls.insert_range(
-        findIoCalls(model.function, program.symbolTables()));
   std::deque<Callee> callees;
   bool changed = false;
   for (FunctionModel *model : program.calleesFirst()) {
