@@ -137,7 +137,7 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   if (result.wasInterrupted())
     return failure();
 
-  // These are the exits that `guardLoops` gave to regions that had none.
+  // These are the exits that `normalizeExits` gave to regions that had none.
   IRRewriter rewriter(module.getContext());
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
   removeIdleCopies(module);

@@ -1,6 +1,6 @@
 #include "Bufferize/Calls.h"
 
-#include "Bufferize/Loops.h"
+#include "Bufferize/Copies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

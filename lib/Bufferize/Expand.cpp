@@ -116,17 +116,42 @@ static void expand(memref::ReallocOp op) {
   op.erase();
 }
 
-/// Upstream bufferizes only the bitcast of `arith`, which takes no integer with
-/// a sign.
+/// The ops of `arith` take no integer with a sign.
+static Value writeBitcast(OpBuilder &builder, Location location, Value number,
+                          Type type) {
+  auto signless = [&](Type type) {
+    return type.isInteger()
+               ? builder.getIntegerType(type.getIntOrFloatBitWidth())
+               : type;
+  };
+  auto retype = [&](Value value, Type to) {
+    return value.getType() == to ? value
+                                 : UnrealizedConversionCastOp::create(
+                                       builder, location, to, value)
+                                       .getResult(0);
+  };
+  return retype(
+      builder.createOrFold<arith::BitcastOp>(
+          location, signless(type), retype(number, signless(number.getType()))),
+      type);
+}
+
+/// Upstream does not bufferize it.
 static void expand(tensor::BitcastOp op) {
   auto from = dyn_cast<RankedTensorType>(op.getSource().getType());
-  Type element = op.getType().getElementType();
-  if (!from || !from.getElementType().isSignlessIntOrFloat() ||
-      !element.isSignlessIntOrFloat())
+  if (!from)
     return;
   ImplicitLocOpBuilder builder(op.getLoc(), op);
-  Value bits = builder.createOrFold<arith::BitcastOp>(from.clone(element),
-                                                      op.getSource());
+  Type element = op.getType().getElementType();
+  Value empty = tensor::EmptyOp::create(
+      builder, tensor::getMixedSizes(builder, op.getLoc(), op.getSource()),
+      element);
+  auto castOne = [&](OpBuilder &body, Location location, ValueRange numbers) {
+    linalg::YieldOp::create(body, location,
+                            writeBitcast(body, location, numbers[0], element));
+  };
+  Value bits = linalg::MapOp::create(builder, op.getSource(), empty, castOne)
+                   ->getResult(0);
   if (bits.getType() != op.getType())
     bits = tensor::CastOp::create(builder, op.getType(), bits);
   op.replaceAllUsesWith(bits);

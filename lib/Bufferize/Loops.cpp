@@ -1,16 +1,14 @@
 #include "Bufferize/Loops.h"
 
+#include "Bufferize/Copies.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/DialectConversion.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -19,35 +17,6 @@ using namespace berth;
 
 static bool isTensor(Value value) {
   return isa<RankedTensorType>(value.getType());
-}
-
-MemRefType berth::denseTypeOf(Value tensor) {
-  auto type = cast<RankedTensorType>(tensor.getType());
-  return MemRefType::get(type.getShape(), type.getElementType());
-}
-
-Value berth::copyOfTensor(OpBuilder &builder, Value tensor) {
-  return bufferization::AllocTensorOp::create(
-      builder, tensor.getLoc(), cast<RankedTensorType>(tensor.getType()),
-      ValueRange(), tensor);
-}
-
-void berth::giveUsersCopy(Value tensor) {
-  OpBuilder builder(tensor.getContext());
-  builder.setInsertionPointAfterValue(tensor);
-  Value copy = copyOfTensor(builder, tensor);
-  tensor.replaceAllUsesExcept(copy, copy.getDefiningOp());
-}
-
-/// Makes `tensor` a memref, which its users see as a tensor that they may
-/// write.
-static void turnIntoBuffer(OpBuilder &builder, Value tensor) {
-  Type type = tensor.getType();
-  tensor.setType(denseTypeOf(tensor));
-  auto seen = bufferization::ToTensorOp::create(builder, tensor.getLoc(), type,
-                                                tensor, /*restrict=*/true,
-                                                /*writeable=*/true);
-  tensor.replaceAllUsesExcept(seen, seen);
 }
 
 /// An affine op that yields tensors cannot be bufferized. The ops within it go
@@ -73,50 +42,26 @@ static void lowerAffineOps(ModuleOp module) {
   (void)applyPartialConversion(nests, target, std::move(patterns));
 }
 
-/// Adds a block that leaves `region` with its own arguments.
-template <typename Exit>
-static Block *addExit(Region &region, TypeRange types) {
-  OpBuilder builder(region.getContext());
-  Block *end =
-      builder.createBlock(&region, region.end(), types,
-                          SmallVector<Location>(types.size(), region.getLoc()));
-  Exit::create(builder, region.getLoc(), end->getArguments());
-  return end;
-}
-
-/// Upstream refuses a function that never returns.
-static void ensureExit(func::FuncOp function) {
-  if (!function.isExternal() && function.getOps<func::ReturnOp>().empty())
-    addExit<func::ReturnOp>(function.getBody(), function.getResultTypes());
-}
-
-/// Upstream refuses a region with several yields, or with none.
-static void joinExits(scf::ExecuteRegionOp op) {
-  auto exits = llvm::to_vector(op.getOps<scf::YieldOp>());
-  if (exits.size() == 1)
+/// Nor can an `scf.parallel` that reduces tensors. Upstream's lowering of it
+/// begins with a nest of `scf.for`.
+static void serializeReductions(ModuleOp module) {
+  auto reducesTensors = [](Operation *op) {
+    return isa<scf::ParallelOp>(op) && llvm::any_of(op->getResults(), isTensor);
+  };
+  SmallVector<Operation *> loops;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!reducesTensors(op))
+      return WalkResult::advance();
+    loops.push_back(op);
+    return WalkResult::skip();
+  });
+  if (loops.empty())
     return;
-  Block *end = addExit<scf::YieldOp>(op.getRegion(), op.getResultTypes());
-  for (scf::YieldOp exit : exits) {
-    OpBuilder builder(exit);
-    cf::BranchOp::create(builder, exit.getLoc(), end, exit.getOperands());
-    exit.erase();
-  }
-}
-
-/// Upstream cannot bufferize a scope, so that yields buffers instead.
-static void yieldBuffers(memref::AllocaScopeOp scope) {
-  Operation *exit = scope.getBodyRegion().front().getTerminator();
-  for (auto [use, result] :
-       llvm::zip(exit->getOpOperands(), scope.getResults())) {
-    if (!isTensor(result))
-      continue;
-    OpBuilder builder(exit);
-    use.set(bufferization::ToBufferOp::create(
-        builder, scope.getLoc(), denseTypeOf(result),
-        copyOfTensor(builder, use.get())));
-    builder.setInsertionPointAfter(scope);
-    turnIntoBuffer(builder, result);
-  }
+  RewritePatternSet patterns(module.getContext());
+  populateSCFToControlFlowConversionPatterns(patterns);
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal(std::not_fn(reducesTensors));
+  (void)applyPartialConversion(loops, target, std::move(patterns));
 }
 
 /// Whether `op` runs its body for each element, which upstream does not know,
@@ -225,9 +170,7 @@ static void separateBlocks(Region &region) {
 
 void berth::guardLoops(ModuleOp module) {
   lowerAffineOps(module);
-  module.walk(ensureExit);
-  module.walk(joinExits);
-  module.walk(yieldBuffers);
+  serializeReductions(module);
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (op->getNumRegions())

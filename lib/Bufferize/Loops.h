@@ -4,7 +4,6 @@
 #ifndef BERTH_BUFFERIZE_LOOPS_H
 #define BERTH_BUFFERIZE_LOOPS_H
 
-#include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace berth {
@@ -13,15 +12,6 @@ namespace berth {
 /// within any other loop to a tensor from outside it a write to a copy. The
 /// copies that prove needless are for `moveBuffers` to take out.
 void guardLoops(mlir::ModuleOp module);
-
-/// The same value in a buffer of its own.
-mlir::Value copyOfTensor(mlir::OpBuilder &builder, mlir::Value tensor);
-
-/// Gives all users of `tensor` one copy of it, made right after it.
-void giveUsersCopy(mlir::Value tensor);
-
-/// The memref with the identity layout for a ranked tensor.
-mlir::MemRefType denseTypeOf(mlir::Value tensor);
 
 } // namespace berth
 

@@ -1,10 +1,12 @@
 #include "Bufferize/Prepare.h"
 
 #include "Bufferize/Calls.h"
+#include "Bufferize/Copies.h"
+#include "Bufferize/Exits.h"
 #include "Bufferize/Loops.h"
+#include "Bufferize/Packs.h"
 #include "Bufferize/Values.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -23,9 +25,9 @@ static void decompose(ModuleOp module) {
   for (Operation *op : ops) {
     rewriter.setInsertionPoint(op);
     if (auto pack = dyn_cast<linalg::PackOp>(op)) {
-      (void)linalg::lowerPack(rewriter, pack);
+      expandPack(pack);
     } else if (auto unpack = dyn_cast<linalg::UnPackOp>(op)) {
-      (void)linalg::lowerUnPack(rewriter, unpack);
+      expandUnPack(unpack);
     } else if (auto parts =
                    cast<linalg::SoftmaxOp>(op).decomposeOperation(rewriter);
                succeeded(parts)) {
@@ -101,5 +103,6 @@ void berth::prepareTensors(ModuleOp module) {
   guardSharedOutputs(module);
   bufferizeFunctionValues(module);
   isolateGlobals(module);
+  normalizeExits(module);
   guardLoops(module);
 }

@@ -1,6 +1,6 @@
 #include "Bufferize/Sharing.h"
 
-#include "Bufferize/Loops.h"
+#include "Bufferize/Copies.h"
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"

@@ -1,6 +1,6 @@
 #include "Bufferize/Values.h"
 
-#include "Bufferize/Loops.h"
+#include "Bufferize/Copies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

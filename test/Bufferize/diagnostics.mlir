@@ -9,10 +9,10 @@ func.func @unknown_op_on_tensors(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
-func.func @known_op_without_the_interface(%x: tensor<4xf32>) -> tensor<4xui32> {
+func.func @known_op_without_the_interface(%x: tensor<*xf32>) -> tensor<*xi32> {
   // expected-error @+1 {{'tensor.bitcast' works on tensors but cannot be bufferized}}
-  %y = tensor.bitcast %x : tensor<4xf32> to tensor<4xui32>
-  return %y : tensor<4xui32>
+  %y = tensor.bitcast %x : tensor<*xf32> to tensor<*xi32>
+  return %y : tensor<*xi32>
 }
 
 // -----

@@ -5,6 +5,8 @@
 // RUN: %returns 14 %t/dealloc.mlir
 // RUN: %returns 12 %t/scope.mlir
 // RUN: %returns 7 %t/endless.mlir
+// RUN: %returns 11 %t/signs.mlir
+// RUN: %returns 42 %t/parallel.mlir
 // RUN: berth run %t/scan.mlir --check | grep -x 6
 
 //--- poison.mlir
@@ -55,6 +57,40 @@ func.func @serve(%t: tensor<2xi32>) -> tensor<2xi32> {
 func.func @main() -> i32 {
   %seven = arith.constant 7 : i32
   return %seven : i32
+}
+
+//--- signs.mlir
+func.func @main() -> i32 {
+  %c1 = arith.constant 1 : index
+  %c23 = arith.constant 23 : i32
+  %floats = arith.constant dense<[1.0, 0x05800000]> : tensor<2xf32>
+  %unsigned = tensor.bitcast %floats : tensor<2xf32> to tensor<?xui32>
+  %signed = tensor.bitcast %unsigned : tensor<?xui32> to tensor<?xsi32>
+  %plain = tensor.bitcast %signed : tensor<?xsi32> to tensor<2xi32>
+  %bits = tensor.extract %plain[%c1] : tensor<2xi32>
+  %exponent = arith.shrui %bits, %c23 : i32
+  return %exponent : i32
+}
+
+//--- parallel.mlir
+// Six iterations add the start to itself, and it is still needed after them.
+func.func @main() -> i32 {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %seven = arith.constant 7 : i32
+  %start = tensor.splat %seven : tensor<2xi32>
+  %sum = scf.parallel (%i, %j) = (%c0, %c0) to (%c2, %c3) step (%c1, %c1) init (%start) -> tensor<2xi32> {
+    scf.reduce(%start : tensor<2xi32>) {
+    ^bb0(%a: tensor<2xi32>, %b: tensor<2xi32>):
+      %both = arith.addi %a, %b : tensor<2xi32>
+      scf.reduce.return %both : tensor<2xi32>
+    }
+  }
+  %added = arith.subi %sum, %start : tensor<2xi32>
+  %x = tensor.extract %added[%c1] : tensor<2xi32>
+  return %x : i32
 }
 
 //--- scan.mlir

@@ -1,0 +1,25 @@
+// Ways to tell one-shot bufferization that a tensor has a buffer of its own.
+
+#ifndef BERTH_BUFFERIZE_COPIES_H
+#define BERTH_BUFFERIZE_COPIES_H
+
+#include "mlir/IR/Builders.h"
+
+namespace berth {
+
+/// The same value in a buffer of its own.
+mlir::Value copyOfTensor(mlir::OpBuilder &builder, mlir::Value tensor);
+
+/// Gives all users of `tensor` one copy of it, made right after it.
+void giveUsersCopy(mlir::Value tensor);
+
+/// The memref with the identity layout for a ranked tensor.
+mlir::MemRefType denseTypeOf(mlir::Value tensor);
+
+/// Makes `tensor` a memref, which its users see as a tensor that they may
+/// write.
+void turnIntoBuffer(mlir::OpBuilder &builder, mlir::Value tensor);
+
+} // namespace berth
+
+#endif // BERTH_BUFFERIZE_COPIES_H
