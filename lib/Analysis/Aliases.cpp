@@ -192,7 +192,8 @@ void Aliases::propagate() {
       ValueInfo &to = infoOf(value);
       bool changed = false;
       if (!to.crowded) {
-        changed = (to.origins |= from.origins) || from.crowded;
+        // The origins of a crowd are gathered once, at the end.
+        changed = from.crowded || (to.origins |= from.origins);
         to.crowded = from.crowded || to.origins.count() > maxOwnOrigins;
       }
       changed |= from.shifted && !std::exchange(to.shifted, true);
