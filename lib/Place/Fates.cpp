@@ -57,7 +57,8 @@ static Fate firstFate(const Facts &facts, unsigned index) {
   const Origin &origin = facts.aliases.origins()[index];
   if (!origin.isOwned())
     return {};
-  if (origin.escapesAt)
+  // An input or a result is the caller's, and lasts only as long as its arena.
+  if (origin.escapesAt && !facts.aliases.ioOrigins().test(index))
     return {Unmanaged, "it escapes, so it is never freed or reused",
             origin.escapesAt,
             "pass it on as a memref instead, or free it yourself"};

@@ -122,3 +122,22 @@ func.func @beside_unbounded(%m: memref<2xi32>, %n: index) -> i32 {
 func.func @sized(%x: tensor<?xi32>) {
   return
 }
+
+// An input that escapes is read through a global, after its last use in sight.
+// RUN: berth run %s --entry escaping --io arena --donate all --check
+// RUN: berth compile %s --entry escaping --io arena --donate all -O1 --json - -o /dev/null | \
+// RUN:   %plan 'arena_bytes == 2 * 64'
+memref.global "private" @latest : memref<memref<16xi32>> = uninitialized
+func.func @escaping(%x: memref<16xi32>) -> i32 {
+  %c3 = arith.constant 3 : index
+  %seven = arith.constant 7 : i32
+  %latest = memref.get_global @latest : memref<memref<16xi32>>
+  memref.store %x, %latest[] : memref<memref<16xi32>>
+  %other = memref.alloc() : memref<16xi32>
+  linalg.fill ins(%seven : i32) outs(%other : memref<16xi32>)
+  %again = memref.load %latest[] : memref<memref<16xi32>>
+  %a = memref.load %again[%c3] : memref<16xi32>
+  %b = memref.load %other[%c3] : memref<16xi32>
+  %sum = arith.addi %a, %b : i32
+  return %sum : i32
+}
