@@ -104,6 +104,7 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
     if (!isMemRef(argument))
       continue;
     isMoved.set(number);
+    entry.removeArgAttr(number, marks::result);
     inputs.push_back(
         {allocate(argument, "input", number), inputNumber, unsigned(number)});
     if (isKept[number])

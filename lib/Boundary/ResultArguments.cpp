@@ -103,19 +103,33 @@ static bool isViewOfArgument(Value memref, unsigned numArguments) {
          argument.getArgNumber() < numArguments;
 }
 
+/// The numbers that its results had before any became an argument.
+static SmallVector<unsigned> originalNumbers(func::FuncOp function) {
+  DenseSet<uint64_t> taken;
+  for (unsigned index : llvm::seq(function.getNumArguments()))
+    if (auto mark =
+            function.getArgAttrOfType<IntegerAttr>(index, marks::result))
+      taken.insert(mark.getValue().getLimitedValue(UINT_MAX));
+  SmallVector<unsigned> numbers;
+  for (unsigned next = 0; numbers.size() < function.getNumResults(); ++next)
+    if (!taken.contains(next))
+      numbers.push_back(next);
+  return numbers;
+}
+
 void berth::turnResultsIntoArguments(func::FuncOp function,
                                      const Policy &policy) {
   SmallVector<func::ReturnOp> returns(function.getOps<func::ReturnOp>());
   unsigned numArguments = function.getNumArguments();
   BitVector moved(function.getNumResults());
   OpBuilder builder(function);
-  for (unsigned number = 0; number < moved.size(); ++number) {
-    auto type = dyn_cast<MemRefType>(function.getResultTypes()[number]);
+  for (auto [index, number] : llvm::enumerate(originalNumbers(function))) {
+    auto type = dyn_cast<MemRefType>(function.getResultTypes()[index]);
     if (!type || llvm::all_of(returns, [&](func::ReturnOp op) {
-          return isViewOfArgument(op.getOperand(number), numArguments);
+          return isViewOfArgument(op.getOperand(index), numArguments);
         }))
       continue;
-    moved.set(number);
+    moved.set(index);
     (void)function.insertArgument(
         function.getNumArguments(), type,
         builder.getDictionaryAttr(builder.getNamedAttr(
@@ -125,11 +139,11 @@ void berth::turnResultsIntoArguments(func::FuncOp function,
     for (func::ReturnOp op : returns) {
       bool inPlace =
           returns.size() == 1 &&
-          buildInPlace(op.getOperand(number), argument, number, policy);
+          buildInPlace(op.getOperand(index), argument, number, policy);
       builder.setInsertionPoint(op);
-      checkShape(builder, op.getOperand(number), argument, number);
+      checkShape(builder, op.getOperand(index), argument, number);
       if (!inPlace)
-        memref::CopyOp::create(builder, op.getLoc(), op.getOperand(number),
+        memref::CopyOp::create(builder, op.getLoc(), op.getOperand(index),
                                argument);
     }
   }

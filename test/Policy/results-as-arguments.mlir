@@ -6,6 +6,14 @@
 // RUN: FileCheck %s < %t
 // RUN: berth run --check %t 2>&1 | grep "result 2: "
 
+// A donated argument is returned as it is, until a later compile is not told so.
+// RUN: berth compile --results arg --donate all %s -o %t.donated
+// RUN: berth compile --results arg %t.donated -o %t.again
+// RUN: berth run %s > %t.want
+// RUN: berth run --check %t.again | diff - %t.want
+// RUN: FileCheck %s --check-prefix=AGAIN < %t.again
+// AGAIN: @main({{.*}}2x2xf32> {{.*}}berth.result = 0 {{.*}}4xf32> {{.*}}berth.result = 2
+
 // CHECK: func.func @main(%arg0: memref<4xf32>, %arg1: memref<2x2xf32> {{.*}}, %arg2: memref<4xf32> {{.*}}) -> f32
 // CHECK-NOT: memref.copy {{.*}} memref<2x2xf32>
 
