@@ -32,6 +32,8 @@ REMARKS = ("unproven", "not-freed", "allocations")
 # Either of the first two writes the planned program, which the others need.
 STEPS = ("run", "compile", "verify", "recompile", "rerun")
 MAX_REFUSALS = 6
+# Any --bound lifts the cap on a pool, and a larger one may take too long to poison.
+MAX_ARENA_BYTES = 1 << 30
 
 Verdict = tuple[str, str]
 """The kind of a finding, and its message."""
@@ -106,17 +108,29 @@ class Trial:
                 "rerun": ["run", again, "--check", *files],
             }[step]
 
+        def has_vast_arena(words: list[str]) -> bool:
+            done = run_in([self.berth, *arguments("compile", words)], folder, self.timeout)
+            arena = 0 if done.returncode else json.loads(plan.read_text())["arena_bytes"]
+            return (arena or 0) > MAX_ARENA_BYTES
+
+        def attempt(step: str, words: list[str]) -> tuple[Done, list[str]]:
+            try:
+                return run_in([self.berth, *arguments(step, words)], folder, self.timeout), words
+            except subprocess.TimeoutExpired:
+                if step != "run" or "--bound" not in words or not has_vast_arena(words):
+                    raise
+            return attempt(step, options.without(words, "--bound", "--budget"))
+
         words, negotiation = options.spell_out(self.options, program), Negotiation(program)
         commands: tuple[str, ...] = ()
         for step in self.steps:
             try:
-                done = run_in([self.berth, *arguments(step, words)], folder, self.timeout)
+                done, words = attempt(step, words)
                 for _ in range(MAX_REFUSALS):
                     is_refused = done.returncode == DOES_NOT_FIT and step == self.steps[0]
                     if not is_refused or (met := negotiation.answer(words, done.stderr)) is None:
                         break
-                    words = met
-                    done = run_in([self.berth, *arguments(step, words)], folder, self.timeout)
+                    done, words = attempt(step, met)
                 found = judge(step, done, program, answer, words, folder / name)
             except subprocess.TimeoutExpired:
                 done, found = None, [("timeout", f"no end after {self.timeout:g} s")]
