@@ -47,5 +47,6 @@ config.substitutions += [
     ("%python", python),
     ("%returns", f"bash {here}/Inputs/returns.sh"),
     ("%stages", f"bash {here}/Inputs/stages.sh"),
+    ("%stock_fails", f"bash {here}/Inputs/stock-fails.sh"),
     ("%stock", f"bash {here}/Inputs/stock.sh"),
 ]
