@@ -9,6 +9,7 @@
 #include "Pipeline/Flags.h"
 #include "Pipeline/Pipeline.h"
 #include "Pipeline/Scratchpad.h"
+#include "Pipeline/SpaceSpellings.h"
 #include "Place/Place.h"
 #include "Policy/Apply.h"
 #include "Policy/Dma.h"
@@ -203,6 +204,7 @@ struct StagePass : Configured<berth::impl::StagePassBase<StagePass>> {
 
   void runOnOperation() override {
     FailureOr<CompileOptions> options = readOptions({align, scratchpad});
+    SpaceSpellings spellings(getOperation());
     if (failed(options) || failed(stageOnly(getOperation(), *options)))
       signalPassFailure();
   }
@@ -218,6 +220,7 @@ struct FitPass : Configured<berth::impl::FitPassBase<FitPass>> {
       return signalPassFailure();
     if (smallest)
       options->level = OptLevel::Oz;
+    SpaceSpellings spellings(getOperation());
     Fitting unread;
     if (failed(fit(getOperation(), *options, fitting ? *fitting : unread)))
       signalPassFailure();
@@ -240,6 +243,7 @@ struct PlacePass : Configured<berth::impl::PlacePassBase<PlacePass>> {
       options->level = std::max(options->level, OptLevel::O2);
     if (!arena)
       options->level = OptLevel::O0;
+    SpaceSpellings spellings(getOperation());
     if (failed(place(getOperation(), *options)))
       signalPassFailure();
   }
