@@ -44,9 +44,9 @@ set(components Solver Dma)
 if(BERTH_WITH_MLIR)
   berth_export(BerthPassesTargets BerthPasses)
   list(APPEND components Passes)
-  set_target_properties(berth-mlir berth-opt BerthPlugin PROPERTIES
+  set_target_properties(berth-mlir berth-opt BerthPluginPasses PROPERTIES
     INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS berth-mlir berth-opt BerthPlugin
+  install(TARGETS berth-mlir berth-opt BerthPlugin BerthPluginPasses
     LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR}/berth)
   install(DIRECTORY include/berth ${PROJECT_BINARY_DIR}/include/berth TYPE INCLUDE
     FILES_MATCHING PATTERN *.h PATTERN *.td PATTERN *.h.inc PATTERN CMakeFiles EXCLUDE)

@@ -5,9 +5,15 @@ add_executable(berth-opt berth-opt.cpp)
 target_compile_definitions(berth-opt PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(berth-opt PRIVATE BerthPipeline BerthTerminal)
 
+add_library(BerthPluginPasses MODULE plugin-passes.cpp)
+target_link_libraries(BerthPluginPasses PRIVATE BerthPipeline)
+
 add_library(BerthPlugin MODULE plugin.cpp)
-set_target_properties(BerthPlugin PROPERTIES PREFIX "")
-target_compile_definitions(BerthPlugin PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(BerthPlugin PRIVATE BerthPipeline)
+target_compile_definitions(BerthPlugin PRIVATE BERTH_VERSION="${PROJECT_VERSION}"
+  BERTH_MLIR_LIBRARY="$<TARGET_SONAME_FILE_NAME:MLIR>"
+  BERTH_PLUGIN_PASSES="$<TARGET_FILE_NAME:BerthPluginPasses>")
+target_link_libraries(BerthPlugin PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(BerthPlugin BerthPluginPasses)
+set_target_properties(BerthPlugin BerthPluginPasses PROPERTIES PREFIX "")
 
 add_custom_target(berth-tools DEPENDS berth berth-mlir berth-opt BerthPlugin)
