@@ -3,6 +3,8 @@
 #include "Driver/Commands.h"
 #include "Driver/Crashes.h"
 #include "Terminal/Label.h"
+#include "Terminal/Paths.h"
+#include "llvm/ADT/ScopeExit.h"
 
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -24,6 +26,9 @@ static void keepFreedPages() {
 }
 
 int berth::driverMain(int argc, char **argv) {
+  terminal::reserveStandardStreams();
+  // LLVM would turn a message that could not be written into a crash at exit.
+  llvm::scope_exit forgive([] { llvm::errs().clear_error(); });
   std::vector<llvm::StringRef> words(argv + 1, argv + argc);
   llvm::Expected<Request> request = parseRequest(words);
   if (!request) {

@@ -5,6 +5,7 @@
 
 #include "Driver/Output.h"
 #include "Pipeline/Flags.h"
+#include "Terminal/Paths.h"
 #include "Terminal/Suggestion.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -261,13 +262,15 @@ Expected<Request> berth::parseRequest(ArrayRef<StringRef> words) {
                  "'--budget' is for an arena, and -O0 has none");
   if (!request.curve.empty() && request.compile.level < OptLevel::O2)
     return wrong(request.command, "'--curve' needs the rewrites of -O2 or -Oz");
-  SmallVector<StringRef> written(request.outputs.begin(),
-                                 request.outputs.end());
-  written.append({request.output, request.json, request.csv, request.curve,
-                  request.report, request.header});
-  for (StringRef path : written)
-    if (!path.empty() && path != "/dev/null" && count(written, path) > 1)
-      return wrong(request.command, "two outputs go to '" + path + "'");
+  terminal::FileUse use{{request.program},
+                        {request.output, request.json, request.csv,
+                         request.curve, request.report, request.header},
+                        /*mayRewrite=*/request.emit == EmitKind::MLIR,
+                        /*prints=*/request.command == Command::Run};
+  append_range(use.inputs, request.inputs);
+  append_range(use.outputs, request.outputs);
+  if (std::optional<std::string> clash = terminal::findClash(use))
+    return wrong(request.command, *clash);
   return request;
 }
 

@@ -1,5 +1,6 @@
 #include "Driver/Workbench.h"
 
+#include "Boundary/ByteOrderMark.h"
 #include "Boundary/Entry.h"
 #include "Boundary/InputLimits.h"
 #include "Driver/Diagnostics.h"
@@ -48,7 +49,8 @@ LogicalResult Workbench::read() {
   if (!file)
     return error() << "cannot read this file: " << file.getError().message()
                    << "; check the path";
-  std::unique_ptr<llvm::MemoryBuffer> buffer = std::move(*file);
+  std::unique_ptr<llvm::MemoryBuffer> buffer =
+      dropByteOrderMark(std::move(*file));
   if (isBytecode(*buffer) && !isAddrAligned(page, buffer->getBufferStart())) {
     auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
         buffer->getBufferSize(), buffer->getBufferIdentifier(), page);

@@ -5,12 +5,12 @@
 
 #include "SolverDriver/Quantities.h"
 #include "Terminal/Label.h"
+#include "Terminal/Paths.h"
 #include "Terminal/Suggestion.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cstdio>
-#include <filesystem>
 
 namespace berth::solver {
 namespace {
@@ -197,16 +197,6 @@ Error takeFlag(Command command, std::span<char *> &words,
   return std::nullopt;
 }
 
-bool isSameOutput(const std::string &a, const std::string &b) {
-  auto resolve = [](const std::string &path) {
-    std::error_code error;
-    std::filesystem::path real = std::filesystem::weakly_canonical(
-        std::filesystem::absolute(path, error), error);
-    return error ? path : real.string();
-  };
-  return !b.empty() && a != "/dev/null" && resolve(a) == resolve(b);
-}
-
 Error parse(Command command, std::span<char *> words, Arguments &arguments) {
   std::vector<std::string> files;
   bool flagsEnded = false;
@@ -228,13 +218,11 @@ Error parse(Command command, std::span<char *> words, Arguments &arguments) {
   if (files.size() != 1)
     return files.empty() ? "no input file" : "more than one input file";
   arguments.input = files.front();
-  if (isSameOutput(arguments.output, arguments.json))
-    return "two outputs go to '" + arguments.json + "'";
-  if (isSameOutput(arguments.output, arguments.report) ||
-      (!arguments.json.empty() &&
-       isSameOutput(arguments.json, arguments.report)))
-    return "two outputs go to '" + arguments.report + "'";
-  return std::nullopt;
+  if (command == Command::Verify)
+    return std::nullopt;
+  return terminal::findClash(
+      {{arguments.input},
+       {arguments.output, arguments.json, arguments.report}});
 }
 
 } // namespace

@@ -5,8 +5,8 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <fstream>
-#include <iostream>
+#include <ostream>
+#include <unistd.h>
 
 namespace berth::solver {
 
@@ -31,9 +31,9 @@ void reportViolation(const std::string &path, const Table &table,
 }
 
 /// Reports `errno`, and returns false.
-static bool fail(const std::string &name, const char *verb) {
-  reportError(name, std::string("cannot ") + verb +
-                        " this file: " + std::strerror(errno));
+static bool failToRead(const std::string &name) {
+  reportError(name,
+              std::string("cannot read this file: ") + std::strerror(errno));
   return false;
 }
 
@@ -43,7 +43,7 @@ std::optional<std::string> readBytes(const std::string &path, size_t most) {
   char block[1 << 16];
   while (file && bytes.size() < most && !std::feof(file) && !std::ferror(file))
     bytes.append(block, std::fread(block, 1, sizeof block, file));
-  bool read = (file && !std::ferror(file)) || fail(nameInput(path), "read");
+  bool read = (file && !std::ferror(file)) || failToRead(nameInput(path));
   if (file && file != stdin)
     std::fclose(file);
   return read ? std::optional(std::move(bytes)) : std::nullopt;
@@ -60,30 +60,55 @@ std::optional<Table> parseTable(const std::string &path, std::string bytes,
 
 static bool isWritten(const std::string &path, std::error_code error) {
   if (error)
-    reportError(path, "cannot write this file: " + error.message());
+    reportError(path == "-" ? "<stdout>" : path,
+                "cannot write this file: " + error.message());
   return !error;
 }
 
+namespace {
+/// The standard library has no stream for a descriptor.
+class DescriptorBuffer : public std::streambuf {
+public:
+  explicit DescriptorBuffer(int descriptor) : descriptor(descriptor) {
+    setp(block, std::end(block));
+  }
+
+  std::error_code error;
+
+private:
+  int sync() override {
+    for (const char *next = pbase(); next != pptr() && !error;) {
+      ssize_t written = ::write(descriptor, next, pptr() - next);
+      if (written < 0)
+        error = {errno, std::generic_category()};
+      else
+        next += written;
+    }
+    setp(block, std::end(block));
+    return error ? -1 : 0;
+  }
+
+  int overflow(int letter) override {
+    return sync() ? EOF : letter == EOF ? 0 : sputc(char(letter));
+  }
+
+  int descriptor;
+  char block[1 << 16];
+};
+} // namespace
+
 bool OutputFiles::probe(const std::string &path) {
-  std::string standIn;
-  return path == "-" ||
-         isWritten(path, terminal::StagedFiles().stage(path, standIn));
+  return isWritten(path, terminal::StagedFiles::probe(path));
 }
 
 bool OutputFiles::write(const std::string &path, const Writer &writer) {
-  if (path == "-") {
-    writer(std::cout);
-    return std::cout.flush() || fail("<stdout>", "write");
-  }
-  std::string standIn;
-  if (!isWritten(path, staged.stage(path, standIn)))
-    return false;
-  std::ofstream out(standIn, std::ios::binary);
-  if (out) {
+  return isWritten(path, staged.stage(path, [&](int descriptor) {
+    DescriptorBuffer buffer(descriptor);
+    std::ostream out(&buffer);
     writer(out);
-    out.close();
-  }
-  return out || fail(path, "write");
+    out.flush();
+    return buffer.error;
+  }));
 }
 
 bool OutputFiles::commit() {

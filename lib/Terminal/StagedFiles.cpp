@@ -1,5 +1,7 @@
 #include "Terminal/StagedFiles.h"
 
+#include "Terminal/Paths.h"
+
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -44,38 +46,51 @@ StagedFiles::~StagedFiles() {
   }
 }
 
+/// Whether the command was started with `descriptor` open for writing. Those
+/// that it opens itself are closed on exec.
+static bool isInherited(int descriptor) {
+  return fcntl(descriptor, F_GETFD) == 0 &&
+         (fcntl(descriptor, F_GETFL) & O_ACCMODE) != O_RDONLY;
+}
+
+std::error_code StagedFiles::probe(const std::string &path) {
+  std::error_code ignored;
+  if (!destinationOf(path).descriptor && fs::is_fifo(path, ignored))
+    return access(path.c_str(), W_OK) == 0 ? std::error_code() : lastError();
+  return StagedFiles().stage(path, [](int) { return std::error_code(); });
+}
+
 std::error_code StagedFiles::stage(const std::string &path,
-                                   std::string &standIn) {
+                                   const Writer &writer) {
+  auto [opened, destination] = destinationOf(path);
+  if (opened)
+    return isInherited(*opened)
+               ? writer(*opened)
+               : std::make_error_code(std::errc::bad_file_descriptor);
   struct stat old{};
   bool exists = stat(path.c_str(), &old) == 0;
-  if (exists && S_ISDIR(old.st_mode))
-    return std::make_error_code(std::errc::is_a_directory);
   if (exists ? access(path.c_str(), W_OK) != 0 : errno != ENOENT)
     return lastError();
   if (exists && !S_ISREG(old.st_mode)) {
-    standIn = path;
-    return {};
+    int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (descriptor < 0)
+      return lastError();
+    std::error_code error = writer(descriptor);
+    close(descriptor);
+    return error;
   }
 
-  // `stat` has shown that the links end.
-  std::error_code ignored;
-  fs::path destination = path;
-  while (fs::is_symlink(destination, ignored))
-    destination =
-        destination.parent_path() / fs::read_symlink(destination, ignored);
   mode_t mask = umask(0);
   umask(mask);
   File file{path, destination, "", openNameless(folderOf(destination)),
             exists ? old.st_mode & 0777 : 0666 & ~mask};
   if (file.descriptor < 0) {
     file.temporary = folderOf(destination) / ".berth-XXXXXX";
-    file.descriptor = mkstemp(file.temporary.data());
+    file.descriptor = mkostemp(file.temporary.data(), O_CLOEXEC);
   }
   if (file.descriptor < 0)
     return lastError();
-  standIn = file.temporary.empty() ? pathOf(file.descriptor) : file.temporary;
-  files.push_back(std::move(file));
-  return {};
+  return writer(files.emplace_back(std::move(file)).descriptor);
 }
 
 /// Gives the file a name, and closes it.

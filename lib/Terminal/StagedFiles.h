@@ -3,6 +3,7 @@
 #ifndef BERTH_TERMINAL_STAGEDFILES_H
 #define BERTH_TERMINAL_STAGEDFILES_H
 
+#include <functional>
 #include <list>
 #include <string>
 #include <system_error>
@@ -22,9 +23,14 @@ public:
   StagedFiles &operator=(const StagedFiles &) = delete;
   ~StagedFiles();
 
-  /// Sets `standIn` to the path to open instead of `path`. For a device or a
-  /// pipe, that is `path` itself.
-  std::error_code stage(const std::string &path, std::string &standIn);
+  /// Writes the bytes of a file to a descriptor, which it leaves open.
+  using Writer = std::function<std::error_code(int descriptor)>;
+
+  /// A device, a pipe and an open file, such as "-" or /dev/stdout, are written
+  /// at once.
+  std::error_code stage(const std::string &path, const Writer &writer);
+  /// Whether `stage` would fail. It does not wait for the reader of a pipe.
+  static std::error_code probe(const std::string &path);
   /// On an error, sets `culprit` to a path that was staged.
   std::error_code commit(std::string &culprit);
 

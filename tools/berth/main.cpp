@@ -4,6 +4,7 @@
 #include "SolverDriver/Commands.h"
 #include "Terminal/Installation.h"
 #include "Terminal/Label.h"
+#include "Terminal/Paths.h"
 #include "Terminal/Suggestion.h"
 
 #include <algorithm>
@@ -69,6 +70,7 @@ static int refuse(const char *command) {
 }
 
 int main(int argc, char **argv) {
+  reserveStandardStreams();
   if (argc < 2) {
     std::fputs(usage, stderr);
     return berth::solver::WrongUsage;
