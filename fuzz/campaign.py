@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import options
+import promises
 import tree
 from generate import generate
 from interpret import Answer, answer_of
@@ -14,6 +15,8 @@ from trial import REMARKS, Finding, Trial, write_files
 # A run compiles and verifies too, so few seeds go on to the steps that start from its output.
 RECOMPILE_PERIOD = 16
 RERUN_PERIOD = 64
+# Of programs with tasks, which are all verified.
+REPLAN_PERIOD = 8
 
 
 @dataclass(frozen=True)
@@ -37,14 +40,23 @@ class Campaign:
     def generate(self, seed: int) -> tuple[tree.Program, Answer]:
         return generate(seed, self.allowed, self.forced, self.size)
 
+    def steps(self, seed: int, program: tree.Program) -> list[str]:
+        if self.only == "stock":
+            return ["stock"]
+        if self.only == "compile":
+            return ["compile", "verify", "recompile"]
+        if promises.has_tasks(program):
+            steps = ["compile", "threads"]
+            later = ["verify"] + ["recompile", "rethreads"] * (seed % REPLAN_PERIOD == 0)
+        else:
+            steps = ["run"]
+            later = ["verify", "recompile"] * (seed % RECOMPILE_PERIOD == 0)
+            later += ["rerun"] * (seed % RERUN_PERIOD == 0)
+        return steps if self.only else steps + later
+
     def trial(self, seed: int, program: tree.Program) -> Trial:
-        steps = ["compile" if self.only == "compile" else "run"]
-        if self.only == "compile" or not self.only and seed % RECOMPILE_PERIOD == 0:
-            steps += ["verify", "recompile"]
-        if not self.only and seed % RERUN_PERIOD == 0:
-            steps += ["rerun"]
         words = (*options.draw(seed, program), *self.flags)
-        return Trial(self.berth, words, tuple(steps), self.timeout)
+        return Trial(self.berth, words, tuple(self.steps(seed, program)), self.timeout)
 
     def is_fatal(self, finding: Finding) -> bool:
         return finding.kind not in REMARKS or finding.kind in self.fatal_remarks

@@ -3,7 +3,7 @@
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 DOES_NOT_FIT = 3
@@ -19,12 +19,19 @@ def parse_seeds(text: str) -> range:
     return seeds
 
 
-def run_in(words: Sequence[str | Path], folder: Path, timeout: float) -> Done:
+def run_in(
+    words: Sequence[str | Path],
+    folder: Path,
+    timeout: float,
+    input: str = "",
+    environment: Mapping[str, str] | None = None,
+) -> Done:
     """Raises subprocess.TimeoutExpired."""
     return subprocess.run(
         words,
         cwd=folder,
-        stdin=subprocess.DEVNULL,
+        input=input,
+        env=environment,
         capture_output=True,
         errors="replace",
         timeout=timeout,

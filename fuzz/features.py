@@ -74,6 +74,14 @@ FEATURES = {
     "tape": Feature(0.35, "tapes of numbers, tensors and memrefs, and sweeps over them"),
     "nest": Feature(0.35, "affine nests over buffers and views"),
     "chain": Feature(0.3, "chains of linalg ops with wide temporaries"),
+    "tasks": Feature(0.29, "async.execute and its tokens, run on real threads"),
+    "task-values": Feature(0.6, "async.value of numbers and memrefs (with tasks)"),
+    "task-groups": Feature(0.5, "async.group, filled by loops too (with tasks)"),
+    "task-calls": Feature(0.7, "callees that start tasks or wait for them (with tasks)"),
+    "task-nests": Feature(0.4, "tasks that start tasks, which may outlive them (with tasks)"),
+    "task-frees": Feature(0.5, "tasks that free a buffer made for them (with tasks)"),
+    "async-func": Feature(0.5, "async.func and async.call (with tasks)"),
+    "omp-tasks": Feature(0.4, "omp.task, taskwait, taskgroup and parallel (with tasks)"),
     "optimized": Feature(0.06, "no hints that keep LLVM from inlining and unrolling"),
 }
 

@@ -7,11 +7,13 @@ from random import Random
 import features
 import make_buffers
 import make_control
+import make_tasks
 import makers
+import promises
 import tree
 from arrays import FORMATS, Array
 from interpret import Answer, Machine
-from memory import Dangling, Uninitialized
+from memory import Dangling, Race, Uninitialized
 from scope import Callee, Draft, Held, Scope, Slot
 from valuetypes import Layout, Type
 
@@ -94,7 +96,10 @@ def draw_program(random: Random, chosen: frozenset[str], size: int) -> tree.Prog
         chosen -= CF_FEATURES
     if "tensor" in chosen and "tensor-affine" not in chosen:
         chosen -= {"affine"}
-    draft = Draft(random, chosen, size, random.choice((128, 256, 4096)), makers.weights_for(chosen))
+    if "tasks" in chosen:
+        chosen -= {"entry-buffers"}  # `threads` passes and prints only numbers.
+    alignment = random.choice((128, 256, 4096))
+    draft = Draft(random, chosen, size, alignment, makers.weights_for(chosen), make_tasks.use_tasks)
     main = tree.Function("main", public=True)
     fuel, x, y = map(tree.Input, range(3))
     scope = Scope(
@@ -129,6 +134,8 @@ def repair(program: tree.Program) -> Answer | None:
             return machine.run_program(program)
         except (Dangling, Uninitialized):
             raise  # The generator rules these out, so it has a bug.
+        except Race:
+            return None
         except tree.Invalid:
             culprit = machine.running
             if not isinstance(culprit, tree.Copy | tree.Map | tree.CheckAddress):
@@ -144,7 +151,10 @@ def generate(
 ) -> tuple[tree.Program, Answer]:
     random = Random(seed)
     for _ in range(MAX_ATTEMPTS):
-        program = draw_program(random, features.draw(random, allowed, forced), size)
+        chosen = features.draw(random, allowed, forced)
+        program = draw_program(random, chosen, size)
+        if "tasks" in chosen and not promises.has_tasks(program):
+            continue
         if answer := repair(program):
             return program, answer
     raise tree.Invalid(f"seed {seed} gives no program that ends soon; try a smaller --size")

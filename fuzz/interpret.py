@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from math import prod
 from typing import NamedTuple
 
@@ -11,14 +11,32 @@ from arrays import Array
 from containers import Container, joined, pieces_of
 from indexed import compute, layer_points, nest_points
 from memory import Dangling, Storage, View, row_major, width_of
+from ordering import History, Order
 from tree import Block, Expr, Invalid, Statement, Value
 from valuetypes import ELEMENT_BITS, INDEX, Type
 
 MAX_STEPS = 20_000
 MAX_CALL_DEPTH = 24
 WORD = 1 << 64
+# What a task costs, since each one sleeps.
+TASK_STEPS = 300
 
-Datum = int | View | Container
+
+@dataclass(eq=False)
+class Future:
+    """A token or an `async.value`: the segments that are over once it is ready, and its payload."""
+
+    segments: int
+    payload: "Datum" = 0
+
+
+@dataclass(eq=False)
+class Group:
+    size: int
+    members: list[Future] = field(default_factory=list)
+
+
+Datum = int | View | Container | Future | Group
 
 
 def signed(word: int) -> int:
@@ -65,6 +83,9 @@ class Machine:
         self.storages: list[Storage] = []
         self.globals: dict[tree.Global, View] = {}
         self.parallel_depth = 0
+        self.order = Order()
+        self.task_depth = 0
+        self.awaited_by_tasks: set[Future] = set()
 
     @property
     def is_exhausted(self) -> bool:
@@ -114,12 +135,22 @@ class Machine:
 
     def item(self, expr: Expr) -> int | View:
         datum = self.evaluate(expr)
-        assert not isinstance(datum, Container)
+        assert isinstance(datum, int | View)
         return datum
 
     def container(self, value: Value) -> Container:
         datum = self.evaluate(value)
         assert isinstance(datum, Container)
+        return datum
+
+    def future(self, value: Value) -> Future:
+        datum = self.evaluate(value)
+        assert isinstance(datum, Future)
+        return datum
+
+    def group(self, value: Value) -> Group:
+        datum = self.evaluate(value)
+        assert isinstance(datum, Group)
         return datum
 
     def position(self, expr: Expr | None) -> int | None:
@@ -132,7 +163,8 @@ class Machine:
         count = count if prod(sizes) else 0
         self.spend(count + max(sizes, default=0))
         width = width_of(type.element)
-        self.storages.append(Storage([None] * (count * width), offset * width))
+        history = None if type.is_tensor else History(self.order)
+        self.storages.append(Storage([None] * (count * width), offset * width, history=history))
         return View(self.storages[-1], type.element, offset * width, sizes, strides)
 
     def filled(self, type: Type, sizes: tuple[int, ...], contents: tuple[int, ...]) -> View:
@@ -151,6 +183,8 @@ class Machine:
         if symbol not in self.globals:
             view = self.filled(symbol.type, static(symbol.type.shape), symbol.contents or ())
             view.storage.constant = symbol.constant
+            # Its contents are there before any task.
+            view.storage.history = History(self.order)
             self.globals[symbol] = view
         if self.parallel_depth and not symbol.constant:
             raise Invalid("a parallel loop uses a writable global")
@@ -281,6 +315,55 @@ class Machine:
             raise Dangling("a function returns its stack")
         return results
 
+    def run_task(self, work: Callable[[], list[Datum]], is_omp: bool = False) -> list[Datum]:
+        self.spend(TASK_STEPS)
+        with self.order.task(is_omp):
+            self.task_depth += 1
+            payloads = [0, *work()]
+            self.task_depth -= 1
+            futures: list[Datum] = [Future(self.order.past, payload) for payload in payloads]
+        return [] if is_omp else futures
+
+    def wait_for(self, future: Future) -> Datum:
+        if self.task_depth:
+            # Stock's runtime resumes a task under the lock of what it has awaited.
+            if future in self.awaited_by_tasks:
+                raise Invalid("a second await by a task may never end")
+            self.awaited_by_tasks.add(future)
+        self.order.wait(future.segments)
+        return future.payload
+
+    def run_on_tasks(self, statement: tree.OnTasks) -> list[Datum]:
+        match statement:
+            case tree.Task(after=after, operands=operands, body=body):
+
+                def work() -> list[Datum]:
+                    payloads = [self.wait_for(self.future(value)) for value in after + operands]
+                    return self.run_scope(body, payloads[len(after) :])
+
+                return self.run_task(work, statement.is_omp)
+            case tree.TaskRegion():
+                with self.order.task_region(statement.is_team):
+                    self.run_scope(statement.body, [])
+            case tree.CreateGroup():
+                return [Group(self.number(statement.size))]
+            case tree.AddToGroup():
+                group = self.group(statement.group)
+                group.members.append(self.future(statement.token))
+                if len(group.members) > group.size:
+                    raise Invalid("a group gets more tokens than its size")
+            case tree.Wait(handle=handle):
+                if handle is None:
+                    self.order.wait(self.order.children)
+                elif handle.type.kind != "group":
+                    return [self.wait_for(self.future(handle))] * len(statement.results)
+                elif len(self.group(handle).members) < self.group(handle).size:
+                    raise Invalid("a wait for a group that is not full never ends")
+                else:
+                    for member in self.group(handle).members:
+                        self.wait_for(member)
+        return []
+
     def run(self, statement: Statement) -> list[Datum]:
         type = statement.results[0].type if statement.results else INDEX
         match statement:
@@ -348,11 +431,16 @@ class Machine:
                 return self.run_scope(arm, []) if is_scope else self.run_block(arm, [])
             case tree.Loop():
                 return self.run_loop(statement)
-            case tree.Call():
-                return self.call(statement.callee, list(map(self.evaluate, statement.arguments)))
+            case tree.Call(callee=callee):
+                arguments = list(map(self.evaluate, statement.arguments))
+                if callee.is_async:
+                    return self.run_task(lambda: self.call(callee, arguments))
+                return self.call(callee, arguments)
             case tree.Return():
                 if self.choice_of(statement.selector, 2) == 0:
                     raise Returned(list(map(self.evaluate, statement.values)))
+            case _ if isinstance(statement, tree.OnTasks):
+                return self.run_on_tasks(statement)
             case _:
                 return self.run_on_container(statement, type)
         return []
@@ -407,7 +495,7 @@ class Machine:
 
     def digest(self, value: Value, digest: int) -> int:
         datum = self.evaluate(value)
-        items = [datum] if not isinstance(datum, Container) else datum.items
+        items = datum.items if isinstance(datum, Container) else [self.item(value)]
         if isinstance(datum, Container) and value.type.kind == "tape":
             items = [datum.take(None)]
             datum.insert(None, items[0])
@@ -432,13 +520,21 @@ class Machine:
         """Runs a block at whose end its stack buffers die."""
         height = len(self.stack)
         try:
-            return self.run_block(block, arguments)
-        finally:
-            while len(self.stack) > height:
-                self.stack.pop().freed = True
+            results = self.run_block(block, arguments)
+        except Returned:
+            self.unwind(height)
+            raise
+        self.unwind(height)
+        return results
+
+    def unwind(self, height: int) -> None:
+        while len(self.stack) > height:
+            self.stack.pop().release()
 
     def run_program(self, program: tree.Program) -> Answer:
         views = [result for result in self.call(program.main, []) if isinstance(result, View)]
+        if not self.order.is_all_over:
+            raise Invalid("a task may outlive the program")
         arrays = [Array(str(view.element), view.sizes, view.contents()) for view in views]
         return Answer(signed(self.checksum % WORD), arrays)
 

@@ -21,6 +21,8 @@ from schedule import Failures, outcomes
 from trial import REMARKS
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
+# The features that stock MLIR cannot lower without Berth.
+BERTH_ONLY = {"sequence", "tape", "layout-alloc", "tensor-cf", "alloca-scope"}
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -43,7 +45,11 @@ def make_parser() -> argparse.ArgumentParser:
         choices=[*REMARKS, "all"],
         help="fail on these programs, which are otherwise only counted",
     )
-    add("--only", choices=["run", "compile"], help="skip the other steps, for more seeds a second")
+    add(
+        "--only",
+        choices=["run", "compile", "stock"],
+        help="skip the other steps; stock tries the generator's programs with tasks, without Berth",
+    )
     add("--out", type=Path, default=BUILD / "fuzz", metavar="DIR", help="for failures (build/fuzz)")
     add("--list-features", action="store_true", help="print the features, and run nothing")
     return parser
@@ -88,6 +94,8 @@ def main() -> int:
         flags = tuple(shlex.split(arguments.flags))
     except ValueError as error:
         parser.error(str(error))
+    if arguments.only == "stock":
+        allowed, forced = allowed - BERTH_ONLY, forced - BERTH_ONLY | {"tasks"}
     berth = find_berth(arguments.bin)
     if not berth and arguments.print is None:
         parser.error("berth is not there; run './dev build', or name its folder with --bin")

@@ -8,6 +8,7 @@ import make_control as control
 import make_nests as nests
 import make_sequences as sequences
 import make_sweeps as sweeps
+import make_tasks as tasks
 import make_views as views
 from scope import Scope
 
@@ -44,6 +45,7 @@ MAKERS: list[tuple[Callable[[Scope], object], int, tuple[str, ...]]] = [
     (sweeps.sweep, 16, ("tape",)),
     (nests.add_nests, 26, ("nest",)),
     (chains.add_chain, 26, ("chain",)),
+    (tasks.use_tasks, 70, ("tasks",)),
     (control.branch, 9, tuple(control.BRANCH_STYLES.values())),
     (control.loop, 10, tuple(control.LOOP_STYLES.values())),
     (control.parallel, 4, ("parallel",)),

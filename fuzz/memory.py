@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import product
 
+from ordering import History
 from tree import Invalid
 from valuetypes import ELEMENT_BITS, Type
 
@@ -13,6 +14,10 @@ class Dangling(Invalid):
 
 class Uninitialized(Invalid):
     pass
+
+
+class Race(Invalid):
+    """Two tasks may use the same byte at once, and one of them writes it."""
 
 
 @dataclass(eq=False)
@@ -26,6 +31,17 @@ class Storage:
     # How many running parallel loops share it, and whether one of them is writing it.
     sharers: int = 0
     busy: bool = False
+    # None for what no task can share and change: a tensor, or a container.
+    history: History | None = None
+
+    def touch(self, address: int, width: int, writes: bool) -> None:
+        if self.history and self.history.record(range(address, address + width), writes):
+            raise Race("an access races with a task")
+
+    def release(self) -> None:
+        if self.history and self.history.is_in_use:
+            raise Dangling("memory ends while a task may use it")
+        self.freed = True
 
 
 WIDTHS = {element: (bits + 7) // 8 for element, bits in ELEMENT_BITS.items()}
@@ -93,6 +109,7 @@ class View:
     def read_at(self, address: int) -> "int | View":
         if self.storage.busy:
             raise Invalid("a read races with a parallel loop")
+        self.storage.touch(address, width_of(self.element), writes=False)
         value = 0
         for cell in reversed(self.storage.cells[address : address + width_of(self.element)]):
             if cell is None:
@@ -119,6 +136,7 @@ class View:
     def write_at(self, address: int, value: "int | View") -> None:
         if self.storage.constant or self.storage.sharers:
             raise Invalid("a write to memory that is constant or shared")
+        self.storage.touch(address, width_of(self.element), writes=True)
         if isinstance(value, View):
             self.storage.cells[address] = value
             return
@@ -133,4 +151,4 @@ class View:
     def free(self) -> None:
         if not self.storage.on_heap or self.storage.sharers or self.start != self.storage.start:
             raise Dangling("a free of what was not allocated")
-        self.storage.freed = True
+        self.storage.release()

@@ -37,7 +37,16 @@ def draw(seed: int, program: tree.Program) -> list[str]:
             words += ["--align", f"1={random.choice((1, 4, 8, 8, 16))}"]
     if random.random() < (0.35 if kinds & {tree.Layer, tree.Pop} else 0.08):
         words += ["--budget", str(int(2 ** random.uniform(6, 12)))]
+    if promises.has_tasks(program):
+        return callable_by_stock(words)
     return words
+
+
+def callable_by_stock(words: Sequence[str]) -> list[str]:
+    """Leaves out what would change the signature of `main`, or call functions that it lacks."""
+    flags = ["--results", "--io", "--donate", "--alloc-fn", "--free-fn", "--copy-fn", "--dma"]
+    flags += [] if "static" in words else ["--workspace"]
+    return without(words, *flags) + ["--dma", "copy"] * ("--scratchpad" in words)
 
 
 def values_of(words: Sequence[str], flag: str) -> list[str]:

@@ -260,6 +260,7 @@ def print_simple(out: Writer, statement: tree.Statement) -> list[str]:
         case tree.Call(callee=callee):
             inputs = commas(argument.type for argument in callee.body.arguments)
             signature = f"({inputs}) -> ({commas(callee.result_types)})"
-            text = f"func.call @{callee.name}({out.uses(statement.arguments)}) : {signature}"
+            dialect = "async" if callee.is_async else "func"
+            text = f"{dialect}.call @{callee.name}({out.uses(statement.arguments)}) : {signature}"
             return out.ops(len(statement.results), text)
     return []

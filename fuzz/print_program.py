@@ -8,6 +8,7 @@ from lines import commas, declared, typed
 from print_buffers import dense, print_simple
 from print_containers import print_container_op, print_observe
 from print_indexed import print_layer, print_nest
+from print_tasks import print_task_op
 from tree import Block, Invalid, Statement
 from valuetypes import INDEX, Type
 from writer import ROLLED, Writer
@@ -68,6 +69,8 @@ class Printer(Writer):
                 return print_observe(self, statement)
             case _ if isinstance(statement, tree.OnContainer):
                 return print_container_op(self, statement)
+            case _ if isinstance(statement, tree.OnTasks):
+                return print_task_op(self, statement, self.block)
         return print_simple(self, statement)
 
     def with_blocks(self, statement: Statement, write: Callable[[], list[str]]) -> list[str]:
@@ -258,9 +261,11 @@ class Printer(Writer):
             cell = self.op("memref.get_global @checksum : memref<i64>")
             values = [self.op(f"memref.load {cell}[] : memref<i64>"), *values]
             results = (Type("scalar", "i64"), *results)
-        self.line(f"return {typed(values, results)}")
+        yielded = [type.item for type in results[1:]] if function.is_async else results
+        self.line(f"return {typed(values, yielded)}")
         symbol = ("@" if function.public else "private @") + function.name
-        head = f"func.func {symbol}({declared(names, types)}){arrow(results)}"
+        dialect = "async" if function.is_async else "func"
+        head = f"{dialect}.func {symbol}({declared(names, types)}){arrow(results)}"
         head += "" if self.program.optimized else ' attributes {passthrough = ["noinline"]}'
         return [head + " {", *self.prologue, *self.lines, "}"]
 
@@ -282,7 +287,7 @@ def print_program(program: tree.Program) -> str:
     ]
     symbols = dict.fromkeys(s.symbol for s in statements if isinstance(s, tree.GetGlobal))
     lines += [print_global(symbol) for symbol in symbols if not symbol.type.is_tensor]
-    is_parallel = any(isinstance(statement, tree.Parallel) for statement in statements)
+    is_parallel = any(isinstance(statement, tree.Parallel | tree.Task) for statement in statements)
     for function in program.functions():
         lines += Printer(program, is_parallel).function(function)
     return "\n".join(lines) + "\n"

@@ -3,6 +3,10 @@
 import tree
 
 
+def has_tasks(program: tree.Program) -> bool:
+    return any(isinstance(statement, tree.Task) for statement in program.statements())
+
+
 def has_static_results(program: tree.Program) -> bool:
     return all(type.is_static for type in program.main.result_types)
 
@@ -18,7 +22,7 @@ def static_spaces(program: tree.Program) -> set[int] | None:
         return None
     spaces = set()
     for statement in program.statements():
-        if isinstance(statement, tree.Parallel | tree.Realloc):
+        if isinstance(statement, tree.Parallel | tree.Realloc | tree.Task):
             return None
         for type in (result.type for result in statement.results):
             allocates = type.is_tensor or isinstance(statement, tree.Alloc)

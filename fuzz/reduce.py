@@ -132,15 +132,29 @@ def inline(program: Program) -> Iterator[Edit]:
         elif isinstance(statement, tree.Parallel):
             arguments = (0,)
             bodies = () if statement.results else bodies
+        elif isinstance(statement, tree.Task):
+            bodies = () if statement.operands or statement.results[1:] else bodies
         elif isinstance(statement, tree.Call) and len(calls_of(program, statement.callee)) == 1:
             arguments, callee = statement.arguments, statement.callee.body
             returns_early = any(isinstance(s, tree.Return) for s in tree.statements_in(callee))
-            bodies = () if returns_early else (callee,)
+            bodies = () if returns_early or statement.callee.is_async else (callee,)
         for body in bodies:
             mapping = dict(zip(body.arguments, arguments, strict=True))
             mapping.update(zip(statement.results, substitute(body.yields, mapping), strict=False))
             if statement in block.statements:
                 yield [splice(block, statement, body.statements), *replace_uses(program, mapping)]
+
+
+def drop_task_slots(program: Program) -> Iterator[Edit]:
+    """Removes a dependency, an operand or a value of a task."""
+    for _, task in placed(program):
+        if isinstance(task, tree.Task):
+            for n in reversed(range(len(task.after))):
+                yield [drop(task, "after", n)]
+            for n in reversed(range(len(task.operands))):
+                yield [drop(task, "operands", n), drop(task.body, "arguments", n)]
+            for n in reversed(range(len(task.body.yields))):
+                yield [drop(task, "results", n + 1), drop(task.body, "yields", n)]
 
 
 def drop(node: object, name: str, number: int) -> Change:
@@ -167,9 +181,10 @@ def drop_slots(program: Program) -> Iterator[Edit]:
                 yield [drop(statement, name, n)]
     for function in program.functions():
         body = function.body
-        for n in reversed(range(len(function.result_types))):
+        tokens = int(function.is_async)
+        for n in reversed(range(tokens, len(function.result_types))):
             returns = [s for s in tree.statements_in(body) if isinstance(s, tree.Return)]
-            edit = [drop(function, "result_types", n), drop(body, "yields", n)]
+            edit = [drop(function, "result_types", n), drop(body, "yields", n - tokens)]
             edit += [drop(call, "results", n) for call in calls_of(program, function)]
             yield edit + [drop(statement, "values", n) for statement in returns]
         for n in reversed(range(len(body.arguments))):
@@ -216,6 +231,9 @@ def plain_writes(program: Program) -> Iterator[Edit]:
             yield [splice(block, statement, [fill])]
 
 
+EDITS = (delete_runs, drop_slots, drop_task_slots, bypass, inline, plain_writes, simplify)
+
+
 def reduce(
     program: Program, still_fails: Callable[[Program, Answer], bool], seconds: float
 ) -> None:
@@ -246,7 +264,7 @@ def reduce(
     progress = True
     while progress:
         progress = False
-        for edits in (delete_runs, drop_slots, bypass, inline, plain_writes, simplify):
+        for edits in EDITS:
             for edit in edits(program):
                 if time.monotonic() > deadline:
                     return

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 import tree
 from tree import Binary, Expr, Value
@@ -47,7 +47,7 @@ class Callee:
     function: tree.Function
     parameters: Sequence[Slot]
     results: Sequence[Slot]
-    # It uses no writable global, so a parallel loop may call it.
+    # It uses no writable global and waits for no task, so a parallel loop or a task may call it.
     pure: bool
     finished: bool = False
 
@@ -62,6 +62,7 @@ class Draft:
     alignment: int
     # What may be added next, and its weight.
     makers: dict[Callable[[Scope], object], float]
+    use_tasks: Callable[[Scope], object]
     palette: list[Type] = field(default_factory=list)
     callees: list[Callee] = field(default_factory=list)
     outlined: dict[tuple[str, Type], tree.Function] = field(default_factory=dict)
@@ -89,6 +90,10 @@ class Scope:
     # In the function's own region, where any index is an affine symbol.
     outermost: bool = True
     affine_index: Value | None = None
+    # In an `omp.parallel` of this function.
+    in_team: bool = False
+    # Directly in a task, the dialect of the tasks that it may start and wait for, if any.
+    nested_tasks: Literal["", "async", "omp"] = ""
     scalars: list[Expr] = field(default_factory=list)
     selectors: list[Expr] = field(default_factory=list)
     sizes: list[Expr] = field(default_factory=list)
@@ -105,6 +110,7 @@ class Scope:
             self,
             depth=self.depth + 1,
             outermost=False,
+            nested_tasks="",
             may_return=self.may_return and may_return,
             scalars=list(self.scalars),
             selectors=list(self.selectors),

@@ -57,7 +57,7 @@ def broken_promises(plan: Plan, words: Sequence[str], stderr: str, answer: Answe
         yield f"the run takes {peak} bytes, but the plan allows {promised}"
 
 
-def exercised(plan: Plan, words: Sequence[str], answer: Answer) -> set[str]:
+def exercised(plan: Plan, words: Sequence[str], stderr: str, answer: Answer) -> set[str]:
     """What the program has made Berth do."""
     placed = [buffer["name"] for buffer in plan["buffers"] if buffer["placement"] != "heap"]
     names = {re.sub(r".*/|#.*", "", name) for name in placed}
@@ -69,6 +69,6 @@ def exercised(plan: Plan, words: Sequence[str], answer: Answer) -> set[str]:
         "transfers": plan.get("dma_bytes"),
         "pools": "sequence" in names,
         "tapes": "tape" in names,
-        "peaks": promised_peak(plan, words, answer) is not None,
+        "peaks": None not in (least_peak_in(stderr), promised_peak(plan, words, answer)),
     }
     return {name for name, holds in found.items() if holds}

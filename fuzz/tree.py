@@ -64,6 +64,8 @@ class Function:
     public: bool
     result_types: tuple[Type, ...] = ()
     body: Block = field(default_factory=Block)
+    # A call is a task. The results are its token, and an `async.value` for each of the yields.
+    is_async: bool = False
 
 
 @dataclass(frozen=True)
@@ -404,6 +406,60 @@ class Parallel(Write):
 
     def blocks(self) -> tuple[Block, ...]:
         return (self.body,)
+
+
+@dataclass(eq=False)
+class Task(Statement):
+    """Runs beside what follows it, once the tokens `after` and the operands are ready.
+
+    The body takes the operands' payloads. The results are a token, and an `async.value` for each
+    of the yields. An `omp.task` has none of these.
+    """
+
+    is_omp: bool
+    after: tuple[Value, ...]
+    operands: tuple[Value, ...]
+    body: Block
+
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.body,)
+
+
+@dataclass(eq=False)
+class TaskRegion(Statement):
+    """Runs its body once, and then waits for each `omp.task` started in it, at any depth."""
+
+    # "omp.taskgroup", or the op by which one thread of a new `omp.parallel` gets the body.
+    style: str
+    body: Block
+
+    def blocks(self) -> tuple[Block, ...]:
+        return (self.body,)
+
+    @property
+    def is_team(self) -> bool:
+        return self.style != "omp.taskgroup"
+
+
+@dataclass(eq=False)
+class CreateGroup(Statement):
+    size: Expr
+
+
+@dataclass(eq=False)
+class AddToGroup(Statement):
+    token: Value
+    group: Value
+
+
+@dataclass(eq=False)
+class Wait(Statement):
+    """For a token, a group or a value, which it returns. Without a handle it is `omp.taskwait`."""
+
+    handle: Value | None
+
+
+OnTasks = Task | TaskRegion | CreateGroup | AddToGroup | Wait
 
 
 @dataclass(eq=False)

@@ -11,6 +11,7 @@ from pathlib import Path
 import options
 import promises
 import sizes
+import threads
 import tree
 from commands import (
     DOES_NOT_FIT,
@@ -29,11 +30,7 @@ from refusals import Negotiation
 
 # Findings that leave the program right, and are only counted unless the user says otherwise.
 REMARKS = ("unproven", "not-freed", "allocations")
-# Either of the first two writes the planned program, which the others need.
-STEPS = ("run", "compile", "verify", "recompile", "rerun")
 MAX_REFUSALS = 6
-# Any --bound lifts the cap on a pool, and a larger one may take too long to poison.
-MAX_ARENA_BYTES = 1 << 30
 
 Verdict = tuple[str, str]
 """The kind of a finding, and its message."""
@@ -108,38 +105,50 @@ class Trial:
                 "rerun": ["run", again, "--check", *files],
             }[step]
 
-        def has_vast_arena(words: list[str]) -> bool:
-            done = run_in([self.berth, *arguments("compile", words)], folder, self.timeout)
-            arena = 0 if done.returncode else json.loads(plan.read_text())["arena_bytes"]
-            return (arena or 0) > MAX_ARENA_BYTES
+        # The steps that run a file on threads, and whether it has yet to be bufferized.
+        threaded = {
+            "threads": (planned, False),
+            "rethreads": (again, False),
+            "stock": (source, True),
+        }
+        inputs = [array.contents[0] for _, array in program.arguments() if array.contents]
 
-        def attempt(step: str, words: list[str]) -> tuple[Done, list[str]]:
-            try:
-                return run_in([self.berth, *arguments(step, words)], folder, self.timeout), words
-            except subprocess.TimeoutExpired:
-                if step != "run" or "--bound" not in words or not has_vast_arena(words):
-                    raise
-            return attempt(step, options.without(words, "--bound", "--budget"))
+        def attempt(step: str, words: list[str]) -> Done:
+            if step in threaded:
+                return threads.run(folder, *threaded[step], inputs, self.timeout)
+            return run_in([self.berth, *arguments(step, words)], folder, self.timeout)
+
+        def command(step: str, words: list[str]) -> str:
+            if step in threaded:
+                return shlex.join(threads.command(*threaded[step], inputs))
+            return shlex.join(["berth", *arguments(step, words)])
 
         words, negotiation = options.spell_out(self.options, program), Negotiation(program)
         commands: tuple[str, ...] = ()
+        # Stock bufferization frees nothing, and a global may keep a buffer.
+        may_leak = "stock" in self.steps or promises.keeps_buffers(program)
         for step in self.steps:
             try:
-                done, words = attempt(step, words)
+                done = attempt(step, words)
                 for _ in range(MAX_REFUSALS):
                     is_refused = done.returncode == DOES_NOT_FIT and step == self.steps[0]
                     if not is_refused or (met := negotiation.answer(words, done.stderr)) is None:
                         break
-                    done, words = attempt(step, met)
-                found = judge(step, done, program, answer, words, folder / name)
+                    done, words = attempt(step, met), met
+                may_leak |= "does not free" in done.stderr
+                if step in threaded:
+                    found = judge_threads(done, answer, may_leak)
+                    self.exercised.add("threads")
+                else:
+                    found = judge(step, done, program, answer, words, folder / name)
             except subprocess.TimeoutExpired:
                 done, found = None, [("timeout", f"no end after {self.timeout:g} s")]
             if done and step == self.steps[0] and not done.returncode and plan.exists():
                 stated = json.loads(plan.read_text())
                 broken = sizes.broken_promises(stated, words, done.stderr, answer)
                 found += [("size", message) for message in broken]
-                self.exercised.update(sizes.exercised(stated, words, answer))
-            commands += (shlex.join(["berth", *arguments(step, words)]),)
+                self.exercised.update(sizes.exercised(stated, words, done.stderr, answer))
+            commands += (command(step, words),)
             yield from (Finding(kind, message, step, commands) for kind, message in found)
             if not done or done.returncode:
                 return
@@ -164,6 +173,19 @@ def judge(
             done.stderr, may_leak, allocation_limit(program, words) if step == "run" else None
         )
     return found + ([] if may_keep else judge_remarks(done.stderr))
+
+
+def judge_threads(done: Done, answer: Answer, may_leak: bool) -> list[Verdict]:
+    if done.returncode:
+        return [judge_exit(done)]
+    checksum, blocks = map(int, done.stdout.split())
+    if checksum != answer.checksum:
+        return [("wrong-value", f"the checksum is {checksum}, not {answer.checksum}")]
+    if blocks < 0:
+        return [("crash", f"the program frees {-blocks} blocks more than it allocates")]
+    if blocks and not may_leak:
+        return [("leak", f"the program leaves {blocks} blocks allocated")]
+    return []
 
 
 def allocation_limit(program: tree.Program, words: list[str]) -> int | None:

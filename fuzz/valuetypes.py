@@ -43,7 +43,7 @@ class Layout(NamedTuple):
 
 @dataclass(frozen=True)
 class Type:
-    kind: Literal["scalar", "memref", "tensor", "seq", "slots", "tape"]
+    kind: Literal["scalar", "memref", "tensor", "seq", "slots", "tape", "token", "value", "group"]
     element: str | Type
     shape: tuple[Extent, ...] = ()
     layout: Layout | None = None
@@ -52,6 +52,10 @@ class Type:
     def __str__(self) -> str:
         if self.kind == "scalar":
             return str(self.element)
+        if self.kind in ("token", "group"):
+            return f"!async.{self.kind}"
+        if self.kind == "value":
+            return f"!async.value<{self.element}>"
         if self.is_container:
             return f"!berth.{self.kind}<{self.element}>"
         text = "".join(f"{spell(size)}x" for size in self.shape) + str(self.element)
@@ -88,7 +92,7 @@ class Type:
 
     @property
     def item(self) -> Type:
-        """What a container or a table holds."""
+        """What a container, a table or an `async.value` holds."""
         assert isinstance(self.element, Type)
         return self.element
 
@@ -122,3 +126,9 @@ class Type:
 
 
 INDEX = Type("scalar", "index")
+TOKEN = Type("token", "")
+GROUP = Type("group", "")
+
+
+def future_of(type: Type) -> Type:
+    return Type("value", type)
