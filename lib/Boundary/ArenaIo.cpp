@@ -4,11 +4,13 @@
 #include "Analysis/IoCalls.h"
 #include "Analysis/Sizes.h"
 #include "Analysis/Spread.h"
+#include "Boundary/Alignments.h"
 #include "Boundary/Entry.h"
 #include "Boundary/ResultArguments.h"
 #include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 #include <map>
 
@@ -35,6 +37,22 @@ static bool fitsArena(Type type, const DataLayout &layout) {
          !memref.getMemorySpace() &&
          !isa<BaseMemRefType>(memref.getElementType()) &&
          staticBytes(memref, layout);
+}
+
+static Value writeAligned(OpBuilder &builder, Location location,
+                          const Policy &policy, MemRefType type,
+                          Alignment alignment, const DataLayout &layout) {
+  if (!alignment.remainder)
+    return writeAlloc(builder, location, policy, type, {}, alignment.bytes);
+  Value bytes = writeAlloc(
+      builder, location, policy,
+      MemRefType::get({alignment.remainder + *staticBytes(type, layout)},
+                      builder.getI8Type()),
+      {}, alignment.bytes);
+  return memref::ViewOp::create(
+      builder, location, type, bytes,
+      arith::ConstantIndexOp::create(builder, location, alignment.remainder),
+      ValueRange());
 }
 
 static func::FuncOp declareCaller(func::FuncOp entry, StringRef role,
@@ -91,12 +109,14 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
   OpBuilder builder = OpBuilder::atBlockBegin(&entry.front());
   BitVector isMoved(numInputs);
   SmallVector<Handed> inputs, outputs;
+  AssumedAlignments assumed(module);
   auto allocate = [&](BlockArgument argument, StringRef name, unsigned number) {
     Value buffer =
-        writeAlloc(builder,
-                   NameLoc::get(builder.getStringAttr(name + Twine(number)),
-                                entry.getLoc()),
-                   options.policy, cast<MemRefType>(argument.getType()));
+        writeAligned(builder,
+                     NameLoc::get(builder.getStringAttr(name + Twine(number)),
+                                  entry.getLoc()),
+                     options.policy, cast<MemRefType>(argument.getType()),
+                     assumed.of(argument), layout);
     argument.replaceAllUsesWith(buffer);
     return buffer;
   };
@@ -114,6 +134,7 @@ LogicalResult berth::moveIoIntoArena(ModuleOp module, CompileOptions &options) {
     callCaller(builder, declareCaller(entry, fills, inputs), inputs);
 
   turnResultsIntoArguments(entry, options.policy);
+  assumed = AssumedAlignments(module);
   builder.setInsertionPointToStart(&entry.front());
   for (BlockArgument argument : entry.getArguments().drop_front(numInputs)) {
     unsigned number = entry

@@ -1,4 +1,4 @@
 berth_mlir_layer(Boundary
-  SOURCES ArenaIo.cpp Entry.cpp Inline.cpp InputLimits.cpp ResultArguments.cpp
-    Wrappers.cpp
+  SOURCES Alignments.cpp ArenaIo.cpp ArgumentChecks.cpp Entry.cpp Inline.cpp
+    InputLimits.cpp ResultArguments.cpp StoredLayout.cpp Wrappers.cpp
   USES Analysis Plan Policy)

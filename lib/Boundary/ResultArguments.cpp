@@ -5,6 +5,7 @@
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -135,7 +136,10 @@ void berth::turnResultsIntoArguments(func::FuncOp function,
         builder.getDictionaryAttr(builder.getNamedAttr(
             marks::result, builder.getI64IntegerAttr(number))),
         function.getLoc());
-    Value argument = function.getArguments().back();
+    BlockArgument argument = function.getArguments().back();
+    StringRef align = LLVM::LLVMDialect::getAlignAttrName();
+    if (Attribute promised = function.getResultAttr(index, align))
+      function.setArgAttr(argument.getArgNumber(), align, promised);
     for (func::ReturnOp op : returns) {
       bool inPlace =
           returns.size() == 1 &&

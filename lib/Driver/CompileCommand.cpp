@@ -71,7 +71,7 @@ static LogicalResult runPipeline(Workbench &workbench, Outcome &outcome,
     return workbench.runPasses(module, [&](OpPassManager &manager) {
       addBufferizePasses(manager, options);
       addPlacePasses(manager, options, &outcome);
-      addFinishPasses(manager, options);
+      addFinishPasses(manager, options, isForC(workbench.request));
     });
 
   auto finish = [&](ModuleOp program, Dma dma) {

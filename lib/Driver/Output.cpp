@@ -14,8 +14,7 @@ using namespace berth;
 
 constexpr size_t maxNeedsListed = 12;
 
-/// Whether the output is to be called through plain C.
-static bool isForC(const Request &request) {
+bool berth::isForC(const Request &request) {
   return request.emit == EmitKind::Object || !request.header.empty();
 }
 
@@ -207,6 +206,7 @@ static FailureOr<std::string> writeCode(Workbench &workbench,
   if (failed(translation))
     return failure();
   warnOfElidedWeights(*translation);
+  orderWeightBytes(*translation);
   FailureOr<std::optional<CInterface>> interface =
       addCInterface(workbench, entry, *translation->module);
   if (failed(interface))

@@ -10,6 +10,9 @@
 
 namespace berth {
 
+/// Whether the output is to be called through plain C.
+bool isForC(const Request &request);
+
 /// Fills in the defaults that follow from the kind of output. Returns what is
 /// wrong with its flags, or nothing.
 std::string settleOutput(Request &request);

@@ -1,8 +1,9 @@
 #include "Emit/CInterface.h"
 
-#include "Analysis/Sizes.h"
 #include "Analysis/Spread.h"
 #include "Boundary/ArenaIo.h"
+#include "Boundary/ArgumentChecks.h"
+#include "Boundary/StoredLayout.h"
 #include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
@@ -73,8 +74,8 @@ static std::string identifierOf(StringRef text) {
   return name;
 }
 
-static llvm::Expected<CValue>
-describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
+static llvm::Expected<CValue> describe(Type type, bool isResult,
+                                       unsigned number, Operation *entry) {
   CValue value;
   value.name = (isResult ? "result" : "input") + std::to_string(number);
   value.isResult = isResult;
@@ -84,7 +85,7 @@ describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
     value.element = memref.getElementType();
     value.shape.emplace(memref.getShape());
   }
-  std::optional<ElementLayout> element = elementLayout(value.element, layout);
+  std::optional<ElementLayout> element = storedLayout(value.element, entry);
   if (!element || isa<BaseMemRefType>(value.element) ||
       (memref ? !admitsDense(memref) : typeInC(type) == "void"))
     return llvm::createStringError(
@@ -93,7 +94,6 @@ describe(Type type, bool isResult, unsigned number, const DataLayout &layout) {
                       value.name, type)
             .str());
   value.elementBytes = element->stride;
-  value.alignment = element->alignment;
   return value;
 }
 
@@ -136,7 +136,6 @@ llvm::Expected<CInterface> berth::describeForC(func::FuncOp entry,
     return llvm::createStringError("its inputs have no fixed place");
   interface.workspaces = workspacesOf(entry, plan, !places->empty());
 
-  DataLayout layout = DataLayout::closest(entry);
   std::map<std::pair<bool, unsigned>, CValue> values;
   llvm::Error error = llvm::Error::success();
   CValue unusable;
@@ -144,7 +143,7 @@ llvm::Expected<CInterface> berth::describeForC(func::FuncOp entry,
   auto add = [&](Type type, bool isResult, unsigned number = 0) -> CValue & {
     while (values.contains({isResult, number}))
       ++number;
-    llvm::Expected<CValue> value = describe(type, isResult, number, layout);
+    llvm::Expected<CValue> value = describe(type, isResult, number, entry);
     if (value)
       return values[{isResult, number}] = std::move(*value);
     if (error)
@@ -158,6 +157,7 @@ llvm::Expected<CInterface> berth::describeForC(func::FuncOp entry,
 
   Program program(entry->getParentOfType<ModuleOp>());
   Spreads spreads(program);
+  AssumedAlignments assumed(entry->getParentOfType<ModuleOp>());
   for (auto [index, argument] : llvm::enumerate(entry.getArguments())) {
     if (entry.getArgAttr(index, marks::arena))
       continue;
@@ -165,12 +165,10 @@ llvm::Expected<CInterface> berth::describeForC(func::FuncOp entry,
     CValue &value =
         add(argument.getType(), bool(result), result ? result.getInt() : 0);
     value.argument = index;
-    if (auto type = dyn_cast<MemRefType>(argument.getType()); type && result) {
-      auto asked = entry.getArgAttrOfType<IntegerAttr>(index, marks::alignment);
-      value.alignment =
-          std::max({value.alignment, asked ? asked.getInt() : 1,
-                    options.policy.alignmentIn(type.getMemorySpace())});
-    } else if (type) {
+    if (!isa<MemRefType>(argument.getType()))
+      continue;
+    value.alignment = neededAlignment(argument, assumed, options.policy);
+    if (!result) {
       const Spread &spread = spreads.of(argument);
       value.isConst =
           spread.writers.empty() && spread.results.empty() && !spread.isLost;

@@ -5,6 +5,7 @@
 #ifndef BERTH_EMIT_CINTERFACE_H
 #define BERTH_EMIT_CINTERFACE_H
 
+#include "Boundary/Alignments.h"
 #include "Plan/Plan.h"
 #include "berth/Options.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -19,7 +20,8 @@ struct CValue {
   std::string name;
   /// The element, or the scalar itself.
   mlir::Type element;
-  int64_t elementBytes = 0, alignment = 1;
+  int64_t elementBytes = 0;
+  Alignment alignment;
   /// None for a scalar.
   std::optional<llvm::SmallVector<int64_t>> shape;
   bool isResult = false, isConst = false;

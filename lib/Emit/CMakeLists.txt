@@ -1,5 +1,6 @@
 berth_mlir_layer(Emit
-  SOURCES CEntry.cpp CInterface.cpp Header.cpp Jit.cpp Kernels.cpp
+  SOURCES Builtins.cpp C23Math.cpp Stops.cpp
+    CEntry.cpp CInterface.cpp Header.cpp Jit.cpp Kernels.cpp
     LoopOrder.cpp Lowering.cpp Narrow.cpp Object.cpp Target.cpp Translate.cpp
   USES Analysis Boundary Plan Policy)
 set_property(SOURCE Jit.cpp PROPERTY COMPILE_DEFINITIONS

@@ -59,7 +59,10 @@ static void printValue(const CInterface &interface, const CValue &value,
   if (value.offset)
     out << macro << "_OFFSET " << *value.offset << "\n";
   else if (value.argument)
-    out << macro << "_ALIGNMENT " << value.alignment << "\n";
+    out << macro << "_ALIGNMENT " << value.alignment.bytes << "\n";
+  if (value.alignment.remainder)
+    out << "/* It starts this many bytes past such an address. */\n"
+        << macro << "_ALIGNMENT_OFFSET " << value.alignment.remainder << "\n";
 }
 
 static void printWorkspace(const CInterface &interface,
@@ -109,8 +112,9 @@ void berth::printHeader(const CInterface &interface,
   out << (hasOffsets
               ? "\n/* Fill the inputs at their offsets in the workspace before "
                 "each call, and\n   read the results there after it. */\n"
-              : "\n/* No result and no workspace may overlap any other "
-                "argument. */\n");
+              : "\n/* The call stops if a buffer is misaligned, or if a "
+                "result, a workspace or a\n   donated input that is "
+                "overwritten overlaps any other argument. */\n");
   printFunction("void", interface.prefix + "_run", interface.parameters(), out);
   out << "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 }

@@ -18,6 +18,12 @@ constexpr StringLiteral invokeName = "berth.invoke";
 Jit::Jit() = default;
 Jit::~Jit() = default;
 
+const char *Jit::find(StringRef name) const {
+  return expectedToOptional(engine->lookup(name))
+      .value_or(orc::ExecutorAddr())
+      .toPtr<const char *>();
+}
+
 static void addInvoke(Function &entry, unsigned numResults) {
   IRBuilder<> builder(entry.getContext());
   Type *pointer = builder.getPtrTy();
@@ -82,6 +88,9 @@ replaceFunctions(orc::LLJIT &engine, Module &module,
   SmallVector<std::pair<StringRef, void *>> replacements = {
       {"malloc", reinterpret_cast<void *>(allocator.malloc)},
       {"aligned_alloc", reinterpret_cast<void *>(allocator.alignedAlloc)},
+      {"calloc", reinterpret_cast<void *>(allocator.calloc)},
+      {"realloc", reinterpret_cast<void *>(allocator.realloc)},
+      {"posix_memalign", reinterpret_cast<void *>(allocator.posixMemalign)},
       {"free", reinterpret_cast<void *>(allocator.free)}};
   const std::map<StringRef, void *> byRole = {
       {marks::allocates, reinterpret_cast<void *>(allocator.alignedAlloc)},

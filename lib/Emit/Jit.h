@@ -18,6 +18,9 @@ public:
   struct Allocator {
     void *(*malloc)(size_t bytes);
     void *(*alignedAlloc)(size_t alignment, size_t bytes);
+    void *(*calloc)(size_t count, size_t each);
+    void *(*realloc)(void *block, size_t bytes);
+    int (*posixMemalign)(void **block, size_t alignment, size_t bytes);
     void (*free)(void *block);
   };
 
@@ -42,6 +45,9 @@ public:
   // mapped.
   LLVM_NO_SANITIZE("function")
   void call(llvm::ArrayRef<void *> slots) const { invoke(slots.data()); }
+
+  /// The address of a global that the program exports, or null.
+  const char *find(llvm::StringRef name) const;
 
 private:
   Jit();

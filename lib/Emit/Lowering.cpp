@@ -94,6 +94,19 @@ static void expandMasksAndReductions(ModuleOp module) {
           GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
+/// Workaround memref-align-on-descriptor: stock lowering moves the `llvm.align`
+/// of a memref to the address of its descriptor, and fails on that of a result.
+static void dropAlignOfMemRefs(func::FuncOp function) {
+  auto name = StringAttr::get(function.getContext(),
+                              LLVM::LLVMDialect::getAlignAttrName());
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (isa<BaseMemRefType>(type))
+      function.removeArgAttr(index, name);
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
+    if (isa<BaseMemRefType>(type))
+      function.removeResultAttr(index, name);
+}
+
 void berth::prepareForLLVM(ModuleOp module) {
   MLIRContext *context = module.getContext();
   expandMasksAndReductions(module);
@@ -116,6 +129,8 @@ void berth::prepareForLLVM(ModuleOp module) {
     if (auto scope = dyn_cast<memref::AllocaScopeOp>(op))
       return expandScope(scope);
     auto function = dyn_cast<func::FuncOp>(op);
+    if (function)
+      dropAlignOfMemRefs(function);
     if (!function || function.isExternal())
       return;
     StringRef wrapper = LLVM::LLVMDialect::getEmitCWrapperAttrName();

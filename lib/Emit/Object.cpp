@@ -1,5 +1,7 @@
 #include "Emit/Object.h"
 
+#include "Emit/Builtins.h"
+#include "Emit/C23Math.h"
 #include "Emit/Target.h"
 #include "llvm/ADT/SCCIterator.h"
 #include "llvm/Analysis/CallGraph.h"
@@ -12,6 +14,7 @@
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/MCSectionMachO.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 using namespace berth;
@@ -25,45 +28,28 @@ bool berth::isSectionName(StringRef name, const Triple &triple) {
              name, segment, section, attributes, hasAttributes, stubSize));
 }
 
-/// Upstream lowers a failed `cf.assert` to `puts` of its message, and `abort`.
-static void trapOnFailure(Module &module) {
-  Function *abort = module.getFunction("abort");
-  if (!abort)
-    return;
-  for (User *user : to_vector(abort->users())) {
-    auto *stop = dyn_cast<CallInst>(user);
-    auto *print =
-        dyn_cast_if_present<CallInst>(stop ? stop->getPrevNode() : nullptr);
-    if (!print || print->arg_size() != 1 || !print->use_empty() ||
-        !print->getArgOperand(0)->stripPointerCasts()->getName().starts_with(
-            "assert_msg"))
-      continue;
-    IRBuilder<>(stop).CreateIntrinsic(Intrinsic::trap, {});
-    print->eraseFromParent();
-    stop->eraseFromParent();
-  }
+static void nameCpu(Function &function, const TargetMachine &machine) {
+  if (!machine.getTargetCPU().empty())
+    function.addFnAttr("target-cpu", machine.getTargetCPU());
+  if (!machine.getTargetFeatureString().empty())
+    function.addFnAttr("target-features", machine.getTargetFeatureString());
 }
 
 void berth::fitToMachine(Translation &translation, const TargetMachine &machine,
                          const Sections &sections) {
   Module &module = *translation.module;
   bool isBare = isBareMetal(machine.getTargetTriple());
-  if (isBare)
-    trapOnFailure(module);
-  else
+  if (!isBare)
     module.setPICLevel(PICLevel::BigPIC);
   for (Function &function : module) {
     if (function.isIntrinsic())
       continue;
     if (isBare)
       function.setDoesNotThrow();
-    if (function.isDeclaration())
-      continue;
-    if (!machine.getTargetCPU().empty())
-      function.addFnAttr("target-cpu", machine.getTargetCPU());
-    if (!machine.getTargetFeatureString().empty())
-      function.addFnAttr("target-features", machine.getTargetFeatureString());
+    if (!function.isDeclaration())
+      nameCpu(function, machine);
   }
+  avoidC23Math(module, machine);
   for (GlobalVariable &global : module.globals())
     if (global.isConstant() && !sections.weights.empty())
       global.setSection(sections.weights);
@@ -176,15 +162,13 @@ static Error measure(Object &object) {
   return Error::success();
 }
 
-Expected<Object> berth::compileObject(Translation &translation,
-                                      TargetMachine &machine) {
-  Module &module = *translation.module;
+/// Generates code, which uses `module` up. The code generator calls `builtins`
+/// where the IR shows no call.
+static Expected<Object> generate(Module &module, TargetMachine &machine,
+                                 ArrayRef<std::string> builtins) {
   auto owned = std::make_unique<Listener>();
   const Listener &listener = *owned;
   module.getContext().setDiagnosticHandler(std::move(owned));
-  optimize(module, machine);
-  defineWeights(translation);
-
   Object object;
   for (Function &function : module) {
     fixSlots(function);
@@ -207,7 +191,43 @@ Expected<Object> berth::compileObject(Translation &translation,
   if (!listener.problem.empty())
     return createStringError(listener.problem);
   object.stackBytes = deepestStack(module, listener);
+  // None of them calls another. Its arguments may take 16 bytes.
+  int64_t forBuiltin = 0;
+  for (const std::string &name : builtins)
+    forBuiltin = std::max(
+        forBuiltin, 16 + listener.frames.lookup(module.getFunction(name)));
+  if (object.stackBytes)
+    *object.stackBytes += forBuiltin;
   if (Error error = measure(object))
     return std::move(error);
   return object;
+}
+
+Expected<Object> berth::compileObject(Translation &translation,
+                                      TargetMachine &machine) {
+  Module &module = *translation.module;
+  auto owned = std::make_unique<Listener>();
+  const Listener &listener = *owned;
+  module.getContext().setDiagnosticHandler(std::move(owned));
+  optimize(module, machine);
+  if (!listener.problem.empty())
+    return createStringError(listener.problem);
+  defineWeights(translation);
+  if (!isBareMetal(machine.getTargetTriple()))
+    return generate(module, machine, {});
+
+  // Only the finished code shows which builtins it calls.
+  Expected<Object> first = generate(*CloneModule(module), machine, {});
+  if (!first)
+    return first;
+  std::vector<std::string> builtins;
+  for (const std::string &name : first->needs)
+    if (Function *builtin = defineBuiltin(name, module, machine)) {
+      builtin->setDoesNotThrow();
+      nameCpu(*builtin, machine);
+      builtins.push_back(name);
+    }
+  if (builtins.empty())
+    return first;
+  return generate(module, machine, builtins);
 }

@@ -18,8 +18,8 @@ struct Sections {
 /// Whether the object format of `triple` takes that name.
 bool isSectionName(llvm::StringRef name, const llvm::Triple &triple);
 
-/// Names the sections and the CPU. On bare metal, a failed check traps, since
-/// nothing could print its message.
+/// Names the sections and the CPU, and avoids functions that its C library may
+/// lack.
 void fitToMachine(Translation &translation, const llvm::TargetMachine &machine,
                   const Sections &sections);
 
@@ -32,7 +32,7 @@ struct Object {
   std::vector<std::string> needs;
 };
 
-/// Optimizes first.
+/// Optimizes first. For bare metal, it adds the builtins that libgcc lacks.
 llvm::Expected<Object> compileObject(Translation &translation,
                                      llvm::TargetMachine &machine);
 

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -142,6 +143,30 @@ void berth::describeTarget(mlir::ModuleOp module,
     each->setAttr(DLTIDialect::kDataLayoutAttrName,
                   DataLayoutSpecAttr::get(module.getContext(), entries));
   });
+}
+
+void berth::orderWeightBytes(Translation &translation) {
+  Module &module = *translation.module;
+  const Triple &triple = module.getTargetTriple();
+  if (module.getDataLayout().isLittleEndian() &&
+      (triple.getArch() == Triple::UnknownArch || triple.isLittleEndian()))
+    return;
+  for (Weight &weight : translation.weights) {
+    GlobalVariable *global = module.getNamedGlobal(weight.name);
+    if (!global || !weight.bytes || weight.bytes->empty())
+      continue;
+    Type *number = global->getValueType();
+    while (number->getNumContainedTypes())
+      number = number->getContainedType(0);
+    size_t width = module.getDataLayout().getTypeStoreSize(number);
+    std::string bytes(weight.bytes->begin(), weight.bytes->end());
+    for (size_t at = 0; at + width <= bytes.size(); at += width)
+      std::reverse(&bytes[at], &bytes[at + width]);
+    // The context keeps the bytes, unless all are 0.
+    if (auto *kept = dyn_cast<ConstantDataArray>(ConstantDataArray::getString(
+            module.getContext(), bytes, /*AddNull=*/false)))
+      weight.bytes = ArrayRef(kept->getRawDataValues().data(), bytes.size());
+  }
 }
 
 void berth::optimize(Module &module, TargetMachine &machine) {

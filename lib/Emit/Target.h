@@ -3,7 +3,7 @@
 #ifndef BERTH_EMIT_TARGET_H
 #define BERTH_EMIT_TARGET_H
 
-#include "mlir/IR/BuiltinOps.h"
+#include "Emit/Translate.h"
 #include "llvm/Target/TargetMachine.h"
 
 namespace berth {
@@ -18,6 +18,10 @@ bool isBareMetal(const llvm::Triple &triple);
 
 /// Gives `module` the triple, the data layout and the index width of `machine`.
 void describeTarget(mlir::ModuleOp module, const llvm::TargetMachine &machine);
+
+/// Puts the bytes of each weight in the order of the program's target, if that
+/// is big-endian.
+void orderWeightBytes(Translation &translation);
 
 /// As `clang -O3` does. No result changes: nothing is fused or reordered.
 void optimize(llvm::Module &module, llvm::TargetMachine &machine);

@@ -1,5 +1,6 @@
 #include "Pipeline/Fit.h"
 
+#include "Boundary/Alignments.h"
 #include "Boundary/ArenaIo.h"
 #include "Boundary/Entry.h"
 #include "Pipeline/Budget.h"
@@ -281,6 +282,7 @@ LogicalResult berth::fit(ModuleOp module, const CompileOptions &options,
     if (failed(unplan(module)) || failed(moveIoIntoArena(module, own)))
       return failure();
   }
+  alignAsAssumed(module);
   return success(succeeded(Fitter(module, own, fitting).run()) &&
                  succeeded(closeArenaIo(module)));
 }

@@ -3,6 +3,7 @@
 #include "Emit/LoopOrder.h"
 #include "Emit/Lowering.h"
 #include "Emit/Narrow.h"
+#include "Emit/Stops.h"
 #include "berth/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
@@ -67,6 +68,7 @@ struct ConvertForTarget
     if (failed(runPipeline(passes, getOperation())) ||
         (isNarrow && failed(berth::convertNarrow(getOperation()))))
       return signalPassFailure();
+    getOperation().walk(berth::rewriteStops);
     if (mayGoBackward)
       berth::allowBackwardStrides(getOperation());
   }

@@ -1,5 +1,6 @@
 // Each layer's entry point, as a pass.
 
+#include "Boundary/ArgumentChecks.h"
 #include "Boundary/InputLimits.h"
 #include "Bufferize/Bufferize.h"
 #include "Bufferize/Expand.h"
@@ -129,6 +130,8 @@ struct BufferizePass
     };
     if (top.walk(toLinalg).wasInterrupted())
       return failure();
+    if (failed(markDonated(top, options)))
+      return failure();
     return bufferize(top, options, [&] {
       if (steady && failed(lowerSequences(top, options, *steady)))
         return failure();
@@ -183,6 +186,27 @@ struct ApplyPolicyPass
     if (failed(options) || failed(applyPolicy(getOperation(), options->policy)))
       signalPassFailure();
   }
+};
+
+struct CheckArgumentsPass
+    : PassWrapper<CheckArgumentsPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckArgumentsPass)
+
+  CheckArgumentsPass(CompileOptions options, bool isForC)
+      : options(std::move(options)), isForC(isForC) {}
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry
+        .insert<arith::ArithDialect, cf::ControlFlowDialect, LLVM::LLVMDialect,
+                memref::MemRefDialect, scf::SCFDialect>();
+  }
+  void runOnOperation() override {
+    if (failed(writeArgumentChecks(getOperation(), options, isForC)))
+      signalPassFailure();
+  }
+
+  CompileOptions options;
+  bool isForC;
 };
 
 struct ShrinkPass : Configured<berth::impl::ShrinkPassBase<ShrinkPass>> {
@@ -314,6 +338,11 @@ std::unique_ptr<Pass> berth::createApplyPolicyPass(const Policy &policy) {
   auto pass = std::make_unique<ApplyPolicyPass>();
   pass->given.emplace().policy = policy;
   return pass;
+}
+
+std::unique_ptr<Pass>
+berth::createCheckArgumentsPass(const CompileOptions &options, bool isForC) {
+  return std::make_unique<CheckArgumentsPass>(options, isForC);
 }
 
 std::unique_ptr<Pass> berth::createVerifyPass(Verdict *verdict) {

@@ -68,9 +68,10 @@ void berth::addPlacePasses(OpPassManager &manager,
 }
 
 void berth::addFinishPasses(OpPassManager &manager,
-                            const CompileOptions &options) {
+                            const CompileOptions &options, bool isForC) {
   manager.addPass(createLowerDmaPass(options));
   manager.addPass(createApplyPolicyPass(options.policy));
+  manager.addPass(createCheckArgumentsPass(options, isForC));
 }
 
 void berth::buildCompilePipeline(OpPassManager &manager,

@@ -22,13 +22,16 @@ void addBufferizePasses(mlir::OpPassManager &manager,
 void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
                     Outcome *outcome);
 
-/// To the program that the user asked for: with DMA ops lowered, and the policy
-/// applied.
+/// To the program that the user asked for: with DMA ops lowered, the policy
+/// applied, and the caller's buffers checked. `isForC` says that the entry
+/// function gets a C header.
 void addFinishPasses(mlir::OpPassManager &manager,
-                     const CompileOptions &options);
+                     const CompileOptions &options, bool isForC = false);
 
 std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options,
                                           Fitting *fitting);
+std::unique_ptr<mlir::Pass>
+createCheckArgumentsPass(const CompileOptions &options, bool isForC);
 /// With a verdict to fill in, it counts what is unproven and does not list it.
 std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *verdict);
 

@@ -43,7 +43,9 @@ static TickRange lifetimeOf(BlockArgument result, const Control &control) {
   while (!views.empty()) {
     Value value = views.pop_back_val();
     for (Operation *user : value.getUsers()) {
-      if (value == result && isGuest(user))
+      if ((value == result && isGuest(user)) ||
+          (isa<memref::ExtractAlignedPointerAsIndexOp>(user) &&
+           user->hasAttr(marks::compare)))
         continue;
       auto view = dyn_cast<ViewLikeOpInterface>(user);
       if (view && isMemoryEffectFree(user) && isMemRef(view.getViewDest()))

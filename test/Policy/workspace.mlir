@@ -5,9 +5,9 @@
 // RUN: not grep -E "@(malloc|free|llvm.memcpy)" %t.ll
 // RUN: clang -w -O2 %t.ll %S/Inputs/caller.c -o %t.exe
 // RUN: %t.exe right | grep -x "needs 128, gives 4 8 80"
-// RUN: not --crash %t.exe small | grep "the workspace of 'quadruple' is too small"
-// RUN: not --crash %t.exe shifted | grep "the workspace of 'quadruple' is not aligned to 64"
-// RUN: not --crash %t.exe short | grep "the buffer for result 0 has the wrong size"
+// RUN: not --crash %t.exe small 2>&1 | grep "the workspace of 'quadruple' is too small"
+// RUN: not --crash %t.exe shifted 2>&1 | grep "the workspace of 'quadruple' is not aligned to 64"
+// RUN: not --crash %t.exe short 2>&1 | grep "the buffer for result 0 has the wrong size"
 
 // RUN: %allocates 1 %s --workspace arg
 // RUN: %exits 1 berth run --results arg %s 2>&1 | grep "run the program with '--results heap'"

@@ -32,10 +32,10 @@
 
 // With a workspace, nothing is allocated. Nor does any form need a library.
 // RUN: berth compile %s --bound 0=10 --workspace arg --emit llvm -o %t.ll
-// RUN: grep -o '^declare [^(]*' %t.ll | not grep -Ev '@(abort|puts|llvm\..*)$'
+// RUN: grep -o '^declare [^(]*' %t.ll | not grep -Ev '@(abort|write|llvm\..*)$'
 // RUN: berth run %s --bound 0=10 --workspace arg --input %t.10.npy | grep -x 8
 // RUN: berth compile %s --emit llvm -o %t.ll
-// RUN: grep -o '^declare [^(]*' %t.ll | not grep -Ev '@(malloc|free|abort|puts|llvm\..*)$'
+// RUN: grep -o '^declare [^(]*' %t.ll | not grep -Ev '@(malloc|free|abort|write|llvm\..*)$'
 
 !t = tensor<64xi32>
 !s = !berth.seq<!t>

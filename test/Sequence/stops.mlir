@@ -15,7 +15,7 @@
 // RUN:  %{stops} insert_shape 3 && %{stops} at_shape 1 && %{stops} at_rank 1 && \
 // RUN:  %{stops} stack 3 && %{stops} join 3 && %{stops} scan 3 && %{stops} split_by 0 && \
 // RUN:  %{stops} split_by -1 && %{stops} split_sizes -1 && %{stops} split_sizes 4 && \
-// RUN:  %{stops} split_sizes 2) | FileCheck %s --match-full-lines --implicit-check-not=berth
+// RUN:  %{stops} split_sizes 2) 2>&1 | FileCheck %s --match-full-lines --implicit-check-not=berth
 
 !t = tensor<2xi32>
 !v = tensor<?xi32>

@@ -7,7 +7,7 @@
 // DEFINE:   | grep -x "no stop"
 // DEFINE: %{stop} = not --crash %t.exe
 // DEFINE: %{stops} = (%{stop} flat 4 && %{stop} counted 4 && %{stop} chunked 31 && \
-// DEFINE:   %{stop} never_pushed 1 && %{stop} never_grown 0 && %{stop} forwarded 0) \
+// DEFINE:   %{stop} never_pushed 1 && %{stop} never_grown 0 && %{stop} forwarded 0) 2>&1 \
 // DEFINE:   | FileCheck %s --match-full-lines --implicit-check-not=berth
 
 // RUN: %{compile} -O0 && %{link} && %{passes} && %{stops}

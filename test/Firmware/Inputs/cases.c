@@ -1,0 +1,86 @@
+// Calls builtins.mlir on a board, and prints a line for each call: the op, its
+// two operands and its result.
+
+#include "board.h"
+#include "network.h"
+
+#ifndef ROUNDS
+#define ROUNDS 600
+#endif
+
+#if defined(__ARM_FP) && !__STDC_HOSTED__
+// These are in every compiler's run-time library, and the board has none.
+#define BASE_ABI __attribute__((pcs("aapcs")))
+
+BASE_ABI double __aeabi_ul2d(uint64_t x) {
+  return (uint32_t)(x >> 32) * 0x1p32 + (uint32_t)x;
+}
+
+BASE_ABI float __aeabi_ul2f(uint64_t x) {
+  return (float)__aeabi_ul2d(x >> 53 && x & 0x7FF ? (x & ~0x7FFULL) | 0x800
+                                                  : x);
+}
+
+BASE_ABI float __aeabi_l2f(int64_t x) {
+  return x < 0 ? -__aeabi_ul2f(-(uint64_t)x) : __aeabi_ul2f((uint64_t)x);
+}
+
+BASE_ABI uint64_t __aeabi_d2ulz(double x) {
+  uint32_t high = (uint32_t)(x * 0x1p-32);
+  return (uint64_t)high << 32 | (uint32_t)(x - high * 0x1p32);
+}
+#endif
+
+static uint32_t next(void) {
+  static uint32_t state = 1;
+  state ^= state << 13;
+  state ^= state >> 17;
+  return state ^= state << 5;
+}
+
+/// As a double, or as a float in its upper half, it is often near the edge of a
+/// narrower type, halfway between two of its values, 0, infinite or NaN.
+static uint64_t operand(void) {
+  uint64_t bits = (uint64_t)next() << 32 | next(), sign = bits & 1ULL << 63;
+  uint32_t kind = next();
+  if (kind & 1)
+    bits &= ~0ULL << (next() & 63);
+  switch (kind >> 1 & 7) {
+  case 0:
+    return sign | (uint64_t)(996 + (next() & 63)) << 52 | bits << 12 >> 12;
+  case 1:
+    return sign | (uint64_t)(880 + (next() & 511)) << 52 | bits << 12 >> 12;
+  case 2:
+    return sign | (uint64_t)(100 + (next() & 63)) << 55 | bits << 9 >> 9;
+  case 3:
+    return sign | (kind & 16 ? 0 : (kind & 32 ? 0x7FFULL : 0x7F8ULL) << 52);
+  case 4:
+    return bits >> (next() & 63);
+  case 5:
+    return bits | 0x7FFULL << 52;
+  default:
+    return bits;
+  }
+}
+
+static void printBits(uint64_t bits) {
+  static char text[18] = " ";
+  for (int i = 16; i; --i, bits >>= 4)
+    text[i] = "0123456789abcdef"[bits & 15];
+  print(text);
+}
+
+int main(void) {
+  static int64_t cell, result;
+  for (int round = 0; round < ROUNDS; ++round)
+    for (int op = 0; op < OPS; ++op) {
+      uint64_t a = operand(), b = operand();
+      forward_run(op, (int64_t)a, (int64_t)b, &cell, &result, NULL);
+      printNumber(op);
+      printBits(a);
+      printBits(b);
+      printBits((uint64_t)result);
+      print("\n");
+    }
+  return 0;
+}
