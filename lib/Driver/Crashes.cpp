@@ -1,5 +1,6 @@
 #include "Driver/Crashes.h"
 
+#include "Driver/Capture.h"
 #include "Report/Text.h"
 #include "Terminal/Label.h"
 #include "llvm/Support/raw_ostream.h"
@@ -15,6 +16,7 @@ constexpr int fatalSignals[] = {SIGABRT, SIGBUS,  SIGFPE,
 constexpr rlim_t deepStack = rlim_t(96) << 20;
 
 static llvm::StringRef running;
+static bool mustReturnNow = false;
 static const char *overflowError;
 /// A fault between these is one of the stack.
 static uintptr_t stackBottom, stackTop;
@@ -58,7 +60,7 @@ void berth::guardStack(llvm::StringRef file) {
 // The process ends here, so a call that is unsafe in a handler can do no more
 // harm than the crash would have done.
 static void reportCrash(int signal) {
-  std::fflush(stdout); // It holds the message of a failed assertion.
+  berth::replay(berth::endCapture());
   llvm::errs() << "berth: error: " << running
                << (signal == SIGABRT  ? " stopped at a failed assertion"
                    : signal == SIGFPE ? " divided by zero"
@@ -67,7 +69,16 @@ static void reportCrash(int signal) {
   std::_Exit(1);
 }
 
-void berth::runGuarded(llvm::StringRef subject,
+static void reportExit() {
+  if (!mustReturnNow)
+    return;
+  berth::replay(berth::endCapture());
+  llvm::errs() << "berth: error: " << running
+               << " calls 'exit', so it has no outputs to check\n";
+  std::_Exit(1);
+}
+
+void berth::runGuarded(llvm::StringRef subject, bool mustReturn,
                        llvm::function_ref<void()> body) {
   running = subject;
   struct sigaction action = {}, old[std::size(fatalSignals)];
@@ -75,7 +86,11 @@ void berth::runGuarded(llvm::StringRef subject,
   action.sa_flags = SA_ONSTACK;
   for (size_t i = 0; i < std::size(fatalSignals); ++i)
     sigaction(fatalSignals[i], &action, &old[i]);
+  // The handler that is registered last runs first.
+  std::atexit(reportExit);
+  mustReturnNow = mustReturn;
   body();
+  mustReturnNow = false;
   std::fflush(stdout);
   for (size_t i = 0; i < std::size(fatalSignals); ++i)
     sigaction(fatalSignals[i], &old[i], nullptr);

@@ -12,8 +12,10 @@ namespace berth {
 /// about `file`. Any other crash stays one.
 void guardStack(llvm::StringRef file);
 
-/// If `body` crashes, says that `subject` did. It needs `guardStack` first.
-void runGuarded(llvm::StringRef subject, llvm::function_ref<void()> body);
+/// If `body` crashes, says that `subject` did. With `mustReturn`, a call of
+/// `exit` is an error too. It needs `guardStack` first.
+void runGuarded(llvm::StringRef subject, bool mustReturn,
+                llvm::function_ref<void()> body);
 
 } // namespace berth
 

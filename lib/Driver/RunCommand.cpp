@@ -1,13 +1,18 @@
+#include "Boundary/Alignments.h"
 #include "Boundary/Entry.h"
 #include "Driver/Arrays.h"
+#include "Driver/Capture.h"
 #include "Driver/Commands.h"
 #include "Driver/Crashes.h"
 #include "Place/Place.h"
+#include "Plan/Marks.h"
 #include "Policy/Dma.h"
 #include "Report/Report.h"
 #include "Report/Text.h"
 #include "Run/Caller.h"
+#include "Run/Comparison.h"
 #include "Run/Seeded.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -16,7 +21,30 @@
 using namespace mlir;
 using namespace berth;
 
+/// The program runs on this machine, whichever it was written for. Only its
+/// pointers keep their width, which the plan depends on.
+static void forgetTarget(ModuleOp module) {
+  module->removeAttr(LLVM::LLVMDialect::getTargetTripleAttrName());
+  StringRef name = LLVM::LLVMDialect::getDataLayoutAttrName();
+  if (auto layout = module->getAttrOfType<StringAttr>(name);
+      layout && layout.strref().starts_with("E"))
+    module->setAttr(name, StringAttr::get(module.getContext(),
+                                          "e" + layout.strref().drop_front()));
+}
+
 namespace {
+/// How one run of a program goes.
+struct Trial {
+  /// What messages call the program.
+  StringRef subject;
+  Engine::Timing timing = Engine::Timing::AtStart;
+  /// Whether it fails if memory in flight is touched, and keeps the traffic.
+  bool watches = false;
+  /// What new memory holds, and how far it is moved.
+  uint8_t fill = poisonByte;
+  unsigned shift = 0;
+};
+
 class Runner {
 public:
   explicit Runner(Workbench &workbench)
@@ -47,14 +75,14 @@ public:
         failed(readSignature(program)))
       return failure();
 
-    // It is compiled anew, since a run may change the program's globals.
-    OwningOpRef<ModuleOp> late = checksTransfers ? program.clone() : nullptr;
-    FailureOr<Execution> planned =
-        execute(program, "the program",
-                request.check ? Timing::AtStart : Timing::Threaded, watches);
+    FailureOr<Execution> planned = execute(
+        program, {"the program",
+                  request.check ? Timing::AtStart : Timing::Threaded, watches});
+    if (succeeded(planned))
+      replay(planned->printed);
     if (failed(planned) || failed(checkHeap(*planned)))
       return failure();
-    if (request.check && failed(check(*planned, late.get())))
+    if (request.check && failed(check(program, *planned, checksTransfers)))
       return failure();
     if (traffic && failed(reportPlan(&*traffic)))
       return failure();
@@ -113,7 +141,22 @@ private:
       return failure();
     FailureOr<unsigned> made = provideMemory(*entry);
     count = made.value_or(0);
+    alignAsAssumed(module);
+    module.walk(forgetTarget);
     return made;
+  }
+
+  /// A rewrite may have removed an assumption that the unplanned program makes.
+  LogicalResult alignForReference() {
+    ModuleOp module = *snapshots.unplanned;
+    FailureOr<Signature> own = Signature::of(*findEntry(
+        module, request.compile.entry, /*required=*/true, module.getLoc()));
+    if (failed(own))
+      return failure();
+    for (auto [port, other] : llvm::zip(signature.arguments, own->arguments))
+      if (other.alignment.bytes > port.alignment.bytes)
+        port.alignment = other.alignment;
+    return success();
   }
 
   LogicalResult readSignature(ModuleOp module) {
@@ -123,6 +166,8 @@ private:
     if (failed(found))
       return failure();
     signature = std::move(*found);
+    if (request.check && failed(alignForReference()))
+      return failure();
     FailureOr<std::vector<Array>> given =
         gatherInputs(workbench, entry, signature);
     if (succeeded(given))
@@ -130,18 +175,36 @@ private:
     return success(succeeded(given));
   }
 
-  /// With `watches`, it fails if memory in flight is touched, and keeps the
-  /// traffic.
-  FailureOr<Execution> execute(ModuleOp module, StringRef subject,
-                               Timing timing, bool watches = false) {
-    Engine engine(timing);
+  /// Each run is compiled anew, since one may change the program's globals.
+  FailureOr<Execution> execute(ModuleOp module, const Trial &trial) {
+    DenseSet<StringRef> arenas;
+    module.walk([&](memref::GlobalOp global) {
+      if (global->hasAttr(marks::arena))
+        arenas.insert(global.getSymName());
+    });
+    OwningOpRef<ModuleOp> copy = request.check ? module.clone() : nullptr;
+    Engine engine(trial.timing);
     FailureOr<Translation> translation =
-        workbench.lower(module, [&](ModuleOp lowered) {
-          if (watches)
+        workbench.lower(copy ? *copy : module, [&](ModuleOp lowered) {
+          if (trial.watches)
             engine.watch(lowered);
         });
     if (failed(translation))
       return failure();
+    HeapOptions heap{request.check, trial.fill, trial.shift,
+                     mayGetForeignBlocks(*translation)};
+    std::vector<MutableGlobal> globals;
+    if (request.check) {
+      globals = exportMutableGlobals(*translation);
+      llvm::erase_if(globals, [&](const MutableGlobal &global) {
+        return arenas.contains(global.name);
+      });
+      usesFastMath |= hasFastMath(*translation->module);
+    }
+    if (isStrict)
+      dropFastMath(*translation->module);
+    if (trial.shift)
+      fillStackBuffers(*translation->module, trial.fill);
     llvm::Expected<std::unique_ptr<Jit>> jit =
         Jit::create(std::move(*translation), name, signature.results.size(),
                     Heap::allocator(), Engine::mover(), isBrief);
@@ -150,13 +213,18 @@ private:
              << "cannot run this program: " << llvm::toString(jit.takeError());
     Execution execution;
     std::clock_t start = std::clock();
-    runGuarded(subject, [&] {
-      execution = call(**jit, signature, inputs, request.check, engine);
+    if (request.check)
+      startCapture();
+    runGuarded(trial.subject, /*mustReturn=*/request.check, [&] {
+      execution = call(**jit, signature, inputs, heap, globals, engine);
     });
+    execution.printed = endCapture();
     isBrief = std::clock() - start < CLOCKS_PER_SEC / 200;
-    if (const std::optional<TransferFault> &fault = engine.fault())
+    if (const std::optional<TransferFault> &fault = engine.fault()) {
+      replay(execution.printed);
       return fail(*fault);
-    if (watches)
+    }
+    if (trial.watches)
       traffic = engine.traffic();
     return execution;
   }
@@ -176,52 +244,81 @@ private:
     return workbench.error() << "the program " << execution.heap.fault;
   }
 
-  bool areSame(ArrayRef<Array> planned, ArrayRef<Array> wanted,
-               StringRef noun) {
-    bool same = true;
-    for (auto [number, got, want] : llvm::enumerate(planned, wanted)) {
-      if (got.shape != want.shape) {
-        workbench.error() << noun << " " << number << " is " << got.typeText()
-                          << ", but unplanned it is " << want.typeText();
-        same = false;
-      } else if (Difference difference = compare(got, want); difference.count) {
-        workbench.error() << noun << " " << number
-                          << " differs from the unplanned program's in "
-                          << difference.count << " of "
-                          << countText(got.size(), "element") << "; element "
-                          << difference.first << " is "
-                          << got.textAt(difference.first) << ", not "
-                          << want.textAt(difference.first);
-        same = false;
-      }
-    }
-    return same;
-  }
-
-  bool areSame(const Execution &planned, const Execution &wanted) {
-    bool same = areSame(planned.results, wanted.results, "result");
+  /// Runs the unplanned program. Sets `heap` to what that allocates.
+  FailureOr<Comparison> runReference(HeapUse &heap) {
+    FailureOr<Execution> reference =
+        execute(*snapshots.unplanned, {"the unplanned program"});
+    if (failed(reference))
+      return failure();
+    heap = reference->heap;
+    Comparison comparison(std::move(*reference));
     // A donated input that lies in the arena does not come back.
     const CompileOptions &options = request.compile;
-    std::vector<Array> arguments = planned.arguments;
-    for (auto [number, argument] : llvm::enumerate(arguments))
+    for (unsigned number : llvm::seq<unsigned>(signature.arguments.size()))
       if (options.io == Io::Arena &&
           (options.donateAll || llvm::is_contained(options.donated, number)))
-        argument = wanted.arguments[number];
-    return areSame(arguments, wanted.arguments, "argument") && same;
+        comparison.ignoreArgument(number);
+    return comparison;
   }
 
-  bool isSameWhenLate(ModuleOp program, const Execution &wanted) {
-    FailureOr<Execution> late =
-        execute(program, "the program, with each transfer done at its wait,",
-                Timing::AtWait);
-    if (failed(late) || failed(checkHeap(*late)))
-      return false;
-    if (areSame(*late, wanted))
+  /// Finds the outputs that depend on what memory held at first, on addresses
+  /// or on the time. Floats made of these bytes are 0 and about 1.3e36.
+  LogicalResult ignoreUndetermined(Comparison &comparison) {
+    unsigned shift = 0;
+    for (uint8_t fill : {0x00, 0x7B}) {
+      FailureOr<Execution> again = execute(
+          *snapshots.unplanned,
+          {"the unplanned program", Timing::AtStart, false, fill, ++shift});
+      if (failed(again))
+        return failure();
+      comparison.ignoreWhatVaries(*again);
+    }
+    return success();
+  }
+
+  /// Says whether the outputs are the reference's. A difference is a fault only
+  /// if it stays without fastmath flags, and the program determines that value.
+  FailureOr<bool> isRight(ModuleOp program, const Execution &planned,
+                          bool hasTransfers, HeapUse &unplanned) {
+    std::optional<Execution> strict, late;
+    if (isStrict && !(strict = execute(program, {"the program"})))
+      return failure();
+    if (hasTransfers &&
+        (!(late = execute(program,
+                          {"the program, with each transfer done at its wait,",
+                           Timing::AtWait})) ||
+         failed(checkHeap(*late))))
+      return failure();
+    FailureOr<Comparison> comparison = runReference(unplanned);
+    if (failed(comparison))
+      return failure();
+    std::vector<std::string> differences;
+    auto agree = [&] {
+      differences = comparison->differencesIn(strict ? *strict : planned);
+      if (!differences.empty() || !late)
+        return differences.empty();
+      differences = comparison->differencesIn(*late);
+      if (!differences.empty())
+        differences.emplace_back(
+            "the outputs differ only when each transfer is done at its wait; "
+            "does an external function touch memory in flight?");
+      return differences.empty();
+    };
+    if (agree())
       return true;
-    workbench.error() << "the outputs differ only when each transfer is done "
-                         "at its wait; does an external function touch memory "
-                         "in flight?";
-    return false;
+    if (usesFastMath && !std::exchange(isStrict, true))
+      return isRight(program, planned, hasTransfers, unplanned);
+    if (failed(ignoreUndetermined(*comparison)))
+      return failure();
+    if (int64_t count = comparison->ignoredCount())
+      emitWarning(UnknownLoc::get(&workbench.context))
+          << "the check leaves out " << countText(count, "value")
+          << " that the unplanned program does not determine, as with memory "
+             "that is never written, an address or the time";
+    agree();
+    for (const std::string &difference : differences)
+      workbench.error() << difference;
+    return differences.empty();
   }
 
   static void printHeap(StringRef label, const HeapUse &heap,
@@ -235,30 +332,24 @@ private:
     llvm::errs() << "\n";
   }
 
-  /// `late` is null unless the program has transfers.
-  LogicalResult check(const Execution &planned, ModuleOp late) {
-    const Verdict &verdict = outcome.verdict;
-    FailureOr<Execution> reference =
-        execute(*snapshots.unplanned, "the unplanned program", Timing::AtStart);
-    if (failed(reference))
+  LogicalResult check(ModuleOp program, const Execution &planned,
+                      bool hasTransfers) {
+    HeapUse unplanned;
+    FailureOr<bool> right = isRight(program, planned, hasTransfers, unplanned);
+    if (failed(right))
       return failure();
-    bool right = areSame(planned, *reference) &&
-                 (!late || isSameWhenLate(late, *reference));
-    printHeap("unplanned", reference->heap, providedUnplanned);
+    printHeap("unplanned", unplanned, providedUnplanned);
     printHeap("planned", planned.heap, provided);
     if (traffic)
       printTraffic(*traffic, llvm::errs());
 
-    if (planned.heap.liveBlocks) {
-      // A buffer that escapes is kept on purpose, and is among the unproven.
-      InFlightDiagnostic leak =
-          verdict.unproven ? emitWarning(UnknownLoc::get(&workbench.context))
-                           : workbench.error();
-      leak << "the program leaves " << countText(planned.heap.liveBytes, "byte")
-           << " allocated, in " << countText(planned.heap.liveBlocks, "block");
-      right &= verdict.unproven != 0;
-    }
-    if (!right || verdict.faults)
+    if (planned.heap.leakedBlocks)
+      workbench.error() << "the program leaves "
+                        << countText(planned.heap.leakedBytes, "byte")
+                        << " allocated, in "
+                        << countText(planned.heap.leakedBlocks, "block")
+                        << " that no result, argument or global refers to";
+    if (!*right || planned.heap.leakedBlocks || outcome.verdict.faults)
       return workbench.error() << "the check failed";
 
     auto isAllNaN = [](const Array &array) {
@@ -271,7 +362,11 @@ private:
                   "a result is NaN throughout, so that it agrees shows little");
     llvm::errs() << "check passed: the outputs are bit-identical to the "
                     "unplanned program's"
-                 << (late ? ", with transfers done early and late\n" : "\n");
+                 << (isStrict
+                         ? " without the fastmath flags, which let them differ"
+                         : "")
+                 << (hasTransfers ? ", with transfers done early and late\n"
+                                  : "\n");
     return success();
   }
 
@@ -283,6 +378,8 @@ private:
   std::optional<Traffic> traffic;
   /// Whether the last run took so little time that compiling is most of it.
   bool isBrief = false;
+  /// Whether the program has fastmath flags, and whether runs now drop them.
+  bool usesFastMath = false, isStrict = false;
   /// How many buffers the caller provides.
   unsigned provided = 0, providedUnplanned = 0;
   std::string name;

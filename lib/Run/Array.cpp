@@ -107,17 +107,19 @@ bool Array::isNaNAt(int64_t index) const {
          std::isnan(floatAt(bytes, element.kind, element.bytes));
 }
 
-Difference berth::compare(const Array &a, const Array &b) {
-  Difference difference;
-  if (a.data == b.data)
-    return difference;
-  int64_t bytes = a.element.bytes;
-  for (int64_t i = 0; i < a.size(); ++i) {
-    if (!std::memcmp(&a.data[i * bytes], &b.data[i * bytes], bytes) ||
-        (a.isNaNAt(i) && b.isNaNAt(i)))
-      continue;
-    if (!difference.count++)
-      difference.first = i;
+bool berth::isSameAt(const Array &a, const Array &b, int64_t index) {
+  auto [kind, bytes] = a.element;
+  int64_t part = kind == Kind::Complex ? bytes / 2 : bytes;
+  bool isReal =
+      llvm::is_contained({Kind::Float, Kind::BFloat, Kind::Complex}, kind);
+  for (int64_t at = index * bytes; at < (index + 1) * bytes; at += part) {
+    const char *one = &a.data[at], *other = &b.data[at];
+    // LLVM leaves the other bits of an `i1` unspecified.
+    bool isSame = kind == Kind::Bool ? !((*one ^ *other) & 1)
+                                     : !std::memcmp(one, other, part);
+    if (!isSame && !(isReal && std::isnan(floatAt(one, kind, part)) &&
+                     std::isnan(floatAt(other, kind, part))))
+      return false;
   }
-  return difference;
+  return true;
 }

@@ -44,13 +44,9 @@ struct Array {
 /// The bytes of an array, or none if no machine has as many.
 std::optional<int64_t> bytesOf(Element element, llvm::ArrayRef<int64_t> shape);
 
-struct Difference {
-  int64_t count = 0;
-  int64_t first = 0;
-};
-
-/// The elements whose bits differ, in arrays of one type. All NaNs are alike.
-Difference compare(const Array &a, const Array &b);
+/// Whether an element has the same bits in two arrays of one type. All NaNs are
+/// alike.
+bool isSameAt(const Array &a, const Array &b, int64_t index);
 
 } // namespace berth
 

@@ -1,4 +1,4 @@
 berth_mlir_layer(Run
-  SOURCES Array.cpp Call.cpp Caller.cpp Engine.cpp Heap.cpp Npy.cpp Probes.cpp
-    Seeded.cpp
+  SOURCES Array.cpp Call.cpp Caller.cpp Comparison.cpp Engine.cpp Heap.cpp
+    Instruments.cpp Npy.cpp Probes.cpp Seeded.cpp
   USES Dma Emit Policy Verify)

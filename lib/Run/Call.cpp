@@ -49,6 +49,10 @@ FailureOr<Signature> Signature::of(FunctionOpInterface function) {
           add(function.getArgumentTypes(), signature.arguments, "argument")) ||
       failed(add(function.getResultTypes(), signature.results, "result")))
     return failure();
+  AssumedAlignments assumed(function->getParentOfType<ModuleOp>());
+  for (auto [port, argument] :
+       llvm::zip(signature.arguments, function.getArguments()))
+    port.alignment = assumed.of(argument);
   return signature;
 }
 
@@ -61,7 +65,12 @@ public:
       : port(port), words(3 + 2 * port.shape.size()) {}
 
   void *address() { return words.data(); }
-  void *allocation() const { return pointerAt(0); }
+  /// The bytes of the descriptor or of the scalar.
+  Heap::Bytes value() const {
+    return {reinterpret_cast<const char *>(words.data()),
+            words.size() * sizeof(int64_t)};
+  }
+  Heap::Bytes elements() const { return storage; }
 
   void appendParameters(SmallVectorImpl<void *> &slots) {
     for (size_t i = 0; i < (port.isScalar ? 1 : words.size()); ++i)
@@ -69,7 +78,8 @@ public:
   }
 
   /// Lays `array` out as the type says, and densely where it leaves a choice.
-  void store(const Array &array) {
+  /// `shift` is as for the heap.
+  void store(const Array &array, unsigned shift) {
     if (port.isScalar) {
       std::memcpy(address(), array.data.data(), array.data.size());
       return;
@@ -89,12 +99,18 @@ public:
       (stride < 0 ? low : high) += std::max<int64_t>(size - 1, 0) * stride;
     }
 
-    constexpr int64_t alignment = 64;
-    int64_t before = -std::min<int64_t>(low, 0) * port.element.bytes;
-    storage.resize(before + alignment +
+    // What is assumed holds for the first element, which lies at the offset.
+    int64_t alignment = std::max<int64_t>(64, port.alignment.bytes);
+    int64_t excess =
+        (port.alignment.remainder - words[2] * port.element.bytes) &
+        (port.alignment.bytes - 1);
+    int64_t before =
+        shift * alignment - std::min<int64_t>(low, 0) * port.element.bytes;
+    storage.resize(before + alignment + excess +
                    (std::max<int64_t>(high, 0) + 1) * port.element.bytes);
-    words[0] = words[1] = int64_t(
-        llvm::alignAddr(storage.data() + before, llvm::Align(alignment)));
+    words[0] = words[1] =
+        excess + int64_t(llvm::alignAddr(storage.data() + before,
+                                         llvm::Align(alignment)));
     forEachElement([&](int64_t index, char *element) {
       std::memcpy(element, &array.data[index * port.element.bytes],
                   port.element.bytes);
@@ -149,19 +165,30 @@ private:
 } // namespace
 
 Execution berth::call(const Jit &jit, const Signature &signature,
-                      ArrayRef<Array> inputs, bool checking, Engine &engine) {
+                      ArrayRef<Array> inputs, const HeapOptions &options,
+                      ArrayRef<MutableGlobal> watched, Engine &engine) {
   std::vector<Slot> arguments(signature.arguments.begin(),
                               signature.arguments.end());
   std::vector<Slot> results(signature.results.begin(), signature.results.end());
   SmallVector<void *> slots;
+  std::vector<Heap::Bytes> roots;
   for (auto [slot, input] : llvm::zip(arguments, inputs)) {
-    slot.store(input);
+    slot.store(input, options.shift);
+    roots.push_back(slot.elements());
     slot.appendParameters(slots);
   }
-  for (Slot &slot : results)
+  for (Slot &slot : results) {
     slots.push_back(slot.address());
+    roots.push_back(slot.value());
+  }
+  SmallVector<std::pair<const MutableGlobal *, Heap::Bytes>> globals;
+  for (const MutableGlobal &global : watched)
+    if (const char *address = jit.find(global.name))
+      globals.emplace_back(&global, roots.emplace_back(address, global.bytes));
 
-  Heap heap(checking, engine);
+  Heap heap(options, engine, std::move(roots));
+  // Each call of a program that uses `rand` gets the same numbers.
+  std::srand(1);
   jit.call(slots);
   engine.finish();
 
@@ -170,9 +197,10 @@ Execution berth::call(const Jit &jit, const Signature &signature,
     execution.arguments.push_back(slot.load());
   for (const Slot &slot : results)
     execution.results.push_back(slot.load());
-  for (auto [slot, port] : llvm::zip(results, signature.results))
-    if (!port.isScalar && heap.isLive(slot.allocation()))
-      heap.free(slot.allocation());
-  execution.heap = heap.use();
+  for (auto [global, bytes] : globals)
+    if (std::optional<Element> element = global->element)
+      execution.globals[global->name] = {
+          *element, {int64_t(bytes.size()) / element->bytes}, bytes.vec()};
+  execution.heap = heap.finish();
   return execution;
 }

@@ -3,8 +3,9 @@
 #ifndef BERTH_RUN_CALL_H
 #define BERTH_RUN_CALL_H
 
-#include "Run/Array.h"
+#include "Boundary/Alignments.h"
 #include "Run/Heap.h"
+#include "Run/Instruments.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace berth {
@@ -20,6 +21,8 @@ struct Port {
   /// It may have dynamic sizes.
   llvm::ArrayRef<int64_t> shape;
   bool isScalar = false;
+  /// What the program assumes of an argument.
+  Alignment alignment = {};
 };
 
 struct Signature {
@@ -34,13 +37,16 @@ struct Execution {
   std::vector<Array> results;
   /// As the call left them.
   std::vector<Array> arguments;
-  /// After the results are freed.
+  /// Likewise, those that are watched and hold numbers.
+  std::map<std::string, Array> globals;
+  std::string printed;
   HeapUse heap;
 };
 
 /// `inputs` must be accepted by the signature.
 Execution call(const Jit &jit, const Signature &signature,
-               llvm::ArrayRef<Array> inputs, bool checking, Engine &engine);
+               llvm::ArrayRef<Array> inputs, const HeapOptions &options,
+               llvm::ArrayRef<MutableGlobal> watched, Engine &engine);
 
 } // namespace berth
 

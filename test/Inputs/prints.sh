@@ -24,9 +24,6 @@ for way in "$@"; do
         --shared-libs="$lib/libmlir_runner_utils.so,$lib/libmlir_c_runner_utils.so" |
       tidy | diff <(wanted) -
   else
-    # The unplanned program prints first.
-    berth run "$file" "$way" --check 2> "$said" | tidy | diff <(wanted | sed '$d' && wanted) -
-    # Where something is unproven, a leak is only a warning.
-    not grep "the program leaves" "$said"
+    berth run "$file" "$way" --check 2> "$said" | tidy | diff <(wanted) -
   fi
 done
