@@ -103,10 +103,12 @@ def run(folder: Path, file: str, bufferize: bool, inputs: Sequence[int], timeout
         if (done := tool("mlir-opt", passes, module)).returncode:
             return done
         module = re.sub(r"(to_tensor \S+) :", r"\1 restrict :", done.stdout)
-    done = tool("mlir-opt", LOWER + FINISH, with_harness(module, inputs))
-    # Stock lowering leaves the type of a handle that is a block argument or is selected.
+    # Stock lowering leaves the type of a handle that is a block argument or is selected. In an
+    # `omp` op it fails on one, so there the last passes wait until the type has been replaced.
+    must_wait = "omp." in module and "!async." in module
+    done = tool("mlir-opt", LOWER if must_wait else LOWER + FINISH, with_harness(module, inputs))
     module, count = HANDLE_TYPE.subn("!llvm.ptr", done.stdout)
-    if count:
+    if not done.returncode and (count or must_wait):
         done = tool("mlir-opt", FINISH, module)
     if done.returncode:
         return done
