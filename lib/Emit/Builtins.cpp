@@ -22,6 +22,10 @@ public:
   Function *write() {
     if (StringRef operation = name; operation.consume_front("__atomic_"))
       writeAtomic(operation);
+    else if (name == "fma" || name == "fmaf")
+      writeFma(name == "fma" ? getDoubleTy() : getFloatTy());
+    else if (name == "aligned_alloc")
+      writePosixMemalign();
     else
       writeConversion();
     return function;
@@ -195,6 +199,119 @@ private:
     CreateRet(CreateBitCast(result, function->getReturnType()));
   }
 
+  /// newlib's rounds twice. This one is local, and leaves the rest of the
+  /// firmware its own. It adds in integers of four times the width, where the
+  /// last bit stands for all that is shifted out.
+  void writeFma(Type *type) {
+    begin(type, {type, type, type});
+    function->setLinkage(Function::InternalLinkage);
+    const fltSemantics &semantics = type->getFltSemantics();
+    int width = int(type->getScalarSizeInBits()), wide = 4 * width;
+    int fraction = int(APFloat::semanticsPrecision(semantics)) - 1;
+    int bias = APFloat::semanticsMaxExponent(semantics);
+    Type *bits = bitsOf(type), *sum = getIntNTy(wide);
+    Value *infinity = getInt(APFloat::getInf(semantics).bitcastToAPInt());
+    auto count = [&](int value) { return getInt32(uint32_t(value)); };
+    auto least = [&](Value *a, Value *b) {
+      return CreateBinaryIntrinsic(Intrinsic::smin, a, b);
+    };
+    auto greatest = [&](Value *a, Value *b) {
+      return CreateBinaryIntrinsic(Intrinsic::smax, a, b);
+    };
+
+    // It stands for `digits` times 2 to the `scale`.
+    struct Term {
+      Value *isNegative, *digits, *scale;
+    };
+    SmallVector<Value *> isFinite;
+    auto split = [&](Value *real) {
+      Value *all = CreateBitCast(real, bits);
+      Value *size = CreateAnd(all, maxUIntN(width - 1));
+      isFinite.push_back(CreateICmpULT(size, infinity));
+      Value *above = CreateSub(
+          greatest(CreateLShr(size, fraction), number(all, 1)), number(all, 1));
+      return Term{CreateIsNeg(all),
+                  CreateZExt(CreateSub(size, CreateShl(above, fraction)),
+                             getIntNTy(2 * width)),
+                  CreateAdd(CreateTrunc(above, getInt32Ty()),
+                            count(1 - bias - fraction))};
+    };
+    // Puts the leading bit `room` places from the top.
+    auto normalize = [&](Term term, int room) {
+      Value *digits = CreateZExt(term.digits, sum);
+      Value *zeros = CreateBinaryIntrinsic(Intrinsic::ctlz, digits, getFalse());
+      Value *shift = CreateSub(CreateTrunc(zeros, getInt32Ty()), count(room));
+      return Term{term.isNegative, CreateShl(digits, CreateZExt(shift, sum)),
+                  CreateSub(term.scale, shift)};
+    };
+    auto shiftOut = [&](Value *digits, Value *places) {
+      places = CreateZExt(least(places, count(wide - 1)), sum);
+      Value *kept = CreateLShr(digits, places);
+      return CreateOr(
+          kept, CreateZExt(CreateICmpNE(CreateShl(kept, places), digits), sum));
+    };
+
+    Value *a = function->getArg(0), *b = function->getArg(1),
+          *c = function->getArg(2);
+    Term x = split(a), y = split(b), z = normalize(split(c), 3);
+    Term product =
+        normalize({CreateXor(x.isNegative, y.isNegative),
+                   CreateMul(x.digits, y.digits), CreateAdd(x.scale, y.scale)},
+                  3);
+    Value *scale = greatest(product.scale, z.scale);
+    auto signedDigits = [&](Term term) {
+      Value *digits = shiftOut(term.digits, CreateSub(scale, term.scale));
+      return CreateSelect(term.isNegative, CreateNeg(digits), digits);
+    };
+    Value *total = signedDigits(product);
+    total = CreateAdd(total, signedDigits(z));
+    Term exact = normalize(
+        {CreateIsNeg(total),
+         CreateBinaryIntrinsic(Intrinsic::abs, total, getFalse()), scale},
+        1);
+
+    // Two bits are kept below the last, to round by.
+    Value *exponent = CreateAdd(exact.scale, count(wide - 2 + bias));
+    Value *stored = least(greatest(exponent, count(1)), count(2 * bias + 1));
+    Value *guarded = CreateTrunc(
+        shiftOut(exact.digits,
+                 CreateAdd(greatest(CreateSub(stored, exponent), count(0)),
+                           count(wide - 4 - fraction))),
+        bits);
+    Value *isOdd = CreateAnd(CreateLShr(guarded, 2), 1);
+    Value *rounded =
+        CreateLShr(CreateAdd(CreateAdd(guarded, isOdd), number(isOdd, 1)), 2);
+    Value *high =
+        CreateShl(CreateZExt(CreateSub(stored, count(1)), bits), fraction);
+    Value *size = CreateBinaryIntrinsic(Intrinsic::umin,
+                                        CreateAdd(high, rounded), infinity);
+    size = CreateSelect(CreateIsNull(total), number(size, 0), size);
+    Value *sign = CreateShl(CreateZExt(exact.isNegative, bits), width - 1);
+    Value *fused = CreateBitCast(CreateOr(size, sign), type);
+
+    // A product that is 0, infinite or NaN needs no rounding.
+    Value *isRounded =
+        CreateAnd({isFinite[0], isFinite[1], CreateIsNotNull(product.digits)});
+    CreateRet(CreateSelect(isRounded, CreateSelect(isFinite[2], fused, c),
+                           CreateFAdd(CreateFMul(a, b), c)));
+  }
+
+  /// newlib's `aligned_alloc` calls it, and newlib lacks it.
+  void writePosixMemalign() {
+    name = "posix_memalign";
+    if (module.getNamedValue(name))
+      return;
+    Type *size = getIntPtrTy(module.getDataLayout());
+    begin(getInt32Ty(), {getPtrTy(), size, size});
+    Value *block = CreateCall(
+        module.getOrInsertFunction("memalign", getPtrTy(), size, size),
+        {function->getArg(1), function->getArg(2)});
+    CreateStore(block, function->getArg(0));
+    constexpr uint32_t outOfMemory = 12;
+    CreateRet(
+        CreateSelect(CreateIsNull(block), getInt32(outOfMemory), getInt32(0)));
+  }
+
   /// `operation` is such as `fetch_add_4`. With interrupts masked, it is atomic
   /// on one core.
   void writeAtomic(StringRef operation) {
@@ -265,7 +382,7 @@ Function *berth::defineBuiltin(StringRef name, Module &module,
                                const TargetMachine &machine) {
   const Triple &triple = machine.getTargetTriple();
   if (!(triple.isARM() || triple.isThumb() || triple.isRISCV()) ||
-      module.getNamedValue(name))
+      (name != "aligned_alloc" && module.getNamedValue(name)))
     return nullptr;
   return BuiltinWriter(name, module, machine).write();
 }

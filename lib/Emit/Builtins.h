@@ -1,6 +1,6 @@
-// The routines that LLVM's code for bare Arm and RISC-V calls, and that GCC's
-// run-time library lacks there: conversions of 16-bit floats and of 128-bit
-// integers, and atomics that the CPU has no instructions for.
+// The routines that LLVM's code for bare Arm and RISC-V calls, and that libgcc
+// or newlib lacks there: conversions of 16-bit floats and of 128-bit integers,
+// atomics that the CPU has no instructions for, and an `fma` that rounds once.
 
 #ifndef BERTH_EMIT_BUILTINS_H
 #define BERTH_EMIT_BUILTINS_H
@@ -10,8 +10,8 @@
 
 namespace berth {
 
-/// Defines the routine `name` as a weak symbol, so that the firmware's own
-/// takes its place. Null if it is none of those.
+/// Defines what a call of `name` lacks, as a symbol that cannot clash with the
+/// firmware's own. Null if that is nothing.
 llvm::Function *defineBuiltin(llvm::StringRef name, llvm::Module &module,
                               const llvm::TargetMachine &machine);
 

@@ -225,7 +225,7 @@ Expected<Object> berth::compileObject(Translation &translation,
     if (Function *builtin = defineBuiltin(name, module, machine)) {
       builtin->setDoesNotThrow();
       nameCpu(*builtin, machine);
-      builtins.push_back(name);
+      builtins.push_back(builtin->getName().str());
     }
   if (builtins.empty())
     return first;

@@ -2,27 +2,22 @@
 // prints each case, and Inputs/judge.py works it out with exact fractions.
 
 // DEFINE: %{target} =
-// DEFINE: %{board} =
-// DEFINE: %{ops} =
-// DEFINE: %{check} = berth compile %s --target %{target} --emit obj -o %t/network.o --header %t/network.h && \
-// DEFINE:   clang --target=$(echo %{target} | sed 's/--cpu /-mcpu=/') -Os -ffreestanding -nostdlib -DOPS=%{ops} \
+// DEFINE: %{run} = clang --target=$(echo %{target} | sed 's/--cpu /-mcpu=/') -Os -ffreestanding -nostdlib \
 // DEFINE:     -I %t -I %examples/cortex_m %S/Inputs/cases.c %examples/cortex_m/cortex_m.c %t/network.o \
-// DEFINE:     -fuse-ld=lld -Wl,--gc-sections,--unresolved-symbols=ignore-all -T %examples/cortex_m/cortex_m.ld \
+// DEFINE:     -fuse-ld=lld -Wl,--gc-sections -T %examples/cortex_m/cortex_m.ld \
 // DEFINE:     -o %t/firmware.elf && \
-// DEFINE:   timeout 60 qemu-system-arm -machine %{board} -display none -serial none -monitor none \
-// DEFINE:     -semihosting -kernel %t/firmware.elf 2>&1 | %python %S/Inputs/judge.py %{ops}
+// DEFINE:   timeout 60 qemu-system-arm -machine mps2-an500 -display none -serial none -monitor none \
+// DEFINE:     -semihosting -kernel %t/firmware.elf 2>&1 | %python %S/Inputs/judge.py
+// DEFINE: %{check} = berth compile %s --target %{target} --emit obj -o %t/network.o --header %t/network.h && %{run}
 // RUN: mkdir -p %t
 
-// With no FPU and no library, only the first cases can run.
-// REDEFINE: %{target} = thumbv7m-none-eabi --cpu cortex-m3
-// REDEFINE: %{board} = mps2-an385
-// REDEFINE: %{ops} = 7
+// REDEFINE: %{target} = thumbv7em-none-eabihf --cpu cortex-m7
 // RUN: %{check}
 
-// REDEFINE: %{target} = thumbv7em-none-eabihf --cpu cortex-m7
-// REDEFINE: %{board} = mps2-an500
-// REDEFINE: %{ops} = 19
-// RUN: %{check}
+// An M3 has no FPU. The board is still an M7, and does its basic arithmetic.
+// RUN: berth compile %s --target thumbv7m-none-eabi --cpu cortex-m3 --emit obj -o %t/network.o --header %t/network.h
+// REDEFINE: %{target} = thumbv7em-none-eabi --cpu cortex-m7 -mfloat-abi=softfp
+// RUN: %{run}
 
 func.func private @bits16(%x: i16) -> i64 {
   %r = arith.extui %x : i16 to i64
@@ -35,6 +30,14 @@ func.func private @bits32(%x: f32) -> i64 {
   return %r : i64
 }
 
+func.func private @upper(%x: i64) -> f32 {
+  %c32 = arith.constant 32 : i64
+  %top = arith.shrui %x, %c32 : i64
+  %word = arith.trunci %top : i64 to i32
+  %r = arith.bitcast %word : i32 to f32
+  return %r : f32
+}
+
 func.func private @fold(%x: i128) -> i64 {
   %c64 = arith.constant 64 : i128
   %high = arith.shrui %x, %c64 : i128
@@ -43,14 +46,11 @@ func.func private @fold(%x: i128) -> i64 {
   return %r : i64
 }
 
-func.func @forward(%op: index, %a: i64, %b: i64, %cell: memref<i64>) -> i64 {
-  %c32 = arith.constant 32 : i64
+func.func @forward(%op: index, %a: i64, %b: i64, %c: i64, %cell: memref<i64>) -> i64 {
   %c64 = arith.constant 64 : i128
   %d = arith.bitcast %a : i64 to f64
   %e = arith.bitcast %b : i64 to f64
-  %top = arith.shrui %a, %c32 : i64
-  %word = arith.trunci %top : i64 to i32
-  %f = arith.bitcast %word : i32 to f32
+  %f = call @upper(%a) : (i64) -> f32
   %high = arith.extui %a : i64 to i128
   %low = arith.extui %b : i64 to i128
   %shifted = arith.shli %high, %c64 : i128
@@ -165,9 +165,22 @@ func.func @forward(%op: index, %a: i64, %b: i64, %cell: memref<i64>) -> i64 {
     %r = func.call @fold(%x) : (i128) -> i64
     scf.yield %r : i64
   }
-  default {
+  case 18 {
     %x = arith.fptosi %d : f64 to i128
     %r = func.call @fold(%x) : (i128) -> i64
+    scf.yield %r : i64
+  }
+  case 19 {
+    %z = arith.bitcast %c : i64 to f64
+    %x = math.fma %d, %e, %z : f64
+    %r = arith.bitcast %x : f64 to i64
+    scf.yield %r : i64
+  }
+  default {
+    %y = func.call @upper(%b) : (i64) -> f32
+    %z = func.call @upper(%c) : (i64) -> f32
+    %x = math.fma %f, %y, %z : f32
+    %r = func.call @bits32(%x) : (f32) -> i64
     scf.yield %r : i64
   }
   return %result : i64
