@@ -211,8 +211,10 @@ private:
         stated && !isa<memref::ReallocOp>(op))
       assume(memrefs.back(), bytesIn(stated),
              accessedOffset(op, memrefs.back()));
+    // An arena that is made here has the alignment of its buffers already.
+    Operation *maker = memrefs[0].getDefiningOp();
     if (isa<memref::ViewOp, vector::TypeCastOp>(op) &&
-        !op->hasAttr(marks::buffer))
+        !(maker && maker->hasAttr(marks::arena)))
       if (std::optional<ElementLayout> element = elementLayout(
               cast<MemRefType>(op->getResultTypes()[0]).getElementType(),
               DataLayout::closest(op)))

@@ -16,13 +16,25 @@ using namespace mlir;
 using namespace berth;
 using Predicate = arith::CmpIPredicate;
 
-constexpr StringLiteral donatedMark = "berth.donated";
+constexpr StringLiteral donatedMark = "berth.donated",
+                        tensorMark = "berth.tensor";
 
 /// With more buffers than this, the checks share their messages, and a loop
 /// compares the pairs. So their code grows only with the number of buffers.
 constexpr size_t maxSpelledOut = 6;
 
 namespace {
+/// What a buffer may overlap.
+enum class Role {
+  /// Nothing.
+  Exclusive,
+  /// A memref that the function writes: no tensor.
+  Written,
+  Plain,
+  /// It was a tensor, so the function takes it never to change.
+  Tensor,
+};
+
 /// A buffer that the caller lends.
 struct Lent {
   unsigned argument;
@@ -30,8 +42,7 @@ struct Lent {
   std::string name;
   int64_t elementBytes;
   Alignment alignment;
-  /// Whether it may overlap nothing.
-  bool isExclusive;
+  Role role;
   /// Its first byte and its length, once the checks are being written.
   Value begin = {}, bytes = {};
 };
@@ -137,29 +148,40 @@ private:
                    leastUnsigned(end, otherEnd));
   }
 
-  void checkOverlaps(ArrayRef<Lent> all) {
-    auto isExclusive = std::mem_fn(&Lent::isExclusive);
-    SmallVector<Lent> buffers(llvm::make_filter_range(all, isExclusive));
-    size_t exclusive = buffers.size();
-    llvm::copy_if(all, std::back_inserter(buffers), std::not_fn(isExclusive));
-    if (!exclusive)
+  /// With the buffers in the order of their roles, an exclusive one is compared
+  /// with all after it, and a written one with the tensors.
+  struct Pairs {
+    size_t firstWritten, firstPlain, firstTensor;
+  };
+
+  void checkOverlaps(MutableArrayRef<Lent> buffers) {
+    llvm::sort(buffers, [](const Lent &a, const Lent &b) {
+      return std::pair(a.role, a.argument) < std::pair(b.role, b.argument);
+    });
+    auto firstOf = [&](Role role) -> size_t {
+      return llvm::count_if(buffers,
+                            [&](const Lent &one) { return one.role < role; });
+    };
+    Pairs pairs{firstOf(Role::Written), firstOf(Role::Plain),
+                firstOf(Role::Tensor)};
+    if (!pairs.firstPlain)
       return;
     auto ends = llvm::map_to_vector(
         buffers, [&](const Lent &one) { return add(one.begin, one.bytes); });
     if (buffers.size() > maxSpelledOut)
-      return checkOverlapsInLoop(buffers, ends, exclusive);
-    for (size_t i = 0; i < exclusive; ++i) {
+      return checkOverlapsInLoop(buffers, ends, pairs);
+    for (size_t i = 0; i < pairs.firstPlain; ++i) {
       Value apart = truth(true);
-      for (size_t j = i + 1; j < buffers.size(); ++j)
+      for (size_t j = i < pairs.firstWritten ? i + 1 : pairs.firstTensor;
+           j < buffers.size(); ++j)
         apart = both(apart, areApart(buffers[i].begin, ends[i],
                                      buffers[j].begin, ends[j]));
       check(apart, buffers[i].name, "overlaps another argument");
     }
   }
 
-  /// The first `exclusive` of `buffers` are compared with all after them.
   void checkOverlapsInLoop(ArrayRef<Lent> buffers, ValueRange ends,
-                           size_t exclusive) {
+                           Pairs pairs) {
     InsertionGuard guard(*this);
     auto whole = scf::ExecuteRegionOp::create(*this, TypeRange());
     whole->setAttr(marks::check, getUnitAttr());
@@ -182,10 +204,14 @@ private:
       Value end = memref::LoadOp::create(*this, table, ValueRange{row, one});
       return std::tuple(row, begin, end);
     };
-    auto [row, begin, end] = enterLoop(zero, index(int64_t(exclusive)));
-    auto [otherRow, otherBegin, otherEnd] = enterLoop(add(row, one), count);
-    check(areApart(begin, end, otherBegin, otherEnd),
-          "a result, a workspace or a donated input",
+    auto [row, begin, end] = enterLoop(zero, index(int64_t(pairs.firstPlain)));
+    Value first = add(row, one);
+    if (pairs.firstWritten != pairs.firstPlain)
+      first = select(
+          compare(Predicate::ult, row, index(int64_t(pairs.firstWritten))),
+          first, index(int64_t(pairs.firstTensor)));
+    auto [otherRow, otherBegin, otherEnd] = enterLoop(first, count);
+    check(areApart(begin, end, otherBegin, otherEnd), "a written argument",
           "overlaps another argument");
   }
 
@@ -193,8 +219,8 @@ private:
 };
 } // namespace
 
-LogicalResult berth::markDonated(ModuleOp module,
-                                 const CompileOptions &options) {
+LogicalResult berth::markArguments(ModuleOp module,
+                                   const CompileOptions &options) {
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
     return failure();
@@ -202,14 +228,20 @@ LogicalResult berth::markDonated(ModuleOp module,
     BitVector donated = *entry == function
                             ? donatedArguments(*entry, options)
                             : BitVector(function.getNumArguments());
+    if (!function.isPublic())
+      return WalkResult::skip();
+    auto unit = UnitAttr::get(module.getContext());
+    bool takesMemRefs =
+        llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<MemRefType>);
     for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+      if (takesMemRefs && isa<RankedTensorType>(type))
+        function.setArgAttr(index, tensorMark, unit);
       auto writable = function.getArgAttrOfType<BoolAttr>(
           index, bufferization::BufferizationDialect::kWritableAttrName);
-      if (function.isPublic() && isa<RankedTensorType, MemRefType>(type) &&
+      if (isa<RankedTensorType, MemRefType>(type) &&
           (donated[index] ||
            (isa<TensorType>(type) && writable && writable.getValue())))
-        function.setArgAttr(index, donatedMark,
-                            UnitAttr::get(module.getContext()));
+        function.setArgAttr(index, donatedMark, unit);
     }
     return WalkResult::skip();
   });
@@ -233,11 +265,14 @@ Alignment berth::neededAlignment(BlockArgument argument,
                                                         : Alignment{least};
 }
 
+static bool hasArgumentMarked(func::FuncOp function, StringRef mark) {
+  return llvm::any_of(llvm::seq(function.getNumArguments()),
+                      [&](unsigned i) { return function.getArgAttr(i, mark); });
+}
+
 static bool takesResultOrWorkspace(func::FuncOp function) {
-  return llvm::any_of(llvm::seq(function.getNumArguments()), [&](unsigned i) {
-    return function.getArgAttr(i, marks::result) ||
-           function.getArgAttr(i, marks::arena);
-  });
+  return hasArgumentMarked(function, marks::result) ||
+         hasArgumentMarked(function, marks::arena);
 }
 
 /// Whether a workspace has no buffer in it.
@@ -251,6 +286,7 @@ static SmallVector<Lent> findLent(func::FuncOp function,
                                   const AssumedAlignments &assumed,
                                   const Policy &policy,
                                   function_ref<bool(Value)> isWritten) {
+  bool takesTensors = hasArgumentMarked(function, tensorMark);
   SmallVector<Lent> buffers;
   for (BlockArgument argument : function.getArguments()) {
     unsigned index = argument.getArgNumber();
@@ -260,7 +296,7 @@ static SmallVector<Lent> findLent(func::FuncOp function,
     // Its own alignment is checked where it is planned.
     if (function.getArgAttr(index, marks::arena)) {
       if (!isIdle(argument))
-        buffers.push_back({index, "the workspace", 1, {}, true});
+        buffers.push_back({index, "the workspace", 1, {}, Role::Exclusive});
       continue;
     }
     std::optional<ElementLayout> element =
@@ -271,13 +307,18 @@ static SmallVector<Lent> findLent(func::FuncOp function,
     bool isOwn =
         function.getArgAttr(index, donatedMark) ||
         function.getArgAttr(index, LLVM::LLVMDialect::getNoAliasAttrName());
+    Role role =
+        function.getArgAttr(index, tensorMark) ? Role::Tensor : Role::Plain;
+    if (result || (isOwn && isWritten(argument)))
+      role = Role::Exclusive;
+    else if (role == Role::Plain && takesTensors && isWritten(argument))
+      role = Role::Written;
     buffers.push_back(
         {index,
          result
              ? "result " + std::to_string(result.getValue().getLimitedValue())
              : "input " + std::to_string(index),
-         element->stride, neededAlignment(argument, assumed, policy),
-         result || (isOwn && isWritten(argument))});
+         element->stride, neededAlignment(argument, assumed, policy), role});
   }
   return buffers;
 }

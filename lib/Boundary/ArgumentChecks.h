@@ -1,6 +1,6 @@
 // Stops a call from outside whose buffers are misaligned, or overlap where they
-// must not. Two inputs may overlap. A result, a workspace and a donated input
-// that is overwritten may overlap nothing.
+// must not. A result, a workspace and a donated input that is overwritten may
+// overlap nothing, and a memref that is written no tensor. Other inputs may.
 //
 //   func.func @f(%x: memref<8xf32>, %y: memref<8xf32> {berth.result = 0}) {
 //     %a = memref.extract_aligned_pointer_as_index %x {berth.compare}
@@ -17,10 +17,10 @@
 
 namespace berth {
 
-/// Before bufferization, which forgets it: marks the arguments that a public
-/// function may overwrite though their caller gave a value.
-mlir::LogicalResult markDonated(mlir::ModuleOp module,
-                                const CompileOptions &options);
+/// Before bufferization, which forgets it: marks the arguments of public
+/// functions that are donated, and those that are tensors among memrefs.
+mlir::LogicalResult markArguments(mlir::ModuleOp module,
+                                  const CompileOptions &options);
 
 /// What the caller must give a ranked memref argument of a finished function.
 Alignment neededAlignment(mlir::BlockArgument argument,

@@ -112,9 +112,10 @@ void berth::printHeader(const CInterface &interface,
   out << (hasOffsets
               ? "\n/* Fill the inputs at their offsets in the workspace before "
                 "each call, and\n   read the results there after it. */\n"
-              : "\n/* The call stops if a buffer is misaligned, or if a "
-                "result, a workspace or a\n   donated input that is "
-                "overwritten overlaps any other argument. */\n");
+              : "\n/* The call stops if an array is misaligned. So it does if "
+                "a workspace, or an\n"
+                "   array that is a result or is donated and overwritten, "
+                "overlaps another. */\n");
   printFunction("void", interface.prefix + "_run", interface.parameters(), out);
   out << "\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n";
 }

@@ -130,7 +130,7 @@ struct BufferizePass
     };
     if (top.walk(toLinalg).wasInterrupted())
       return failure();
-    if (failed(markDonated(top, options)))
+    if (failed(markArguments(top, options)))
       return failure();
     return bufferize(top, options, [&] {
       if (steady && failed(lowerSequences(top, options, *steady)))

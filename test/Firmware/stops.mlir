@@ -67,6 +67,28 @@ func.func @f(%a: memref<8xi32>, %b: memref<8xi32>) {
   return
 }
 
+//--- mixed.mlir
+// A memref that is written may overlap another, but no tensor.
+// REDEFINE: %{entry} = mixed
+// REDEFINE: %{flags} =
+// RUN: %{build}
+// RUN: %t/call 0 0 16 16
+// RUN: %t/call 0 0 16 0
+// RUN: %{stops} 0 0 12 32 %{says} "berth: input 1 of 'f' overlaps another argument"
+
+// So it is with enough arguments for a loop.
+// RUN: sed 's/%other: memref<4xi32>/&, %d: !t, %e: !t, %f: !t, %g: !t/' %t/mixed.mlir > %t/more.mlir
+// RUN: berth compile %t/more.mlir --emit obj -o %t/model.o --header %t/model.h
+// RUN: clang -DCALL_more -I %t %S/Inputs/lender.c %t/model.o -o %t/call
+// RUN: %t/call 0 0 16 16 0
+// RUN: %{stops} 0 0 16 32 28 %{says} "overlaps another argument"
+!t = tensor<4xi32>
+func.func @f(%x: !t, %out: memref<4xi32>, %other: memref<4xi32>) {
+  %y = tosa.reverse %x {axis = 0 : i32} : (!t) -> !t
+  bufferization.materialize_in_destination %y in writable %out : (!t, memref<4xi32>) -> ()
+  return
+}
+
 //--- many.mlir
 // With many buffers, a loop compares them.
 // REDEFINE: %{entry} = many

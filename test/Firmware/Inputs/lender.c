@@ -18,6 +18,10 @@ int main(int argc, char **argv) {
   f_run(AT(0), AT(1), AT(2), &result, NULL);
 #elif defined(CALL_memrefs)
   f_run(AT(0), AT(1));
+#elif defined(CALL_mixed)
+  f_run(AT(0), AT(1), AT(2), block + 256);
+#elif defined(CALL_more)
+  f_run(AT(0), AT(1), AT(2), AT(0), AT(0), AT(0), AT(3), block + 256);
 #elif defined(CALL_many)
   f_run(AT(0), AT(1), AT(2), AT(3), AT(4), AT(5), AT(6), AT(7), NULL);
 #endif
