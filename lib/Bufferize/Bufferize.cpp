@@ -3,14 +3,16 @@
 #include "Analysis/Program.h"
 #include "Boundary/Entry.h"
 #include "Bufferize/Broadcasts.h"
-#include "Bufferize/Calls.h"
-#include "Bufferize/Expand.h"
 #include "Bufferize/Moves.h"
-#include "Bufferize/Prepare.h"
 #include "Bufferize/Results.h"
-#include "Bufferize/Sharing.h"
-#include "Bufferize/Transfers.h"
+#include "Bufferize/Spaces.h"
+#include "Bufferize/Workarounds/Calls.h"
+#include "Bufferize/Workarounds/MLProgram.h"
+#include "Bufferize/Workarounds/Sharing.h"
+#include "Bufferize/Workarounds/Subviews.h"
+#include "Bufferize/Workarounds/Workarounds.h"
 #include "Policy/Dma.h"
+#include "Policy/Duplicate.h"
 #include "Policy/Layouts.h"
 #include "Policy/StockOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -18,9 +20,11 @@
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -39,21 +43,8 @@ static bool usesTensors(Operation *op) {
 
 /// Upstream finds this out only after it has rewritten what it could.
 static LogicalResult checkBufferizable(ModuleOp module) {
-  auto isSparse = [](Type type) {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    return tensor && tensor.getEncoding() &&
-           tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
-  };
   WalkResult result =
       module.walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
-        // Upstream would drop the encoding, and with it the meaning of the
-        // bytes.
-        if (llvm::any_of(op->getOperandTypes(), isSparse) ||
-            llvm::any_of(op->getResultTypes(), isSparse))
-          return emitError(op->getLoc())
-                 << "'" << op->getName()
-                 << "' works on a sparse tensor; run "
-                    "'sparsification-and-bufferization' first";
         if (!usesTensors(op) ||
             isa<bufferization::BufferizableOpInterface>(op) ||
             isOpTriviallyDead(op))
@@ -79,8 +70,10 @@ static void protectArguments(func::FuncOp function) {
 }
 
 /// A slice that is computed in place is still copied onto itself, through two
-/// views that only CSE shows to be one. An empty slice is copied through a view
-/// that is out of bounds.
+/// views that only CSE shows to be one.
+///
+/// Workaround empty-slice: upstream copies an empty slice through a view that
+/// is out of bounds.
 static void removeIdleCopies(ModuleOp module) {
   IRRewriter rewriter(module.getContext());
   DominanceInfo dominance;
@@ -89,6 +82,10 @@ static void removeIdleCopies(ModuleOp module) {
     auto type = dyn_cast<MemRefType>(copy.getTarget().getType());
     if (copy.getSource() == copy.getTarget() ||
         (type && llvm::is_contained(type.getShape(), 0)))
+      copy.erase();
+  });
+  module.walk([](linalg::CopyOp copy) {
+    if (copy.getInputs().front() == copy.getOutputs().front())
       copy.erase();
   });
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
@@ -108,11 +105,15 @@ static void donate(FunctionOpInterface entry, const CompileOptions &options) {
 
 static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   removeIdleBroadcasts(module);
-  prepareTensors(module);
+  workAroundBufferization(module);
   if (failed(checkBufferizable(module)))
     return failure();
 
   bool isCut = limitSharing(module);
+  settleMemorySpaces(module);
+  // Upstream's analysis crashes on invalid IR.
+  if (failed(verify(module)))
+    return failure();
 
   TensorResults tensorResults;
   module.walk([&](func::FuncOp function) {
@@ -125,6 +126,10 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   withStockOps(policy).applyTo(options);
   options.bufferizeFunctionBoundaries = true;
   options.allowReturnAllocsFromLoops = true;
+  options.defaultMemorySpaceFn = [](TensorType type) {
+    auto ranked = dyn_cast<RankedTensorType>(type);
+    return std::optional(ranked ? ranked.getEncoding() : Attribute());
+  };
   options.setFunctionBoundaryTypeConversion(
       bufferization::LayoutMapOption::IdentityLayoutMap);
   WalkResult result = module.walk([&](ModuleOp nested) {
@@ -141,9 +146,25 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   IRRewriter rewriter(module.getContext());
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
   removeIdleCopies(module);
+  disambiguateSubviews(module);
   separateTensorResults(module, tensorResults, policy);
   moveBuffers(module, /*everywhere=*/isCut);
   return success();
+}
+
+/// Turns each `bufferization.clone` into an allocation and a copy.
+static void expandClones(ModuleOp module, const Policy &policy) {
+  module.walk([&](bufferization::CloneOp clone) {
+    OpBuilder builder(clone);
+    if (Value copy =
+            duplicate(builder, clone.getLoc(), clone.getInput(), policy)) {
+      if (copy.getType() != clone.getType())
+        copy = memref::CastOp::create(builder, clone.getLoc(), clone.getType(),
+                                      copy);
+      clone.replaceAllUsesWith(copy);
+      clone.erase();
+    }
+  });
 }
 
 LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
@@ -151,6 +172,8 @@ LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
   const Policy &policy = options.policy;
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
+    return failure();
+  if (failed(convertMLProgramGlobals(module)))
     return failure();
   if (*entry)
     donate(*entry, options);
@@ -166,7 +189,5 @@ LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
   separatePublicResults(module, *entry, options);
   if (options.dma == Dma::Copy && failed(turnDmaIntoCopies(module, nullptr)))
     return failure();
-  expandOddCopies(module);
-  unstageVectorTransfers(module);
-  return success();
+  return workAroundLowering(module);
 }

@@ -1,5 +1,15 @@
 berth_mlir_layer(Bufferize
-  SOURCES Broadcasts.cpp Bufferize.cpp Calls.cpp Copies.cpp Exits.cpp
-    Expand.cpp Gathers.cpp Loops.cpp Moves.cpp Packs.cpp Prepare.cpp Results.cpp
-    Sharing.cpp Transfers.cpp Values.cpp
+  SOURCES Broadcasts.cpp Bufferize.cpp Copies.cpp Moves.cpp Results.cpp
+    Spaces.cpp Workarounds/Bitcasts.cpp Workarounds/Calls.cpp
+    Workarounds/Conversions.cpp Workarounds/DeadCode.cpp
+    Workarounds/Destinations.cpp Workarounds/Elementwise.cpp
+    Workarounds/Empties.cpp Workarounds/Exits.cpp Workarounds/FloatBits.cpp
+    Workarounds/Floats.cpp Workarounds/Gathers.cpp Workarounds/Lanes.cpp
+    Workarounds/Loops.cpp Workarounds/MLProgram.cpp Workarounds/Packs.cpp
+    Workarounds/PartialWrites.cpp Workarounds/Reallocs.cpp
+    Workarounds/Reductions.cpp Workarounds/Resources.cpp
+    Workarounds/SharedOutputs.cpp Workarounds/Sharing.cpp
+    Workarounds/Softmax.cpp Workarounds/Subviews.cpp Workarounds/Switches.cpp
+    Workarounds/Transfers.cpp Workarounds/TypeCasts.cpp Workarounds/Unranked.cpp
+    Workarounds/Vectors.cpp Workarounds/Workarounds.cpp
   USES Analysis Boundary Policy)

@@ -89,8 +89,8 @@ static std::string adviceFor(StringRef message) {
   if (message.starts_with("custom op") && message.contains("is unknown"))
     return "Berth reads MLIR 22; check the op's name";
   if (message.starts_with("failed to legalize operation 'tosa."))
-    return "MLIR 22 cannot lower this form of the op to linalg; decompose it, "
-           "or give its operands static shapes";
+    return "MLIR 22 has no lowering to linalg for this op, or for this form of "
+           "it; express it by other ops";
   return "";
 }
 

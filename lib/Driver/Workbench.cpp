@@ -109,10 +109,10 @@ FailureOr<FunctionOpInterface> Workbench::findEntry(bool required) {
 
 LogicalResult Workbench::runPasses(ModuleOp module, Passes passes) {
   PassManager manager(&context);
-  // Once at the end is enough to keep invalid IR out of any file.
-  manager.enableVerifier(false);
+  // A pass may crash on invalid IR, or turn it into valid IR that is wrong.
+  manager.enableVerifier();
   passes(manager);
-  return success(succeeded(manager.run(module)) && succeeded(verify(module)));
+  return manager.run(module);
 }
 
 FailureOr<Translation> Workbench::lower(ModuleOp module,
@@ -123,7 +123,10 @@ FailureOr<Translation> Workbench::lower(ModuleOp module,
     module = cast<ModuleOp>(module.getBody()->front());
   if (failed(runPasses(module, buildLowerToLLVMPipeline)))
     return failure();
-  if (amend)
+  if (amend) {
     amend(module);
+    if (failed(verify(module)))
+      return failure();
+  }
   return translate(module);
 }

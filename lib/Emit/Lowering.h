@@ -10,12 +10,7 @@ namespace berth {
 /// Asks for a C wrapper for each public function, hides the private ones, and
 /// turns strided copies into loops, for which stock lowering calls a library.
 /// Rewrites the ops that stock lowering leaves, or crashes on.
-void prepareForLLVM(mlir::ModuleOp module);
-
-/// Whether a load or a store may have a negative stride.
-bool mayStrideBackward(mlir::ModuleOp module);
-/// In the LLVM dialect. Upstream promises LLVM that no address goes backward.
-void allowBackwardStrides(mlir::ModuleOp module);
+mlir::LogicalResult prepareForLLVM(mlir::ModuleOp module);
 
 } // namespace berth
 

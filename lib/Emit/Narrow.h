@@ -1,5 +1,7 @@
 // The conversion to the LLVM dialect for a target with 32-bit pointers.
-// Upstream's passes take an index to have 64 bits, whatever the module says.
+//
+// Workaround narrow-index: upstream's passes take an index to have 64 bits,
+// whatever the module says.
 
 #ifndef BERTH_EMIT_NARROW_H
 #define BERTH_EMIT_NARROW_H

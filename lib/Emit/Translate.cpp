@@ -2,8 +2,10 @@
 
 #include "Emit/Narrow.h"
 #include "Plan/Marks.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/DialectResourceBlobManager.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Target/LLVMIR/Export.h"
 #include "mlir/Target/LLVMIR/LLVMTranslationInterface.h"
 #include "llvm/IR/Constants.h"
@@ -30,7 +32,21 @@ static LogicalResult checkLowered(ModuleOp module) {
   });
   if (!culprit)
     return success();
-  return emitError(culprit->getLoc())
+  InFlightDiagnostic error = emitError(culprit->getLoc());
+  LLVMTypeConverter converter(module.getContext());
+  SmallVector<Type> types(culprit->getOperandTypes());
+  llvm::append_range(types, culprit->getResultTypes());
+  if (auto function = dyn_cast<FunctionOpInterface>(culprit)) {
+    llvm::append_range(types, function.getArgumentTypes());
+    llvm::append_range(types, function.getResultTypes());
+  }
+  for (Type type : types)
+    if (Type element = getElementTypeOrSelf(type);
+        element.isIntOrFloat() && !converter.convertType(element))
+      return error << "LLVM has no type for " << element
+                   << "; convert it to another first, or take the MLIR that "
+                      "'berth compile' writes through a lowering of your own";
+  return error
          << "'" << culprit->getName()
          << "' cannot be lowered to LLVM; lower it first, or take the MLIR "
             "that "
@@ -47,6 +63,23 @@ static int64_t storedBytes(Type element, bool inResource) {
   if (bits == 1 && inResource)
     return 1;
   return bits >= 8 && llvm::isPowerOf2_32(bits) ? bits / 8 : 0;
+}
+
+/// Returns the numbers of `dense` as they lie in memory, in `stride` bytes
+/// each. The bytes belong to the context.
+static ArrayRef<char> padNumbers(DenseIntOrFPElementsAttr dense,
+                                 int64_t stride) {
+  unsigned bits = dense.getElementType().getIntOrFloatBitWidth();
+  std::string bytes;
+  for (const APInt &number :
+       dense.bitcast(IntegerType::get(dense.getContext(), bits))
+           .getValues<APInt>()) {
+    APInt padded = number.zext(8 * stride);
+    for (int64_t i = 0; i < stride; ++i)
+      bytes.push_back(char(padded.extractBitsAsZExtValue(8, 8 * i)));
+  }
+  StringRef kept = StringAttr::get(dense.getContext(), bytes);
+  return {kept.data(), kept.size()};
 }
 
 static LogicalResult takeWeight(LLVM::GlobalOp global,
@@ -77,10 +110,19 @@ static LogicalResult takeWeight(LLVM::GlobalOp global,
              << " cannot be lowered to LLVM; write it as a dense attribute";
   } else {
     auto dense = dyn_cast<DenseIntOrFPElementsAttr>(value);
-    if (!dense || !element || dense.isSplat() ||
+    if (!dense || dense.isSplat() ||
         dense.getNumElements() < leastWeightElements)
       return success();
-    weight.bytes = dense.getRawData();
+    if (element) {
+      weight.bytes = dense.getRawData();
+    } else if (Type type = dense.getElementType();
+               type.isIntOrFloat() && type.getIntOrFloatBitWidth() <= 64) {
+      element =
+          llvm::PowerOf2Ceil(llvm::divideCeil(type.getIntOrFloatBitWidth(), 8));
+      weight.bytes = padNumbers(dense, element);
+    } else {
+      return success();
+    }
   }
 
   weights.push_back(std::move(weight));
@@ -107,8 +149,9 @@ static void dropForeignAttributes(LLVM::LLVMFuncOp function) {
         i, own(function_interface_impl::getResultAttrs(function, i)));
 }
 
-/// Translation folds the sizes of allocations by the module's layout. Without
-/// one, an `i96` has 12 bytes there, and 16 on the 64-bit machine that runs it.
+/// Workaround default-layout: translation folds the sizes of allocations by the
+/// module's layout. Without one, an `i96` has 12 bytes there, and 16 on the
+/// 64-bit machine that runs it.
 static std::unique_ptr<llvm::Module> toLLVM(ModuleOp module,
                                             llvm::LLVMContext &context) {
   StringRef layout = LLVM::LLVMDialect::getDataLayoutAttrName();

@@ -1,9 +1,11 @@
 // The order of the passes, from a program on memrefs to the LLVM dialect.
 
+#include "Bufferize/Workarounds/Workarounds.h"
 #include "Emit/LoopOrder.h"
 #include "Emit/Lowering.h"
 #include "Emit/Narrow.h"
 #include "Emit/Stops.h"
+#include "Emit/Workarounds/Workarounds.h"
 #include "berth/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
@@ -21,8 +23,11 @@
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/Transforms/Passes.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
@@ -33,10 +38,14 @@ struct PrepareForLLVM : PassWrapper<PrepareForLLVM, OperationPass<ModuleOp>> {
 
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<affine::AffineDialect, linalg::LinalgDialect,
-                    LLVM::LLVMDialect, scf::SCFDialect>();
+                    LLVM::LLVMDialect, math::MathDialect, scf::SCFDialect,
+                    ub::UBDialect, vector::VectorDialect>();
   }
   void runOnOperation() override {
-    berth::prepareForLLVM(getOperation());
+    // The program need not have come through `berth-bufferize`.
+    if (failed(berth::workAroundLowering(getOperation())) ||
+        failed(berth::prepareForLLVM(getOperation())))
+      return signalPassFailure();
     berth::orderLoops(getOperation());
     if (berth::isNarrow(getOperation()))
       berth::unrollTransfers(getOperation());
@@ -49,8 +58,12 @@ struct ConvertForTarget
 
   static OpPassManager stockPasses(bool isNarrow) {
     OpPassManager manager(ModuleOp::getOperationName());
+    // Workaround mask-index-width: by default upstream cuts the bound of a
+    // mask, and a transfer's distance from the end, to 32 bits.
+    ConvertVectorToLLVMPassOptions vectors;
+    vectors.force32BitVectorIndices = false;
     if (!isNarrow)
-      manager.addPass(createConvertVectorToLLVMPass());
+      manager.addPass(createConvertVectorToLLVMPass(vectors));
     manager.addPass(createConvertMathToLLVMPass());
     manager.addPass(createConvertMathToLibmPass());
     if (!isNarrow)
@@ -61,14 +74,23 @@ struct ConvertForTarget
   void getDependentDialects(DialectRegistry &registry) const override {
     stockPasses(/*isNarrow=*/false).getDependentDialects(registry);
   }
+  /// For passes whose result is valid only once it is mended.
+  LogicalResult runUnverified(OpPassManager passes) {
+    PassManager manager(&getContext());
+    static_cast<OpPassManager &>(manager) = std::move(passes);
+    manager.enableVerifier(false);
+    return manager.run(getOperation());
+  }
+
   void runOnOperation() override {
     bool isNarrow = berth::isNarrow(getOperation());
     bool mayGoBackward = berth::mayStrideBackward(getOperation());
     OpPassManager passes = stockPasses(isNarrow);
-    if (failed(runPipeline(passes, getOperation())) ||
+    if (failed(berth::hasFloatAtomics(getOperation()) ? runUnverified(std::move(passes)) : runPipeline(passes, getOperation())) ||
         (isNarrow && failed(berth::convertNarrow(getOperation()))))
       return signalPassFailure();
     getOperation().walk(berth::rewriteStops);
+    berth::exchangeFloatsAsBits(getOperation());
     if (mayGoBackward)
       berth::allowBackwardStrides(getOperation());
   }
@@ -83,7 +105,7 @@ void berth::buildLowerToLLVMPipeline(OpPassManager &manager) {
   manager.addPass(std::make_unique<PrepareForLLVM>());
   manager.addPass(createOutlineKernelsPass());
   manager.addPass(createConvertLinalgToLoopsPass());
-  manager.addPass(createConvertMathToFuncs({/*minWidthOfFPowIExponent=*/128}));
+  manager.addPass(createConvertMathToFuncs({/*minWidthOfFPowIExponent=*/33}));
   manager.addPass(createForallToForLoopPass());
   manager.addPass(memref::createExpandOpsPass());
   manager.addPass(memref::createExpandStridedMetadataPass());

@@ -3,7 +3,9 @@
 #include "Boundary/ArgumentChecks.h"
 #include "Boundary/InputLimits.h"
 #include "Bufferize/Bufferize.h"
-#include "Bufferize/Expand.h"
+#include "Bufferize/Spaces.h"
+#include "Bufferize/Workarounds/Subviews.h"
+#include "Bufferize/Workarounds/Workarounds.h"
 #include "Emit/Kernels.h"
 #include "Import/Import.h"
 #include "Pipeline/Checkpoints.h"
@@ -108,9 +110,9 @@ struct BufferizePass
       return emitError(top.getLoc())
              << "placement needs the DMA ops, so 'berth-bufferize' cannot turn "
                 "them into calls; run 'berth-lower-dma' after placement";
-    if (failed(checkLimits(top)))
+    if (failed(checkLimits(top)) || failed(checkEncodings(top)) ||
+        failed(workAroundInput(top)))
       return failure();
-    expandBeforeLinalg(top);
     if (failed(importForeignOps(top, options.policy)))
       return failure();
     bool usesTapes = hasTapes(top);
@@ -247,7 +249,9 @@ struct FitPass : Configured<berth::impl::FitPassBase<FitPass>> {
     SpaceSpellings spellings(getOperation());
     Fitting unread;
     if (failed(fit(getOperation(), *options, fitting ? *fitting : unread)))
-      signalPassFailure();
+      return signalPassFailure();
+    // The rewrites give views new strides.
+    disambiguateSubviews(getOperation());
   }
 
   Fitting *fitting = nullptr;

@@ -43,6 +43,18 @@ static bool takesAnyLayout(Value memref, int copies) {
   });
 }
 
+/// Whether a view of `memref` drops some dimensions of size 1 and keeps others.
+/// Upstream tells which by their strides, and errs if those are dynamic.
+static bool dropsSomeUnitDims(Value memref) {
+  return llvm::any_of(memref.getUsers(), [](Operation *user) {
+    auto view = dyn_cast<memref::SubViewOp>(user);
+    return view &&
+           (dropsSomeUnitDims(view) ||
+            (view.getType().getRank() < view.getSourceType().getRank() &&
+             llvm::is_contained(view.getType().getShape(), 1)));
+  });
+}
+
 bool buffers::takesAnyOfType(Value allocation, MemRefType type, Operation *copy,
                              const Ledger &ledger) {
   auto own = cast<MemRefType>(allocation.getType());
@@ -55,6 +67,8 @@ bool buffers::takesAnyOfType(Value allocation, MemRefType type, Operation *copy,
     return true;
   // A copy that makes rows contiguous may well pay for itself.
   return type.isStrided() && type.isLastDimUnitStride() &&
+         (ShapedType::isStaticShape(type.getStridesAndOffset().first) ||
+          !dropsSomeUnitDims(allocation)) &&
          takesAnyLayout(allocation, isa<memref::CopyOp>(copy) ? 2 : 0);
 }
 

@@ -1,0 +1,202 @@
+#include "Bufferize/Workarounds/MLProgram.h"
+
+#include "Bufferize/Copies.h"
+#include "mlir/Analysis/TopologicalSortUtils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+using namespace berth;
+
+using namespace mlir::ml_program;
+
+LogicalResult berth::convertMLProgramFunctions(ModuleOp module) {
+  WalkResult result = module.walk([](FunctionOpInterface op) -> WalkResult {
+    if (!isa<ml_program::FuncOp, SubgraphOp>(*op))
+      return success();
+    if (isa<SubgraphOp>(*op) && !op.isExternal() &&
+        !sortTopologically(&op.front()))
+      return emitError(op.getLoc()) << "the ops of '" << op.getName()
+                                    << "' depend on each other in a cycle, so "
+                                       "they have no order to run in";
+    IRRewriter rewriter(op);
+    auto function =
+        func::FuncOp::create(rewriter, op.getLoc(), op.getName(),
+                             cast<FunctionType>(op.getFunctionType()));
+    function->setAttrs(op->getAttrDictionary());
+    function.getBody().takeBody(op.getFunctionBody());
+    for (Block &block : function) {
+      Operation *exit = block.getTerminator();
+      rewriter.setInsertionPoint(exit);
+      if (isa<ml_program::ReturnOp, OutputOp>(exit))
+        rewriter.replaceOpWithNewOp<func::ReturnOp>(exit, exit->getOperands());
+    }
+    op.erase();
+    return success();
+  });
+  return failure(result.wasInterrupted());
+}
+
+/// Returns the memref that holds the value of `global`, or null if none can. A
+/// vector is held as its lanes, which can have an initial value.
+static MemRefType storageOf(GlobalOp global) {
+  Type type = global.getType();
+  auto elements = dyn_cast_if_present<ElementsAttr>(global.getValueAttr());
+  if (auto tensor = dyn_cast<TensorType>(type)) {
+    if (!tensor.hasStaticShape() && elements)
+      tensor = tensor.clone(elements.getShapedType().getShape());
+    return tensor.hasStaticShape() &&
+                   MemRefType::isValidElementType(tensor.getElementType())
+               ? denseTypeOf(cast<RankedTensorType>(tensor))
+               : nullptr;
+  }
+  if (auto vector = dyn_cast<VectorType>(type); vector && !vector.isScalable())
+    return MemRefType::get(vector.getShape(), vector.getElementType());
+  return MemRefType::isValidElementType(type) ? MemRefType::get({}, type)
+                                              : nullptr;
+}
+
+/// Returns the initial value as `memref.global` takes it: null if it is
+/// external.
+static FailureOr<Attribute> initialValueOf(GlobalOp global,
+                                           MemRefType storage) {
+  Builder builder(global);
+  auto type =
+      RankedTensorType::get(storage.getShape(), storage.getElementType());
+  Attribute value = global.getValueAttr();
+  if (!value) {
+    Attribute zeros = builder.getZeroAttr(type);
+    return zeros ? zeros : builder.getUnitAttr();
+  }
+  if (isa<ExternAttr>(value))
+    return Attribute();
+  if (auto elements = dyn_cast<ElementsAttr>(value);
+      elements && elements.getElementType() == type.getElementType() &&
+      elements.getShapedType().getShape() == type.getShape()) {
+    auto dense = dyn_cast<DenseElementsAttr>(value);
+    return dense ? dense.reshape(type) : value;
+  }
+  if (auto number = dyn_cast<complex::NumberAttr>(value);
+      number && number.getType() == global.getType())
+    return Attribute(DenseElementsAttr::get(
+        type, std::complex<APFloat>(number.getReal(), number.getImag())));
+  if (isa<IntegerAttr, FloatAttr>(value) &&
+      cast<TypedAttr>(value).getType() == type.getElementType())
+    return Attribute(DenseElementsAttr::get(type, value));
+  return emitError(global.getLoc())
+         << "the initial value of '" << global.getSymName()
+         << "' is not one of its type, " << global.getType();
+}
+
+static SmallVector<Value> originOf(ImplicitLocOpBuilder &builder,
+                                   VectorType type) {
+  return SmallVector<Value>(type.getRank(),
+                            arith::ConstantIndexOp::create(builder, 0));
+}
+
+static Value writeLoad(ImplicitLocOpBuilder &builder, GlobalOp global,
+                       Value memref) {
+  Type type = global.getType();
+  if (auto vector = dyn_cast<VectorType>(type); vector && !vector.isScalable())
+    return vector::LoadOp::create(builder, vector, memref,
+                                  originOf(builder, vector));
+  if (!isa<TensorType>(type))
+    return memref::LoadOp::create(builder, memref, ValueRange());
+  auto storage = cast<MemRefType>(memref.getType());
+  Value tensor = bufferization::ToTensorOp::create(
+      builder,
+      RankedTensorType::get(storage.getShape(), storage.getElementType(),
+                            storage.getMemorySpace()),
+      memref, /*restrict=*/true);
+  if (global.getIsMutable())
+    tensor = copyOfTensor(builder, tensor);
+  return tensor.getType() == type
+             ? tensor
+             : tensor::CastOp::create(builder, type, tensor);
+}
+
+static void writeStore(ImplicitLocOpBuilder &builder, Value value,
+                       Value memref) {
+  if (auto vector = dyn_cast<VectorType>(value.getType());
+      vector && !vector.isScalable())
+    vector::StoreOp::create(builder, value, memref, originOf(builder, vector));
+  else if (isa<TensorType>(value.getType()))
+    bufferization::MaterializeInDestinationOp::create(builder, builder.getLoc(),
+                                                      value, memref)
+        .setWritable(true);
+  else
+    memref::StoreOp::create(builder, value, memref, ValueRange());
+}
+
+static LogicalResult convertAccess(Operation *op,
+                                   SymbolTableCollection &symbols) {
+  auto name = op->getAttrOfType<SymbolRefAttr>("global");
+  auto global = symbols.lookupNearestSymbolFrom<GlobalOp>(op, name);
+  if (!global || !isa<FlatSymbolRefAttr>(name))
+    return emitError(op->getLoc()) << name
+                                   << " lies in another module, where a memref "
+                                      "cannot be reached; move it to this one";
+  bool isStore = isa<GlobalStoreOp, GlobalStoreGraphOp>(op);
+  MemRefType storage = storageOf(global);
+  auto tensor = dyn_cast<TensorType>(global.getType());
+  if (tensor && !tensor.hasStaticShape() && (isStore || !storage))
+    return emitError(op->getLoc())
+           << "the size of " << name << " is not fixed by its type, " << tensor
+           << ", so it has no place in memory; give it a static shape";
+  if (!storage)
+    return success();
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Value memref =
+      memref::GetGlobalOp::create(builder, storage, global.getSymName());
+  SmallVector<Value> results;
+  if (isStore)
+    writeStore(builder, op->getOperand(0), memref);
+  else
+    results.push_back(writeLoad(builder, global, memref));
+  // The order of the ops now does what the tokens did.
+  if (isa<GlobalLoadGraphOp, GlobalStoreGraphOp>(op))
+    results.push_back(
+        TokenOp::create(builder, op->getResults().back().getType()));
+  op->replaceAllUsesWith(results);
+  op->erase();
+  return success();
+}
+
+static LogicalResult convert(GlobalOp global) {
+  MemRefType storage = storageOf(global);
+  if (!storage)
+    return success();
+  FailureOr<Attribute> value = initialValueOf(global, storage);
+  if (failed(value))
+    return failure();
+  IRRewriter rewriter(global);
+  rewriter.replaceOpWithNewOp<memref::GlobalOp>(
+      global, global.getSymName(), global.getSymVisibilityAttr(), storage,
+      *value,
+      /*constant=*/!global.getIsMutable(), /*alignment=*/nullptr);
+  return success();
+}
+
+LogicalResult berth::convertMLProgramGlobals(ModuleOp module) {
+  SymbolTableCollection symbols;
+  WalkResult accesses = module.walk([&](Operation *op) -> WalkResult {
+    return isa<GlobalLoadOp, GlobalLoadConstOp, GlobalLoadGraphOp,
+               GlobalStoreOp, GlobalStoreGraphOp>(op)
+               ? convertAccess(op, symbols)
+               : success();
+  });
+  if (accesses.wasInterrupted())
+    return failure();
+  module.walk([](TokenOp token) {
+    if (token->use_empty())
+      token.erase();
+  });
+  return failure(
+      module.walk([](GlobalOp global) { return WalkResult(convert(global)); })
+          .wasInterrupted());
+}
