@@ -130,7 +130,8 @@ void berth::describeTarget(mlir::ModuleOp module,
                   builder.getStringAttr(machine.getTargetTriple().str()));
     each->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
                   builder.getStringAttr(layout.getStringRepresentation()));
-    // Upstream crashes if a module and one in it both state the index.
+    // Workaround nested-data-layout: upstream crashes if a module and one in it
+    // both state the index.
     DataLayoutEntryInterface index = DataLayoutEntryAttr::get(
         builder.getIndexType(),
         builder.getI64IntegerAttr(layout.getPointerSizeInBits()));

@@ -55,7 +55,8 @@ static std::vector<PlannedBuffer> containersOnHeap(const FlowGraph &graph) {
   return buffers;
 }
 
-/// MLIR 22 prints `%r#1` on the default edge of a switch, and cannot read it.
+/// Workaround switch-default-result: MLIR 22 prints `%r#1` on the default edge
+/// of a switch, and cannot read it.
 static void keepParsable(cf::SwitchOp op) {
   if (llvm::none_of(op.getDefaultOperands(), [](Value value) {
         return value.getDefiningOp() &&

@@ -39,6 +39,7 @@ static bool flatten(Op alloc, const Policy &policy) {
   return true;
 }
 
+// Workaround strided-alloc: stock lowering refuses an allocation with a layout.
 bool berth::flattenLayouts(Operation *root, const Policy &policy) {
   bool changed = false;
   root->walk([&](Operation *op) {

@@ -26,7 +26,8 @@ memref::DeallocOp berth::writeFree(OpBuilder &builder, Location location,
     memref = memref::ExtractStridedMetadataOp::create(builder, location, memref)
                  .getBaseBuffer();
 
-  // Stock lowering calls `free`, which takes a pointer in the default space.
+  // Workaround free-in-space: stock lowering calls `free`, which takes a
+  // pointer in the default space.
   auto base = cast<BaseMemRefType>(memref.getType());
   if (isa_and_nonnull<IntegerAttr>(base.getMemorySpace())) {
     Type plain = UnrankedMemRefType::get(base.getElementType(), Attribute());

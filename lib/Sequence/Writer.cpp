@@ -47,7 +47,8 @@ SmallVector<OpFoldResult> Writer::mixed(ArrayRef<int64_t> shape,
 SmallVector<OpFoldResult> Writer::offsetsIn(ShapedType whole, int64_t axis,
                                             Value offset) {
   SmallVector<OpFoldResult> offsets;
-  // Upstream refuses a static offset in a dimension of size 0.
+  // Workaround empty-slice: upstream refuses a static offset in a dimension of
+  // size 0.
   for (int64_t size : whole.getShape())
     offsets.push_back(size ? OpFoldResult(getIndexAttr(0)) : index(0));
   offsets[axis] = offset;

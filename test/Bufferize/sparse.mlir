@@ -1,7 +1,7 @@
 // Bufferization would take a sparse tensor for a dense one.
 
 // RUN: %exits 1 berth compile %s 2>&1 | FileCheck %s
-// CHECK: error: 'linalg.generic' works on a sparse tensor; run 'sparsification-and-bufferization' first
+// CHECK: error: 'arith.addf' works on a sparse tensor; run 'sparsification-and-bufferization' first
 
 #S = #sparse_tensor.encoding<{map = (d0) -> (d0 : compressed)}>
 func.func @main(%x: tensor<4xf32, #S>) -> tensor<4xf32, #S> {

@@ -11,7 +11,16 @@
 // SHORT: error: the resource 'w' has 4 bytes, but {{.*}}2xi32{{.*}} takes 8
 
 // RUN: %{fails} %t/nibbles.mlir %{with} NIBBLES
-// NIBBLES: error: a resource of {{'?}}i4{{'?}} cannot be lowered to LLVM; write it as a dense attribute
+// NIBBLES: error: the resource 'w' has 3 bytes, which are not the elements of {{.*}}2xi4{{.*}} in whole bytes each
+
+// RUN: %{fails} %t/tf32.mlir %{with} TF32
+// TF32: tf32.mlir:{{.*}} error: LLVM has no type for 'tf32'
+
+// RUN: %{fails} %t/layout.mlir %{with} LAYOUT
+// LAYOUT: layout.mlir:{{.*}} error: this memref has a layout without strides
+
+// RUN: %{fails} %t/twins.mlir %{with} TWINS
+// TWINS: twins.mlir:{{.*}} error: two modules define the public symbol 'f'
 
 // RUN: test ! -e %t/out.ll
 
@@ -28,4 +37,24 @@ memref.global constant @w : memref<2xi32> = dense_resource<w>
 
 //--- nibbles.mlir
 memref.global constant @w : memref<2xi4> = dense_resource<w>
-{-# dialect_resources: { builtin: { w: "0x010000000507" } } #-}
+{-# dialect_resources: { builtin: { w: "0x01000000050709" } } #-}
+
+//--- tf32.mlir
+func.func @main(%x: tf32) -> tf32 {
+  return %x : tf32
+}
+
+//--- layout.mlir
+func.func @main(%m: memref<4xi32, affine_map<(i) -> (i floordiv 2, i mod 2)>>) {
+  return
+}
+
+//--- twins.mlir
+func.func @f() {
+  return
+}
+module {
+  func.func @f() {
+    return
+  }
+}

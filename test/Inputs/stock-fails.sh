@@ -5,9 +5,11 @@ set -uo pipefail
 lib=$(llvm-config --libdir)
 export LLVM_DISABLE_SYMBOLIZATION=1
 ulimit -c 0
-passes="tosa-to-mlprogram,
-  func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,tosa-to-arith{include-apply-rescale},tosa-to-tensor),
-  convert-elementwise-to-linalg,
+# These fold and erase other ops too, which would hide some faults.
+tosa="tosa-to-mlprogram,func.func(tosa-to-scf,tosa-to-linalg-named,tosa-to-linalg,
+  tosa-to-arith{include-apply-rescale},tosa-to-tensor),"
+grep -q '^[^/]*tosa\.' "$2" || tosa=
+passes="${tosa}convert-elementwise-to-linalg,
   one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops
     function-boundary-type-conversion=identity-layout-map},
   expand-realloc,convert-bufferization-to-memref,convert-linalg-to-loops,scf-forall-to-for,

@@ -1,7 +1,6 @@
 #include "Bufferize/Workarounds/Switches.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
@@ -69,9 +68,8 @@ void berth::expandTensorSwitches(ModuleOp module) {
 /// Returns the position of `key` among `cases`, or their count if it is none.
 static Value writePosition(ImplicitLocOpBuilder &builder, Value key,
                            ArrayRef<APInt> cases) {
-  auto constant = [&](const auto &number) {
-    return createScalarOrSplatConstant(builder, builder.getLoc(), key.getType(),
-                                       number);
+  auto constant = [&](const auto &number) -> Value {
+    return arith::ConstantOp::create(builder, builder.getIntegerAttr(key.getType(), number));
   };
   Value position = constant(int64_t(cases.size()));
   for (auto [i, value] : llvm::enumerate(cases)) {

@@ -1,6 +1,5 @@
 #include "Bufferize/Workarounds/Transfers.h"
 
-#include "Bufferize/Workarounds/Lanes.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Linalg/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -15,8 +14,6 @@ using namespace berth;
 static bool hasOddSize(Type element) {
   if (auto complex = dyn_cast<ComplexType>(element))
     return hasOddSize(complex.getElementType());
-  if (auto vector = dyn_cast<VectorType>(element))
-    return hasPackedLanes(vector);
   return element.isIntOrFloat() && !llvm::isPowerOf2_64(llvm::divideCeil(
                                        element.getIntOrFloatBitWidth(), 8));
 }

@@ -1,0 +1,18 @@
+// A switch has only a default, which passes a value.
+
+// RUN: %stock_fails 7 %s
+// RUN: berth run %s --check | grep -x 7
+
+func.func private @pass(%x: i32) -> i32 {
+  cf.switch %x : i32, [default: ^next, 5: ^done(%x : i32)]
+^next:
+  cf.switch %x : i32, [default: ^done(%x : i32)]
+^done(%y: i32):
+  return %y : i32
+}
+
+func.func @main() -> i32 {
+  %i7 = arith.constant 7 : i32
+  %a = call @pass(%i7) : (i32) -> i32
+  return %a : i32
+}
