@@ -86,7 +86,9 @@ struct ConvertForTarget
     bool isNarrow = berth::isNarrow(getOperation());
     bool mayGoBackward = berth::mayStrideBackward(getOperation());
     OpPassManager passes = stockPasses(isNarrow);
-    if (failed(berth::hasFloatAtomics(getOperation()) ? runUnverified(std::move(passes)) : runPipeline(passes, getOperation())) ||
+    if (failed(berth::hasFloatAtomics(getOperation())
+                   ? runUnverified(std::move(passes))
+                   : runPipeline(passes, getOperation())) ||
         (isNarrow && failed(berth::convertNarrow(getOperation()))))
       return signalPassFailure();
     getOperation().walk(berth::rewriteStops);

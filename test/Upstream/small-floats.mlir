@@ -1,14 +1,14 @@
 // Named linalg ops, vectors and scales compute on small floats. small-floats.test
 // tries every number of every type.
 
-// RUN: %stock_fails 84671 %s
-// RUN: berth run %s --check | grep -x 84671
-// RUN: berth-opt --berth-compile %s | %stock 84671
+// RUN: %stock_fails 74671 %s
+// RUN: berth run %s --check | grep -x 74671
+// RUN: berth-opt --berth-compile %s | %stock 74671
 
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %i3 = arith.constant 3 : i32
-  // 1.5 * 2 + 1.5 * 3 is 7.5, which lies halfway between 7 and 8.
+  // 1.5 * 3 lies halfway between 4 and 5, and goes to the even one. 1.5 * 2 is added.
   %x = arith.constant dense<1.5> : tensor<2xf8E5M2>
   %y = arith.constant dense<[2.0, 3.0]> : tensor<2xf8E5M2>
   %zero = arith.constant dense<0.0> : tensor<f8E5M2>

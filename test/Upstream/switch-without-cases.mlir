@@ -4,9 +4,10 @@
 // RUN: berth run %s --check | grep -x 7
 
 func.func private @pass(%x: i32) -> i32 {
-  cf.switch %x : i32, [default: ^next, 5: ^done(%x : i32)]
-^next:
-  cf.switch %x : i32, [default: ^done(%x : i32)]
+  %zero = arith.constant 0 : i32
+  cf.switch %x : i32, [default: ^next(%x : i32), 5: ^done(%zero : i32)]
+^next(%same: i32):
+  cf.switch %x : i32, [default: ^done(%same : i32)]
 ^done(%y: i32):
   return %y : i32
 }

@@ -55,11 +55,15 @@ static void expandUnranked(Operation *op) {
   auto isTensor = [](Value value) { return isa<TensorType>(value.getType()); };
   UnrankedShape shape = writeShape(builder, *llvm::find_if(operands, isTensor));
   // Stock lowering reshapes an unranked memref only to another.
-  Value length = tensor::CastOp::create(builder, shape.sizes.getType(), tensor::FromElementsOp::create(builder, shape.count));
+  Value length = tensor::CastOp::create(
+      builder, shape.sizes.getType(),
+      tensor::FromElementsOp::create(builder, shape.count));
   for (Value &operand : llvm::make_filter_range(operands, isTensor)) {
     Type element = getElementTypeOrSelf(operand);
-    Value row = tensor::ReshapeOp::create(builder, UnrankedTensorType::get(element), operand, length);
-    operand = tensor::CastOp::create(builder, RankedTensorType::get({ShapedType::kDynamic}, element), row);
+    Value row = tensor::ReshapeOp::create(
+        builder, UnrankedTensorType::get(element), operand, length);
+    operand = tensor::CastOp::create(
+        builder, RankedTensorType::get({ShapedType::kDynamic}, element), row);
   }
   for (auto [result, row] :
        llvm::zip(op->getResults(), writeMaps(builder, op, operands)))

@@ -69,7 +69,8 @@ void berth::expandTensorSwitches(ModuleOp module) {
 static Value writePosition(ImplicitLocOpBuilder &builder, Value key,
                            ArrayRef<APInt> cases) {
   auto constant = [&](const auto &number) -> Value {
-    return arith::ConstantOp::create(builder, builder.getIntegerAttr(key.getType(), number));
+    return arith::ConstantOp::create(
+        builder, builder.getIntegerAttr(key.getType(), number));
   };
   Value position = constant(int64_t(cases.size()));
   for (auto [i, value] : llvm::enumerate(cases)) {

@@ -8,7 +8,9 @@
 
 namespace berth {
 
-/// Workaround odd-width-copy: stock lowering tells the run-time copy that an `i96` has 12 bytes, where LLVM gives it 16. So a copy of elements whose size is no power of two becomes a loop, unless it is contiguous.
+/// Workaround odd-width-copy: stock lowering tells the run-time copy that an
+/// `i96` has 12 bytes, where LLVM gives it 16. So a copy of elements whose size
+/// is no power of two becomes a loop, unless it is contiguous.
 void expandOddCopies(mlir::ModuleOp module);
 
 /// Workaround transfer-in-loop: stock lowering stages a vector transfer of

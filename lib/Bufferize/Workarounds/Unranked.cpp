@@ -66,14 +66,18 @@ static Value writeCopy(ImplicitLocOpBuilder &builder, Value tensor) {
   }
   Type element = type.getElementType();
   auto toBuffer = [&](Value value, Type memref) -> Value {
-    return bufferization::ToBufferOp::create(builder, memref, value, /*read_only=*/true);
+    return bufferization::ToBufferOp::create(builder, memref, value,
+                                             /*read_only=*/true);
   };
   UnrankedShape shape = writeShape(builder, tensor);
-  Value flat = memref::AllocOp::create(builder, MemRefType::get({ShapedType::kDynamic}, element), shape.count);
-  Value copy = memref::ReshapeOp::create(builder, UnrankedMemRefType::get(element, Attribute()), flat,
-                                         toBuffer(shape.sizes, denseTypeOf(shape.sizes)));
+  Value flat = memref::AllocOp::create(
+      builder, MemRefType::get({ShapedType::kDynamic}, element), shape.count);
+  Value copy = memref::ReshapeOp::create(
+      builder, UnrankedMemRefType::get(element, Attribute()), flat,
+      toBuffer(shape.sizes, denseTypeOf(shape.sizes)));
   memref::CopyOp::create(builder, toBuffer(tensor, copy.getType()), copy);
-  return bufferization::ToTensorOp::create(builder, type, copy, /*restrict=*/true, /*writeable=*/true);
+  return bufferization::ToTensorOp::create(
+      builder, type, copy, /*restrict=*/true, /*writeable=*/true);
 }
 
 /// Whether upstream takes `use` to be written through.
@@ -82,19 +86,28 @@ static bool mayWrite(OpOperand &use, SymbolTableCollection &symbols) {
   if (auto conversion = dyn_cast<bufferization::ToBufferOp>(user))
     return !conversion.getReadOnly();
   if (auto call = dyn_cast<func::CallOp>(user)) {
-    auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-    auto access = callee.getArgAttrOfType<StringAttr>(use.getOperandNumber(), bufferization::BufferizationDialect::kBufferAccessAttrName);
+    auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+        call, call.getCalleeAttr());
+    auto access = callee.getArgAttrOfType<StringAttr>(
+        use.getOperandNumber(),
+        bufferization::BufferizationDialect::kBufferAccessAttrName);
     return access ? access != "read" : callee.isExternal();
   }
-  return isa<scf::ForOp, scf::WhileOp>(user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user);
+  return isa<scf::ForOp, scf::WhileOp>(
+      user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user);
 }
 
 /// Whether `use` is plainly the only one of a new buffer, and runs once.
 static bool isSoleUse(OpOperand &use) {
   auto cast = use.get().getDefiningOp<tensor::CastOp>();
-  auto writer = cast ? cast.getSource().getDefiningOp<DestinationStyleOpInterface>() : nullptr;
-  return writer && cast->hasOneUse() && writer->hasOneUse() && writer->getBlock() == use.getOwner()->getBlock() &&
-         llvm::all_of(writer.getDpsInits(), [](Value init) { return init.getDefiningOp<tensor::EmptyOp>(); });
+  auto writer =
+      cast ? cast.getSource().getDefiningOp<DestinationStyleOpInterface>()
+           : nullptr;
+  return writer && cast->hasOneUse() && writer->hasOneUse() &&
+         writer->getBlock() == use.getOwner()->getBlock() &&
+         llvm::all_of(writer.getDpsInits(), [](Value init) {
+           return init.getDefiningOp<tensor::EmptyOp>();
+         });
 }
 
 /// Workaround unranked-copy: upstream refuses an unranked operand that needs a
@@ -104,7 +117,8 @@ static void guardWrites(ModuleOp module) {
   SmallVector<OpOperand *> written;
   module.walk([&](Operation *op) {
     for (OpOperand &use : op->getOpOperands())
-      if (isa<UnrankedTensorType>(use.get().getType()) && mayWrite(use, symbols) && !isSoleUse(use))
+      if (isa<UnrankedTensorType>(use.get().getType()) &&
+          mayWrite(use, symbols) && !isSoleUse(use))
         written.push_back(&use);
   });
   for (OpOperand *use : written) {

@@ -41,7 +41,11 @@ void berth::allowBackwardStrides(ModuleOp module) {
 }
 
 bool berth::hasFloatAtomics(ModuleOp module) {
-  return module.walk([](memref::GenericAtomicRMWOp op) { return WalkResult(failure(isa<FloatType>(op.getType()))); }).wasInterrupted();
+  return module
+      .walk([](memref::GenericAtomicRMWOp op) {
+        return WalkResult(failure(isa<FloatType>(op.getType())));
+      })
+      .wasInterrupted();
 }
 
 // Workaround atomic-float: upstream compares and exchanges floats, which LLVM

@@ -189,7 +189,8 @@ static LogicalResult normalizeLayouts(ModuleOp module) {
   for (Operation *op : allocations)
     TypeSwitch<Operation *>(op).Case<memref::AllocOp, memref::AllocaOp>(
         normalize);
-  if (Operation *left = findMemRef(module, lacksStrides))
+  // An op of another dialect is reported as one that has no lowering.
+  if (Operation *left = findMemRef(module, lacksStrides); left && isa_and_nonnull<func::FuncDialect, memref::MemRefDialect>(left->getDialect()))
     return emitError(left->getLoc())
            << "this memref has a layout without strides, and is used by more "
               "than loads and stores; run 'normalize-memrefs' first";
