@@ -88,9 +88,6 @@ static std::string adviceFor(StringRef message) {
            "with --mlir-print-op-generic and pass --allow-unregistered-dialect";
   if (message.starts_with("custom op") && message.contains("is unknown"))
     return "Berth reads MLIR 22; check the op's name";
-  if (message.starts_with("failed to legalize operation 'tosa."))
-    return "MLIR 22 has no lowering to linalg for this op, or for this form of "
-           "it; express it by other ops";
   return "";
 }
 

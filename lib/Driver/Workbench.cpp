@@ -5,6 +5,7 @@
 #include "Boundary/InputLimits.h"
 #include "Driver/Diagnostics.h"
 #include "Driver/Unreadable.h"
+#include "Tosa/Tosa.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/InitAllDialects.h"
@@ -94,8 +95,10 @@ LogicalResult Workbench::parse() {
     only->remove();
     program = only;
   }
-  if (failed(checkLimits(*program)) ||
-      !succeeds([&] { return verify(*program); }))
+  if (failed(checkLimits(*program)))
+    return failure();
+  foldTosaParameters(*program);
+  if (!succeeds([&] { return verify(*program); }))
     return failure();
   for (Diagnostic &diagnostic : said)
     printDiagnostic(diagnostic, *sources);

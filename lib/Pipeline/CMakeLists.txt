@@ -3,5 +3,5 @@ berth_mlir_layer(Pipeline
     Fit.cpp Flags.cpp LowerToLLVM.cpp Passes.cpp Pipeline.cpp Scratchpad.cpp
     SpaceSpellings.cpp
   USES Bufferize Emit Import Place Report Sequence Shrink SolverDriver Stage
-    Tape Verify)
+    Tape Tosa Verify)
 add_dependencies(BerthPipeline BerthDialectIncGen BerthPassesIncGen)

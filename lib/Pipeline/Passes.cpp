@@ -19,6 +19,7 @@
 #include "Sequence/Sequence.h"
 #include "Shrink/Shrink.h"
 #include "Tape/Tape.h"
+#include "Tosa/Tosa.h"
 #include "berth/Dialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -27,6 +28,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -87,9 +89,7 @@ struct BufferizePass
   using Configured::Configured;
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    OpPassManager all(ModuleOp::getOperationName());
-    addToLinalgPasses(all, nullptr);
-    all.getDependentDialects(registry);
+    getTosaLoweringDialects(registry);
     registry
         .insert<affine::AffineDialect, BerthDialect, linalg::LinalgDialect,
                 tensor::TensorDialect, complex::ComplexDialect, ub::UBDialect,
@@ -111,7 +111,7 @@ struct BufferizePass
              << "placement needs the DMA ops, so 'berth-bufferize' cannot turn "
                 "them into calls; run 'berth-lower-dma' after placement";
     if (failed(checkLimits(top)) || failed(checkEncodings(top)) ||
-        failed(workAroundInput(top)))
+        failed(lowerTosa(top)) || failed(workAroundInput(top)))
       return failure();
     if (failed(importForeignOps(top, options.policy)))
       return failure();
@@ -124,13 +124,7 @@ struct BufferizePass
       if (!steady)
         return failure();
     }
-    auto toLinalg = [&](ModuleOp module) {
-      OpPassManager passes(ModuleOp::getOperationName());
-      addToLinalgPasses(passes, module);
-      return WalkResult(passes.empty() ? success()
-                                       : runPipeline(passes, module));
-    };
-    if (top.walk(toLinalg).wasInterrupted())
+    if (failed(convertElementwiseOps(top)))
       return failure();
     if (failed(markArguments(top, options)))
       return failure();
@@ -139,6 +133,22 @@ struct BufferizePass
         return failure();
       return usesTapes ? lowerTapesToFit(top, options) : success();
     });
+  }
+
+  /// Turns arithmetic on tensors into linalg ops.
+  LogicalResult convertElementwiseOps(ModuleOp module) {
+    WalkResult search = module.walk([](Operation *op) {
+      return OpTrait::hasElementwiseMappableTraits(op) &&
+                     llvm::any_of(op->getResultTypes(),
+                                  llvm::IsaPred<TensorType>)
+                 ? WalkResult::interrupt()
+                 : WalkResult::advance();
+    });
+    if (!search.wasInterrupted())
+      return success();
+    OpPassManager passes(ModuleOp::getOperationName());
+    passes.addPass(createConvertElementwiseToLinalgPass());
+    return runPipeline(passes, module);
   }
 };
 

@@ -5,52 +5,12 @@
 #include "Import/Import.h"
 #include "Pipeline/Flags.h"
 #include "berth/Dialect.h"
-#include "mlir/Conversion/TosaToArith/TosaToArith.h"
-#include "mlir/Conversion/TosaToLinalg/TosaToLinalg.h"
-#include "mlir/Conversion/TosaToMLProgram/TosaToMLProgram.h"
-#include "mlir/Conversion/TosaToSCF/TosaToSCF.h"
-#include "mlir/Conversion/TosaToTensor/TosaToTensor.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Linalg/Passes.h"
-
 #include "mlir/Pass/PassManager.h"
 
 #include <deque>
 
 using namespace mlir;
 using namespace berth;
-
-void berth::addToLinalgPasses(OpPassManager &manager, ModuleOp module) {
-  llvm::SmallSetVector<OperationName, 32> names;
-  bool elementwise = !module;
-  if (module)
-    module.walk([&](Operation *op) {
-      names.insert(op->getName());
-      elementwise |=
-          OpTrait::hasElementwiseMappableTraits(op) &&
-          llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
-    });
-  auto has = [&](StringRef prefix) {
-    return !module || llvm::any_of(names, [&](OperationName name) {
-      return name.getStringRef().starts_with(prefix);
-    });
-  };
-
-  if (has("tosa.variable"))
-    manager.addPass(createTosaToMLProgram());
-  if (has("tosa.")) {
-    OpPassManager &functions = manager.nest<func::FuncOp>();
-    functions.addPass(createTosaToSCFPass());
-    if (has("tosa.transpose_conv2d"))
-      functions.addPass(tosa::createTosaOptionalDecompositionsPass());
-    functions.addPass(tosa::createTosaToLinalgNamed());
-    functions.addPass(tosa::createTosaToLinalg());
-    functions.addPass(createTosaToArithPass({/*includeApplyRescale=*/true}));
-    functions.addPass(createTosaToTensorPass());
-  }
-  if (elementwise)
-    manager.addPass(createConvertElementwiseToLinalgPass());
-}
 
 void berth::addBufferizePasses(OpPassManager &manager,
                                const CompileOptions &options) {

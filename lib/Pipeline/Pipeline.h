@@ -35,10 +35,6 @@ createCheckArgumentsPass(const CompileOptions &options, bool isForC);
 /// With a verdict to fill in, it counts what is unproven and does not list it.
 std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *verdict);
 
-/// The passes that take TOSA and elementwise ops to linalg, as far as `module`
-/// needs them; without a module, all of them.
-void addToLinalgPasses(mlir::OpPassManager &manager, mlir::ModuleOp module);
-
 } // namespace berth
 
 #endif // BERTH_PIPELINE_PIPELINE_H
