@@ -1,0 +1,50 @@
+"""Runs cases on Arm's reference model, to check this oracle itself."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+from commands import Done, run_in
+
+from tosa.case import Case
+from tosa.catalogue import Signature
+from tosa.formats import BF16, E4M3, E5M2, F16, F32, I4, I32, I48, I64, Format, is_in_specification
+from tosa.trial import PROGRAM, output_names
+
+# MLIR takes these types, but the specification has no such rows.
+UNSPECIFIED: dict[str, list[set[Format]]] = {
+    "apply_scale": [{I32}, {I48}],
+    "cast": [{F32}, {F16, BF16}, {E4M3, E5M2}, {F32, I64}, {I32, I48}],
+    "clamp": [{I32}],
+    "gather": [{I64, I32}],
+    "scatter": [{I64, I32}],
+}
+
+
+def supports(signature: Signature) -> bool:
+    forms = set(signature.forms)
+    # A constant of i4 does not keep its values on the way through Arm's tools.
+    if I4 in forms or forms in UNSPECIFIED.get(signature.operator, []):
+        return False
+    return all(map(is_in_specification, forms))
+
+
+def is_predictable(case: Case) -> bool:
+    """The model stops at a result that is not."""
+    return all(None not in wanted.elements for _, wanted in case.results)
+
+
+def run(tools: Path, timeout: float, cases: Sequence[Case], folder: Path) -> Done:
+    words: list[str | Path] = [tools / "tosa-translate", "--serialize", PROGRAM, "-o", "cases.tosa"]
+    if (done := run_in(words, folder, timeout)).returncode:
+        return done
+    files = output_names(cases)
+    description = {
+        "tosa_file": "cases.tosa",
+        "ifm_name": [],
+        "ifm_file": [],
+        "ofm_name": [f"TosaOutput_{i}" for i in range(len(files))],
+        "ofm_file": files,
+    }
+    (folder / "desc.json").write_text(json.dumps(description))
+    return run_in([tools / "tosa_reference_model", "--test_desc", "./desc.json"], folder, timeout)
