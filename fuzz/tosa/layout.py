@@ -121,7 +121,11 @@ def take_slice(case: Case, name: str, form: Format) -> None:
     sizes = tuple(1 if single else case.random.randint(1, size) for size in shape)
     start = [case.random.randint(0, whole - part) for whole, part in zip(shape, sizes, strict=True)]
     wanted = Expectation.of(form, sizes, lambda at: x[list(map(sum, zip(at, start, strict=True)))])
-    case.check(name, [x, case.shape_constant(start), case.shape_constant(sizes)], wanted)
+    # MLIR takes -1 for all that is left of an axis.
+    left = [whole - first for whole, first in zip(shape, start, strict=True)]
+    short = not case.plain and case.style.random() < 0.3
+    given = [-1 if short and size == rest else size for size, rest in zip(sizes, left, strict=True)]
+    case.check(name, [x, case.shape_constant(start), case.shape_constant(given)], wanted)
 
 
 @operators("tile", ALL)
