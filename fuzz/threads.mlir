@@ -41,11 +41,6 @@ llvm.func @_mlir_memref_to_llvm_free(%block: !llvm.ptr) {
   llvm.return
 }
 
-func.func private @require(%holds: i1) {
-  cf.assert %holds, "an assertion fails"
-  return
-}
-
 func.func @harness() {
   // CALL
   llvm.call @printI64(%sum) : (i64) -> ()

@@ -83,8 +83,6 @@ def with_harness(module: str, inputs: Sequence[int]) -> str:
     call += [f"%sum = func.call @main({commas(names)}) : ({commas('index' for _ in names)}) -> i64"]
     harness = Path(__file__).with_suffix(".mlir").read_text().replace("// CALL", "\n".join(call))
     module = TASK.sub(make_late, module)
-    # In a task, stock lowering breaks any `scf` op that holds an assertion.
-    module = re.sub(r"cf\.assert (\S+), .*", r"func.call @require(\1) : (i1) -> ()", module)
     return re.sub(r"(?m)^module\b.*\{$", lambda head: f"{head[0]}\n{harness}", module, count=1)
 
 

@@ -11,7 +11,7 @@ _FUZZ = Path(__file__).resolve().parent.parent
 # Generating and planning cost more than most verdicts, so a program serves this many seeds.
 _MUTANTS_EACH = 8
 # These programs take no arguments, since seeded ones need not keep them in bounds.
-_CLOSED = "all,-entry-arguments,-entry-buffers"
+_CLOSED = "all,-entry-arguments,-entry-buffers,-tasks"
 _LOOPS = "+for,while,select,if,call,+linalg,copy,subview,elementwise,late-init,parallel,dynamic"
 
 

@@ -102,7 +102,8 @@ def PlacePass : Pass<"berth-place", "mlir::ModuleOp"> {
   ];
   let dependentDialects = [
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
-    "mlir::memref::MemRefDialect", "mlir::scf::SCFDialect"
+    "mlir::LLVM::LLVMDialect", "mlir::memref::MemRefDialect",
+    "mlir::scf::SCFDialect"
   ];
 }
 
@@ -120,7 +121,7 @@ def FitPass : Pass<"berth-fit", "mlir::ModuleOp"> {
     Smallest
   ];
   let dependentDialects = [
-    "mlir::affine::AffineDialect",
+    "mlir::affine::AffineDialect", "mlir::LLVM::LLVMDialect",
     "mlir::arith::ArithDialect", "mlir::cf::ControlFlowDialect",
     "mlir::linalg::LinalgDialect", "mlir::memref::MemRefDialect",
     "mlir::scf::SCFDialect", "mlir::vector::VectorDialect"

@@ -1,19 +1,31 @@
+// A worklist over values, each with its *depth*: 0 for the address itself, 1
+// for a memref or a pointer whose memory holds it, 2 for one that holds that,
+// and so on. Order and the callers of a callee are not told apart.
+
 #include "Analysis/Addresses.h"
 
 #include "Analysis/Access.h"
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace berth;
 
+constexpr unsigned maxDepth = 4;
+
+/// Whether a value of this type may hold a pointer, or be a handle of a buffer.
 static bool isOpaque(Type type) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return isOpaque(array.getElementType());
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
+    return llvm::any_of(record.getBody(), isOpaque);
   return !isa<BaseMemRefType, IntegerType, IndexType, FloatType, ComplexType,
               VectorType>(type) &&
-         type.getDialect().getNamespace() != "berth";
+         !isSignal(type) && type.getDialect().getNamespace() != "berth";
 }
 
 SmallVector<Value> berth::addressesFrom(Operation *op) {
@@ -35,161 +47,280 @@ bool berth::dropsAddress(Operation *op) {
   if (isa<arith::AndIOp>(op))
     return matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
            mask.isIntN(24);
-  return isa<arith::RemUIOp, arith::RemSIOp>(op) ||
+  return isa<arith::RemUIOp, arith::RemSIOp, memref::DimOp, memref::RankOp>(
+             op) ||
          (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(1));
 }
 
-/// Whether `use` is the value that its op writes, rather than the place.
-static bool isWritten(OpOperand &use) {
-  auto op = dyn_cast<MemoryEffectOpInterface>(use.getOwner());
-  return op && op.hasEffect<MemoryEffects::Write>() &&
-         !op.getEffectOnValue<MemoryEffects::Write>(use.get()) &&
-         !op.getEffectOnValue<MemoryEffects::Read>(use.get()) &&
-         op->getNumOperands() > 1;
+static bool hasArgumentAttr(Operation *op, unsigned number, StringRef name) {
+  auto function = dyn_cast_if_present<FunctionOpInterface>(op);
+  return function && number < function.getNumArguments() &&
+         function.getArgAttr(number, name);
 }
 
-/// Whether the op may keep a token in another of its operands, as in a group.
-static bool isCollected(OpOperand &use) {
-  Operation *op = use.getOwner();
-  return isOpaque(use.get().getType()) && !isMemoryEffectFree(op) &&
-         llvm::any_of(op->getOperandTypes(), [&](Type type) {
-           return type != use.get().getType() && isOpaque(type);
-         });
+bool berth::freesArgument(Operation *function, unsigned number) {
+  StringRef name = SymbolTable::getSymbolName(function);
+  // The last two are C++'s `operator delete` and `operator delete[]`.
+  bool isKnown =
+      llvm::is_contained({"free", "realloc", "reallocarray", "free_sized",
+                          "free_aligned_sized", "_aligned_free",
+                          "_mlir_memref_to_llvm_free", "mlirFree",
+                          "mlirAlignedFree"},
+                         name) ||
+      name.starts_with("_ZdlPv") || name.starts_with("_ZdaPv");
+  return (isKnown && number == 0) ||
+         hasArgumentAttr(function, number,
+                         LLVM::LLVMDialect::getAllocatedPointerAttrName());
 }
 
-bool berth::isDeferred(Operation *op) {
-  StringRef name = op->getName().getStringRef();
-  return name == "omp.task" || name == "omp.taskloop" ||
-         (name.starts_with("omp.target") && op->hasAttr("nowait")) ||
-         (name == "async.execute" && op->use_empty());
+bool berth::mayKeepArgument(Operation *function, unsigned number) {
+  return !hasArgumentAttr(function, number,
+                          LLVM::LLVMDialect::getNoCaptureAttrName());
 }
 
-Reach berth::reachOf(ArrayRef<Value> addresses, const FlowGraph &graph) {
-  Reach reach;
-  llvm::SetVector<Value> found(addresses.begin(), addresses.end());
-  for (size_t i = 0; i < found.size(); ++i) {
-    reach.lost |= isMemRef(found[i]);
-    for (OpOperand &use : found[i].getUses()) {
-      Operation *op = use.getOwner();
-      for (const Edge &edge : graph.edgesFrom(op)) {
-        for (auto [operand, input] : edge.forwarded) {
-          if (operand != &use)
-            continue;
-          reach.forwarded = true;
-          found.insert(input);
-        }
-      }
-      reach.forwarded |= isCollected(use);
-      if (graph.isReturn(op))
-        reach.returned = true;
-      else if (!graph.edgesFrom(op).empty())
-        continue;
-      else if (endsBlock(op) || isWritten(use))
-        reach.lost = true;
-      else if (isMemoryEffectFree(op) && !dropsAddress(op))
-        found.insert_range(op->getResults());
-      else if (isa<CallOpInterface>(op) || op->getNumRegions())
-        found.insert_range(addressesFrom(op));
-    }
-  }
-  return reach;
+/// Whether `place` is the same part of `array` each time.
+static bool isFixedPart(Value place, Value array) {
+  Operation *op = place.getDefiningOp();
+  return place == array || matchPattern(place, m_Constant()) ||
+         (isa_and_nonnull<ViewLikeOpInterface>(op) &&
+          llvm::all_of(op->getOperands(), [&](Value operand) {
+            return isFixedPart(operand, array);
+          }));
 }
 
-namespace {
-struct Tag {
-  Value memref;
-  AffineMap map;
-  SmallVector<Value> indices;
-
-  bool operator==(const Tag &) const = default;
-};
-} // namespace
-
-static Tag tagOf(Operation *op) {
-  if (auto start = dyn_cast<memref::DmaStartOp>(op))
-    return {start.getTagMemRef(), {}, start.getTagIndices()};
-  if (auto wait = dyn_cast<memref::DmaWaitOp>(op))
-    return {wait.getTagMemRef(), {}, wait.getTagIndices()};
-  if (auto start = dyn_cast<affine::AffineDmaStartOp>(op))
-    return {start.getTagMemRef(), start.getTagMap(), start.getTagIndices()};
-  if (auto wait = dyn_cast<affine::AffineDmaWaitOp>(op))
-    return {wait.getTagMemRef(), wait.getTagMap(), wait.getTagIndices()};
-  return {};
-}
-
-bool berth::startsTransfer(Operation *op) {
-  return isa<memref::DmaStartOp, affine::AffineDmaStartOp>(op);
-}
-
-bool berth::isAwaited(Operation *start, Value buffer, const FlowGraph &graph) {
-  Tag tag = tagOf(start);
-  Region *scope = buffer.getParentRegion();
-  // A transfer is over before its tag goes out of scope.
-  bool tagEndsFirst =
-      isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
-          tag.memref.getDefiningOp()) &&
-      (tag.memref.getParentBlock() == buffer.getParentBlock() ||
-       graph.precedes(buffer, tag.memref)) &&
-      llvm::all_of(tag.memref.getUsers(), [](Operation *user) {
-        return !endsBlock(user) && llvm::none_of(user->getResults(), isMemRef);
+/// Whether each op that may read `part` comes after `store` in its block.
+static bool isReadOnlyAfter(Value part, Operation *store) {
+  return llvm::all_of(part.getUsers(), [&](Operation *user) {
+    if (isMemoryEffectFree(user) && !endsBlock(user) && !user->getNumRegions())
+      return llvm::all_of(user->getResults(), [&](Value result) {
+        return isReadOnlyAfter(result, store);
       });
-  bool wholeFunction = scope->getParentOp() == graph.function();
-  return llvm::any_of(tag.memref.getUsers(), [&](Operation *wait) {
-    if (!isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(wait) ||
-        graph.pointsOf(wait).first < graph.pointsOf(start).first)
-      return false;
-    // In a loop, a wait on another element of the tag may well be for the
-    // transfer of an earlier iteration.
-    return tagEndsFirst || (wholeFunction && scope->hasOneBlock()) ||
-           (tagOf(wait) == tag && wait->getBlock() == start->getBlock());
+    if (isa<MemoryEffectOpInterface>(user) && !endsBlock(user) &&
+        !hasEffect<MemoryEffects::Read>(user) &&
+        (hasEffect<MemoryEffects::Write>(user, part) ||
+         hasEffect<MemoryEffects::Free>(user, part)))
+      return true;
+    Operation *peer = store->getBlock()->findAncestorOpInBlock(*user);
+    return peer && store->isBeforeInBlock(peer);
   });
 }
 
-SmallVector<Operation *> berth::waitsFor(Operation *start) {
-  Tag tag = tagOf(start);
-  auto waits = llvm::filter_to_vector(
-      tag.memref.getUsers(),
-      llvm::IsaPred<memref::DmaWaitOp, affine::AffineDmaWaitOp>);
-  if (waits.empty())
-    return {};
-  // Several transfers may share a tag, so only the last wait is sure.
-  if (llvm::all_of(waits, [&](Operation *wait) {
-        return wait->getBlock() == start->getBlock();
-      })) {
-    Operation *last = *llvm::max_element(waits, [](Operation *a, Operation *b) {
-      return a->isBeforeInBlock(b);
-    });
-    if (start->isBeforeInBlock(last) && tagOf(last) == tag)
-      return {last};
+/// Whether no read of `array` sees what an earlier run of `store` put there.
+static bool isRenewedBy(OpOperand &stored, Value array) {
+  Operation *store = stored.getOwner();
+  return isa<memref::StoreOp, affine::AffineStoreOp, LLVM::StoreOp>(store) &&
+         llvm::all_of(store->getOperands().drop_front(),
+                      [&](Value place) { return isFixedPart(place, array); }) &&
+         isReadOnlyAfter(array, store);
+}
+
+namespace {
+class Follower {
+public:
+  Follower(Operation *home, CalleesOf calleesOf, WaitFinder &waits)
+      : home(home), calleesOf(calleesOf), waits(waits) {}
+
+  AddressUses run(ArrayRef<Value> addresses) {
+    for (Value address : addresses)
+      add(address, 0);
+    for (size_t next = 0; next != found.size();) {
+      auto [value, depth] = found[next++];
+      for (OpOperand &use : value.getUses())
+        visit(use, depth);
+    }
+    return std::move(uses);
   }
 
-  // A transfer is over before its tag goes out of scope. So if the tag is
-  // younger than the rest and serves nothing else, its waits are all there is.
-  Operation *made = tag.memref.getDefiningOp();
-  if (!isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(made))
-    return {};
-  Block *home = made->getBlock();
-  auto isOlder = [&](Value operand) {
-    Operation *op = operand.getDefiningOp();
-    if (op && op->getBlock() == home)
-      return op == made || op->isBeforeInBlock(made);
-    return operand.getParentBlock() == home ||
-           !home->findAncestorOpInBlock(
-               *operand.getParentBlock()->getParentOp());
-  };
-  Operation *outer = home->findAncestorOpInBlock(*start);
-  bool isFollowed = false;
-  for (Operation *user : tag.memref.getUsers()) {
-    Operation *place = home->findAncestorOpInBlock(*user);
-    if (!place || !outer)
-      return {};
-    if (llvm::is_contained(waits, user))
-      isFollowed |= !place->isBeforeInBlock(outer);
-    else if (!startsTransfer(user) && !isa<memref::DeallocOp>(user))
-      return {};
+private:
+  static Operation *functionOf(Operation *op) {
+    return op->getParentOfType<FunctionOpInterface>();
   }
-  auto memrefs = llvm::make_filter_range(start->getOperands(), isMemRef);
-  return isFollowed && llvm::all_of(memrefs, isOlder)
-             ? waits
-             : SmallVector<Operation *>();
+
+  void lose(Operation *at) { uses.lostAt = uses.lostAt ? uses.lostAt : at; }
+
+  void add(Value value, unsigned depth) {
+    if ((isMemRef(value) && !depth) || depth > maxDepth)
+      lose(value.getDefiningOp() ? value.getDefiningOp()
+                                 : value.getParentBlock()->getParentOp());
+    else if (!isa<FloatType>(value.getType()))
+      found.insert({value, depth});
+  }
+  void add(ValueRange values, unsigned depth) {
+    for (Value value : values)
+      add(value, depth);
+  }
+
+  void noteTask(Operation *task, Signals signals) {
+    const Completion &completion = waits.after(task, std::move(signals));
+    if (functionOf(task) == home)
+      uses.tasks.emplace_back(task, &completion);
+    else if (completion.outlives)
+      lose(task);
+  }
+
+  void visit(OpOperand &use, unsigned depth) {
+    Operation *op = use.getOwner();
+    Operation *scope = use.get().getParentBlock()->getParentOp();
+    for (Operation *around = op; around != scope;
+         around = around->getParentOp())
+      if (std::optional<Signals> signals = signalsOf(around))
+        noteTask(around, std::move(*signals));
+
+    SmallVector<Edge, 0> edges = findEdges(op);
+    for (const Edge &edge : edges) {
+      for (auto [operand, input] : edge.forwarded) {
+        if (operand != &use)
+          continue;
+        uses.forwarded |= functionOf(op) == home;
+        add(input, depth);
+      }
+    }
+    if (!edges.empty())
+      return;
+    if (op->hasTrait<OpTrait::ReturnLike>() &&
+        op->getParentOp() == functionOf(op))
+      visitReturn(use, depth);
+    else if (endsBlock(op))
+      lose(op);
+    else if (auto call = dyn_cast<CallOpInterface>(op))
+      visitCall(call, use, depth);
+    else if (isMemoryEffectFree(op) && !op->getNumRegions())
+      visitPure(op, depth);
+    else if (auto access = dyn_cast<MemoryEffectOpInterface>(op))
+      visitAccess(access, use, depth);
+    else
+      visitUnknown(use, depth);
+  }
+
+  void visitPure(Operation *op, unsigned depth) {
+    if (isa<memref::ExtractStridedMetadataOp>(op))
+      add(op->getResult(0), depth);
+    else if (!dropsAddress(op))
+      add(op->getResults(), depth);
+  }
+
+  void visitReturn(OpOperand &use, unsigned depth) {
+    Operation *exit = use.getOwner(), *function = exit->getParentOp();
+    // A coroutine puts it in an `async.value`.
+    if ((function == home && depth) ||
+        exit->getName().getDialectNamespace() == "async")
+      return lose(exit);
+    uses.returned |= function == home;
+    returns[function].emplace_back(use.getOperandNumber(), depth);
+    for (Operation *call : calls[function])
+      add(call->getResult(use.getOperandNumber()), depth);
+  }
+
+  void visitCall(CallOpInterface call, OpOperand &use, unsigned depth) {
+    OperandRange arguments = call.getArgOperands();
+    unsigned number =
+        use.getOperandNumber() -
+        (arguments.empty() ? 0 : arguments.getBeginOperandIndex());
+    if (number >= arguments.size() || call->hasAttr(marks::counted) ||
+        call->hasAttr(marks::allocator))
+      return;
+    for (Operation *op : calleesOf(call)) {
+      auto callee = dyn_cast_if_present<FunctionOpInterface>(op);
+      if (!callee || callee.isExternal()) {
+        visitExternal(call, op, number, depth);
+      } else if (number >= callee.getNumArguments()) {
+        lose(call);
+      } else {
+        add(callee.getArgument(number), depth);
+        if (calls[op].insert(call))
+          for (auto [result, resultDepth] : returns[op])
+            add(call->getResult(result), resultDepth);
+      }
+    }
+  }
+
+  void visitExternal(CallOpInterface call, Operation *callee, unsigned number,
+                     unsigned depth) {
+    // A callback with the signature of `free` may well be that.
+    bool frees = callee ? freesArgument(callee, number)
+                        : call.getArgOperands().size() == 1 &&
+                              !call->getNumResults() &&
+                              isOpaque(call.getArgOperands()[0].getType());
+    if (frees && !depth)
+      uses.freedAt = call;
+    if (depth || mayKeepArgument(callee, number))
+      uses.keptAt = call;
+    add(addressesFrom(call), 0);
+    for (const ReturnedSignals &task : tasksOfExternal(call))
+      noteTask(call, task.after(call));
+  }
+
+  void visitAccess(MemoryEffectOpInterface op, OpOperand &use, unsigned depth) {
+    SmallVector<MemoryEffects::EffectInstance> effects;
+    op.getEffects(effects);
+    bool isPlace = false, isRead = false;
+    for (const MemoryEffects::EffectInstance &effect : effects) {
+      if (effect.getValue() != use.get())
+        continue;
+      isPlace = true;
+      isRead |= isa<MemoryEffects::Read>(effect.getEffect());
+      if (!depth && isa<MemoryEffects::Free>(effect.getEffect()))
+        uses.freedAt = op;
+    }
+    if (isRead && depth)
+      add(op->getResults(), depth - 1);
+    else if (!isPlace)
+      add(addressesFrom(op), depth);
+    // What is written is the value itself, or what is read through it.
+    if (isPlace ? !isRead || !depth : op->getNumOperands() == 1)
+      return;
+    for (const MemoryEffects::EffectInstance &effect : effects)
+      if (isa<MemoryEffects::Write>(effect.getEffect()) &&
+          effect.getValue() != use.get())
+        store(use, effect.getValue(), isPlace ? depth : depth + 1);
+  }
+
+  void store(OpOperand &stored, Value place, unsigned depth) {
+    Value array = place ? stripViews(place) : Value();
+    if (!array ||
+        !isa_and_nonnull<memref::AllocOp, memref::AllocaOp, LLVM::AllocaOp>(
+            array.getDefiningOp()))
+      return lose(stored.getOwner());
+    add(array, depth);
+    if (functionOf(stored.getOwner()) == home && !isRenewedBy(stored, array))
+      uses.arrays.push_back(array);
+  }
+
+  void visitUnknown(OpOperand &use, unsigned depth) {
+    Operation *op = use.getOwner();
+    if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(op) &&
+        use.getOperandNumber())
+      return lose(op);
+    if (!op->isRegistered())
+      uses.keptAt = op;
+    add(addressesFrom(op), 0);
+    for (Region &region : op->getRegions())
+      for (Value argument : region.getArguments())
+        if (argument.getType() == use.get().getType() &&
+            isOpaque(argument.getType()))
+          add(argument, depth);
+    // It may keep a token in another of its operands, as in a group.
+    uses.forwarded |= functionOf(op) == home && isOpaque(use.get().getType()) &&
+                      llvm::any_of(op->getOperandTypes(), [&](Type type) {
+                        return type != use.get().getType() && isOpaque(type);
+                      });
+  }
+
+  Operation *home;
+  CalleesOf calleesOf;
+  WaitFinder &waits;
+  AddressUses uses;
+  SetVector<std::pair<Value, unsigned>> found;
+  /// For each callee, the calls by which the address has come into it, and the
+  /// results, with their depths, by which it leaves.
+  DenseMap<Operation *, SetVector<Operation *>> calls;
+  DenseMap<Operation *, SmallVector<std::pair<unsigned, unsigned>>> returns;
+};
+} // namespace
+
+AddressUses berth::followAddresses(ArrayRef<Value> addresses,
+                                   CalleesOf calleesOf, WaitFinder &waits) {
+  Operation *home =
+      addresses.front().getDefiningOp()->getParentOfType<FunctionOpInterface>();
+  return Follower(home, calleesOf, waits).run(addresses);
 }

@@ -1,10 +1,10 @@
-// Buffers that are reached without a memref: through an address, a token of
-// asynchronous work, or a transfer in flight.
+// Follows the address of a buffer: through arithmetic and branches, into local
+// arrays and out again, and through the functions of the module.
 
 #ifndef BERTH_ANALYSIS_ADDRESSES_H
 #define BERTH_ANALYSIS_ADDRESSES_H
 
-#include "Analysis/FlowGraph.h"
+#include "Analysis/Waits.h"
 
 namespace berth {
 
@@ -14,32 +14,38 @@ llvm::SmallVector<mlir::Value> addressesFrom(mlir::Operation *op);
 /// Whether the result of `op` is too small to be an address.
 bool dropsAddress(mlir::Operation *op);
 
+/// Whether the external `function` may free what its argument points to, as C's
+/// `free` does.
+bool freesArgument(mlir::Operation *function, unsigned number);
+
+/// Whether the external `function` may keep its argument for a later call. Null
+/// stands for any function.
+bool mayKeepArgument(mlir::Operation *function, unsigned number);
+
 /// Where an address, or a value computed from it, gets to.
-struct Reach {
-  /// Into a block argument, out of a region, or into a group of tokens.
+struct AddressUses {
+  /// Into a block argument, out of a region, or into an unknown op's handle.
   bool forwarded = false;
   bool returned = false;
-  /// Into memory, or back into a memref.
-  bool lost = false;
+  /// An op that puts it in memory which is not local, or back into a memref.
+  mlir::Operation *lostAt = nullptr;
+  /// A call that may give it to C's `free`.
+  mlir::Operation *freedAt = nullptr;
+  /// An external call or an unknown op that may keep it.
+  mlir::Operation *keptAt = nullptr;
+  /// The local arrays in which it may lie until they are next read.
+  llvm::SmallVector<mlir::Value, 0> arrays;
+  /// The tasks that may use it, and how they end.
+  llvm::SmallVector<std::pair<mlir::Operation *, const Completion *>, 0> tasks;
 };
 
-Reach reachOf(llvm::ArrayRef<mlir::Value> addresses, const FlowGraph &graph);
+/// The functions that a call may reach. Null stands for one from outside.
+using CalleesOf = llvm::function_ref<llvm::SmallVector<mlir::Operation *>(
+    mlir::CallOpInterface)>;
 
-/// Whether the regions of `op` may run after it, with no token to say until
-/// when.
-bool isDeferred(mlir::Operation *op);
-
-/// Whether `op` starts a transfer that goes on after it.
-bool startsTransfer(mlir::Operation *op);
-
-/// Waits of which one surely ends the transfer that `start` starts, while its
-/// memrefs are still in scope. Empty if that is not plain.
-llvm::SmallVector<mlir::Operation *> waitsFor(mlir::Operation *start);
-
-/// Whether the transfer that `start` starts is waited for while `buffer` is
-/// in scope.
-bool isAwaited(mlir::Operation *start, mlir::Value buffer,
-               const FlowGraph &graph);
+/// `addresses` are the results of one op.
+AddressUses followAddresses(llvm::ArrayRef<mlir::Value> addresses,
+                            CalleesOf calleesOf, WaitFinder &waits);
 
 } // namespace berth
 

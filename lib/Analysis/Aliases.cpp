@@ -16,9 +16,9 @@ using namespace berth;
 
 constexpr unsigned maxOwnOrigins = 256;
 
-Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
-                 EffectsOfCall effectsOf)
+Aliases::Aliases(const FlowGraph &graph, const ModuleQueries &module)
     : graph(graph) {
+  SymbolTableCollection &symbols = module.symbols;
   auto declareArguments = [&](Operation *op) {
     for (Region &region : op->getRegions())
       for (Block &block : region)
@@ -37,7 +37,7 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
   SmallVector<Operation *> entryLoads;
   for (Operation *op : graph.ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op))
-      describeCall(call, calls[op] = effectsOf(call));
+      describeCall(call, calls[op] = module.effectsOf(call));
     else if (loadsEntry(op))
       entryLoads.push_back(op);
     else
@@ -50,8 +50,7 @@ Aliases::Aliases(const FlowGraph &graph, SymbolTableCollection &symbols,
       describe(op, symbols);
   if (!entryLoads.empty())
     propagate();
-  for (Operation *op : graph.ops())
-    findEscapes(op);
+  findEscapes(module);
   for (func::CallOp call : findIoCalls(graph.function(), symbols))
     for (Value buffer : llvm::make_filter_range(call.getOperands(), isMemRef))
       io |= originsOf(buffer);
@@ -160,6 +159,13 @@ void Aliases::describeOpaque(Operation *op) {
         llvm::append_range(inputs, block.back().getOperands());
   }
   for (Value output : llvm::make_filter_range(outputs, isMemRef)) {
+    if (Value awaited = awaitedAs(op, output)) {
+      if (Value contents = contentsOf(awaited))
+        addFlow(contents, output);
+      else
+        addSource(output, Origin::Kind::Unknown);
+      continue;
+    }
     if (hasEffect<MemoryEffects::Allocate>(op, output)) {
       addSource(output, Origin::Kind::Other);
       // `memref.realloc` may give back the buffer that it takes.

@@ -4,8 +4,10 @@
 #ifndef BERTH_ANALYSIS_ALIASES_H
 #define BERTH_ANALYSIS_ALIASES_H
 
+#include "Analysis/Addresses.h"
 #include "Analysis/FlowGraph.h"
 #include "Analysis/OriginSet.h"
+#include "Analysis/SharedMemory.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -27,18 +29,38 @@ struct Origin {
     Unknown,
   };
 
+  /// Why a buffer cannot be followed.
+  enum class Escape {
+    /// It goes into memory, or to an op or a callee that may keep it.
+    OutOfSight,
+    /// A task may use it, and no wait is proven while it is in scope.
+    Task,
+    /// The threads of a workgroup share it.
+    SharedMemory,
+    /// Its address may reach C's `free`.
+    Free,
+  };
+
   Kind kind;
   /// Null for a global, which any number of ops may fetch.
   mlir::Value value;
   mlir::memref::GlobalOp global = nullptr;
   /// An op beyond which the buffer cannot be followed.
   mlir::Operation *escapesAt = nullptr;
+  Escape escape = Escape::OutOfSight;
+  /// An op that shows other code to use it between the ops that name it: a
+  /// task, or the end of a lifetime that the program states.
+  mlir::Operation *usedUnseenAt = nullptr;
+  /// An op that gives it, or its address, to external code that may keep it.
+  mlir::Operation *givenOutAt = nullptr;
   /// An op after which the buffer may be used without a memref, for as long as
   /// any value that refers to it is in scope.
   mlir::Operation *pinnedAt = nullptr;
   /// A call that may free it.
   mlir::Operation *freedByCall = nullptr;
   bool addressReturned = false;
+  /// The tasks that may still work on it when the function returns.
+  llvm::SmallVector<ReturnedSignals, 0> tasks = {};
   /// The tables that it may be stored in, as indices into `Aliases::tables()`.
   llvm::SmallVector<unsigned, 0> tables = {};
 
@@ -50,7 +72,9 @@ struct Origin {
     return global && mlir::memref::GlobalOp(global).getConstant();
   }
   /// Whether it may be reached other than through the values that flow from it.
-  bool isExposed() const { return escapesAt || pinnedAt || !tables.empty(); }
+  bool isExposed() const {
+    return escapesAt || pinnedAt || usedUnseenAt || !tables.empty();
+  }
   /// For an argument.
   unsigned argumentNumber() const {
     return mlir::cast<mlir::BlockArgument>(value).getArgNumber();
@@ -82,8 +106,12 @@ struct CallEffects {
     bool addressReturned = false;
     /// For a memref of memrefs: it may change, keep or free the entries.
     bool takesEntries = false;
+    /// These three are as in `Origin`.
+    bool givenOut = false;
+    bool usedUnseen = false;
+    llvm::SmallVector<ReturnedSignals, 0> tasks = {};
 
-    bool isKeptOrFreed() const { return escapes || freed; }
+    bool isKeptOrFreed() const { return escapes || freed || !tasks.empty(); }
     bool operator==(const Argument &) const = default;
   };
   /// Each member is one more thing that the result may be.
@@ -91,6 +119,10 @@ struct CallEffects {
     bool handed = false;
     bool unknown = false;
     bool shifted = false;
+    /// A buffer that the callee has given to external code.
+    bool givenOut = false;
+    /// A buffer on which a task of the callee may still work.
+    bool inUse = false;
     llvm::SmallVector<unsigned> arguments;
     llvm::SmallVector<unsigned> earlierResults;
     llvm::SmallVector<mlir::memref::GlobalOp> globals;
@@ -105,12 +137,17 @@ struct CallEffects {
   bool join(const CallEffects &other);
 };
 
+/// What the analysis of one function asks of its module.
+struct ModuleQueries {
+  mlir::SymbolTableCollection &symbols;
+  SharedMemory &sharedMemory;
+  CalleesOf calleesOf;
+  llvm::function_ref<CallEffects(mlir::CallOpInterface)> effectsOf;
+};
+
 class Aliases {
 public:
-  using EffectsOfCall = llvm::function_ref<CallEffects(mlir::CallOpInterface)>;
-
-  Aliases(const FlowGraph &graph, mlir::SymbolTableCollection &symbols,
-          EffectsOfCall effectsOf);
+  Aliases(const FlowGraph &graph, const ModuleQueries &module);
 
   llvm::ArrayRef<Origin> origins() const { return allOrigins; }
   /// Every memref value of the function.
@@ -152,7 +189,7 @@ public:
   llvm::ArrayRef<Table> tables() const { return allTables; }
   /// The table that `op` loads from or stores to, if it is one of those.
   const Table *tableAt(mlir::Operation *op) const;
-  /// The waits until which transfers work on `value`.
+  /// The waits until which transfers and tasks work on `value`.
   llvm::ArrayRef<mlir::Operation *> waitsOn(mlir::Value value) const {
     return infoOf(value).waits;
   }
@@ -163,6 +200,15 @@ public:
   OriginSet freedOrigins() const;
   /// Whether it can be told, of each buffer that those free, whose it is.
   bool areFreesInSight() const;
+
+  /// What a call in this function does.
+  const CallEffects &effectsOf(mlir::CallOpInterface call) const {
+    return calls.at(call);
+  }
+  /// Whether any of its memrefs lies in the memory of a workgroup.
+  bool usesSharedMemory() const { return hasSharedMemory; }
+  /// Whether the function returns at a suspension, and is resumed later.
+  bool isCoroutine() const { return hasSuspension; }
 
   /// What a call of this function does.
   CallEffects summarize() const;
@@ -200,11 +246,9 @@ private:
   void propagate();
   void gatherCrowds();
 
-  void findEscapes(mlir::Operation *op);
-  void escape(mlir::Value value, mlir::Operation *at);
-  void defer(mlir::Value value, mlir::Operation *task);
-  void takeAddress(mlir::Value value, mlir::Operation *at,
-                   llvm::ArrayRef<mlir::Value> addresses);
+  /// Fills in what `Origin` says of escapes, pins and tasks.
+  class EscapeFinder;
+  void findEscapes(const ModuleQueries &module);
 
   const FlowGraph &graph;
   std::vector<Origin> allOrigins;
@@ -220,6 +264,8 @@ private:
   llvm::SmallVector<mlir::OpOperand *> allFrees;
   std::vector<Table> allTables;
   llvm::DenseMap<mlir::Operation *, unsigned> tableIndices;
+  bool hasSharedMemory = false;
+  bool hasSuspension = false;
 };
 
 /// The origins of many values. It reads the set of a crowd only once.

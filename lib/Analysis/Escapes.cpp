@@ -1,10 +1,10 @@
-// Finds the buffers that get out of a function's sight, and sums up for its
-// callers what it does with theirs.
+// Finds the buffers that get out of a function's sight, and those that are used
+// without a memref: through an address, by a task or by a transfer.
 
 #include "Analysis/Access.h"
-#include "Analysis/Addresses.h"
 #include "Analysis/Aliases.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "Analysis/Transfers.h"
+#include "Plan/Marks.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -15,223 +15,285 @@ static void noteFirst(Operation *&slot, Operation *op) {
     slot = op;
 }
 
-template <typename T>
-static bool addAll(SmallVectorImpl<T> &into, ArrayRef<T> items) {
-  size_t before = into.size();
-  for (T item : items)
-    if (!llvm::is_contained(into, item))
-      into.push_back(item);
-  return into.size() != before;
+static void escape(Origin &origin, Operation *at,
+                   Origin::Escape why = Origin::Escape::OutOfSight) {
+  if (!origin.escapesAt)
+    origin.escape = why;
+  noteFirst(origin.escapesAt, at);
 }
 
-/// Whether the buffer enters at most once a call, and stays in scope.
-static bool isOutermost(const Origin &origin, const FlowGraph &graph) {
-  return !origin.value ||
-         Value(origin.value).getParentBlock() == &graph.function().front();
+/// Whether `op` hands its memrefs to a runtime that knows them by their
+/// addresses until it is told otherwise, perhaps by another function.
+static bool registersMemory(Operation *op) {
+  return llvm::is_contained({"acc.declare_enter", "acc.enter_data",
+                             "async.return", "async.runtime.store",
+                             "gpu.host_register", "omp.target_enter_data"},
+                            op->getName().getStringRef());
 }
 
-void Aliases::escape(Value value, Operation *at) {
-  for (unsigned index : originsOf(value))
-    noteFirst(allOrigins[index].escapesAt, at);
+/// The memrefs that `op` is given, and those that its regions use from outside,
+/// by themselves or in an `async.value`.
+static SetVector<Value> memRefsUsedBy(Operation *op) {
+  SetVector<Value> used(op->operand_begin(), op->operand_end());
+  getUsedValuesDefinedAbove(op->getRegions(), used);
+  for (Value value : llvm::to_vector(used))
+    if (Value contents = contentsOf(value))
+      used.insert(contents);
+  used.remove_if(std::not_fn(isMemRef));
+  return used;
 }
 
-void Aliases::takeAddress(Value value, Operation *at,
-                          ArrayRef<Value> addresses) {
-  Reach reach = reachOf(addresses, graph);
-  for (unsigned index : originsOf(value)) {
-    Origin &origin = allOrigins[index];
-    noteFirst(origin.pinnedAt, at);
-    origin.addressReturned |= reach.returned;
-    if (reach.lost || (reach.forwarded && !isOutermost(origin, graph)) ||
-        (reach.returned && origin.kind != Origin::Kind::Argument))
-      noteFirst(origin.escapesAt, at);
+class Aliases::EscapeFinder {
+public:
+  EscapeFinder(Aliases &aliases, const ModuleQueries &module)
+      : aliases(aliases), graph(aliases.graph), module(module),
+        waits(module.symbols) {}
+
+  void run() {
+    for (Value value : aliases.order)
+      if (module.sharedMemory.contains(value))
+        leaveShared(value);
+    for (Operation *op : graph.ops())
+      visit(op);
+    auto suspension = llvm::find_if(graph.ops(), suspends);
+    if (suspension != graph.ops().end())
+      leaveSuspended(*suspension);
   }
-}
 
-/// An OpenMP task ends with the parallel region around it. Otherwise, one that
-/// works on a buffer of the function is taken to end with the function.
-void Aliases::defer(Value value, Operation *task) {
-  Operation *team = graph.opaqueParentOf(task);
-  if (team && team->getName().getStringRef() != "omp.parallel")
-    team = nullptr;
-  for (unsigned index : originsOf(value)) {
-    Origin &origin = allOrigins[index];
-    if (team &&
-        (!origin.value ||
-         !team->isAncestor(origin.value.getParentBlock()->getParentOp())))
-      continue;
-    noteFirst(origin.pinnedAt, task);
-    if (!isOutermost(origin, graph) || origin.kind == Origin::Kind::Argument)
-      noteFirst(origin.escapesAt, task);
+private:
+  auto originsOf(Value value) {
+    return llvm::map_range(aliases.originsOf(value),
+                           [this](unsigned index) -> Origin & {
+                             return aliases.allOrigins[index];
+                           });
   }
-}
+  void note(Value value, Operation *Origin::*field, Operation *op) {
+    for (Origin &origin : originsOf(value))
+      noteFirst(origin.*field, op);
+  }
+  void escapeAll(Value value, Operation *at,
+                 Origin::Escape why = Origin::Escape::OutOfSight) {
+    for (Origin &origin : originsOf(value))
+      escape(origin, at, why);
+  }
 
-void Aliases::findEscapes(Operation *op) {
-  if (auto call = dyn_cast<CallOpInterface>(op)) {
+  /// Whether the buffer enters at most once a call, and stays in scope.
+  bool isOutermost(const Origin &origin) const {
+    return !origin.value ||
+           Value(origin.value).getParentBlock() == &graph.function().front();
+  }
+
+  void leaveShared(Value value) {
+    aliases.hasSharedMemory = true;
+    for (unsigned index : aliases.originsAt(value))
+      if (Operation *op = value.getDefiningOp())
+        escape(aliases.allOrigins[index], op, Origin::Escape::SharedMemory);
+  }
+
+  /// The function returns at `suspension`, yet what the blocks after it use
+  /// must stay.
+  void leaveSuspended(Operation *suspension) {
+    aliases.hasSuspension = true;
+    Region &body = graph.function().getFunctionBody();
+    for (Value value : aliases.order) {
+      Block *home = body.findAncestorBlockInRegion(*value.getParentBlock());
+      auto leavesHome = [&](Operation *user) {
+        return !home->findAncestorOpInBlock(*user) || user == &home->back();
+      };
+      bool crosses = llvm::any_of(value.getUsers(), leavesHome) ||
+                     llvm::any_of(aliases.waitsOn(value), leavesHome);
+      for (Origin &origin : originsOf(value))
+        if (crosses || origin.pinnedAt || !origin.tables.empty())
+          escape(origin, suspension, Origin::Escape::Task);
+    }
+  }
+
+  /// Whether one and the same instance of `value` is in scope from `task` to
+  /// each of its waits.
+  bool spans(Value value, Operation *task, const Completion &completion) const {
+    return !completion.outlives && graph.isInScopeAt(value, task) &&
+           !completion.entered.contains(value.getParentBlock()) &&
+           llvm::all_of(completion.waits, [&](Operation *wait) {
+             return graph.isInScopeAt(value, wait);
+           });
+  }
+
+  /// Keeps the buffer of `memref` until `task` is complete: by that value, or
+  /// else by those that it comes from. What no value can keep escapes.
+  void holdFor(Value memref, Operation *task, const Completion &completion) {
+    note(memref, &Origin::usedUnseenAt, task);
+    llvm::SmallSetVector<Value, 4> values;
+    values.insert(memref);
+    for (size_t next = 0; next != values.size();) {
+      Value value = values[next++];
+      if (spans(value, task, completion)) {
+        llvm::append_range(aliases.infoOf(value).waits, completion.waits);
+        continue;
+      }
+      // A table may hold earlier instances than the values stored in it.
+      if (aliases.tableAt(value.getDefiningOp()))
+        escapeAll(value, task, Origin::Escape::Task);
+      for (unsigned index : aliases.originsAt(value))
+        leaveToTask(aliases.allOrigins[index], task, completion);
+      for (const Flow &flow : aliases.flowsInto(value))
+        values.insert(flow.from);
+    }
+  }
+
+  /// The caller waits for what works on an argument.
+  static void leaveToTask(Origin &origin, Operation *task,
+                          const Completion &completion) {
+    if (completion.outlives &&
+        !llvm::is_contained(origin.tasks, *completion.outlives))
+      origin.tasks.push_back(*completion.outlives);
+    if (origin.kind != Origin::Kind::Argument && !origin.global)
+      escape(origin, task, Origin::Escape::Task);
+  }
+
+  void takeAddress(ArrayRef<Value> memrefs, Operation *at,
+                   ArrayRef<Value> addresses) {
+    if (addresses.empty() || memrefs.empty())
+      return;
+    AddressUses uses = followAddresses(addresses, module.calleesOf, waits);
+    for (Value memref : memrefs) {
+      bool leavesScope =
+          uses.forwarded || llvm::any_of(uses.arrays, [&](Value array) {
+            return array.getParentBlock() != memref.getParentBlock() &&
+                   !graph.precedes(memref, array);
+          });
+      for (Origin &origin : originsOf(memref)) {
+        noteFirst(origin.pinnedAt, at);
+        noteFirst(origin.givenOutAt, uses.keptAt);
+        origin.addressReturned |= uses.returned;
+        if (uses.freedAt)
+          escape(origin, uses.freedAt, Origin::Escape::Free);
+        if (uses.lostAt || (leavesScope && !isOutermost(origin)) ||
+            (uses.returned && origin.kind != Origin::Kind::Argument))
+          escape(origin, at);
+      }
+      for (auto [task, completion] : uses.tasks)
+        holdFor(memref, task, *completion);
+    }
+  }
+
+  void visit(Operation *op) {
+    if (std::optional<Signals> signals = signalsOf(op))
+      for (Value memref : memRefsUsedBy(op))
+        holdFor(memref, op, waits.after(op, *signals));
+
+    if (auto call = dyn_cast<CallOpInterface>(op))
+      return visitCall(call, aliases.calls.at(op));
+    if (const Table *table = aliases.tableAt(op)) {
+      unsigned number = table - aliases.allTables.data();
+      if (!op->getNumResults())
+        for (Origin &origin : originsOf(op->getOperand(0)))
+          if (!llvm::is_contained(origin.tables, number))
+            origin.tables.push_back(number);
+      return;
+    }
+
+    if (SmallVector<Value> addresses =
+            graph.isSequential(op) ? SmallVector<Value>() : addressesFrom(op);
+        !addresses.empty())
+      takeAddress(memRefsUsedBy(op).getArrayRef(), op, addresses);
+    for (OpOperand &use : op->getOpOperands())
+      if (isMemRef(use.get()))
+        visitOperand(use);
+  }
+
+  void visitCall(CallOpInterface call, const CallEffects &effects) {
+    SmallVector<Value> addressed;
     for (auto [operand, may] :
-         llvm::zip(call.getArgOperands(), calls.at(op).arguments)) {
+         llvm::zip(call.getArgOperands(), effects.arguments)) {
       if (!isMemRef(operand))
         continue;
+      for (const ReturnedSignals &task : may.tasks)
+        holdFor(operand, call, waits.after(call, task.after(call)));
       if (may.escapes)
-        escape(operand, op);
+        escapeAll(operand, call);
       if (may.freed)
-        for (unsigned index : originsOf(operand))
-          noteFirst(allOrigins[index].freedByCall, op);
-      SmallVector<Value> addresses = addressesFrom(op);
+        note(operand, &Origin::freedByCall, call);
+      if (may.givenOut)
+        note(operand, &Origin::givenOutAt, call);
+      if (may.usedUnseen)
+        note(operand, &Origin::usedUnseenAt, call);
       if (may.addressReturned)
-        addresses = llvm::filter_to_vector(ValueRange(op->getResults()),
-                                           std::not_fn(isMemRef));
-      if (!addresses.empty())
-        takeAddress(operand, op, addresses);
+        addressed.push_back(operand);
     }
-    return;
+    takeAddress(addressed, call,
+                llvm::filter_to_vector(ValueRange(call->getResults()),
+                                       std::not_fn(isMemRef)));
+
+    for (auto [result, may] : llvm::zip(call->getResults(), effects.results)) {
+      if (!isMemRef(result))
+        continue;
+      for (unsigned index : aliases.originsAt(result)) {
+        Origin &origin = aliases.allOrigins[index];
+        if (may.givenOut)
+          noteFirst(origin.givenOutAt, call);
+        if (may.inUse)
+          leaveToTask(origin, call, {.outlives = ReturnedSignals()});
+      }
+    }
   }
 
-  if (const Table *table = tableAt(op)) {
-    if (!op->getNumResults())
-      for (unsigned index : originsOf(op->getOperand(0)))
-        addAll<unsigned>(allOrigins[index].tables, table - allTables.data());
-    return;
-  }
-
-  if (isDeferred(op))
-    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
-      if (isMemRef(use->get()))
-        defer(use->get(), op);
-    });
-
-  SmallVector<Operation *> waits;
-  if (startsTransfer(op))
-    waits = waitsFor(op);
-  SmallVector<Value> addresses;
-  if (!graph.isSequential(op))
-    addresses = addressesFrom(op);
-  if (!addresses.empty())
-    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
-      if (isMemRef(use->get()))
-        takeAddress(use->get(), op, addresses);
-    });
-
-  for (OpOperand &use : op->getOpOperands()) {
+  void visitOperand(OpOperand &use) {
+    Operation *op = use.getOwner();
     Value value = use.get();
-    if (!isMemRef(value))
-      continue;
     Access access = accessOf(use, graph);
     // A free that also yields a memref cannot be taken out.
-    if (access == Access::Store ||
+    if (access == Access::Store || registersMemory(op) ||
         (access == Access::Free && llvm::any_of(op->getResults(), isMemRef)))
-      escape(value, op);
+      escapeAll(value, op);
     if (access == Access::Free)
-      allFrees.push_back(&use);
-    if (!addresses.empty())
-      takeAddress(value, op, addresses);
+      aliases.allFrees.push_back(&use);
+    if (op->hasAttr(marks::lifetimeEnd))
+      note(value, &Origin::usedUnseenAt, op);
+    if (!op->isRegistered())
+      note(value, &Origin::givenOutAt, op);
+    if (startsTransfer(op))
+      visitTransfer(op, value);
+    if (endsBlock(op) && access != Access::None && !graph.isReturn(op))
+      visitExit(use);
+  }
 
-    infoOf(value).waits.append(waits);
-    if (!startsTransfer(op) && (!endsBlock(op) || access == Access::None))
-      continue;
-
-    for (unsigned index : originsOf(value)) {
-      Origin &origin = allOrigins[index];
+  void visitTransfer(Operation *start, Value memref) {
+    SmallVector<Operation *> ends = waitsFor(start);
+    aliases.infoOf(memref).waits.append(ends);
+    if (!ends.empty())
+      return;
+    for (Origin &origin : originsOf(memref)) {
       if (!origin.value)
         continue;
-      if (startsTransfer(op) && waits.empty()) {
-        noteFirst(origin.pinnedAt, op);
-        if (!isAwaited(op, origin.value, graph))
-          noteFirst(origin.escapesAt, op);
-      }
-      // Where a terminator takes it is known only for what was there before.
-      if (endsBlock(op) && access != Access::None && !graph.isReturn(op) &&
-          (op->getParentRegion()->isAncestor(origin.value.getParentRegion()) ||
-           op->getNumSuccessors() ||
-           takesMemRefOf(op->getParentOp(), value.getType())))
-        noteFirst(origin.escapesAt, op);
+      noteFirst(origin.pinnedAt, start);
+      if (!isAwaited(start, origin.value, graph))
+        escape(origin, start);
     }
   }
-}
 
-bool CallEffects::join(const CallEffects &other) {
-  bool changed = false;
-  auto add = [&](bool &flag, bool more) {
-    changed |= more && !flag;
-    flag |= more;
-  };
-  for (auto [mine, theirs] : llvm::zip(arguments, other.arguments)) {
-    add(mine.escapes, theirs.escapes);
-    add(mine.freed, theirs.freed);
-    add(mine.addressReturned, theirs.addressReturned);
-    add(mine.takesEntries, theirs.takesEntries);
+  /// Where a terminator of an opaque op takes a buffer is known only if that
+  /// was there before.
+  void visitExit(OpOperand &use) {
+    Operation *op = use.getOwner(), *parent = op->getParentOp();
+    auto isInner = [&](const Origin &origin) {
+      return origin.value && op->getParentRegion()->isAncestor(
+                                 Value(origin.value).getParentRegion());
+    };
+    bool losesAll =
+        op->getNumSuccessors() || takesMemRefOf(parent, use.get().getType()) ||
+        (isTask(parent) &&
+         (!isOnlyAwaited(use) || llvm::any_of(originsOf(use.get()), isInner)));
+    for (Origin &origin : originsOf(use.get()))
+      if (origin.value && (losesAll || isInner(origin)))
+        escape(origin, op);
   }
-  for (auto [mine, theirs] : llvm::zip(results, other.results)) {
-    add(mine.handed, theirs.handed);
-    add(mine.unknown, theirs.unknown);
-    add(mine.shifted, theirs.shifted);
-    changed |= addAll<unsigned>(mine.arguments, theirs.arguments);
-    changed |= addAll<unsigned>(mine.earlierResults, theirs.earlierResults);
-    changed |= addAll<memref::GlobalOp>(mine.globals, theirs.globals);
-  }
-  return changed;
-}
 
-OriginSet Aliases::freedOrigins() const {
-  OriginSet freed;
-  for (OpOperand *use : allFrees)
-    freed |= originsOf(use->get());
-  return freed;
-}
+  Aliases &aliases;
+  const FlowGraph &graph;
+  const ModuleQueries &module;
+  WaitFinder waits;
+};
 
-bool Aliases::areFreesInSight() const {
-  return llvm::all_of(allFrees, [&](OpOperand *use) {
-    return llvm::all_of(originsOf(use->get()), [&](unsigned index) {
-      const Origin &origin = allOrigins[index];
-      if (origin.isOwned())
-        return !origin.escapesAt;
-      // Only its address tells an argument from the rest.
-      return origin.kind != Origin::Kind::Unknown &&
-             (origin.kind != Origin::Kind::Argument || !isShifted(use->get()) ||
-              isa<bufferization::DeallocOp>(use->getOwner()));
-    });
-  });
-}
-
-CallEffects Aliases::summarize() const {
-  FunctionOpInterface function = graph.function();
-  CallEffects effects;
-  effects.arguments.resize(function.getNumArguments());
-  effects.results.resize(function.getNumResults());
-
-  OriginSet freed = freedOrigins();
-  for (auto [index, origin] : llvm::enumerate(allOrigins))
-    if (origin.kind == Origin::Kind::Argument)
-      effects.arguments[origin.argumentNumber()] = {
-          origin.escapesAt != nullptr,
-          origin.freedByCall != nullptr || freed.test(index),
-          origin.addressReturned, takesEntries(index, freed)};
-
-  for (Block &block : function.getFunctionBody()) {
-    if (block.empty() || !graph.isReturn(&block.back()))
-      continue;
-    DenseMap<unsigned, SmallVector<unsigned>> returnedAs;
-    for (auto [number, value, may] :
-         llvm::zip(llvm::seq<unsigned>(function.getNumResults()),
-                   block.back().getOperands(), effects.results)) {
-      if (!isMemRef(value))
-        continue;
-      may.shifted |= isShifted(value);
-      for (unsigned index : originsOf(value)) {
-        const Origin &origin = allOrigins[index];
-        if (origin.kind == Origin::Kind::Argument) {
-          addAll<unsigned>(may.arguments, origin.argumentNumber());
-        } else if (origin.kind == Origin::Kind::Global) {
-          addAll<memref::GlobalOp>(may.globals, origin.global);
-        } else if (origin.isOwned() && !origin.escapesAt) {
-          may.handed = true;
-          addAll<unsigned>(may.earlierResults, returnedAs[index]);
-          returnedAs[index].push_back(number);
-        } else {
-          may.unknown = true;
-        }
-      }
-    }
-  }
-  return effects;
+void Aliases::findEscapes(const ModuleQueries &module) {
+  EscapeFinder(*this, module).run();
 }

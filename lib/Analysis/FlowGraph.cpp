@@ -71,7 +71,9 @@ static bool forwardAlike(ArrayRef<Edge> edges) {
   });
 }
 
-static bool runsSequentially(Operation *op) {
+bool berth::runsSequentially(Operation *op) {
+  if (!op->getNumRegions())
+    return false;
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
   // These dialects run regions concurrently without saying so by a trait.
   if (!branch || op->hasTrait<OpTrait::HasParallelRegion>() ||
@@ -90,6 +92,24 @@ static bool runsSequentially(Operation *op) {
     }
   }
   return forwardAlike(regionEdges(branch, RegionBranchPoint::parent()));
+}
+
+static SmallVector<Edge, 0> edgesOf(Operation *op, bool isSequential,
+                                    bool endsSequential) {
+  if (isSequential)
+    return regionEdges(cast<RegionBranchOpInterface>(op),
+                       RegionBranchPoint::parent());
+  if (op->getNumSuccessors())
+    return branchEdges(op);
+  if (endsSequential)
+    return regionEdges(cast<RegionBranchOpInterface>(op->getParentOp()),
+                       cast<RegionBranchTerminatorOpInterface>(op));
+  return {};
+}
+
+SmallVector<Edge, 0> berth::findEdges(Operation *op) {
+  return edgesOf(op, runsSequentially(op),
+                 !op->getNextNode() && runsSequentially(op->getParentOp()));
 }
 
 FlowGraph::FlowGraph(FunctionOpInterface function) : root(function) {
@@ -118,16 +138,9 @@ void FlowGraph::number(Region &region, bool inSequential,
       OpInfo info;
       info.points.first = next++;
       info.opaqueParent = opaqueParent;
-      info.sequential = op.getNumRegions() && runsSequentially(&op);
-      if (info.sequential)
-        info.edges = regionEdges(cast<RegionBranchOpInterface>(op),
-                                 RegionBranchPoint::parent());
-      else if (op.getNumSuccessors())
-        info.edges = branchEdges(&op);
-      else if (inSequential && &op == &block.back())
-        info.edges =
-            regionEdges(cast<RegionBranchOpInterface>(op.getParentOp()),
-                        cast<RegionBranchTerminatorOpInterface>(op));
+      info.sequential = runsSequentially(&op);
+      info.edges =
+          edgesOf(&op, info.sequential, inSequential && &op == &block.back());
 
       for (Region &nested : op.getRegions())
         number(nested, info.sequential,

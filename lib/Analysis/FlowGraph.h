@@ -37,6 +37,13 @@ bool endsBlock(mlir::Operation *op);
 /// Whether a region of a sequential op may run twice in one run of that op.
 bool isRepetitive(mlir::Region &region);
 
+/// Whether `op` has regions, and is sequential.
+bool runsSequentially(mlir::Operation *op);
+
+/// The edges that enter a sequential op, or leave a terminator within its
+/// function. For a branch they are in the order of its successors.
+llvm::SmallVector<Edge, 0> findEdges(mlir::Operation *op);
+
 class FlowGraph {
 public:
   explicit FlowGraph(mlir::FunctionOpInterface function);
@@ -61,7 +68,7 @@ public:
   mlir::Operation *nearestOpaqueParentOf(mlir::Operation *op) const;
   /// Whether `op` hands its operands to the function's caller.
   bool isReturn(mlir::Operation *op) const;
-  /// For a branch, in the order of its successors.
+  /// What `findEdges` gives.
   llvm::ArrayRef<Edge> edgesFrom(mlir::Operation *op) const {
     return info(op).edges;
   }
@@ -79,6 +86,10 @@ public:
 
   /// Whether `a` is defined already wherever `b` is being defined.
   bool precedes(mlir::Value a, mlir::Value b) const;
+  /// Whether `value` is defined already wherever `op` runs.
+  bool isInScopeAt(mlir::Value value, mlir::Operation *op) const {
+    return dominance.properlyDominates(value, op);
+  }
   /// The blocks that are only reached through `block`, itself included.
   llvm::SmallVector<mlir::Block *> dominatedBy(mlir::Block *block) const;
 

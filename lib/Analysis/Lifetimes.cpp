@@ -5,7 +5,7 @@
 #include "Analysis/Lifetimes.h"
 
 #include "Analysis/Access.h"
-#include "Analysis/Addresses.h"
+#include "Analysis/Transfers.h"
 
 using namespace mlir;
 using namespace berth;
@@ -143,7 +143,7 @@ PointSet Lifetimes::of(unsigned origin) const {
   if (source.escapesAt)
     return PointSet({{graph.definitionOf(source.value),
                       graph.segments().back().points.last}});
-  if (source.pinnedAt || crowded.test(origin) || !source.tables.empty() ||
+  if (source.isExposed() || crowded.test(origin) ||
       outlivesNextInstance(origin))
     return held;
 

@@ -43,6 +43,8 @@ public:
 
   Limit of(Quantity quantity);
   Limit of(mlir::Value value) { return of({value, -1}); }
+  /// The least or the greatest of the results of `map`.
+  Limit ofMap(mlir::AffineMap map, mlir::ValueRange operands, bool least);
 
   /// The most that it can be, by its range or by the stated bounds.
   std::optional<int64_t> maximumOf(Quantity quantity);
@@ -70,8 +72,6 @@ private:
                Limit &limit);
   Limit ofAffine(mlir::AffineExpr expression, llvm::ArrayRef<Limit> inputs,
                  unsigned numDimensions);
-  /// The least or the greatest of its results.
-  Limit ofMap(mlir::AffineMap map, mlir::ValueRange operands, bool least);
   template <typename Op>
   Limit apply(const Limit &a, const Limit &b) {
     mlir::Value zero = formulas.constant(0);

@@ -1,5 +1,6 @@
 #include "Analysis/Program.h"
 
+#include "Analysis/Access.h"
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SCCIterator.h"
@@ -26,7 +27,7 @@ struct llvm::GraphTraits<CallNode *> {
 };
 // NOLINTEND(readability-identifier-naming)
 
-Program::Program(ModuleOp module) {
+Program::Program(ModuleOp module) : sharedMemory(module) {
   collect(module);
   findReferences(module);
   solve();
@@ -95,6 +96,36 @@ SmallVector<Operation *> Program::calleesOf(CallOpInterface call) {
   return callees;
 }
 
+/// An external function borrows its arguments, and hands over its results
+/// unless they are marked as lent. `callee` is null if it may be any function.
+static CallEffects effectsOfExternal(CallOpInterface call,
+                                     FunctionOpInterface callee) {
+  CallEffects effects;
+  SmallVector<unsigned> memrefs;
+  for (auto [number, operand] : llvm::enumerate(call.getArgOperands())) {
+    effects.arguments.push_back(
+        {.escapes = callee && freesArgument(callee, number),
+         .addressReturned = !addressesFrom(call).empty(),
+         .takesEntries = true,
+         .givenOut = !call->hasAttr(marks::allocator) &&
+                     mayKeepArgument(callee, number),
+         .tasks = tasksOfExternal(call)});
+    if (isMemRef(operand))
+      memrefs.push_back(number);
+  }
+  for (unsigned number : llvm::seq(call->getNumResults())) {
+    CallEffects::Result &result = effects.results.emplace_back();
+    if (callee && callee.getResultAttr(number, marks::lent)) {
+      result.unknown = result.shifted = true;
+      result.arguments = memrefs;
+    } else {
+      result.handed = true;
+      result.givenOut = !call->hasAttr(marks::allocator);
+    }
+  }
+  return effects;
+}
+
 CallEffects Program::effectsOf(CallOpInterface call) {
   CallEffects effects;
   effects.arguments.resize(call.getArgOperands().size());
@@ -113,23 +144,26 @@ CallEffects Program::effectsOf(CallOpInterface call) {
       effects.join(model->effects);
       continue;
     }
-    // An external function borrows its arguments and hands over its results.
     auto function = dyn_cast_if_present<FunctionOpInterface>(callee);
-    bool external = !callee || (function && function.isExternal());
-    for (CallEffects::Argument &argument : effects.arguments) {
-      argument.escapes |= !external;
-      argument.takesEntries = true;
+    if (!callee || (function && function.isExternal())) {
+      effects.join(effectsOfExternal(call, function));
+      continue;
     }
+    for (CallEffects::Argument &argument : effects.arguments)
+      argument.escapes = argument.takesEntries = true;
     for (CallEffects::Result &result : effects.results)
-      (external ? result.handed : result.unknown) = true;
+      result.unknown = true;
   }
   return effects;
 }
 
 /// Says whether the function's effects grew.
 bool Program::analyse(FunctionModel &model) {
-  model.aliases.emplace(*model.graph, symbols,
-                        [&](CallOpInterface call) { return effectsOf(call); });
+  model.aliases.emplace(
+      *model.graph,
+      ModuleQueries{symbols, sharedMemory,
+                    [&](CallOpInterface call) { return calleesOf(call); },
+                    [&](CallOpInterface call) { return effectsOf(call); }});
   return model.effects.join(model.aliases->summarize());
 }
 
@@ -173,6 +207,14 @@ void Program::solve() {
         changed |= analyse(*node->model);
     } while (changed && scc.hasCycle());
   }
+}
+
+bool Program::canReplaceCalleeFrees() const {
+  return llvm::all_of(functions(), [](const FunctionModel &model) {
+    return llvm::all_of(model.aliases->origins(), [&](const Origin &origin) {
+      return !origin.freedByCall || model.canReplaceFreesOf(origin);
+    });
+  });
 }
 
 void Program::findLostResults() {

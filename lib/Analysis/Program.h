@@ -38,6 +38,12 @@ struct FunctionModel {
   bool resultsMayBeLost = false;
 
   bool isReferenced() const { return referencedOtherwise || !calls.empty(); }
+  /// Whether the frees of one of its origins can all be left to Berth.
+  bool canReplaceFreesOf(const Origin &origin) const {
+    return !origin.escapesAt &&
+           (origin.isOwned() ||
+            (origin.kind == Origin::Kind::Argument && isOnlyCalledByName()));
+  }
   /// Whether it is called, and `calls` are all the calls that there can be.
   bool isOnlyCalledByName() const {
     return !isExported(function) && !referencedOtherwise && !calls.empty();
@@ -64,6 +70,10 @@ public:
         value.getParentRegion()->getParentOfType<mlir::FunctionOpInterface>());
   }
 
+  /// Whether every buffer that a callee may free is one that Berth can follow
+  /// from its allocation, so that those frees could all be taken out.
+  bool canReplaceCalleeFrees() const;
+
   mlir::SymbolTableCollection &symbolTables() { return symbols; }
 
   /// Analyses a function again. It must still call the same functions.
@@ -79,6 +89,7 @@ private:
   void findLostResults();
 
   mlir::SymbolTableCollection symbols;
+  SharedMemory sharedMemory;
   std::vector<std::unique_ptr<FunctionModel>> models;
   std::vector<FunctionModel *> order;
   llvm::DenseMap<mlir::Operation *, FunctionModel *> modelOf;

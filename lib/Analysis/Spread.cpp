@@ -92,7 +92,8 @@ Spread Spreads::follow(Value memref) {
       note(use, model, spread);
   }
   for (unsigned origin : aliases.originsAt(memref))
-    spread.isLost |= aliases.origins()[origin].pinnedAt != nullptr;
+    spread.isLost |= aliases.origins()[origin].pinnedAt ||
+                     aliases.origins()[origin].usedUnseenAt;
   spread.isConfined &=
       !spread.isLost && spread.stores.empty() && spread.results.empty();
   spread.values = values.takeVector();

@@ -125,7 +125,7 @@ bool Aliases::takesEntries(unsigned argument, const OriginSet &freed) const {
   for (unsigned index : entries) {
     const Origin &entry = allOrigins[index];
     if (entry.escapesAt || entry.freedByCall || !entry.tables.empty() ||
-        freed.test(index))
+        !entry.tasks.empty() || freed.test(index))
       return true;
   }
   return llvm::any_of(graph.ops(), [&](Operation *op) {

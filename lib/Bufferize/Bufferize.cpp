@@ -10,6 +10,7 @@
 #include "Bufferize/Workarounds/MLProgram.h"
 #include "Bufferize/Workarounds/Sharing.h"
 #include "Bufferize/Workarounds/Subviews.h"
+#include "Bufferize/Workarounds/Tasks.h"
 #include "Bufferize/Workarounds/Workarounds.h"
 #include "Policy/Dma.h"
 #include "Policy/Duplicate.h"
@@ -22,10 +23,8 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/IR/Verifier.h"
-#include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -75,9 +74,7 @@ static void protectArguments(func::FuncOp function) {
 /// Workaround empty-slice: upstream copies an empty slice through a view that
 /// is out of bounds.
 static void removeIdleCopies(ModuleOp module) {
-  IRRewriter rewriter(module.getContext());
-  DominanceInfo dominance;
-  eliminateCommonSubExpressions(rewriter, dominance, module);
+  eliminateCommonOps(module);
   module.walk([](memref::CopyOp copy) {
     auto type = dyn_cast<MemRefType>(copy.getTarget().getType());
     if (copy.getSource() == copy.getTarget() ||
@@ -105,6 +102,7 @@ static void donate(FunctionOpInterface entry, const CompileOptions &options) {
 
 static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
   removeIdleBroadcasts(module);
+  copyLentTensors(module);
   workAroundBufferization(module);
   if (failed(checkBufferizable(module)))
     return failure();

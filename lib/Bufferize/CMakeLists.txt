@@ -10,6 +10,6 @@ berth_mlir_layer(Bufferize
     Workarounds/Reductions.cpp Workarounds/Resources.cpp
     Workarounds/SharedOutputs.cpp Workarounds/Sharing.cpp
     Workarounds/Softmax.cpp Workarounds/Subviews.cpp Workarounds/Switches.cpp
-    Workarounds/Transfers.cpp Workarounds/TypeCasts.cpp Workarounds/Unranked.cpp
-    Workarounds/Vectors.cpp Workarounds/Workarounds.cpp
+    Workarounds/Tasks.cpp Workarounds/Transfers.cpp Workarounds/TypeCasts.cpp
+    Workarounds/Unranked.cpp Workarounds/Vectors.cpp Workarounds/Workarounds.cpp
   USES Analysis Boundary Policy)

@@ -5,6 +5,8 @@
 #include "Analysis/Program.h"
 #include "Boundary/Entry.h"
 #include "Boundary/Wrappers.h"
+#include "Bufferize/Copies.h"
+#include "Plan/Marks.h"
 #include "Policy/Duplicate.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -17,6 +19,7 @@ using namespace berth;
 /// A caller within the module follows any argument. One from outside passes
 /// `donated`: it must know before the call which result is which argument.
 static SmallVector<OpOperand *> findShared(const FunctionModel &model,
+                                           bool calleeFreesStay,
                                            ArrayRef<bool> considered,
                                            const BitVector *donated) {
   const Aliases &aliases = *model.aliases;
@@ -37,6 +40,12 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
   auto isOwned = [&](unsigned index) {
     return aliases.origins()[index].isOwned();
   };
+  // A copy would miss what other threads are yet to write.
+  auto isBusy = [&](unsigned index) {
+    const Origin &origin = aliases.origins()[index];
+    return !origin.tasks.empty() ||
+           origin.escape == Origin::Escape::SharedMemory;
+  };
   auto isDonated = [&](const OriginSet &origins) {
     if (!donated || origins.count() != 1)
       return false;
@@ -48,8 +57,13 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
   // A program that frees buffers out of our sight has seen to its results too,
   // and would not free one that we had copied.
   OriginSet selfManaged;
-  if (!aliases.areFreesInSight())
-    for (OpOperand *use : aliases.frees())
+  bool isOutOfSight = !aliases.areFreesInSight();
+  bool isTiedToCallee =
+      calleeFreesStay &&
+      llvm::any_of(aliases.origins(), std::mem_fn(&Origin::freedByCall));
+  for (OpOperand *use : aliases.frees())
+    if (isOutOfSight ||
+        (isTiedToCallee && isa<memref::DeallocOp>(use->getOwner())))
       for (unsigned index :
            llvm::make_filter_range(aliases.originsOf(use->get()), isOwned))
         selfManaged.set(index);
@@ -78,7 +92,7 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
                mayShare(earlier, value);
       };
 
-      if (origins.intersects(selfManaged) ||
+      if (origins.intersects(selfManaged) || llvm::any_of(origins, isBusy) ||
           ((isDonated(origins) || llvm::all_of(origins, mayBeReturned)) &&
            llvm::none_of(kept, overlaps)))
         kept.push_back(value);
@@ -101,13 +115,27 @@ static void copyResult(OpOperand &use, const Policy &policy) {
         << " cannot be copied into one; return a ranked, strided memref";
 }
 
+void berth::copyLentTensors(ModuleOp module) {
+  SymbolTableCollection symbols;
+  module.walk([&](func::CallOp call) {
+    auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
+        call, call.getCalleeAttr());
+    for (OpResult result : call.getResults())
+      if (isa<RankedTensorType>(result.getType()) && callee &&
+          callee.getResultAttr(result.getResultNumber(), marks::lent))
+        giveUsersCopy(result);
+  });
+}
+
 void berth::separateTensorResults(ModuleOp module, const TensorResults &results,
                                   const Policy &policy) {
   Program program(module);
+  bool calleeFreesStay = !program.canReplaceCalleeFrees();
   for (const FunctionModel &model : program.functions())
     if (model.isReferenced())
-      for (OpOperand *use : findShared(model, results.lookup(model.function),
-                                       /*donated=*/nullptr))
+      for (OpOperand *use :
+           findShared(model, calleeFreesStay, results.lookup(model.function),
+                      /*donated=*/nullptr))
         copyResult(*use, policy);
 }
 
@@ -115,6 +143,7 @@ void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
                                   const CompileOptions &options) {
   const Policy &policy = options.policy;
   Program program(module);
+  bool calleeFreesStay = !program.canReplaceCalleeFrees();
   std::optional<References> references;
   for (FunctionModel &model : program.functions()) {
     auto function = dyn_cast<func::FuncOp>(*model.function);
@@ -123,8 +152,9 @@ void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
     BitVector donated = model.function == entry
                             ? donatedArguments(entry, options)
                             : BitVector(function.getNumArguments());
-    SmallVector<OpOperand *> shared = findShared(
-        model, SmallVector<bool>(function.getNumResults(), true), &donated);
+    SmallVector<OpOperand *> shared =
+        findShared(model, calleeFreesStay,
+                   SmallVector<bool>(function.getNumResults(), true), &donated);
     if (model.isReferenced() && !shared.empty()) {
       if (!references)
         references.emplace(module);

@@ -25,6 +25,10 @@ void separatePublicResults(mlir::ModuleOp module,
                            mlir::FunctionOpInterface entry,
                            const CompileOptions &options);
 
+/// Copies each tensor that an external function only lends, since its owner may
+/// change the buffer, and bufferization would write to it.
+void copyLentTensors(mlir::ModuleOp module);
+
 } // namespace berth
 
 #endif // BERTH_BUFFERIZE_RESULTS_H

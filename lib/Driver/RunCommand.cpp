@@ -69,6 +69,8 @@ public:
       markArrayAccesses(program);
     if (request.check && failed(apply(program, createPoisonPass)))
       return failure();
+    if (request.check)
+      moveRepeatedAllocasToHeap(*snapshots.unplanned);
     if (failed(standInForCaller(program, provided)) ||
         (request.check &&
          failed(standInForCaller(*snapshots.unplanned, providedUnplanned))) ||

@@ -63,22 +63,32 @@ static bool isView(Operation *op) {
   return view && isMemRef(view.getViewDest()) && isMemoryEffectFree(op);
 }
 
-/// Pairs of a call and a memref that it is given.
+/// Pairs of an op and a memref that it is given.
 using Keepers = DenseSet<std::pair<Operation *, Value>>;
 
-/// The calls after which a memref may be reached by another way: the callee
-/// stores it, or returns its address.
+/// The ops that show a memref to be reached by another way, or by another
+/// thread: a callee stores it or returns its address, a task works on it, an
+/// external function has kept it, or a workgroup shares it.
 static Keepers findKeepers(ModuleOp module) {
   Keepers keepers;
+  SharedMemory sharedMemory(module);
   bool passesAny = false;
-  module.walk([&](CallOpInterface call) {
-    if (call->hasAttr(marks::allocator) || call->hasAttr(marks::counted))
+  auto keepAll = [&](Operation *op) {
+    for (Value memref : llvm::make_filter_range(op->getOperands(), isMemRef))
+      keepers.insert({op, memref});
+  };
+  auto isShared = [&](Value value) {
+    return isMemRef(value) && sharedMemory.contains(value);
+  };
+  module.walk([&](Operation *op) {
+    if (op->hasAttr(marks::allocator) || op->hasAttr(marks::counted))
       return;
-    for (Value memref : llvm::make_filter_range(call->getOperands(), isMemRef))
-      if (isa<func::CallOp>(call))
-        passesAny = true;
-      else
-        keepers.insert({call, memref});
+    auto call = dyn_cast<CallOpInterface>(op);
+    if (isTask(op) || op->hasAttr(marks::lifetimeEnd) ||
+        llvm::any_of(op->getOperands(), isShared) ||
+        (call && (!isa<func::CallOp>(op) || !tasksOfExternal(call).empty())))
+      op->walk(keepAll);
+    passesAny |= call && llvm::any_of(op->getOperands(), isMemRef);
   });
   if (!passesAny)
     return keepers;
@@ -87,7 +97,7 @@ static Keepers findKeepers(ModuleOp module) {
     for (auto [argument, may] :
          llvm::zip(model.function.getArguments(), model.effects.arguments)) {
       // No kernel runs beside a transfer of its bytes.
-      if (!(may.escapes || may.addressReturned) ||
+      if (!(may.escapes || may.addressReturned || may.usedUnseen) ||
           llvm::all_of(argument.getUsers(), isDma))
         continue;
       for (Operation *call : model.calls)

@@ -3,6 +3,7 @@
 #include "Boundary/Alignments.h"
 #include "Boundary/ArenaIo.h"
 #include "Boundary/Entry.h"
+#include "Boundary/LifetimeEnds.h"
 #include "Pipeline/Budget.h"
 #include "Pipeline/Scratchpad.h"
 #include "Place/Place.h"
@@ -59,6 +60,7 @@ public:
     if (options.level >= OptLevel::O2) {
       if (failed(unplan(module)))
         return failure();
+      markLifetimeEnds(module);
       original = module.clone();
     }
 

@@ -4,6 +4,7 @@
 #include "Emit/LoopOrder.h"
 #include "Emit/Lowering.h"
 #include "Emit/Narrow.h"
+#include "Emit/StackScopes.h"
 #include "Emit/Stops.h"
 #include "Emit/Workarounds/Workarounds.h"
 #include "berth/Passes.h"
@@ -42,6 +43,7 @@ struct PrepareForLLVM : PassWrapper<PrepareForLLVM, OperationPass<ModuleOp>> {
                     ub::UBDialect, vector::VectorDialect>();
   }
   void runOnOperation() override {
+    berth::hoistStackScopes(getOperation());
     // The program need not have come through `berth-bufferize`.
     if (failed(berth::workAroundLowering(getOperation())) ||
         failed(berth::prepareForLLVM(getOperation())))

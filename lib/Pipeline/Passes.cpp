@@ -2,6 +2,7 @@
 
 #include "Boundary/ArgumentChecks.h"
 #include "Boundary/InputLimits.h"
+#include "Boundary/LifetimeEnds.h"
 #include "Bufferize/Bufferize.h"
 #include "Bufferize/Spaces.h"
 #include "Bufferize/Workarounds/Subviews.h"
@@ -95,7 +96,7 @@ struct BufferizePass
                 tensor::TensorDialect, complex::ComplexDialect, ub::UBDialect,
                 bufferization::BufferizationDialect, cf::ControlFlowDialect,
                 func::FuncDialect, memref::MemRefDialect, scf::SCFDialect,
-                vector::VectorDialect>();
+                LLVM::LLVMDialect, vector::VectorDialect>();
   }
 
   void runOnOperation() override {
@@ -228,6 +229,7 @@ struct ShrinkPass : Configured<berth::impl::ShrinkPassBase<ShrinkPass>> {
     FailureOr<CompileOptions> options = readOptions({align});
     if (failed(options) || failed(unplan(getOperation())))
       return signalPassFailure();
+    markLifetimeEnds(getOperation());
     Aim aim;
     if (smallest || options->level == OptLevel::Oz)
       aim.spending = Spending::Some;

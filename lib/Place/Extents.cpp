@@ -5,7 +5,6 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/ValueBoundsOpInterface.h"
 
 using namespace mlir;
@@ -27,12 +26,26 @@ std::optional<int64_t> Extent::bytes() const {
 Extents::Extents(const FlowGraph &graph, ArrayRef<Bound> stated,
                  const LimitsOfCalls &calls)
     : formulas(graph.function()), limits(graph, formulas, stated, calls),
-      graph(graph), layout(DataLayout::closest(graph.function())) {
+      graph(graph), layout(DataLayout::closest(graph.function())),
+      gates(graph, formulas, limits) {
   for (Operation *op : graph.ops())
     if (auto alloc = dyn_cast<memref::AllocOp>(op);
         alloc && graph.isReachable(op))
       if (std::optional<Extent> extent = measure(alloc, !stated.empty()))
         extents[alloc] = std::move(*extent);
+  if (doubtful.empty())
+    return;
+
+  for (Value argument : graph.function().getArguments())
+    if (std::optional<Growth> size = Growth::of(argument, limits, layout))
+      present.push_back(std::move(*size));
+  for (auto &[alloc, size] : doubtful) {
+    if (llvm::any_of(present,
+                     [&](const Growth &other) { return size.follows(other); }))
+      continue;
+    extents.erase(alloc);
+    undecided[alloc] = gates.of(alloc).undecided;
+  }
 }
 
 const Extent *Extents::of(Value allocation) const {
@@ -67,32 +80,6 @@ static bool mayWrap(const Limit &limit) {
          llvm::any_of(Formulas::opsOf(limit.upper),
                       llvm::IsaPred<arith::DivUIOp, arith::CeilDivUIOp,
                                     arith::ShRUIOp, arith::RemUIOp>);
-}
-
-/// A formula that is false only if `op` does not run; null if there is none.
-Value Extents::gateOf(Operation *op) {
-  Value gate;
-  auto add = [&](Value condition, bool outcome) {
-    Value exact = limits.of(condition).exact;
-    if (exact && !outcome)
-      exact = formulas.make<arith::XOrIOp>(
-          exact, formulas.constant(1, exact.getType()));
-    if (exact)
-      gate = gate ? formulas.make<arith::AndIOp>(gate, exact) : exact;
-  };
-  constexpr unsigned maxLevels = 16;
-  for (unsigned level = 0; level < maxLevels; ++level) {
-    Block *block = op->getBlock();
-    op = graph.lastDominatorOf(block);
-    if (!op)
-      break;
-    if (auto branch = dyn_cast<scf::IfOp>(op))
-      add(branch.getCondition(), block == branch.thenBlock());
-    else if (auto jump = dyn_cast<cf::CondBranchOp>(op);
-             jump && block->getSinglePredecessor())
-      add(jump.getCondition(), block == jump.getTrueDest());
-  }
-  return gate;
 }
 
 std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
@@ -133,6 +120,7 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
     constants.push_back(most);
   }
 
+  Growth growth;
   for (auto [limit, most] : llvm::zip(sizes, constants)) {
     if (most && (!provenOnly || bytes <= maxProvenBytes ||
                  limit.range.getConstantValue())) {
@@ -144,11 +132,11 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
     if (!limit.upper || getConstantIntValue(limit.upper))
       return std::nullopt;
     Value bound = limit.upper;
+    growth.factors.push_back(bound);
     if (!limit.exact || limit.range.smin().isNegative())
       bound = formulas.make<arith::MaxSIOp>(bound, formulas.constant(0));
     // The program may skip an allocation just because it would be too large.
-    Value gate = gateOf(alloc);
-    gate = gate && !getConstantIntValue(gate) ? gate : Value();
+    Value gate = gates.of(alloc).formula;
     if (mayWrap(limit) && alloc->getBlock() != &graph.function().front()) {
       bool isNarrow = layout.getTypeSizeInBits(bound.getType()) <= 32;
       Value isPossible = formulas.make<arith::CmpIOp>(
@@ -169,6 +157,14 @@ std::optional<Extent> Extents::measure(memref::AllocOp alloc, bool isStated) {
   }
   if (!extent.factor)
     extent.symbols.clear();
+  if (extent.symbols.empty())
+    return extent;
+  growth.bytes = product(extent.factor, extent.elementBytes);
+  Gate gate = gates.of(alloc);
+  if (gate.undecided)
+    doubtful.emplace_back(alloc, std::move(growth));
+  else if (!gate.formula && !llvm::is_contained(present, growth))
+    present.push_back(std::move(growth));
   return extent;
 }
 

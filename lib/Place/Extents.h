@@ -3,7 +3,8 @@
 #ifndef BERTH_PLACE_EXTENTS_H
 #define BERTH_PLACE_EXTENTS_H
 
-#include "Analysis/Limits.h"
+#include "Place/Gates.h"
+#include "Place/Growth.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace berth {
@@ -35,8 +36,14 @@ public:
   Extents(const FlowGraph &graph, llvm::ArrayRef<Bound> stated,
           const LimitsOfCalls &calls);
 
-  /// Null if the size depends on data, or the elements have no known size.
+  /// Null if the size depends on data, the elements have no known size, or
+  /// there is an undecided branch.
   const Extent *of(mlir::Value allocation) const;
+  /// The op that may skip an allocation of unbounded size, if that is why no
+  /// room is reserved for it.
+  mlir::Operation *undecidedBranchOf(mlir::Value allocation) const {
+    return undecided.lookup(allocation);
+  }
 
   mlir::Value elementsOf(const Extent &extent);
   /// The bytes, rounded up to `alignment`.
@@ -52,10 +59,15 @@ public:
 
 private:
   std::optional<Extent> measure(mlir::memref::AllocOp alloc, bool isStated);
-  mlir::Value gateOf(mlir::Operation *op);
 
   const FlowGraph &graph;
   mlir::DataLayout layout;
+  Gates gates;
+  /// The sizes of the arguments, and of the allocations that always run.
+  std::vector<Growth> present;
+  /// The sizes of those that may be skipped for a reason not known on entry.
+  std::vector<std::pair<mlir::memref::AllocOp, Growth>> doubtful;
+  llvm::DenseMap<mlir::Value, mlir::Operation *> undecided;
   llvm::DenseMap<mlir::Value, Extent> extents;
   llvm::DenseMap<mlir::Value, std::optional<int64_t>> statedMaxima;
   llvm::DenseSet<std::tuple<mlir::Block *, mlir::Value, mlir::Value>> checked;

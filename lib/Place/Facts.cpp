@@ -12,7 +12,8 @@ Facts::Facts(const FunctionModel &model, const CompileOptions &options,
       lifetimes(graph, aliases, holders),
       layout(DataLayout::closest(model.function)),
       extents(graph, bounds, calls),
-      usesArena(options.level != OptLevel::O0 && !model.recursive),
+      usesArena(options.level != OptLevel::O0 && !model.recursive &&
+                !aliases.isCoroutine()),
       isInner(usesArena && isa<func::FuncOp>(model.function) &&
               model.isOnlyCalledByName()) {}
 

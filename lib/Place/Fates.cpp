@@ -23,6 +23,10 @@ static Fate unmeasured(memref::AllocOp alloc, const Facts &facts) {
   if (!alloc.getType().getLayout().isIdentity())
     return {Heap, "its layout is not strided", nullptr,
             "run 'normalize-memrefs' first"};
+  if (Operation *branch = facts.extents.undecidedBranchOf(alloc))
+    return {Heap, "its size has no bound, and its code may not run", branch,
+            "give --bound for the arguments that it follows from, or cap it "
+            "with 'arith.minui'"};
   return {Heap, "its size depends on data, or grows in a loop", nullptr,
           "compute it from arguments, or cap it with 'arith.minui'"};
 }
@@ -40,6 +44,9 @@ static std::string reasonForArena(memref::AllocOp alloc, const Origin &origin,
                      " instances are live at a time, each in a slot";
   if (alloc->hasAttr(marks::frame))
     return "it is a callee's arena, and " + reason;
+  if (origin.usedUnseenAt && !origin.pinnedAt)
+    return reason + "; a task or an external function may use it, so its "
+                    "lifetime has no gaps";
   if (origin.pinnedAt)
     return reason + "; it is reached without a memref, so it lives to the end "
                     "of its scope";
@@ -52,6 +59,33 @@ static bool servesSequence(Value handed) {
          llvm::any_of(handed.getUsers(), isRoutine);
 }
 
+/// Why a buffer that escapes is left as the program has it.
+static Fate escaped(const Origin &origin) {
+  Fate fate{Fate::Kind::Unmanaged, "it escapes, so it is never freed or reused",
+            origin.escapesAt,
+            "pass it on as a memref instead, or free it yourself"};
+  switch (origin.escape) {
+  case Origin::Escape::OutOfSight:
+    break;
+  case Origin::Escape::Task:
+    fate.reason = "a task may use it, and no wait for that task is proven "
+                  "while it is in scope";
+    fate.wayOut = "wait for the task before the buffer's scope ends, or free "
+                  "it yourself";
+    break;
+  case Origin::Escape::SharedMemory:
+    fate.reason = "the threads of a workgroup share it";
+    fate.cause = nullptr;
+    fate.wayOut = "it is left as written, for the device's compiler to place";
+    break;
+  case Origin::Escape::Free:
+    fate.reason = "its address may reach C's 'free'";
+    fate.wayOut = "free it with 'memref.dealloc' instead";
+    break;
+  }
+  return fate;
+}
+
 static Fate firstFate(const Facts &facts, unsigned index) {
   using enum Fate::Kind;
   const Origin &origin = facts.aliases.origins()[index];
@@ -59,9 +93,7 @@ static Fate firstFate(const Facts &facts, unsigned index) {
     return {};
   // An input or a result is the caller's, and lasts only as long as its arena.
   if (origin.escapesAt && !facts.aliases.ioOrigins().test(index))
-    return {Unmanaged, "it escapes, so it is never freed or reused",
-            origin.escapesAt,
-            "pass it on as a memref instead, or free it yourself"};
+    return escaped(origin);
   if (origin.freedByCall)
     return {Unmanaged, "a callee frees it", origin.freedByCall,
             "take that free out"};
@@ -79,6 +111,9 @@ static Fate firstFate(const Facts &facts, unsigned index) {
   if (facts.model.recursive)
     return {Heap, "its function is recursive", nullptr,
             "turn the recursion into a loop"};
+  if (facts.aliases.isCoroutine())
+    return {Heap, "its function is a lowered coroutine", nullptr,
+            "plan the program before its 'async' ops are lowered"};
 
   auto alloc = origin.value.getDefiningOp<memref::AllocOp>();
   const Extent *extent = facts.extents.of(alloc);

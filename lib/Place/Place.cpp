@@ -4,6 +4,7 @@
 #include "Place/Place.h"
 
 #include "Boundary/Entry.h"
+#include "Boundary/LifetimeEnds.h"
 #include "Boundary/ResultArguments.h"
 #include "Boundary/Wrappers.h"
 #include "Place/Erase.h"
@@ -86,6 +87,7 @@ public:
     changed = flattenLayouts(model.function, options.policy) ||
               !model.callees.empty();
     analyse();
+    step(scopeAllocas);
     step(moveAllocas);
     // Slots hide which results are distinct, and may make one buffer of
     // several.
@@ -183,6 +185,20 @@ static bool hasOwnTerms(FunctionOpInterface function, FunctionOpInterface entry,
           (function == entry && !options.bounds.empty()));
 }
 
+/// A result is copied to its argument at the return, which is too early if a
+/// task is yet to write it.
+static LogicalResult checkResultsIdle(const Program &program) {
+  for (FunctionModel &model : program.functions())
+    for (auto [number, result] : llvm::enumerate(model.effects.results))
+      if (result.inUse && model.function.isPublic())
+        return emitError(model.function->getLoc())
+               << "result " << number << " of '" << model.function.getName()
+               << "' cannot become an argument, since a task may still work on "
+                  "it when the function returns; wait for the task first, or "
+                  "use --results heap";
+  return success();
+}
+
 /// Parts each exported function from the module's own calls of it, where those
 /// must differ. Says whether it changed the module.
 static bool prepareBoundaries(ModuleOp module, const Program &program,
@@ -226,6 +242,7 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
     return failure();
+  markLifetimeEnds(module);
   if (options.level >= OptLevel::O2)
     dropIdleCarries(module);
   std::optional<Program> program(module);
@@ -239,6 +256,9 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
                                             takeOverCalleeFrees(*program));
        ++round)
     program.emplace(module);
+  if (options.results == Results::Argument &&
+      failed(checkResultsIdle(*program)))
+    return failure();
   if (prepareBoundaries(module, *program, *entry, options))
     program.emplace(module);
 
@@ -265,5 +285,6 @@ FailureOr<Plan> berth::place(ModuleOp module, const CompileOptions &options) {
       made->callees.push_back(indices[callee]);
     plan.functions[indices[model]] = std::move(*made);
   }
+  outlineAssertionsInTasks(module);
   return plan;
 }

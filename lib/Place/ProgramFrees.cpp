@@ -13,28 +13,19 @@
 using namespace mlir;
 using namespace berth;
 
-/// Whether the frees of an origin can all be left to us.
-static bool isOurs(const Origin &origin, const FunctionModel &model) {
-  if (origin.escapesAt)
-    return false;
-  return origin.isOwned() ||
-         (origin.kind == Origin::Kind::Argument && model.isOnlyCalledByName());
-}
-
 // One free that has to stay can tie any number of others to it, through shared
 // values and calls, so it is all of them or none.
 bool berth::takeOverCalleeFrees(const Program &program) {
+  if (!program.canReplaceCalleeFrees())
+    return false;
   SetVector<Operation *> frees;
   for (const FunctionModel &model : program.functions()) {
     const Aliases &aliases = *model.aliases;
-    for (const Origin &origin : aliases.origins())
-      if (origin.freedByCall && !isOurs(origin, model))
-        return false;
     for (OpOperand *use : aliases.frees()) {
       bool areOurs = isa<memref::DeallocOp>(use->getOwner()), isTied = false;
       for (unsigned index : aliases.originsOf(use->get())) {
         const Origin &origin = aliases.origins()[index];
-        areOurs &= isOurs(origin, model);
+        areOurs &= model.canReplaceFreesOf(origin);
         isTied |=
             origin.freedByCall ||
             (origin.kind == Origin::Kind::Argument && model.isReferenced());

@@ -43,6 +43,9 @@ struct Nest {
 
   bool add(Operation *op) {
     outermost = op;
+    // Its iterations may run on a device, which cannot reach the arena.
+    if (op->hasAttr("mapping"))
+      return false;
     if (auto loop = dyn_cast<affine::AffineParallelOp>(op)) {
       auto constant = [](AffineMap map) {
         return map.isSingleConstant()

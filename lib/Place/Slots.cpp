@@ -15,9 +15,6 @@
 using namespace mlir;
 using namespace berth;
 
-/// A choice takes code quadratic in this.
-constexpr size_t maxSlots = 16;
-
 namespace {
 struct Member {
   unsigned origin;

@@ -9,6 +9,9 @@
 
 namespace berth {
 
+/// The most slots that one buffer has. A choice takes code quadratic in this.
+constexpr size_t maxSlots = 16;
+
 // These three are of a whole module.
 
 /// Inlines the calls that may fill a table or return one.
@@ -24,7 +27,10 @@ bool takeOverCalleeFrees(const Program &program);
 
 // The rest are of one function.
 
-/// Stack buffers that are large, or that a loop makes, become allocations.
+/// Small stack buffers stay on the stack, and stop growing it in loops.
+bool scopeAllocas(Facts &facts, const Decision &decision);
+
+/// The other stack buffers that could overflow it become allocations.
 bool moveAllocas(Facts &facts, const Decision &decision);
 
 /// Allocations whose buffers meet in one value take turns in a few slots.
@@ -53,6 +59,10 @@ bool dropDistinctness(const Program &program);
 /// come in the reverse order of their allocations, so that a stack can serve
 /// them.
 void nestFrees(mlir::FunctionOpInterface function, FunctionPlan &plan);
+
+/// After all functions: makes a call of each assertion that stock lowering
+/// would break in a task.
+void outlineAssertionsInTasks(mlir::ModuleOp module);
 
 /// Allocations that a step has found another place for.
 class Replacements {

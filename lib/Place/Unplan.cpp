@@ -38,7 +38,8 @@ bool berth::isPlanned(ModuleOp module) {
                  !llvm::is_contained({marks::counted, marks::sequence,
                                       marks::tape, marks::forwardSteps,
                                       marks::checkpoints, marks::internal,
-                                      marks::compare, marks::io},
+                                      marks::compare, marks::io,
+                                      marks::lifetimeEnd, marks::stackScope},
                                      name);
         });
     return isMarked || !argumentsMarked(op, marks::arena).empty()

@@ -21,6 +21,15 @@ constexpr llvm::StringLiteral free = "berth.free";
 /// On an assertion that a size is within its bound.
 constexpr llvm::StringLiteral check = "berth.check";
 
+/// On a view that is made where the program ends the life of a buffer whose
+/// address an external function may have kept.
+constexpr llvm::StringLiteral lifetimeEnd = "berth.lifetime_end";
+/// On the saving and the restoring of the stack pointer around one iteration.
+constexpr llvm::StringLiteral stackScope = "berth.stack_scope";
+/// The program's own, on a result of an external function: the caller may use
+/// the buffer, but does not own it.
+constexpr llvm::StringLiteral lent = "berth.lent";
+
 /// On a buffer that is a callee's arena: the callee's name.
 constexpr llvm::StringLiteral frame = "berth.frame";
 /// On an argument that the caller provides for a result, and on an arena that

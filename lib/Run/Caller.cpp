@@ -90,3 +90,14 @@ FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
       caller.getArgumentTypes(), ValueRange(results).getTypes()));
   return entry.getNumArguments() - numOwn;
 }
+
+void berth::moveRepeatedAllocasToHeap(ModuleOp module) {
+  module.walk([](memref::AllocaOp alloca) {
+    if (isa<FunctionOpInterface>(alloca->getParentOp()) &&
+        alloca->getBlock()->isEntryBlock())
+      return;
+    IRRewriter(alloca).replaceOpWithNewOp<memref::AllocOp>(
+        alloca, alloca.getType(), alloca.getDynamicSizes(),
+        alloca.getSymbolOperands(), alloca.getAlignmentAttr());
+  });
+}

@@ -11,6 +11,10 @@ namespace berth {
 /// allocates them and calls it takes its place. Gives how many it allocates.
 mlir::FailureOr<unsigned> provideMemory(mlir::FunctionOpInterface entry);
 
+/// For the unplanned program: makes an allocation of each stack buffer that may
+/// be made again and again, since nothing would give its room back.
+void moveRepeatedAllocasToHeap(mlir::ModuleOp module);
+
 } // namespace berth
 
 #endif // BERTH_RUN_CALLER_H

@@ -1,6 +1,7 @@
 #include "Sequence/Counts.h"
 
 #include "Analysis/FlowGraph.h"
+#include "Analysis/Tasks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -24,9 +25,12 @@ public:
 
   /// The count is handed to `home`, after `maker` or else at its start.
   LogicalResult settle(Block *home, Operation *maker, ArrayRef<Use> uses) {
+    FailureOr<SmallVector<Use>> own = giveToTasks(home->getParent(), uses);
+    if (failed(own))
+      return failure();
     llvm::MapVector<Block *, SmallVector<Use>> usesIn;
     usesIn[home];
-    for (Use use : uses)
+    for (Use use : *own)
       usesIn[home->getParent()->findAncestorBlockInRegion(*use.op->getBlock())]
           .push_back(use);
     SetVector<Block *> live(llvm::from_range, llvm::make_first_range(usesIn));
@@ -58,6 +62,31 @@ public:
   }
 
 private:
+  /// A task may run after all other uses, so it gets a count of its own and
+  /// releases that. Gives `uses`, with each task in the place of those in it.
+  FailureOr<SmallVector<Use>> giveToTasks(Region *scope, ArrayRef<Use> uses) {
+    SmallVector<Use> outside;
+    llvm::MapVector<Operation *, SmallVector<Use>> inTasks;
+    for (Use use : uses) {
+      Operation *task = nullptr;
+      for (Operation *op = use.op; op->getParentRegion() != scope;)
+        if (op = op->getParentOp(); berth::isTask(op))
+          task = op;
+      (task ? inTasks[task] : outside).push_back(use);
+    }
+    for (auto &[task, inside] : inTasks) {
+      if (!berth::runsOnce(task))
+        return emitError(task->getLoc())
+               << "Berth cannot tell until when '" << task->getName()
+               << "' uses a sequence or a tape; read its elements before that "
+                  "op";
+      if (failed(settle(&task->getRegion(0).front(), nullptr, inside)))
+        return failure();
+      outside.push_back({task, /*consumes=*/true});
+    }
+    return outside;
+  }
+
   void retainFor(Use use) {
     if (!use.consumes)
       return;

@@ -36,16 +36,48 @@ public:
         layout(scalarTypeOf(family.rows.front().getType()), graph.function(),
                policy) {}
 
-  void run(bool isStated) {
+  /// The bytes of the pool. None if it has no bound.
+  std::optional<int64_t> measure() {
     if (!findScope() || !findLength() || !findSites())
-      return;
+      return std::nullopt;
     chooseClasses();
-    int64_t bytes = bytesOf(pool.classes);
+    return bytesOf(pool.classes);
+  }
+
+  /// Gives the family its pool of `bytes`, unless that is too large. `least` is
+  /// what it would take if each stated bound were 1.
+  void decide(int64_t bytes, int64_t least) {
+    // What the stated bounds do not account for may be far too much.
+    bool isStated =
+        least < bytes && (least <= maxUnstatedBytes || hasStaticElements);
     if (bytes == many || (bytes > maxUnstatedBytes && !isStated && !isExact))
       refuse(nullptr, "its bounds allow more than 64 MiB",
-             "cap its length and sizes with 'arith.minui', or give --bound");
+             "cap its length and sizes with 'arith.minui', or give --bound for "
+             "the arguments that set them");
     else
       accept();
+  }
+
+  /// What is read from it now has bounds, for the families that come later.
+  void accept() {
+    for (int64_t &size : pool.sizes)
+      size = size == many ? ShapedType::kDynamic : size;
+    for (Operation *op : family.ops) {
+      if (isa<LengthOp>(op))
+        limits.assume({op->getResult(0), -1}, pool.length);
+      auto at = dyn_cast<AtOp>(op);
+      if (!at)
+        continue;
+      for (auto [i, size, bound] : llvm::enumerate(
+               cast<MemRefType>(at.getType())
+                   .getShape()
+                   .take_front(pool.sizes.size()),
+               ArrayRef(pool.sizes)
+                   .take_front(cast<MemRefType>(at.getType()).getRank())))
+        if (ShapedType::isDynamic(size) && ShapedType::isStatic(bound))
+          limits.assume({at, i}, bound);
+    }
+    family.pool = std::move(pool);
   }
 
 private:
@@ -86,7 +118,7 @@ private:
   }
 
   /// The bytes of a box for `memref`. Notes its sizes.
-  int64_t measure(Value memref, bool holdsData) {
+  int64_t boxBytes(Value memref, bool holdsData) {
     auto type = cast<MemRefType>(memref.getType());
     pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
     int64_t bytes = holdsData ? layout.stride : 0;
@@ -96,6 +128,7 @@ private:
       bytes = times(bytes, size);
     }
     isExact &= type.hasStaticShape();
+    hasStaticElements &= type.hasStaticShape() || !holdsData;
     return plus(layout.dataOffset(type.getRank()),
                 llvm::alignTo(bytes, layout.alignment));
   }
@@ -116,15 +149,15 @@ private:
       if (birth->second.kind == Birth::Kind::Unshared)
         return Site{op, runsOf(op, graph, pool.before, limits), std::nullopt};
       return Site{op, runsOf(op, graph, pool.before, limits),
-                  measure(op->getResult(0), true)};
+                  boxBytes(op->getResult(0), true)};
     }
     auto source = elements.sources.find(op);
     if (source == elements.sources.end() ||
         source->second.kind == Source::Kind::Shared)
       return std::nullopt;
     return Site{op, runsOf(op, graph, pool.before, limits),
-                measure(op->getOperand(0),
-                        source->second.kind == Source::Kind::Copied)};
+                boxBytes(op->getOperand(0),
+                         source->second.kind == Source::Kind::Copied)};
   }
 
   bool findSites() {
@@ -233,28 +266,6 @@ private:
                                         boxesBySize.find(*site.bytes)));
   }
 
-  /// What is read from it now has bounds, for the families that come later.
-  void accept() {
-    for (int64_t &size : pool.sizes)
-      size = size == many ? ShapedType::kDynamic : size;
-    for (Operation *op : family.ops) {
-      if (isa<LengthOp>(op))
-        limits.assume({op->getResult(0), -1}, pool.length);
-      auto at = dyn_cast<AtOp>(op);
-      if (!at)
-        continue;
-      for (auto [i, size, bound] : llvm::enumerate(
-               cast<MemRefType>(at.getType())
-                   .getShape()
-                   .take_front(pool.sizes.size()),
-               ArrayRef(pool.sizes)
-                   .take_front(cast<MemRefType>(at.getType()).getRank())))
-        if (ShapedType::isDynamic(size) && ShapedType::isStatic(bound))
-          limits.assume({at, i}, bound);
-    }
-    family.pool = std::move(pool);
-  }
-
   Family &family;
   const FlowGraph &graph;
   const Elements &elements;
@@ -264,6 +275,7 @@ private:
   SmallVector<Site> sites;
   /// Whether no loop and no dynamic size is part of its bounds.
   bool isExact = true;
+  bool hasStaticElements = true;
 };
 } // namespace
 
@@ -283,6 +295,21 @@ void sequence::planPools(MutableArrayRef<Family> families,
   llvm::sort(order);
   Formulas formulas(graph.function());
   Limits limits(graph, formulas, stated);
-  for (Family *family : llvm::make_second_range(order))
-    Planner(*family, graph, elements, limits, policy).run(!stated.empty());
+  SmallVector<Bound> ones(stated);
+  for (Bound &bound : ones)
+    bound.limit = std::min<int64_t>(bound.limit, 1);
+  Limits leastLimits(graph, formulas, ones);
+  for (Family *family : llvm::make_second_range(order)) {
+    Planner planner(*family, graph, elements, limits, policy);
+    std::optional<int64_t> bytes = planner.measure();
+    if (!bytes)
+      continue;
+    Family twin = *family;
+    Planner smallest(twin, graph, elements, leastLimits, policy);
+    std::optional<int64_t> least =
+        stated.empty() ? std::nullopt : smallest.measure();
+    planner.decide(*bytes, least.value_or(*bytes));
+    if (least && family->pool)
+      smallest.accept();
+  }
 }

@@ -90,6 +90,8 @@ Shrunk berth::shrink(ModuleOp module, const CompileOptions &options,
   std::vector<Task> tasks = tasksOf(program, options, aim);
   for (Task &task : tasks) {
     task.savings.allocationsBefore = allocationsOf(task.model.function);
+    if (task.model.aliases->usesSharedMemory())
+      continue;
     task.savings.splitsBatch = splitBatches(
         task.model.function, options.policy,
         allowanceFor(task.aim.spending).toTile, task.savings.time.after);

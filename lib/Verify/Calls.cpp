@@ -2,7 +2,7 @@
 // functions whose callees changed until nothing more is learnt.
 
 #include "Plan/Marks.h"
-#include "Verify/Uses.h"
+#include "Verify/Step.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -49,6 +49,7 @@ Uses::Uses(ModuleOp module) {
     if (indirectTargets.contains(control->function()))
       work.insert_range(callingIndirectly);
   }
+  allTasks.emplace(*this);
 }
 
 /// A null entry stands for a callee whose body is not ours to read.
@@ -88,8 +89,20 @@ Returned Uses::of(OpResult result) const {
     (role == marks::handsOver ? all.fresh : all.foreign) = true;
     return all;
   }
-  for (const Summary *summary :
-       summariesOf(cast<CallOpInterface>(result.getOwner()), all.fresh)) {
+  auto call = cast<CallOpInterface>(result.getOwner());
+  auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
+  auto callee =
+      name ? symbols.lookupNearestSymbolFrom<FunctionOpInterface>(call, name)
+           : nullptr;
+  if (callee && callee.isExternal() &&
+      callee.getResultAttr(result.getResultNumber(), marks::lent)) {
+    all.lent = all.foreign = all.moved = true;
+    for (auto [number, operand] : llvm::enumerate(call.getArgOperands()))
+      if (isMemRef(operand))
+        all.arguments.insert(number);
+    return all;
+  }
+  for (const Summary *summary : summariesOf(call, all.fresh)) {
     all.foreign |= !summary;
     if (!summary)
       continue;
@@ -127,11 +140,53 @@ void Uses::ofCall(OpOperand &operand, Use &use) const {
   unsigned number =
       operand.getOperandNumber() - arguments.getBeginOperandIndex();
   bool external = false;
-  for (const Summary *summary : summariesOf(call, external))
+  bool isAddressed = false;
+  for (const Summary *summary : summariesOf(call, external)) {
     use.loses |= !summary || summary->lostArguments.contains(number);
-  for (OpResult result : call->getResults())
+    use.isKeptOutside |= summary && summary->keptArguments.contains(number);
+    isAddressed |= summary && summary->addressedArguments.contains(number);
+  }
+  for (OpResult result : call->getResults()) {
+    Type type = result.getType();
     if (isMemRef(result) && of(result).arguments.contains(number))
       use.maybeViews.push_back(result);
+    else if (isAddressed && !isMemRef(result) && !isa<FloatType>(type) &&
+             !type.isInteger(1))
+      use.addresses.push_back(result);
+  }
+}
+
+/// Whether the function may return a value that is computed from `addresses`.
+bool Uses::isReturned(ValueRange addresses, const Control &control) const {
+  SetVector<Value> derived(addresses.begin(), addresses.end());
+  for (size_t next = 0; next != derived.size();) {
+    Value value = derived[next++];
+    if (isMemRef(value) || value.getType().isInteger(1))
+      continue;
+    for (Operation *user : value.getUsers()) {
+      if (!isTerminator(user) && !Control::isOrdered(user)) {
+        derived.insert_range(derivedBy(user));
+        continue;
+      }
+      SmallVector<Jump, 2> jumps = control.jumpsFrom(user);
+      if (jumps.empty())
+        return true;
+      for (const Jump &jump : jumps)
+        for (auto [from, to] : jump.passed)
+          if (from == value)
+            derived.insert(to);
+    }
+  }
+  return false;
+}
+
+/// Whether `op` takes out of an `async.value` what a task of its own function
+/// has put there.
+static bool awaitsTask(Operation *op) {
+  Operation *maker = op->getName().getStringRef() == "async.await"
+                         ? op->getOperand(0).getDefiningOp()
+                         : nullptr;
+  return maker && isExecute(maker);
 }
 
 bool Uses::summarize(const Control &control) {
@@ -154,6 +209,14 @@ bool Uses::summarize(const Control &control) {
         moved |= of(cast<OpResult>(value)).moved;
       for (OpOperand &operand : value.getUses()) {
         Use use = of(operand);
+        if (auto argument = dyn_cast<BlockArgument>(start.front())) {
+          unsigned number = argument.getArgNumber();
+          if (use.isKeptOutside)
+            changed |= summary.keptArguments.insert(number);
+          if (!operand.getOwner()->hasAttr(marks::compare) &&
+              isReturned(use.addresses, control))
+            changed |= summary.addressedArguments.insert(number);
+        }
         lost |= use.loses || (use.frees && isa<BlockArgument>(start.front()) &&
                               !operand.getOwner()->hasAttr(marks::free));
         if (operand.getOwner()->getParentOp() == function &&
@@ -186,7 +249,7 @@ bool Uses::summarize(const Control &control) {
     function.getFunctionBody().walk([&](Operation *op) {
       if (isa<ViewLikeOpInterface, SelectLikeOpInterface,
               memref::DistinctObjectsOp>(op) ||
-          Control::isOrdered(op))
+          Control::isOrdered(op) || awaitsTask(op))
         return;
       for (OpResult result : op->getResults()) {
         if (!isMemRef(result))

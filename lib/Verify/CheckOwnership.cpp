@@ -28,6 +28,14 @@ static std::pair<StringRef, StringRef> wordsFor(Mishap::Kind kind) {
   case Mishap::Kind::UseAfterRenewal:
     return {"overlaps its own next instance while both are live",
             "this uses the earlier instance"};
+  case Mishap::Kind::FreeUnderTask:
+    return {"is freed while a task may still use it", "this is the free"};
+  case Mishap::Kind::RenewalUnderTask:
+    return {"overlaps its own next instance while a task may still use it",
+            "this makes the next instance"};
+  case Mishap::Kind::ReturnUnderTask:
+    return {"loses its place while a task may still use it",
+            "its function returns here"};
   case Mishap::Kind::Lost:
     return {"cannot be followed to its end", "it escapes here"};
   case Mishap::Kind::TooManyPaths:
@@ -68,7 +76,8 @@ void verify::reportMishaps(const Trace &trace, bool lenient,
     auto [what, where] = wordsFor(mishap.kind);
     findings.add(!excused && (isOurs(source) || ourFree || unavoidable),
                  source.value.getLoc(), nameOf(source.value) + " " + what,
-                 {{mishap.op, where.str()}});
+                 {{mishap.op, where.str()},
+                  {mishap.task, "no wait for this task is proven by then"}});
   }
 }
 
@@ -123,11 +132,14 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
       check({Source::Kind::Owned, op->getResult(0)}, /*lenient=*/false);
     if (!isa<CallOpInterface>(op))
       return;
-    for (OpResult result : op->getResults())
-      if (Returned returned = isMemRef(result) ? uses.of(result) : Returned();
-          returned.fresh)
+    for (OpResult result : op->getResults()) {
+      Returned returned = isMemRef(result) ? uses.of(result) : Returned();
+      if (returned.fresh)
         check({Source::Kind::Owned, result, nullptr, returned.unmanaged},
               returned.foreign);
+      else if (returned.lent)
+        checkBorrowed(result);
+    }
   });
   for (ArrayRef<Source> family : findFamilies(ours, control, uses))
     reportMishaps(trace(family, control, uses), /*lenient=*/false, findings);

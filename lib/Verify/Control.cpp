@@ -14,6 +14,10 @@ bool berth::verify::isTerminator(Operation *op) {
          op->mightHaveTrait<OpTrait::IsTerminator>();
 }
 
+bool berth::verify::isExecute(Operation *op) {
+  return op->getName().getStringRef() == "async.execute";
+}
+
 Control::Control(FunctionOpInterface function) : root(function) {
   Tick next = 0;
   number(function.getFunctionBody(), next);
@@ -60,9 +64,14 @@ Operation *Control::unorderedParent(Operation *op) const {
 }
 
 static Jump jumpTo(Operation *parent, Region *region) {
-  if (!region || region->empty())
-    return {Position::after(parent), parent->getResults(), {}, {}};
-  return {Position::startOf(&region->front()), region->getArguments(), {}, {}};
+  bool enters = region && !region->empty();
+  Jump jump;
+  jump.to =
+      enters ? Position::startOf(&region->front()) : Position::after(parent);
+  jump.defined = enters ? ValueRange(region->getArguments())
+                        : ValueRange(parent->getResults());
+  jump.owner = parent;
+  return jump;
 }
 
 static SmallVector<Jump, 2> orderedJumps(Operation *parent,
@@ -93,15 +102,41 @@ static SmallVector<Jump, 2> anyJumps(Operation *parent) {
   return jumps;
 }
 
+static bool runsOnce(Operation *op) {
+  return isExecute(op) || op->getName().getStringRef() == "omp.task";
+}
+
+/// A jump into or out of a task that runs once. For an `async.execute`, the
+/// last operands of `from` go to the last values that it defines.
+static Jump taskJump(Operation *from, Operation *task, Region *region) {
+  Jump jump = jumpTo(task, region);
+  if (!isExecute(task))
+    return jump;
+  size_t count = std::min<size_t>(from->getNumOperands(), jump.defined.size());
+  for (auto [operand, input] : llvm::zip(from->getOperands().take_back(count),
+                                         jump.defined.take_back(count)))
+    jump.passed.emplace_back(operand, input);
+  return jump;
+}
+
 SmallVector<Jump, 2> Control::jumpsFromEnd(Block *block) const {
   Operation *parent = block->getParentOp();
   return parent == root ? SmallVector<Jump, 2>() : anyJumps(parent);
 }
 
 SmallVector<Jump, 2> Control::jumpsFrom(Operation *op) const {
-  if (!isTerminator(op))
-    return isOrdered(op) ? orderedJumps(op, RegionBranchPoint::parent())
-                         : anyJumps(op);
+  if (runsOnce(op))
+    return {taskJump(op, op, &op->getRegion(0))};
+  if (isTerminator(op) && !op->getNumSuccessors() &&
+      runsOnce(op->getParentOp()))
+    return {taskJump(op, op->getParentOp(), nullptr)};
+  if (!isTerminator(op) && isOrdered(op))
+    return orderedJumps(op, RegionBranchPoint::parent());
+  if (!isTerminator(op)) {
+    SmallVector<Jump, 2> jumps = anyJumps(op);
+    jumps.front().skips = true;
+    return jumps;
+  }
   if (!op->getNumSuccessors()) {
     auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op);
     return exit && isOrdered(op->getParentOp())

@@ -33,6 +33,10 @@ struct Jump {
   /// If `condition` is set, the jump is taken just when it equals `when`.
   mlir::Value condition;
   bool when = false;
+  /// The op whose regions it enters or leaves. Null for a branch.
+  mlir::Operation *owner = nullptr;
+  /// Whether it goes past an op that is not ordered, without entering it.
+  bool skips = false;
 };
 
 class Control {
@@ -52,7 +56,8 @@ public:
   mlir::Operation *unorderedParent(mlir::Operation *op) const;
 
   /// For an op with regions or the last op of a block. The regions of an op
-  /// that is not ordered are taken to run any number of times, in any order.
+  /// that is not ordered are taken to run any number of times, in any order;
+  /// but that of an `async.execute` runs once.
   llvm::SmallVector<Jump, 2> jumpsFrom(mlir::Operation *op) const;
   /// Likewise for a block that has no terminator.
   llvm::SmallVector<Jump, 2> jumpsFromEnd(mlir::Block *block) const;
@@ -79,6 +84,10 @@ private:
 };
 
 bool isTerminator(mlir::Operation *op);
+
+/// Whether `op` is an `async.execute`, whose jumps pass buffers into
+/// `async.value`s and out of them.
+bool isExecute(mlir::Operation *op);
 
 } // namespace berth::verify
 

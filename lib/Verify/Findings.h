@@ -53,6 +53,10 @@ void checkInstances(const Control &control, const Uses &uses,
 /// That no cell of a sequence or a tape is used after its last release.
 void checkCounts(const Control &control, const Uses &uses, Findings &findings);
 
+/// That no memory of a workgroup is placed or freed.
+void checkSharedMemory(mlir::ModuleOp module, const Uses &uses,
+                       Findings &findings);
+
 /// Leaks, and frees that come twice, too early or for the wrong buffer.
 void checkOwnership(const Control &control, const Uses &uses,
                     Findings &findings);

@@ -40,7 +40,7 @@ static void findFills(const Arena &arena, const Control &control,
       }))
     return;
   for (const PlacedBuffer &buffer : arena.buffers) {
-    if (!buffer.hasExtent() || buffer.trace.addressTaken)
+    if (!buffer.hasExtent() || buffer.trace.isUsedUnseen)
       continue;
     for (Position position : buffer.trace.deaths) {
       if (!position.op)

@@ -3,6 +3,7 @@
 #ifndef BERTH_VERIFY_STATE_H
 #define BERTH_VERIFY_STATE_H
 
+#include "Verify/Tasks.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <compare>
@@ -69,9 +70,19 @@ public:
     return llvm::any_of(llvm::make_second_range(roles), test);
   }
 
+  /// Whether a value or a task may still get at the instance.
+  bool isReached() const { return any(reaches) || !tasks.empty(); }
+  /// A task that may be at work on it at this very time, if there is one.
+  const Running *activeTask() const {
+    const auto *found = llvm::find_if(
+        tasks, [](const Running &running) { return !running.pausedIn; });
+    return found == tasks.end() ? nullptr : found;
+  }
+
   bool operator<(const State &other) const {
-    return std::tie(freed, written, renewed, roles) <
-           std::tie(other.freed, other.written, other.renewed, other.roles);
+    return std::tie(freed, written, renewed, roles, tasks) <
+           std::tie(other.freed, other.written, other.renewed, other.roles,
+                    other.tasks);
   }
 
   /// Set if the instance is an arena's. The roles of its buffers then follow
@@ -82,6 +93,8 @@ public:
   bool written = false;
   /// Whether its op has made the next instance.
   bool renewed = false;
+  /// Those that have been given it, and not been waited for.
+  RunningTasks tasks;
 
 private:
   bool isImplied(mlir::Value value) const {

@@ -5,6 +5,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
 using namespace berth;
@@ -26,6 +27,7 @@ ValueRange berth::verify::derivedBy(Operation *op) {
   APInt mask;
   if (op->getNumRegions() || !isMemoryEffectFree(op) ||
       isa<arith::RemUIOp, arith::RemSIOp>(op) ||
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<FloatType>) ||
       (isa<arith::AndIOp>(op) && !op->getResult(0).getType().isInteger(1) &&
        matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
        mask.isIntN(24)))
@@ -185,6 +187,34 @@ static void useHandle(OpOperand &operand, State &next, Step &step) {
       next.set(result, Role::Handle);
 }
 
+static bool isCallOfFree(Operation *op) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  auto name =
+      call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee()) : nullptr;
+  return name && name.getLeafReference() == "free" &&
+         !op->hasAttr(marks::allocator);
+}
+
+/// The tasks that `op` starts on the traced instance.
+static RunningTasks tasksStarted(Operation *op, const State &state,
+                                 const Tasks &tasks) {
+  // A memref that is a handle is the tag of a transfer.
+  auto reachesBytes = [&](Value value) {
+    return isView(state[value]) || (reaches(state[value]) && !isMemRef(value));
+  };
+  RunningTasks started;
+  for (OpOperand &operand : op->getOpOperands())
+    if (reachesBytes(operand.get()))
+      llvm::append_range(started, tasks.startedOn(operand));
+  if (std::optional<Running> running = taskOf(op)) {
+    SetVector<Value> used(op->operand_begin(), op->operand_end());
+    getUsedValuesDefinedAbove(op->getRegions(), used);
+    if (llvm::any_of(used, reachesBytes))
+      started.push_back(std::move(*running));
+  }
+  return started;
+}
+
 Step berth::verify::step(Operation *op, State state, Source source,
                          const Uses &uses) {
   Step step;
@@ -199,11 +229,19 @@ Step berth::verify::step(Operation *op, State state, Source source,
   if (const Renewal *rivals =
           source.renewals ? source.renewals->lookup(op) : nullptr)
     state.renewed |= !isKeptClear(*rivals, state);
+  if (state.renewed && state.activeTask())
+    return fail(Mishap::Kind::RenewalUnderTask);
   // Of an arena we only ask that it outlive whatever may be a view of it.
   bool ofArena = isArena(source.value);
   if (!ofArena && source.kind != Source::Kind::Chosen &&
       isUndecidable(op, state))
     return fail(Mishap::Kind::Lost);
+  // Each buffer of an arena answers for its own tasks.
+  if (!ofArena && uses.tasks().exist()) {
+    RunningTasks started = tasksStarted(op, state, uses.tasks());
+    step.reads = !started.empty();
+    uses.tasks().step(op, state.tasks, started);
+  }
   if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
     stepSelect(select, state, ofArena, step);
     return step;
@@ -225,6 +263,7 @@ Step berth::verify::step(Operation *op, State state, Source source,
       continue;
     if (!isView(role)) {
       useHandle(operand, next, step);
+      frees |= !ofArena && isCallOfFree(op);
       continue;
     }
     Use use = uses.of(operand);
@@ -259,6 +298,8 @@ Step berth::verify::step(Operation *op, State state, Source source,
     return fail(Mishap::Kind::FreeOfBorrowed);
   if (state.freed && (frees || works))
     return fail(frees ? Mishap::Kind::DoubleFree : Mishap::Kind::UseAfterFree);
+  if (frees && state.activeTask())
+    return fail(Mishap::Kind::FreeUnderTask);
   if (state.renewed && works)
     return fail(Mishap::Kind::UseAfterRenewal);
   if (loses)

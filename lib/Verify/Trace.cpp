@@ -90,9 +90,12 @@ private:
         addRelevant(operand.getOwner());
         Use use = uses.of(operand);
         derived.insert_range(use.addresses);
-        result.addressTaken |=
-            !use.addresses.empty() &&
-            !operand.getOwner()->hasAttr(berth::marks::compare);
+        hasNoGaps |= use.isKeptOutside;
+        result.isUsedUnseen |=
+            use.isKeptOutside ||
+            (!use.addresses.empty() &&
+             !operand.getOwner()->hasAttr(berth::marks::compare));
+        addTasks(operand);
         if (use.frees)
           addGuards(operand.getOwner());
       }
@@ -102,10 +105,12 @@ private:
         addRelevant(op);
     for (size_t i = 0; i < derived.size(); ++i) {
       Value value = derived[i];
-      for (Operation *user : value.getUsers()) {
+      for (OpOperand &operand : value.getUses()) {
+        Operation *user = operand.getOwner();
         addRelevant(user);
         if (isMemRef(value))
           continue;
+        addTasks(operand);
         derived.insert_range(derivedBy(user));
         if (isTerminator(user) || Control::isOrdered(user))
           for (const Jump &jump : control.jumpsFrom(user))
@@ -114,12 +119,71 @@ private:
                 derived.insert(to);
       }
     }
+    addWaits();
     for (Operation *branch : control.deadEnds())
       addRelevant(branch);
     for (SmallVector<Operation *> &ops : llvm::make_second_range(byBlock))
       llvm::sort(ops, [&](Operation *a, Operation *b) {
         return control.during(a) < control.during(b);
       });
+  }
+
+  /// Notes the handles of the tasks that `operand` may give the buffer to.
+  void addTasks(OpOperand &operand) {
+    if (!uses.tasks().exist() || isArena(source.value))
+      return;
+    RunningTasks tasks = uses.tasks().startedOn(operand);
+    for (Operation *op = operand.getOwner(); op != control.function();
+         op = op->getParentOp())
+      if (std::optional<Running> running = taskOf(op))
+        tasks.push_back(std::move(*running));
+    for (const Running &running : tasks) {
+      handles.insert_range(running.handles);
+      hasImplicitTasks |= running.isImplicit();
+    }
+  }
+
+  /// Makes relevant each op that may pass one of the handles on, or wait.
+  void addWaits() {
+    if (hasImplicitTasks)
+      control.function().getFunctionBody().walk([&](Operation *op) {
+        if (mayWaitImplicitly(op))
+          addRelevant(op);
+      });
+    for (size_t next = 0; next != handles.size();) {
+      Value handle = handles[next++];
+      if (Operation *op = handle.getDefiningOp())
+        addRelevant(op);
+      for (Operation *user : handle.getUsers()) {
+        addRelevant(user);
+        if (isTerminator(user) || Control::isOrdered(user))
+          for (const Jump &jump : control.jumpsFrom(user))
+            for (auto [from, to] : jump.passed)
+              if (from == handle)
+                handles.insert(to);
+        addHandlesAround(user, handle);
+      }
+    }
+  }
+
+  /// Notes what `user` may make a handle: a group, or a later task's token.
+  void addHandlesAround(Operation *user, Value handle) {
+    auto add = [&](ValueRange values) {
+      for (Value value : values)
+        if (isHandle(value.getType()) ||
+            (isa<CallOpInterface>(user) && value.getType() == handle.getType()))
+          handles.insert(value);
+    };
+    if (!user->getNumRegions() && !isTerminator(user))
+      add(llvm::filter_to_vector(user->getOperands(), [&](Value operand) {
+        return isa<CallOpInterface>(user) ||
+               operand.getType() != handle.getType();
+      }));
+    add(user->getResults());
+    for (Operation *op = user;
+         op->getParentRegion() != handle.getParentRegion();)
+      if (op = op->getParentOp(); isExecute(op))
+        add(op->getResults());
   }
 
   /// Notes the conditions that a free depends on, and all they are made from.
@@ -189,9 +253,24 @@ private:
       arrive(position, std::move(state), std::nullopt, op);
   }
 
-  void report(Mishap::Kind kind, Operation *op) {
+  void report(Mishap::Kind kind, Operation *op,
+              const Running *running = nullptr) {
     if (reported.insert({kind, op}).second)
-      result.mishaps.push_back({kind, op, source});
+      result.mishaps.push_back(
+          {kind, op, source, running ? running->task : nullptr});
+  }
+
+  /// Ends a path at an `exit` of the function.
+  void leave(const State &state, Operation *exit, bool isReturned) {
+    for (const Running &running : state.tasks)
+      result.leftRunning.push_back({running, exit});
+    if (state.activeTask() && (source.kind == Source::Kind::Placed ||
+                               source.kind == Source::Kind::Chosen))
+      report(Mishap::Kind::ReturnUnderTask, exit, state.activeTask());
+    else if (isReturned)
+      result.hasCleanPath = true;
+    else
+      endPath(state, exit);
   }
 
   void endPath(const State &state, Operation *last) {
@@ -203,8 +282,10 @@ private:
 
   void arrive(Position position, State state, std::optional<unsigned> from,
               Operation *last) {
-    state.keepIf([&](Value value) { return control.isLive(value, position); });
-    if (!state.any(reaches)) {
+    auto isLive = [&](Value value) { return control.isLive(value, position); };
+    state.keepIf(isLive);
+    dropDeadHandles(state.tasks, isLive);
+    if (!state.isReached()) {
       endPath(state, last);
       state = State();
     }
@@ -243,6 +324,7 @@ private:
       if (guards.contains(jump.condition))
         state.set(jump.condition, roleOf(jump.when));
     }
+    takeJump(state.tasks, jump);
     state.forget(jump.defined);
     for (auto [operand, input] : jump.passed) {
       if (guards.contains(input))
@@ -257,7 +339,7 @@ private:
     Position from = nodes[index].from;
     State state = nodes[index].state;
     nodes[index].until = control.at(from);
-    if (!state.any(reaches))
+    if (!state.isReached())
       return;
     Operation *op = nodes[index].op = nextStop(from);
     nodes[index].until = control.at({from.block, op});
@@ -269,10 +351,12 @@ private:
 
     Step taken = step(op, state, source, uses);
     nodes[index].reads = taken.reads;
-    nodes[index].fills = taken.fills && !control.unorderedParent(op);
+    nodes[index].fills = taken.fills && !control.unorderedParent(op) &&
+                         !hasNoGaps && state.tasks.empty();
     nodes[index].reads |= taken.fills && !nodes[index].fills;
+    nodes[index].reads |= !state.tasks.empty();
     if (taken.mishap)
-      return report(*taken.mishap, op);
+      return report(*taken.mishap, op, state.activeTask());
     bool jumps = isTerminator(op) || op->getNumRegions();
     SmallVector<Jump, 2> ways;
     if (jumps)
@@ -283,10 +367,8 @@ private:
       else if (!ways.empty())
         for (const Jump &jump : ways)
           take(jump, next, index, op);
-      else if (taken.reads) // It is returned.
-        result.hasCleanPath = true;
       else
-        endPath(next, op);
+        leave(next, op, /*isReturned=*/taken.reads);
     }
   }
 
@@ -339,6 +421,11 @@ private:
   DenseSet<Block *> blocks;
   DenseMap<Block *, SmallVector<Operation *>> byBlock;
   SetVector<Value> guards;
+  /// All that may be a handle of a task that works on the buffer.
+  SetVector<Value> handles;
+  bool hasImplicitTasks = false;
+  /// Whether external code may read it between any two of its uses.
+  bool hasNoGaps = false;
   std::vector<Node> nodes;
   std::map<std::pair<Tick, State>, unsigned> indices;
   DenseSet<std::pair<Mishap::Kind, Operation *>> reported;

@@ -1,11 +1,12 @@
 // Follows one instance of one buffer along every path from where it is made.
 //
 // The state is which values refer to this very instance, whether it is freed,
-// and the conditions whose outcome follows from that. So a free that is guarded
-// by a comparison of addresses is decided exactly, and buffers do not multiply
-// each other's states. This is typestate checking as in Das, Lerner and Seigle,
-// "ESP: Path-Sensitive Program Verification in Polynomial Time" (PLDI 2002).
-// Only the ops that mention the buffer are visited.
+// which tasks are at work on it, and the conditions whose outcome follows from
+// that. So a free that is guarded by a comparison of addresses is decided
+// exactly, and buffers do not multiply each other's states. This is typestate
+// checking as in Das, Lerner and Seigle, "ESP: Path-Sensitive Program
+// Verification in Polynomial Time" (PLDI 2002). Only the ops that mention the
+// buffer are visited.
 
 #ifndef BERTH_VERIFY_TRACE_H
 #define BERTH_VERIFY_TRACE_H
@@ -53,6 +54,11 @@ struct Mishap {
     FreeOfBorrowed,
     /// Used after the next instance has taken its bytes.
     UseAfterRenewal,
+    /// Freed, given to the next instance, or left behind by its function, while
+    /// a task may still use it.
+    FreeUnderTask,
+    RenewalUnderTask,
+    ReturnUnderTask,
     /// Not a fault: the trace ends here.
     Lost,
     TooManyPaths,
@@ -62,6 +68,8 @@ struct Mishap {
   mlir::Operation *op;
   /// The first source whose instance came to it.
   Source source;
+  /// A task that was running then, if any.
+  mlir::Operation *task = nullptr;
 };
 
 /// The ticks from `first` to `last`, both included.
@@ -79,7 +87,10 @@ struct Trace {
   llvm::SmallVector<TickRange> live;
   /// Where a path stops needing its bytes.
   llvm::SmallVector<Position> deaths;
-  bool addressTaken = false;
+  /// Whether it may be used by ops that the trace does not see.
+  bool isUsedUnseen = false;
+  /// The tasks that may still work on it when the function returns.
+  llvm::SmallVector<LeftRunning, 0> leftRunning;
 };
 
 /// Several sources must be of one kind, `Owned` or `Chosen`, with the same

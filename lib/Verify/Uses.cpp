@@ -90,6 +90,28 @@ static void readEffects(OpOperand &operand, Use &use) {
   }
 }
 
+static bool mayHoldPointer(Type type) {
+  auto stopAtPointer = [](Type part) {
+    StringRef name = part.getAbstractType().getName();
+    return WalkResult(success(part.isIntOrIndexOrFloat() ||
+                              isa<VectorType, ComplexType>(part) ||
+                              name == "llvm.struct" || name == "llvm.array"));
+  };
+  return !isHandle(type) && !isa<VectorType>(type) &&
+         type.walk(stopAtPointer).wasInterrupted();
+}
+
+/// What an op does with an `async.value` that holds the buffer.
+static Use useOfValue(Operation *op) {
+  Use use;
+  StringRef name = op->getName().getStringRef();
+  if (name == "async.await")
+    use.views.push_back(op->getResult(0));
+  else
+    use.loses = !isExecute(op) && name != "async.add_to_group";
+  return use;
+}
+
 /// Adds what may come out of an op that does not say how it makes it.
 static void addUnknownOutputs(Value input, Operation *op, Use &use) {
   SmallVector<Value> outputs = op->getResults();
@@ -102,8 +124,7 @@ static void addUnknownOutputs(Value input, Operation *op, Use &use) {
     if (isMemRef(output)) {
       if (!hasEffect<MemoryEffects::Allocate>(op, output))
         use.maybeViews.push_back(output);
-    } else if (isa<OpResult>(output) && !type.isIntOrIndexOrFloat() &&
-               !isa<VectorType, ComplexType>(type) &&
+    } else if (isa<OpResult>(output) && mayHoldPointer(type) &&
                llvm::none_of(op->getOperands(), [&](Value other) {
                  return isMemRef(other) && elementOf(other) == type;
                })) {
@@ -115,12 +136,16 @@ static void addUnknownOutputs(Value input, Operation *op, Use &use) {
 Use Uses::of(OpOperand &operand) const {
   Operation *op = operand.getOwner();
   Value value = operand.get();
+  if (!isMemRef(value))
+    return useOfValue(op);
   Use use;
+  use.isKeptOutside = op->hasAttr(marks::lifetimeEnd);
   if (isa<CallOpInterface>(op)) {
     ofCall(operand, use);
     return use;
   }
   if (isa<BranchOpInterface>(op) || Control::isOrdered(op) ||
+      (isTerminator(op) && isExecute(op->getParentOp())) ||
       (isa<RegionBranchTerminatorOpInterface>(op) &&
        Control::isOrdered(op->getParentOp())))
     return use;
@@ -169,10 +194,10 @@ SetVector<Value> Uses::follow(ValueRange start, const Control &control,
       found.insert_range(use.views);
       found.insert_range(use.maybeViews);
       Operation *op = operand.getOwner();
-      if (isTerminator(op) || Control::isOrdered(op))
+      if (isTerminator(op) || Control::isOrdered(op) || isExecute(op))
         for (const Jump &jump : control.jumpsFrom(op))
           for (auto [from, to] : jump.passed)
-            if (from == value && isMemRef(to))
+            if (from == value && (isMemRef(to) || isExecute(op->getParentOp())))
               found.insert(to);
     }
   }

@@ -3,7 +3,7 @@
 #ifndef BERTH_VERIFY_USES_H
 #define BERTH_VERIFY_USES_H
 
-#include "Verify/Control.h"
+#include "Verify/Tasks.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
@@ -18,6 +18,8 @@ struct Use {
   bool frees = false;
   /// It may free the buffer, or keep it where we cannot follow.
   bool loses = false;
+  /// It shows that external code may use the buffer until here.
+  bool isKeptOutside = false;
   /// Results that refer to the same buffer.
   llvm::SmallVector<mlir::Value, 1> views;
   /// Results and region arguments that may.
@@ -35,6 +37,8 @@ struct Returned {
   bool fresh = false;
   /// One that is neither an argument nor surely the caller's.
   bool foreign = false;
+  /// One that an external function only lends.
+  bool lent = false;
   /// One that is marked as never to be freed.
   bool unmanaged = false;
   /// A view whose address is not its buffer's.
@@ -51,6 +55,8 @@ public:
     return controls;
   }
 
+  const Tasks &tasks() const { return *allTasks; }
+
   /// Branches pass their operands on by `Control`; here they do nothing.
   Use of(mlir::OpOperand &operand) const;
   Returned of(mlir::OpResult result) const;
@@ -64,18 +70,23 @@ public:
 private:
   struct Summary {
     llvm::SmallSetVector<unsigned, 2> lostArguments;
+    /// The arguments whose address it returns, and those for which it has an op
+    /// of which `Use::isKeptOutside` holds.
+    llvm::SmallSetVector<unsigned, 2> addressedArguments, keptArguments;
     llvm::SmallVector<Returned> results;
   };
 
   llvm::SmallVector<const Summary *> summariesOf(mlir::CallOpInterface call,
                                                  bool &external) const;
   void ofCall(mlir::OpOperand &operand, Use &use) const;
+  bool isReturned(mlir::ValueRange addresses, const Control &control) const;
   bool summarize(const Control &control);
 
   std::vector<std::unique_ptr<Control>> controls;
   llvm::DenseMap<mlir::Operation *, Summary> summaries;
   llvm::SetVector<mlir::Operation *> indirectTargets;
   mutable mlir::SymbolTableCollection symbols;
+  std::optional<Tasks> allTasks;
 };
 
 inline bool isMemRef(mlir::Value value) {

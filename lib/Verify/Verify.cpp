@@ -66,5 +66,6 @@ Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
     checkOwnership(*control, uses, findings);
     checkCounts(*control, uses, findings);
   }
+  checkSharedMemory(module, uses, findings);
   return findings.verdict;
 }

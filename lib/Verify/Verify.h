@@ -17,8 +17,9 @@ struct Verdict {
 };
 
 /// Finds buffers that overlap while live, views that are misaligned or pass the
-/// end of their arena, leaks, double frees and uses after a free. With
-/// `listUnproven`, each thing that is unproven gets a warning.
+/// end of their arena, leaks, double frees, uses after a free, and buffers that
+/// are reused or freed under a task. With `listUnproven`, each thing that is
+/// unproven gets a warning.
 Verdict verifyPlacement(mlir::ModuleOp module, bool listUnproven);
 
 /// The byte that `poisonDeadBuffers` writes. Floats made of it are NaN.

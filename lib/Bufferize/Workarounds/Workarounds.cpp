@@ -22,6 +22,7 @@
 #include "Bufferize/Workarounds/Softmax.h"
 #include "Bufferize/Workarounds/Subviews.h"
 #include "Bufferize/Workarounds/Switches.h"
+#include "Bufferize/Workarounds/Tasks.h"
 #include "Bufferize/Workarounds/Transfers.h"
 #include "Bufferize/Workarounds/TypeCasts.h"
 #include "Bufferize/Workarounds/Unranked.h"
@@ -49,6 +50,7 @@ LogicalResult berth::workAroundInput(ModuleOp module) {
 }
 
 void berth::workAroundBufferization(ModuleOp module) {
+  copyTensorsForTasks(module);
   decomposeSoftmaxes(module);
   expandPacks(module);
   replaceEmptyReshapes(module);

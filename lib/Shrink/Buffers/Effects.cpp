@@ -1,7 +1,7 @@
 #include "Shrink/Buffers/Effects.h"
 
 #include "Analysis/Access.h"
-#include "Analysis/Addresses.h"
+#include "Analysis/Transfers.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 

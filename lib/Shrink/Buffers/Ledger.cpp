@@ -1,7 +1,8 @@
 #include "Shrink/Buffers/Ledger.h"
 
 #include "Analysis/Access.h"
-#include "Analysis/Addresses.h"
+#include "Analysis/Transfers.h"
+#include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -183,9 +184,17 @@ static Entry declaredEntry(Operation *op, Value memref) {
   return entry;
 }
 
+static bool mayBeBarrier(Operation *op) {
+  return !isa<MemoryEffectOpInterface>(op) &&
+         !op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
+         !op->hasTrait<OpTrait::IsTerminator>() && !op->hasAttr(marks::counted);
+}
+
 void Ledger::record(Operation *op) {
   auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
   const Callee *callee = calleeAt(op);
+  if (callee ? callee->hasBarrier : mayBeBarrier(op))
+    barriers.insert(barriers.end(), graph.pointsOf(op).first);
   if (callee)
     recordUnnamed(op, callee->readsShared, callee->writesShared);
   else if (!linalgOp && !isa<cf::AssertOp>(op)) {

@@ -86,6 +86,8 @@ struct Callee {
   /// These two leave aside the arguments.
   bool readsShared = true;
   bool writesShared = true;
+  /// Whether it may run one of `Ledger::barriers`.
+  bool hasBarrier = true;
   bool allocates = true;
   bool hasHeapTemporaries = true;
 };
@@ -136,6 +138,9 @@ public:
   OriginUnion read{aliases}, written{aliases}, exposed{aliases};
   /// Whether an op may touch memory that it is not given as a memref.
   bool readsUnnamed = false, writesUnnamed = false;
+  /// The points of the ops of unknown effects. Each may be a barrier at which
+  /// threads meet, so no access is moved across it.
+  std::set<Point> barriers;
 
 private:
   void findExposed();

@@ -184,6 +184,11 @@ private:
     Block *home = buffer.home();
     bool inOrder = home->findAncestorOpInBlock(*target);
     Point end = pointOf(target);
+    // The blocks on the way to another need not lie between the two.
+    auto barrier = ledger.barriers.lower_bound(
+        inOrder ? pointOf(move.initializers[0]) : 0);
+    if (barrier != ledger.barriers.end() && (!inOrder || *barrier < end))
+      return false;
     llvm::SmallSetVector<Buffer *, 2> kept;
     for (auto [source, reader] : move.sources) {
       if (inOrder ? source->isWrittenIn({pointOf(reader), end - 1})

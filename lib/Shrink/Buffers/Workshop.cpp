@@ -58,6 +58,7 @@ static Callee summarize(const Workshop &shop) {
   callee.results.resize(function.getNumResults());
   callee.readsShared = ledger.readsUnnamed;
   callee.writesShared = ledger.writesUnnamed;
+  callee.hasBarrier = !ledger.barriers.empty();
   callee.hasHeapTemporaries = shop.hasHeapTemporaries;
   callee.allocates = false;
 

@@ -273,7 +273,8 @@ Survey graph::findSections(const FunctionModel &model, const Policy &policy) {
     lifter.emplace(occupancy);
   };
   for (Operation *op : occupancy.flow.ops()) {
-    if (occupancy.isHuge || occupancy.flow.opaqueParentOf(op))
+    if (occupancy.isHuge || occupancy.flow.opaqueParentOf(op) ||
+        model.aliases->usesSharedMemory())
       continue;
     if (std::optional<Description> found = describe(op, occupancy.layout)) {
       if (!lifter->add(*found)) {

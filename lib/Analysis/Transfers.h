@@ -1,0 +1,24 @@
+// Pairs the start of each DMA transfer with the waits that end it.
+
+#ifndef BERTH_ANALYSIS_TRANSFERS_H
+#define BERTH_ANALYSIS_TRANSFERS_H
+
+#include "Analysis/FlowGraph.h"
+
+namespace berth {
+
+/// Whether `op` starts a transfer that goes on after it.
+bool startsTransfer(mlir::Operation *op);
+
+/// Waits of which one surely ends the transfer that `start` starts, while its
+/// memrefs are still in scope. Empty if that is not plain.
+llvm::SmallVector<mlir::Operation *> waitsFor(mlir::Operation *start);
+
+/// Whether the transfer that `start` starts is waited for while `buffer` is
+/// in scope.
+bool isAwaited(mlir::Operation *start, mlir::Value buffer,
+               const FlowGraph &graph);
+
+} // namespace berth
+
+#endif // BERTH_ANALYSIS_TRANSFERS_H

@@ -1,0 +1,108 @@
+#include "Boundary/LifetimeEnds.h"
+
+#include "Analysis/Access.h"
+#include "Analysis/Program.h"
+#include "Plan/Marks.h"
+
+using namespace mlir;
+using namespace berth;
+
+/// Pairs of a memref and the op before which its buffer must still be there.
+using Ends = SetVector<std::pair<Value, Operation *>>;
+
+/// A quick test that spares most programs the analysis.
+static bool mayHaveEnds(ModuleOp module) {
+  bool callsOut = false, statesLifetime = false;
+  module.walk([&](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    auto call = dyn_cast<CallOpInterface>(op);
+    callsOut |= !op->isRegistered() || (function && function.isExternal()) ||
+                (call && isa<Value>(call.getCallableForCallee()));
+    statesLifetime |=
+        isa<memref::AllocaOp>(op) || hasEffect<MemoryEffects::Free>(op);
+  });
+  return callsOut && statesLifetime;
+}
+
+static void findScopeEnds(memref::AllocaOp alloca, const FlowGraph &graph,
+                          Ends &ends) {
+  for (Block *block : graph.dominatedBy(alloca->getBlock()))
+    if (endsBlock(&block->back()))
+      ends.insert({alloca, &block->back()});
+}
+
+/// `freesResults` says whether a caller frees what the function returns. Adds
+/// to `freedCalls` the calls of whose results that is so.
+static void findEnds(const FunctionModel &model, bool freesResults, Ends &ends,
+                     DenseSet<Operation *> &freedCalls) {
+  const Aliases &aliases = *model.aliases;
+  auto endsAt = [&](Value memref, Operation *op) {
+    for (unsigned index : aliases.originsOf(memref)) {
+      const Origin &origin = aliases.origins()[index];
+      if (!origin.givenOutAt || origin.escapesAt)
+        continue;
+      ends.insert({memref, op});
+      if (origin.kind == Origin::Kind::Handed)
+        freedCalls.insert(origin.value.getDefiningOp());
+    }
+  };
+  for (OpOperand *use : aliases.frees())
+    endsAt(use->get(), use->getOwner());
+  for (Operation *op : model.graph->ops()) {
+    if (auto call = dyn_cast<CallOpInterface>(op)) {
+      for (auto [operand, may] :
+           llvm::zip(call.getArgOperands(), aliases.effectsOf(call).arguments))
+        if (may.freed && isMemRef(operand))
+          endsAt(operand, op);
+    } else if (freesResults && model.graph->isReturn(op)) {
+      for (Value result : llvm::make_filter_range(op->getOperands(), isMemRef))
+        endsAt(result, op);
+    }
+  }
+  for (const Origin &origin : aliases.origins())
+    if (origin.givenOutAt && !origin.escapesAt && origin.value)
+      if (auto alloca = origin.value.getDefiningOp<memref::AllocaOp>())
+        findScopeEnds(alloca, *model.graph, ends);
+}
+
+/// Whether `memref` is among the buffers that are marked just before `op`.
+static bool isMarkedAt(Value memref, Operation *op) {
+  for (op = op->getPrevNode(); op; op = op->getPrevNode()) {
+    if (!isa<memref::PrefetchOp>(op) && !isPure(op))
+      return false;
+    if (op->hasAttr(marks::lifetimeEnd) && op->getOperand(0) == memref)
+      return true;
+  }
+  return false;
+}
+
+static void mark(Value memref, Operation *before) {
+  ImplicitLocOpBuilder builder(before->getLoc(), before);
+  auto type = cast<BaseMemRefType>(memref.getType());
+  auto start = memref::ReinterpretCastOp::create(
+      builder,
+      MemRefType::get({}, type.getElementType(), AffineMap(),
+                      type.getMemorySpace()),
+      memref, /*offset=*/0, ArrayRef<int64_t>(), ArrayRef<int64_t>());
+  start->setAttr(marks::lifetimeEnd, builder.getUnitAttr());
+  memref::PrefetchOp::create(builder, start, ValueRange(), /*isWrite=*/false,
+                             /*localityHint=*/0, /*isDataCache=*/true);
+}
+
+void berth::markLifetimeEnds(ModuleOp module) {
+  if (!mayHaveEnds(module))
+    return;
+  Program program(module);
+  Ends ends;
+  DenseSet<Operation *> freedCalls;
+  for (const FunctionModel *model : llvm::reverse(program.calleesFirst())) {
+    bool freesResults = model->recursive || model->referencedOtherwise ||
+                        llvm::any_of(model->calls, [&](Operation *call) {
+                          return freedCalls.contains(call);
+                        });
+    findEnds(*model, freesResults, ends, freedCalls);
+  }
+  for (auto [memref, op] : ends)
+    if (!isMarkedAt(memref, op))
+      mark(memref, op);
+}

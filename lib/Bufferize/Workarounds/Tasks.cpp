@@ -1,0 +1,60 @@
+#include "Bufferize/Workarounds/Tasks.h"
+
+#include "Analysis/Tasks.h"
+#include "Bufferize/Copies.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace berth;
+
+/// Whether a later op could change what the task sees of `value`.
+static bool mayChange(Value value) {
+  return isa<RankedTensorType>(value.getType()) &&
+         !value.getDefiningOp<tensor::EmptyOp>() &&
+         !matchPattern(value, m_Constant());
+}
+
+static void copyFor(Operation *task, Value tensor) {
+  OpBuilder builder(task);
+  Value own = copyOfTensor(builder, tensor);
+  for (Region &region : task->getRegions())
+    replaceAllUsesInRegionWith(tensor, own, region);
+  if (!runsOnce(task))
+    return;
+  for (Block &block : task->getRegion(0)) {
+    builder.setInsertionPoint(block.getTerminator());
+    if (block.hasNoSuccessors())
+      bufferization::DeallocTensorOp::create(builder, task->getLoc(), own);
+  }
+}
+
+void berth::copyTensorsForTasks(ModuleOp module) {
+  module.walk([](Operation *op) {
+    if (!op->getNumRegions() || !isTask(op))
+      return;
+    SetVector<Value> used;
+    getUsedValuesDefinedAbove(op->getRegions(), used);
+    for (Value tensor : llvm::make_filter_range(used, mayChange))
+      copyFor(op, tensor);
+  });
+}
+
+// Workaround groups-merged: `async.create_group` is declared pure, so CSE makes
+// one of two groups of the same size, and a wait on it then returns early.
+void berth::eliminateCommonOps(ModuleOp module) {
+  constexpr StringLiteral number = "berth.group";
+  IRRewriter rewriter(module.getContext());
+  int64_t groups = 0;
+  module.walk([&](Operation *op) {
+    if (op->getName().getStringRef() == "async.create_group")
+      op->setAttr(number, rewriter.getIndexAttr(groups++));
+  });
+  DominanceInfo dominance;
+  eliminateCommonSubExpressions(rewriter, dominance, module);
+  if (groups)
+    module.walk([&](Operation *op) { op->removeDiscardableAttr(number); });
+}

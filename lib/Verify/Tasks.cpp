@@ -1,0 +1,381 @@
+#include "Verify/Tasks.h"
+
+#include "Verify/Trace.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+#include <set>
+
+using namespace mlir;
+using namespace berth::verify;
+
+static bool isNamed(Operation *op, ArrayRef<StringRef> names) {
+  return llvm::is_contained(names, op->getName().getStringRef());
+}
+
+static bool isOf(Operation *op, StringRef dialect) {
+  return op->getName().getDialectNamespace() == dialect;
+}
+
+static bool isNamed(Type type, ArrayRef<StringRef> names) {
+  return llvm::is_contained(names, type.getAbstractType().getName());
+}
+
+static bool comesFirst(Value a, Value b) {
+  return std::less<>()(a.getAsOpaquePointer(), b.getAsOpaquePointer());
+}
+
+void Running::add(ValueRange values) {
+  for (Value value : values)
+    if (!has(value))
+      handles.insert(llvm::upper_bound(handles, value, comesFirst), value);
+}
+
+bool Running::operator<(const Running &other) const {
+  if (handles != other.handles)
+    return std::ranges::lexicographical_compare(handles, other.handles,
+                                                comesFirst);
+  return std::tie(isChild, isOfTeam, isQueued, pausedIn) <
+         std::tie(other.isChild, other.isOfTeam, other.isQueued,
+                  other.pausedIn);
+}
+
+bool berth::verify::isHandle(Type type) {
+  return isNamed(type, {"async.token", "async.value", "async.group",
+                        "gpu.async_token", "nvgpu.device.async.token"});
+}
+
+static SmallVector<Value> handlesAmong(ValueRange values) {
+  return llvm::filter_to_vector(
+      values, [](Value value) { return isHandle(value.getType()); });
+}
+
+/// The operands of `op` in one of its segments, counted from the last if
+/// `segment` is negative.
+static ValueRange segmentOf(Operation *op, int segment) {
+  ArrayRef<int32_t> sizes =
+      op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").asArrayRef();
+  size_t number = segment < 0 ? sizes.size() + segment : segment;
+  return op->getOperands().slice(llvm::sum_of(sizes.take_front(number)),
+                                 sizes[number]);
+}
+
+static bool hasEntries(Operation *op, StringRef name) {
+  auto list = op->getAttrOfType<ArrayAttr>(name);
+  return list && !list.empty();
+}
+
+/// The segment of operands that holds the queues of an OpenACC op.
+static int queueSegmentOf(Operation *op) {
+  if (isNamed(op, {"acc.parallel", "acc.serial", "acc.kernels"}))
+    return 0;
+  if (isNamed(op, {"acc.data", "acc.enter_data", "acc.exit_data", "acc.update",
+                   "acc.kernel_environment", "acc.wait"}))
+    return 1;
+  return -1;
+}
+
+/// None if the op is synchronous.
+static std::optional<ValueRange> queuesOf(Operation *op) {
+  bool takesOne = isNamed(op, {"acc.enter_data", "acc.exit_data", "acc.wait"});
+  if (takesOne ? op->hasAttr("async") : hasEntries(op, "asyncOnly"))
+    return ValueRange();
+  if (!takesOne && !hasEntries(op, "asyncOperandsDeviceType"))
+    return std::nullopt;
+  ValueRange queues = segmentOf(op, queueSegmentOf(op));
+  return queues.empty() ? std::nullopt : std::optional(queues);
+}
+
+std::optional<Running> berth::verify::taskOf(Operation *op) {
+  Running running;
+  running.task = op;
+  StringRef name = op->getName().getStringRef();
+  if (isOf(op, "acc")) {
+    std::optional<ValueRange> queues = queuesOf(op);
+    if (!queues)
+      return std::nullopt;
+    running.isQueued = true;
+    running.add(queues->take_front(queues->size() == 1));
+    return running;
+  }
+  if (name == "omp.task" ||
+      (name == "omp.taskloop" && op->hasAttr("nogroup")) ||
+      (name.starts_with("omp.target") && op->hasAttr("nowait"))) {
+    running.isChild = running.isOfTeam = true;
+    return running;
+  }
+  if (Control::isOrdered(op) ||
+      (isa<CallOpInterface>(op) && !isOf(op, "async")))
+    return std::nullopt;
+  running.add(handlesAmong(op->getResults()));
+  bool isOnStream = name == "gpu.launch_func" && !segmentOf(op, -1).empty();
+  bool isBulkCopy =
+      (isOf(op, "nvgpu") || isOf(op, "nvvm")) && name.contains(".async.");
+  return !running.handles.empty() || isOnStream || isBulkCopy
+             ? std::optional(running)
+             : std::nullopt;
+}
+
+bool berth::verify::mayWaitImplicitly(Operation *op) {
+  return isa<CallOpInterface>(op) ||
+         isNamed(op, {"omp.taskwait", "omp.barrier", "acc.wait"});
+}
+
+static bool mentions(Operation *op, const Running &running) {
+  return llvm::any_of(op->getOperands(),
+                      [&](Value operand) { return running.has(operand); });
+}
+
+static bool waitsForQueue(Operation *wait, const Running &running) {
+  ValueRange awaited = segmentOf(wait, 0);
+  // Any further operand is a queue to wait on, a device or a condition.
+  if (queuesOf(wait) || awaited.size() != wait->getNumOperands())
+    return false;
+  return awaited.empty() || llvm::any_of(running.handles, [&](Value queue) {
+           return llvm::any_of(awaited, [&](Value one) {
+             return isEqualConstantIntOrValue(one, queue);
+           });
+         });
+}
+
+static bool waitsFor(Operation *op, const Running &running) {
+  if (isNamed(op, {"omp.taskwait"}))
+    return running.isChild && !op->getNumOperands() && !op->hasAttr("nowait");
+  if (isNamed(op, {"omp.barrier"}))
+    return running.isOfTeam;
+  if (isNamed(op, {"acc.wait"}))
+    return running.isQueued && waitsForQueue(op, running);
+  if (isNamed(op, {"nvgpu.device_async_wait"})) {
+    auto pending = op->getAttrOfType<IntegerAttr>("numGroups");
+    return mentions(op, running) && (!pending || pending.getInt() == 0);
+  }
+  return mentions(op, running) && !running.isQueued &&
+         (isNamed(op, {"async.await", "async.await_all"}) ||
+          (isOf(op, "gpu") && !taskOf(op)));
+}
+
+static void normalize(RunningTasks &tasks) {
+  llvm::sort(tasks);
+  tasks.erase(llvm::unique(tasks), tasks.end());
+}
+
+void berth::verify::dropDeadHandles(RunningTasks &tasks,
+                                    function_ref<bool(Value)> isLive) {
+  for (Running &running : tasks)
+    llvm::erase_if(running.handles, [&](Value handle) {
+      Block *block = handle.getParentBlock();
+      bool isArgument = !handle.getDefiningOp() && block->isEntryBlock() &&
+                        isa<FunctionOpInterface>(block->getParentOp());
+      return !running.pausedIn && !isArgument && isHandle(handle.getType()) &&
+             !isLive(handle);
+    });
+  normalize(tasks);
+}
+
+/// Says whether a task that was started within the unordered `op` is complete
+/// when that is left. Otherwise leaves it the ways of waiting that still hold.
+static bool endsWith(Operation *op, Running &running) {
+  bool isTeamEnd =
+      isNamed(op, {"omp.parallel", "omp.taskgroup", "omp.single",
+                   "omp.sections", "omp.wsloop", "omp.taskloop"}) &&
+      !op->hasAttr("nowait") && !op->hasAttr("nogroup");
+  if (isNamed(op, {"gpu.launch"}) || (isTeamEnd && running.isOfTeam))
+    return true;
+  if (taskOf(op)) {
+    running.handles.clear();
+    running.isChild = false;
+    running.isOfTeam &= isOf(op, "omp");
+  }
+  return false;
+}
+
+void berth::verify::takeJump(RunningTasks &tasks, const Jump &jump) {
+  if (tasks.empty())
+    return;
+  Operation *owner = jump.owner;
+  bool leaves = owner && jump.to.block == owner->getBlock();
+  bool isOrdered = !owner || Control::isOrdered(owner);
+  llvm::erase_if(tasks, [&](Running &running) {
+    if (running.pausedIn) {
+      if (leaves && running.pausedIn == owner)
+        running.pausedIn = nullptr;
+      return false;
+    }
+    if (!isOrdered)
+      return leaves && !jump.skips && endsWith(owner, running);
+    SmallVector<Value> passed;
+    for (auto [from, to] : jump.passed)
+      if (running.has(from))
+        passed.push_back(to);
+    llvm::erase_if(running.handles, [&](Value handle) {
+      return llvm::is_contained(jump.defined, handle);
+    });
+    running.add(passed);
+    return false;
+  });
+  normalize(tasks);
+}
+
+Tasks::Tasks(const Uses &uses) : uses(uses) {
+  for (const std::unique_ptr<Control> &control : uses.functions()) {
+    controls[control->function()] = control.get();
+    control->function().walk([&](Operation *op) {
+      hasAny = hasAny || taskOf(op) ||
+               (isa<CallOpInterface>(op) &&
+                (llvm::any_of(op->getOperandTypes(), isHandle) ||
+                 llvm::any_of(op->getResultTypes(), isHandle)));
+    });
+  }
+}
+
+FunctionOpInterface Tasks::calleeOf(Operation *op) const {
+  auto call = dyn_cast<CallOpInterface>(op);
+  Operation *callee = call && isa<SymbolRefAttr>(call.getCallableForCallee())
+                          ? call.resolveCallableInTable(&symbols)
+                          : nullptr;
+  return dyn_cast_if_present<FunctionOpInterface>(callee);
+}
+
+/// The handles of `left` as the caller has them after `call`.
+static SmallVector<Value> handlesAfter(CallOpInterface call,
+                                       const LeftRunning &left) {
+  SmallVector<Value> handles;
+  auto callee = cast<FunctionOpInterface>(left.exit->getParentOp());
+  for (auto [operand, argument] :
+       llvm::zip(call.getArgOperands(), callee.getArguments()))
+    if (left.running.has(argument))
+      handles.push_back(operand);
+  for (auto [result, returned] :
+       llvm::zip(call->getResults(), left.exit->getOperands()))
+    if (left.running.has(returned))
+      handles.push_back(result);
+  return handles;
+}
+
+RunningTasks Tasks::startedOn(OpOperand &operand) const {
+  auto call = dyn_cast<CallOpInterface>(operand.getOwner());
+  FunctionOpInterface callee = hasAny && call ? calleeOf(call) : nullptr;
+  if (!callee)
+    return {};
+  RunningTasks tasks;
+  auto start = [&](Running running, ValueRange handles) {
+    running.handles.clear();
+    running.add(handles);
+    running.task = call;
+    tasks.push_back(std::move(running));
+  };
+  if (callee.isExternal()) {
+    for (Value handle : handlesAmong(call->getResults()))
+      start({}, handle);
+    for (Value group : call->getOperands())
+      if (isNamed(group.getType(), {"async.group"}))
+        start({}, group);
+    return tasks;
+  }
+  unsigned number =
+      operand.getOperandNumber() - call.getArgOperands().getBeginOperandIndex();
+  Value argument = callee.getArgument(number);
+  if (!controls.contains(callee) || !isMemRef(argument) || isArena(argument))
+    return {};
+  auto [entry, isNew] = started.try_emplace(argument.getAsOpaquePointer());
+  if (isNew)
+    entry->second = trace(Source{Source::Kind::Borrowed, argument},
+                          *controls.at(callee), uses)
+                        .leftRunning;
+  for (const LeftRunning &left : entry->second)
+    start(left.running, handlesAfter(call, left));
+  return tasks;
+}
+
+ArrayRef<LeftRunning> Tasks::through(Region &body,
+                                     const Running &running) const {
+  auto [entry, isNew] = passages.try_emplace({&body, running});
+  if (!isNew)
+    return entry->second;
+  // Until the walk is over, a recursive call changes nothing.
+  entry->second.push_back({running, nullptr});
+  const Control &control =
+      *controls.at(body.getParentOfType<FunctionOpInterface>());
+  SmallVector<LeftRunning, 0> left;
+  std::set<std::pair<Operation *, Running>> seen;
+  SmallVector<std::pair<Operation *, Running>> work = {
+      {&body.front().front(), running}};
+  while (!work.empty()) {
+    auto [op, before] = work.pop_back_val();
+    if (!seen.insert({op, before}).second)
+      continue;
+    RunningTasks tasks = afterOp(op, before);
+    bool jumps = isTerminator(op) || Control::isOrdered(op);
+    for (Running &after : tasks) {
+      if (!jumps) {
+        work.emplace_back(op->getNextNode(), std::move(after));
+      } else if (op->getParentRegion() == &body && isTerminator(op) &&
+                 !op->getNumSuccessors()) {
+        left.push_back({std::move(after), op});
+      } else {
+        for (const Jump &jump : control.jumpsFrom(op)) {
+          RunningTasks moved = {after};
+          takeJump(moved, jump);
+          work.emplace_back(jump.to.op, std::move(moved.front()));
+        }
+      }
+    }
+  }
+  return entry->second = std::move(left);
+}
+
+RunningTasks Tasks::afterOp(Operation *op, Running running) const {
+  if (Control::isOrdered(op) || isTerminator(op))
+    return {running};
+  if (waitsFor(op, running))
+    return {};
+  Running before = running;
+  llvm::erase_if(running.handles,
+                 [&](Value handle) { return handle.getDefiningOp() == op; });
+  bool isBefore = false;
+  if (isNamed(op, {"async.add_to_group"})) {
+    if (before.has(op->getOperand(0)))
+      running.add(op->getOperand(1));
+  } else if (isNamed(op, {"async.execute"})) {
+    isBefore =
+        mentions(op, before) || through(op->getRegion(0), before).empty();
+  } else if (isOf(op, "gpu") ||
+             isNamed(op, {"nvgpu.device_async_create_group"})) {
+    isBefore = mentions(op, before);
+  } else if (FunctionOpInterface callee = calleeOf(op);
+             controls.contains(callee)) {
+    auto call = cast<CallOpInterface>(op);
+    Running given = before;
+    given.handles.clear();
+    for (auto [operand, argument] :
+         llvm::zip(call.getArgOperands(), callee.getArguments()))
+      if (before.has(operand))
+        given.add(argument);
+    ArrayRef<LeftRunning> ends = through(callee.getFunctionBody(), given);
+    if (!taskOf(op)) {
+      RunningTasks outcomes(ends.size(), running);
+      for (auto [outcome, end] : llvm::zip(outcomes, ends))
+        if (end.exit)
+          outcome.add(handlesAfter(call, end));
+      return outcomes;
+    }
+    isBefore = ends.empty();
+  }
+  if (isBefore)
+    running.add(handlesAmong(op->getResults()));
+  return {running};
+}
+
+void Tasks::step(Operation *op, RunningTasks &tasks,
+                 ArrayRef<Running> starting) const {
+  for (Running &running : std::exchange(tasks, {})) {
+    if (running.pausedIn)
+      tasks.push_back(std::move(running));
+    else
+      llvm::append_range(tasks, afterOp(op, std::move(running)));
+  }
+  llvm::append_range(tasks, starting);
+  if (op->getNumRegions() && !tasks.empty() && taskOf(op))
+    for (Running &running : tasks)
+      running.pausedIn = running.pausedIn ? running.pausedIn : op;
+  normalize(tasks);
+}
