@@ -12,7 +12,7 @@
 // not constants.
 //
 // Workaround tosa-dynamic-sizes: it refuses or crashes on dynamic sizes in
-// weights, biases, channels, pools, resizes and tiles.
+// weights, biases, channels, pools, resizes, tiles and slices.
 
 #include "Tosa/Steps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

@@ -1,5 +1,5 @@
 // Lowers the ops that read their input at computed positions: resizes, and
-// tiles of a dynamic size.
+// tiles and slices of a dynamic size.
 //
 //   %y = tosa.resize %x
 // becomes
@@ -133,9 +133,27 @@ static Value lowerTile(Writer &w, tosa::TileOp op) {
   });
 }
 
+/// A size of -1 stands for all that is left of an axis.
+static Value lowerSlice(Writer &w, tosa::SliceOp op) {
+  SmallVector<int64_t> starts = valuesOf(op.getStart()),
+                       given = valuesOf(op.getSize());
+  if (!llvm::is_contained(given, -1))
+    return {};
+  MixedSizes sizes = w.sizesOf(op.getInput1());
+  for (auto [size, start, wanted] : llvm::zip(sizes, starts, given))
+    size = wanted == -1 ? w.apply(w.getAffineSymbolExpr(0) - start, size)
+                        : w.getIndexAttr(wanted);
+  return tensor::ExtractSliceOp::create(
+      w, op.getInput1(), getAsIndexOpFoldResult(w.getContext(), starts),
+      withStaticSizes(sizes, op.getType()),
+      MixedSizes(sizes.size(), w.getIndexAttr(1)));
+}
+
 Value berth::lowerSampling(Writer &w, Operation *op) {
   if (auto resize = dyn_cast<tosa::ResizeOp>(op))
     return lowerResize(w, resize);
+  if (auto slice = dyn_cast<tosa::SliceOp>(op))
+    return lowerSlice(w, slice);
   auto tile = dyn_cast<tosa::TileOp>(op);
   return tile ? lowerTile(w, tile) : Value();
 }

@@ -8,8 +8,11 @@
 
 namespace berth {
 
+/// Writes quant.qcast and quant.dcast as arithmetic and quant.scast.
+mlir::LogicalResult expandQuantizingCasts(mlir::ModuleOp module);
+
 /// Replaces each quantized type in `module` by the integer type that stores it.
-mlir::LogicalResult useStorageTypes(mlir::ModuleOp module);
+void useStorageTypes(mlir::ModuleOp module);
 
 /// Makes branches and loops of `scf`, and gives the reads and writes of
 /// variables the types of those.

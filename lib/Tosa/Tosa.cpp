@@ -17,6 +17,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Iterators.h"
+#include "mlir/IR/Verifier.h"
 #include "mlir/Rewrite/PatternApplicator.h"
 #include "mlir/Transforms/DialectConversion.h"
 
@@ -79,11 +80,14 @@ public:
   LogicalResult visit(Operation *op) {
     if (isOpTriviallyDead(op))
       return success();
+    // The verifier has checked nothing that depends on a rank it did not know.
+    bool lackedRank =
+        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<UnrankedTensorType>);
     skipCastsOfOperands(op);
     shapes.visit(op);
     if (op->hasTrait<OpTrait::tosa::TosaShapeOperator>())
       return success();
-    if (failed(checkOperands(op)))
+    if (failed(checkOperands(op)) || (lackedRank && failed(verify(op))))
       return failure();
     rewrite(op);
     for (Operation *next : std::exchange(created, {}))
@@ -171,8 +175,9 @@ static void eraseUnused(ModuleOp module) {
 }
 
 LogicalResult berth::lowerTosa(ModuleOp module) {
-  if (failed(useStorageTypes(module)))
+  if (failed(expandQuantizingCasts(module)))
     return failure();
+  useStorageTypes(module);
   if (tosaOpsIn(module).empty())
     return success();
   foldTosaParameters(module);

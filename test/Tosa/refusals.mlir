@@ -79,8 +79,17 @@ tosa.variable @grows : tensor<?xf32>
 // -----
 
 !q = !quant.uniform<i8:f32, 0.5>
-func.func @dequantize(%x: tensor<4x!q>) -> tensor<4xf32> {
-  // expected-error @+1 {{'quant.dcast' computes with the scale of a !quant.uniform type}}
-  %y = quant.dcast %x : tensor<4x!q> to tensor<4xf32>
-  return %y : tensor<4xf32>
+func.func @dequantize(%x: tensor<*x!q>) -> tensor<*xf32> {
+  // expected-error @+1 {{cannot lower 'quant.dcast': it needs a rank and a !quant.uniform type}}
+  %y = quant.dcast %x : tensor<*x!q> to tensor<*xf32>
+  return %y : tensor<*xf32>
+}
+
+// -----
+
+func.func @wrong_once_ranked(%x: tensor<2x3xf32>) -> tensor<*xf32> {
+  %a = tosa.abs %x : (tensor<2x3xf32>) -> tensor<*xf32>
+  // expected-error @+1 {{to be larger than reduce axis (5)}}
+  %y = tosa.reduce_max %a {axis = 5 : i32} : (tensor<*xf32>) -> tensor<*xf32>
+  return %y : tensor<*xf32>
 }

@@ -7,6 +7,8 @@
 // RUN: berth run %t/pool.mlir --check | grep -x -- 5
 // RUN: %stock_fails 8 %t/resize.mlir "failed to legalize"
 // RUN: berth run %t/resize.mlir --check | grep -x -- 8
+// RUN: %stock_fails 4 %t/slice.mlir "size mismatch"
+// RUN: berth run %t/slice.mlir --check | grep -x -- 4
 // RUN: %stock_fails 3 %t/tile.mlir
 // RUN: berth run %t/tile.mlir --check | grep -x -- 3
 
@@ -66,6 +68,23 @@ func.func @main() -> i32 {
   %xs = arith.constant dense<[[[[2], [8]]]]> : tensor<1x1x2x1xi8>
   %x = tensor.cast %xs : tensor<1x1x2x1xi8> to tensor<1x1x?x1xi8>
   %r = call @f(%x) : (tensor<1x1x?x1xi8>) -> i32
+  return %r : i32
+}
+
+//--- slice.mlir
+func.func private @f(%x: tensor<?x?xi32>) -> i32 {
+  %start = tosa.const_shape {values = dense<[1, 1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %size = tosa.const_shape {values = dense<[1, -1]> : tensor<2xindex>} : () -> !tosa.shape<2>
+  %y = tosa.slice %x, %start, %size
+      : (tensor<?x?xi32>, !tosa.shape<2>, !tosa.shape<2>) -> tensor<?x?xi32>
+  %c0 = arith.constant 0 : index
+  %e = tensor.extract %y[%c0, %c0] : tensor<?x?xi32>
+  return %e : i32
+}
+func.func @main() -> i32 {
+  %xs = arith.constant dense<[[1, 2], [3, 4]]> : tensor<2x2xi32>
+  %x = tensor.cast %xs : tensor<2x2xi32> to tensor<?x?xi32>
+  %r = call @f(%x) : (tensor<?x?xi32>) -> i32
   return %r : i32
 }
 

@@ -11,6 +11,16 @@
 using namespace mlir;
 using namespace berth;
 
+/// A calibrated type has no storage type: its values are still floats.
+static Type storageOf(quant::QuantizedType type) {
+  auto storage = dyn_cast_or_null<IntegerType>(type.getStorageType());
+  if (!storage)
+    return type.getExpressedType();
+  return IntegerType::get(type.getContext(), storage.getWidth(),
+                          type.isSigned() ? IntegerType::Signless
+                                          : IntegerType::Unsigned);
+}
+
 /// Whether `op` is a cast that keeps the bits of integers. Converters from
 /// other formats leave unrealized ones between a quantized tensor and its
 /// storage.
@@ -37,29 +47,15 @@ static void replaceStorageCast(Operation *op) {
 
 // Workaround tosa-quantized-types: stock MLIR lowers no op on a quantized type,
 // and has no memory layout for one.
-LogicalResult berth::useStorageTypes(ModuleOp module) {
+void berth::useStorageTypes(ModuleOp module) {
   AttrTypeReplacer replacer;
-  replacer.addReplacement([&](quant::QuantizedType type) -> Type {
-    auto storage = dyn_cast_or_null<IntegerType>(type.getStorageType());
-    if (!storage)
-      return type;
-    return IntegerType::get(type.getContext(), storage.getWidth(),
-                            type.isSigned() ? IntegerType::Signless
-                                            : IntegerType::Unsigned);
-  });
+  replacer.addReplacement(
+      [](quant::QuantizedType type) { return storageOf(type); });
   replacer.recursivelyReplaceElementsIn(module, /*replaceAttrs=*/true,
                                         /*replaceLocs=*/false,
                                         /*replaceTypes=*/true);
-
-  WalkResult result = module.walk([](Operation *op) -> WalkResult {
-    if (isa<quant::QuantizeCastOp, quant::DequantizeCastOp>(op))
-      return emitError(op->getLoc())
-             << "'" << op->getName()
-             << "' computes with the scale of a !quant.uniform type, of which "
-                "Berth takes only the storage; run 'lower-quant-ops' first";
+  module.walk([](Operation *op) {
     if (isStorageCast(op))
       replaceStorageCast(op);
-    return WalkResult::advance();
   });
-  return failure(result.wasInterrupted());
 }
