@@ -283,14 +283,18 @@ private:
   FailureOr<bool> isRight(ModuleOp program, const Execution &planned,
                           bool hasTransfers, HeapUse &unplanned) {
     std::optional<Execution> strict, late;
-    if (isStrict && !(strict = execute(program, {"the program"})))
-      return failure();
-    if (hasTransfers &&
-        (!(late = execute(program,
-                          {"the program, with each transfer done at its wait,",
-                           Timing::AtWait})) ||
-         failed(checkHeap(*late))))
-      return failure();
+    if (isStrict) {
+      strict = execute(program, {"the program"});
+      if (!strict)
+        return failure();
+    }
+    if (hasTransfers) {
+      late =
+          execute(program, {"the program, with each transfer done at its wait,",
+                            Timing::AtWait});
+      if (!late || failed(checkHeap(*late)))
+        return failure();
+    }
     FailureOr<Comparison> comparison = runReference(unplanned);
     if (failed(comparison))
       return failure();

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
@@ -166,7 +167,7 @@ void berth::orderWeightBytes(Translation &translation) {
     // The context keeps the bytes, unless all are 0.
     if (auto *kept = dyn_cast<ConstantDataArray>(ConstantDataArray::getString(
             module.getContext(), bytes, /*AddNull=*/false)))
-      weight.bytes = ArrayRef(kept->getRawDataValues().data(), bytes.size());
+      weight.bytes = arrayRefFromStringRef<char>(kept->getRawDataValues());
   }
 }
 

@@ -188,7 +188,7 @@ Execution berth::call(const Jit &jit, const Signature &signature,
 
   Heap heap(options, engine, std::move(roots));
   // Each call of a program that uses `rand` gets the same numbers.
-  std::srand(1);
+  std::srand(1); // NOLINT(bugprone-random-generator-seed)
   jit.call(slots);
   engine.finish();
 
