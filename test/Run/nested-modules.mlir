@@ -1,12 +1,11 @@
-// Some exporters wrap their module in another, which is no obstacle. An entry
-// in one module of several is.
+// Some exporters wrap their module in another, which is no obstacle. Nor is an
+// entry in one module of several.
 
 // RUN: split-file %s %t
 // RUN: berth run --check %t/wrapped.mlir | FileCheck %s
 // CHECK: {{^}}9{{$}}
 
-// RUN: %exits 1 berth run %t/several.mlir 2>&1 | FileCheck %s --check-prefix=SEVERAL
-// SEVERAL: error: {{.*}}module
+// RUN: berth run --check %t/several.mlir | FileCheck %s
 
 //--- wrapped.mlir
 module {
@@ -22,8 +21,9 @@ module {
 
 //--- several.mlir
 module @first {
-  func.func @main() {
-    return
+  func.func @main() -> i32 {
+    %nine = arith.constant 9 : i32
+    return %nine : i32
   }
 }
 module @second {
