@@ -12,4 +12,5 @@ berth_mlir_layer(Bufferize
     Workarounds/Softmax.cpp Workarounds/Subviews.cpp Workarounds/Switches.cpp
     Workarounds/Tasks.cpp Workarounds/Transfers.cpp Workarounds/TypeCasts.cpp
     Workarounds/Unranked.cpp Workarounds/Vectors.cpp Workarounds/Workarounds.cpp
+    Workarounds/Yields.cpp
   USES Analysis Boundary Policy)

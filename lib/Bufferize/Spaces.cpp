@@ -85,6 +85,9 @@ public:
         }
     }
     unifyYields(op);
+    // An unranked tensor has no encoding, and so lies in the default space.
+    if (auto cast = dyn_cast<tensor::CastOp>(op); cast && !isRanked(cast))
+      moveTo(cast.getSourceMutable(), nullptr);
     for (OpResult result : llvm::make_filter_range(op->getResults(), isRanked))
       settle(result);
   }

@@ -3,6 +3,7 @@
 #include "Bufferize/Copies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -31,9 +32,14 @@ static std::optional<Accesses> laterAccesses(ToTensorOp op,
   Value root = op.getBuffer();
   while (auto view = root.getDefiningOp<ViewLikeOpInterface>())
     root = view.getViewSource();
+  // In a loop, the accesses of an earlier iteration would come before it.
+  Operation *outer = op;
+  while (outer->getBlock() != root.getParentBlock() &&
+         isa<scf::IfOp, scf::IndexSwitchOp>(outer->getParentOp()))
+    outer = outer->getParentOp();
   if (!isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
           root.getDefiningOp()) ||
-      root.getParentBlock() != op->getBlock())
+      outer->getBlock() != root.getParentBlock())
     return std::nullopt;
   Accesses accesses;
   SmallVector<Value> names = {root};

@@ -65,11 +65,17 @@ static void copyForLaterReaders(MaterializeInDestinationOp op,
                                 DominanceInfo &dominance) {
   bufferization::BufferizationOptions options;
   bufferization::AnalysisState state(options);
+  bool isOverwritten = false;
   for (OpOperand *link : chain) {
     Value tensor = link->get(), copy;
     for (OpOperand *use :
          llvm::to_vector(llvm::make_pointer_range(tensor.getUses()))) {
       Operation *user = use->getOwner();
+      // A later one overwrites the result of this one.
+      if (auto next = dyn_cast<MaterializeInDestinationOp>(user);
+          next && next != op && use == &next.getDestMutable() &&
+          !isDoneBefore(user, tensor, op, dominance))
+        isOverwritten = true;
       // An insertion puts the destination back into what it is a slice of.
       auto writer = dyn_cast<DestinationStyleOpInterface>(user);
       bool continuesChain =
@@ -86,6 +92,8 @@ static void copyForLaterReaders(MaterializeInDestinationOp op,
       use->set(copy);
     }
   }
+  if (isOverwritten && !op->use_empty())
+    giveUsersCopy(op.getResult());
 }
 
 void berth::relaxDestinations(ModuleOp module) {

@@ -2,6 +2,7 @@
 
 #include "Bufferize/Workarounds/Bitcasts.h"
 #include "Bufferize/Workarounds/FloatBits.h"
+#include "Policy/StockOps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -20,6 +21,14 @@ static Type signless(Type type) {
 
 static Value writeIdentity(ImplicitLocOpBuilder &builder, AtomicRMWKind kind,
                            Type type) {
+  // Placement compares and frees what a loop carries, so that must be a buffer.
+  if (auto memref = dyn_cast<MemRefType>(type); memref && admitsDense(memref)) {
+    MemRefType dense = MemRefType::Builder(memref).setLayout({});
+    SmallVector<Value> sizes(dense.getNumDynamicDims(),
+                             arith::ConstantIndexOp::create(builder, 0));
+    return builder.createOrFold<memref::CastOp>(
+        type, memref::AllocOp::create(builder, dense, sizes));
+  }
   if (kind == AtomicRMWKind::assign)
     return ub::PoisonOp::create(builder, type);
   bool lacksInfinity =
@@ -92,8 +101,7 @@ void berth::serializeParallelReductions(ModuleOp module) {
 void berth::expandAtomics(ModuleOp module) {
   module.walk([](memref::AtomicRMWOp op) {
     AtomicRMWKind kind = op.getKind();
-    if (kind != AtomicRMWKind::mulf && kind != AtomicRMWKind::muli &&
-        (kind == AtomicRMWKind::assign || !isSmallFloat(op.getType())))
+    if (kind != AtomicRMWKind::mulf && kind != AtomicRMWKind::muli)
       return;
     IRRewriter rewriter(op);
     auto generic = memref::GenericAtomicRMWOp::create(

@@ -13,9 +13,8 @@ namespace berth {
 /// small floats. Makes such a loop a nest of `affine.for`.
 void serializeParallelReductions(mlir::ModuleOp module);
 
-/// Workaround atomic-product: upstream has no lowering for an atomic product,
-/// nor for atomic arithmetic on small floats. Makes each a
-/// `generic_atomic_rmw`.
+/// Workaround atomic-product: upstream has no lowering for an atomic product.
+/// Makes it a `generic_atomic_rmw`.
 void expandAtomics(mlir::ModuleOp module);
 
 } // namespace berth

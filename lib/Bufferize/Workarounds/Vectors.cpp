@@ -76,13 +76,14 @@ static Value applyMask(ImplicitLocOpBuilder &builder, Value mask, Value lanes,
 
 /// Workaround masked-reduction: upstream fills the lanes that are masked off
 /// with a finite number, which may then be the maximum or the minimum. It folds
-/// a reduction over no dimension to its source, without the accumulator.
+/// a reduction over no dimension to its source, without the accumulator, and
+/// refuses indices.
 template <typename Reduction>
 static void unmask(Reduction op) {
   CombiningKind kind = op.getKind();
   bool reducesNothing = op.getType() == op->getOperand(0).getType();
   if (kind != CombiningKind::MAXIMUMF && kind != CombiningKind::MINIMUMF &&
-      !reducesNothing)
+      !reducesNothing && !getElementTypeOrSelf(op.getType()).isIndex())
     return;
   Value mask = takeMask(op);
   ImplicitLocOpBuilder builder(op.getLoc(), op);

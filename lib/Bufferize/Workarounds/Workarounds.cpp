@@ -27,6 +27,7 @@
 #include "Bufferize/Workarounds/TypeCasts.h"
 #include "Bufferize/Workarounds/Unranked.h"
 #include "Bufferize/Workarounds/Vectors.h"
+#include "Bufferize/Workarounds/Yields.h"
 
 using namespace mlir;
 using namespace berth;
@@ -61,6 +62,7 @@ void berth::workAroundBufferization(ModuleOp module) {
   bufferizeFunctionValues(module);
   normalizeExits(module);
   guardLoops(module);
+  separateYields(module);
 }
 
 LogicalResult berth::workAroundLowering(ModuleOp module) {

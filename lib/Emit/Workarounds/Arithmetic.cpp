@@ -69,17 +69,18 @@ static void orderZeros(Extremum op) {
       arith::SelectOp::create(builder, areEqual, merged, op.getRhs()));
 }
 
-/// Workaround fpowi-exponent: upstream passes on an exponent of any width,
-/// where LLVM takes only 32 bits. Gives it those if they hold it. A wider one
-/// is left to `convert-math-to-funcs`.
+/// Workaround fpowi-exponent: upstream passes on any exponent, where LLVM takes
+/// only one number of 32 bits. Makes it that if it can, and else so wide that
+/// `convert-math-to-funcs` takes it.
 static void resizeExponent(math::FPowIOp op) {
   ImplicitLocOpBuilder builder(op.getLoc(), op);
-  Type type = withIntegers(op.getRhs().getType(), 32);
+  unsigned bits = isa<VectorType>(op.getType()) ? 64 : 32;
+  Type type = withIntegers(op.getRhs().getType(), bits);
   if (APInt number; matchPattern(op.getRhs(), m_ConstantInt(&number)) &&
-                    number.isSignedIntN(32))
+                    number.isSignedIntN(bits))
     op.getRhsMutable().set(createScalarOrSplatConstant(
-        builder, op.getLoc(), type, number.sextOrTrunc(32)));
-  else if (widthOf(op.getRhs()) < 32)
+        builder, op.getLoc(), type, number.sextOrTrunc(bits)));
+  else if (widthOf(op.getRhs()) < bits)
     op.getRhsMutable().set(arith::ExtSIOp::create(builder, type, op.getRhs()));
 }
 
