@@ -86,10 +86,7 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
         continue;
       const OriginSet &origins = aliases.originsOf(value);
       auto overlaps = [&](Value earlier) {
-        OriginSet common = origins;
-        common &= aliases.originsOf(earlier);
-        return (donated || llvm::any_of(common, isOwned)) &&
-               mayShare(earlier, value);
+        return (donated || origins.intersects(aliases.originsOf(earlier))) && mayShare(earlier, value);
       };
 
       if (origins.intersects(selfManaged) || llvm::any_of(origins, isBusy) ||

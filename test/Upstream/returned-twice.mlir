@@ -1,13 +1,18 @@
 // Stock bufferization gives both results one buffer, so the write to the first
-// shows in the second and it returns 50 + 50. They are values: 50 + 1.
+// shows in the second. They are values: 50 + 1, from a new tensor and again from
+// an argument that is copied for the call.
 
-// RUN: %stock_fails 51 %s
-// RUN: %returns 51 %s
+// RUN: %stock_fails 102 %s
+// RUN: %returns 102 %s
 
 func.func private @twice(%value: i32) -> (tensor<4xi32>, tensor<4xi32>) {
   %empty = tensor.empty() : tensor<4xi32>
   %filled = linalg.fill ins(%value : i32) outs(%empty : tensor<4xi32>) -> tensor<4xi32>
   return %filled, %filled : tensor<4xi32>, tensor<4xi32>
+}
+
+func.func private @both(%t: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
+  return %t, %t : tensor<4xi32>, tensor<4xi32>
 }
 
 func.func @main() -> i32 {
@@ -19,5 +24,12 @@ func.func @main() -> i32 {
   %x = tensor.extract %changed[%c0] : tensor<4xi32>
   %y = tensor.extract %b[%c0] : tensor<4xi32>
   %sum = arith.addi %x, %y : i32
-  return %sum : i32
+
+  %ones = arith.constant dense<1> : tensor<4xi32>
+  %c, %d = call @both(%ones) : (tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>)
+  %other = tensor.insert %fifty into %c[%c0] : tensor<4xi32>
+  %more = arith.addi %other, %d : tensor<4xi32>
+  %z = tensor.extract %more[%c0] : tensor<4xi32>
+  %total = arith.addi %sum, %z : i32
+  return %total : i32
 }
