@@ -89,6 +89,8 @@ public:
     analyse();
     step(scopeAllocas);
     step(moveAllocas);
+    while (step(hoistYielded))
+      ;
     // Slots hide which results are distinct, and may make one buffer of
     // several.
     bool returnsOutward = facts->usesArena && !facts->isInner;

@@ -33,6 +33,9 @@ bool scopeAllocas(Facts &facts, const Decision &decision);
 /// The other stack buffers that could overflow it become allocations.
 bool moveAllocas(Facts &facts, const Decision &decision);
 
+/// A buffer that an `async.execute` makes and yields is made before that task.
+bool hoistYielded(Facts &facts, const Decision &decision);
+
 /// Allocations whose buffers meet in one value take turns in a few slots.
 bool shareSlots(Facts &facts, const Decision &decision);
 

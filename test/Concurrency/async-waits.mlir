@@ -169,3 +169,18 @@ func.func @through_a_value() {
   func.call @use_both(%during, %after) : (!m, !m) -> ()
   return
 }
+
+// The task makes the buffer, which is the function's from then on.
+func.func @made_in_a_task() {
+  %t, %value = async.execute -> !async.value<!m> {
+    %held = memref.alloc() : !m loc("held")
+    func.call @use(%held) : (!m) -> ()
+    async.yield %held : !m
+  }
+  %during = memref.alloc() : !m loc("during")
+  func.call @use(%during) : (!m) -> ()
+  async.await %t : !async.token
+  %after = memref.alloc() : !m loc("after")
+  func.call @use_both(%during, %after) : (!m, !m) -> ()
+  return
+}
