@@ -58,8 +58,12 @@ void verify::reportMishaps(const Trace &trace, bool lenient,
     return mishap.kind == Mishap::Kind::Lost ||
            mishap.kind == Mishap::Kind::TooManyPaths;
   };
+  // The program may wait for a task in a way that the trace does not see.
+  auto mayBeHarmless = [&](const Mishap &mishap) {
+    return stopsShort(mishap) || mishap.kind == Mishap::Kind::FreeUnderTask;
+  };
   bool unavoidable = !lenient && !trace.hasCleanPath &&
-                     llvm::none_of(trace.mishaps, stopsShort);
+                     llvm::none_of(trace.mishaps, mayBeHarmless);
 
   for (const Mishap &mishap : trace.mishaps) {
     Source source = mishap.source;

@@ -1,9 +1,9 @@
 // With no proof of a wait, a buffer is neither placed nor freed, and a remark
-// says so. The program's own free stays.
+// says so. The program's own frees stay.
 
 // RUN: berth-opt --berth-compile --verify-diagnostics=only-expected %s -o %t 2> /dev/null
 // RUN: not grep -E 'memref.view|berth.free' %t
-// RUN: grep memref.dealloc %t | count 1
+// RUN: grep memref.dealloc %t | count 2
 // RUN: %exits 1 berth compile %s --results arg 2>&1 | grep "result 0 of 'returned_early' cannot become an argument"
 
 !m = memref<64xi32>
@@ -95,4 +95,22 @@ func.func @returned_early() -> (!m, !async.token) {
     async.yield
   }
   return %m, %t : !m, !async.token
+}
+
+// The program waits in a way that Berth does not follow, so its free is no fault.
+func.func @token_in_a_value() {
+  // expected-remark @+1 {{a task may use it}}
+  %m = memref.alloc() : !m
+  %outer, %value = async.execute -> !async.value<!async.token> {
+    // expected-note @+1 {{because of this}}
+    %inner = async.execute {
+      func.call @use(%m) : (!m) -> ()
+      async.yield
+    }
+    async.yield %inner : !async.token
+  }
+  %token = async.await %value : !async.value<!async.token>
+  async.await %token : !async.token
+  memref.dealloc %m : !m
+  return
 }
