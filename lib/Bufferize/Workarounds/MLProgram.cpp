@@ -7,7 +7,9 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -133,8 +135,89 @@ static void writeStore(ImplicitLocOpBuilder &builder, Value value,
     memref::StoreOp::create(builder, value, memref, ValueRange());
 }
 
-static LogicalResult convertAccess(Operation *op,
-                                   SymbolTableCollection &symbols) {
+namespace {
+/// Where a global of dynamic shape keeps what was last stored to it: in a
+/// buffer on the heap, which the next store frees.
+class HeapValue {
+public:
+  HeapValue(GlobalOp global, SymbolTable &symbols)
+      : type(denseTypeOf(cast<RankedTensorType>(global.getType()))) {
+    OpBuilder builder(global);
+    auto define = [&](StringRef suffix, Type element, Attribute value) {
+      auto cell = memref::GlobalOp::create(
+          builder, global.getLoc(), (global.getSymName() + suffix).str(),
+          builder.getStringAttr("private"), MemRefType::get({}, element), value,
+          /*constant=*/false, /*alignment=*/nullptr);
+      symbols.insert(cell);
+      return cell;
+    };
+    buffer = define(".buffer", type, builder.getUnitAttr());
+    isStored = define(
+        ".is_stored", builder.getI1Type(),
+        builder.getZeroAttr(RankedTensorType::get({}, builder.getI1Type())));
+  }
+
+  /// Returns the buffer, or `initial` before the first store. That may be null.
+  Value load(ImplicitLocOpBuilder &builder, Value initial) {
+    if (!initial)
+      return read(builder, buffer);
+    auto branch = scf::IfOp::create(builder, type, read(builder, isStored),
+                                    /*withElseRegion=*/true);
+    auto then =
+        ImplicitLocOpBuilder::atBlockEnd(builder.getLoc(), branch.thenBlock());
+    scf::YieldOp::create(then, read(then, buffer));
+    auto otherwise =
+        ImplicitLocOpBuilder::atBlockEnd(builder.getLoc(), branch.elseBlock());
+    scf::YieldOp::create(
+        otherwise, Value(memref::CastOp::create(otherwise, type, initial)));
+    return branch.getResult(0);
+  }
+
+  /// Returns a new buffer with the sizes of `tensor`, which replaces the old
+  /// one.
+  Value renew(ImplicitLocOpBuilder &builder, Value tensor) {
+    auto branch = scf::IfOp::create(builder, read(builder, isStored),
+                                    /*withElseRegion=*/false);
+    auto then = ImplicitLocOpBuilder::atBlockBegin(builder.getLoc(),
+                                                   branch.thenBlock());
+    memref::DeallocOp::create(then, read(then, buffer));
+    Value fresh = memref::AllocOp::create(
+        builder, type,
+        tensor::createDynamicDimValues(builder, builder.getLoc(), tensor));
+    memref::StoreOp::create(builder, fresh, addressOf(builder, buffer),
+                            ValueRange());
+    Value yes = arith::ConstantIntOp::create(builder, 1, /*width=*/1);
+    memref::StoreOp::create(builder, yes, addressOf(builder, isStored),
+                            ValueRange());
+    return fresh;
+  }
+
+private:
+  static Value addressOf(ImplicitLocOpBuilder &builder, memref::GlobalOp cell) {
+    return memref::GetGlobalOp::create(builder, cell.getType(),
+                                       cell.getSymName());
+  }
+  static Value read(ImplicitLocOpBuilder &builder, memref::GlobalOp cell) {
+    return memref::LoadOp::create(builder, addressOf(builder, cell),
+                                  ValueRange());
+  }
+
+  MemRefType type;
+  memref::GlobalOp buffer, isStored;
+};
+} // namespace
+
+using HeapValues = DenseMap<Operation *, HeapValue>;
+
+static bool isResizable(GlobalOp global) {
+  auto tensor = dyn_cast<RankedTensorType>(global.getType());
+  return tensor && !tensor.hasStaticShape() && global.getIsMutable() &&
+         MemRefType::isValidElementType(tensor.getElementType()) &&
+         !isa_and_nonnull<ExternAttr>(global.getValueAttr());
+}
+
+static LogicalResult
+convertAccess(Operation *op, SymbolTableCollection &symbols, HeapValues &heap) {
   auto name = op->getAttrOfType<SymbolRefAttr>("global");
   auto global = symbols.lookupNearestSymbolFrom<GlobalOp>(op, name);
   if (!global || !isa<FlatSymbolRefAttr>(name))
@@ -144,15 +227,25 @@ static LogicalResult convertAccess(Operation *op,
   bool isStore = isa<GlobalStoreOp, GlobalStoreGraphOp>(op);
   MemRefType storage = storageOf(global);
   auto tensor = dyn_cast<TensorType>(global.getType());
-  if (tensor && !tensor.hasStaticShape() && (isStore || !storage))
+  if (tensor && !tensor.hasStaticShape() && !isResizable(global) &&
+      (isStore || !storage))
     return emitError(op->getLoc())
-           << "the size of " << name << " is not fixed by its type, " << tensor
-           << ", so it has no place in memory; give it a static shape";
-  if (!storage)
+           << name << " is external or unranked, so its type, " << tensor
+           << ", must say how large it is; give it a static shape";
+  if (!storage && !isResizable(global))
     return success();
   ImplicitLocOpBuilder builder(op->getLoc(), op);
-  Value memref =
-      memref::GetGlobalOp::create(builder, storage, global.getSymName());
+  Value memref;
+  if (storage)
+    memref = memref::GetGlobalOp::create(builder, storage, global.getSymName());
+  if (isResizable(global)) {
+    HeapValue &value =
+        heap.try_emplace(global, global,
+                         symbols.getSymbolTable(global->getParentOp()))
+            .first->second;
+    memref = isStore ? value.renew(builder, op->getOperand(0))
+                     : value.load(builder, memref);
+  }
   SmallVector<Value> results;
   if (isStore)
     writeStore(builder, op->getOperand(0), memref);
@@ -169,8 +262,11 @@ static LogicalResult convertAccess(Operation *op,
 
 static LogicalResult convert(GlobalOp global) {
   MemRefType storage = storageOf(global);
-  if (!storage)
+  if (!storage) {
+    if (isResizable(global))
+      global.erase();
     return success();
+  }
   FailureOr<Attribute> value = initialValueOf(global, storage);
   if (failed(value))
     return failure();
@@ -184,10 +280,11 @@ static LogicalResult convert(GlobalOp global) {
 
 LogicalResult berth::convertMLProgramGlobals(ModuleOp module) {
   SymbolTableCollection symbols;
+  HeapValues heap;
   WalkResult accesses = module.walk([&](Operation *op) -> WalkResult {
     return isa<GlobalLoadOp, GlobalLoadConstOp, GlobalLoadGraphOp,
                GlobalStoreOp, GlobalStoreGraphOp>(op)
-               ? convertAccess(op, symbols)
+               ? convertAccess(op, symbols, heap)
                : success();
   });
   if (accesses.wasInterrupted())

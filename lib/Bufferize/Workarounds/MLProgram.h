@@ -18,7 +18,7 @@ mlir::LogicalResult convertMLProgramFunctions(mlir::ModuleOp module);
 /// Workaround ml-program-global: upstream bufferizes only plain loads and
 /// stores of tensors. It takes a load for a view, which a later store then
 /// changes, and takes a store not to read its operand. Makes each global a
-/// `memref.global`. Fails on one whose size may change.
+/// `memref.global`. Fails on an external one of dynamic shape.
 mlir::LogicalResult convertMLProgramGlobals(mlir::ModuleOp module);
 
 } // namespace berth

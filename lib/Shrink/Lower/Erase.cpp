@@ -24,12 +24,12 @@ void graph::eraseWithOperands(ArrayRef<Operation *> ops) {
   DenseSet<Operation *> erased;
   auto erase = [&](Operation *op) {
     op->walk([&](Operation *inner) {
+      erased.insert(inner);
       for (Value operand : inner->getOperands())
         if (Operation *source = operand.getDefiningOp();
             source && !op->isAncestor(source))
           work.insert(source);
     });
-    erased.insert(op);
     op->erase();
   };
   llvm::for_each(ops, erase);
