@@ -76,7 +76,7 @@ struct ConvertForTarget
   void getDependentDialects(DialectRegistry &registry) const override {
     stockPasses(/*isNarrow=*/false).getDependentDialects(registry);
   }
-  /// For passes whose result is valid only once it is mended.
+  /// Their result is valid only once it is mended, and is verified then.
   LogicalResult runUnverified(OpPassManager passes) {
     PassManager manager(&getContext());
     static_cast<OpPassManager &>(manager) = std::move(passes);
@@ -87,10 +87,7 @@ struct ConvertForTarget
   void runOnOperation() override {
     bool isNarrow = berth::isNarrow(getOperation());
     bool mayGoBackward = berth::mayStrideBackward(getOperation());
-    OpPassManager passes = stockPasses(isNarrow);
-    if (failed(berth::hasFloatAtomics(getOperation())
-                   ? runUnverified(std::move(passes))
-                   : runPipeline(passes, getOperation())) ||
+    if (failed(runUnverified(stockPasses(isNarrow))) ||
         (isNarrow && failed(berth::convertNarrow(getOperation()))))
       return signalPassFailure();
     getOperation().walk(berth::rewriteStops);

@@ -4,6 +4,7 @@
 // RUN: %stock_fails 9238845 %s "error:"
 // RUN: berth run %s --check | grep -x 9238845
 // RUN: berth-opt --berth-compile %s | %stock 9238845
+// RUN: berth compile %s --emit llvm | grep "@elsewhere = external constant"
 
 ml_program.global private @weights(dense<[1, 9]> : tensor<2xi4>) : tensor<2xi4>
 ml_program.global private @any(dense<2> : tensor<3xi32>) : tensor<?xi32>

@@ -270,6 +270,9 @@ static LogicalResult convert(GlobalOp global) {
   FailureOr<Attribute> value = initialValueOf(global, storage);
   if (failed(value))
     return failure();
+  // Stock lowering would define a private one here, with no value.
+  if (!*value)
+    global.removeSymVisibilityAttr();
   IRRewriter rewriter(global);
   rewriter.replaceOpWithNewOp<memref::GlobalOp>(
       global, global.getSymName(), global.getSymVisibilityAttr(), storage,

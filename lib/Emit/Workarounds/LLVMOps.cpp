@@ -40,14 +40,6 @@ void berth::allowBackwardStrides(ModuleOp module) {
   });
 }
 
-bool berth::hasFloatAtomics(ModuleOp module) {
-  return module
-      .walk([](memref::GenericAtomicRMWOp op) {
-        return WalkResult(failure(isa<FloatType>(op.getType())));
-      })
-      .wasInterrupted();
-}
-
 // Workaround atomic-float: upstream compares and exchanges floats, which LLVM
 // does only with integers.
 void berth::exchangeFloatsAsBits(ModuleOp module) {

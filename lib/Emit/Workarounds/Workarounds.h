@@ -29,8 +29,6 @@ bool mayStrideBackward(mlir::ModuleOp module);
 /// In the LLVM dialect: takes back the promise that no address goes backward.
 void allowBackwardStrides(mlir::ModuleOp module);
 
-/// Whether there is a `memref.generic_atomic_rmw` of a float.
-bool hasFloatAtomics(mlir::ModuleOp module);
 /// In the LLVM dialect: makes each `cmpxchg` of floats one of their bits.
 void exchangeFloatsAsBits(mlir::ModuleOp module);
 

@@ -66,7 +66,9 @@ def widened(form: Format, numbers: list[Fraction], code: int) -> float:
 
 
 def rounded(form: Format, numbers: list[Fraction], number: float) -> float:
-    if (math.isnan(number) and form.specials != "none") or (form.specials == "scale" and number < 0):
+    if (math.isnan(number) and form.specials != "none") or (
+        form.specials == "scale" and number < 0
+    ):
         return math.nan
     code = len(numbers) - 1
     if abs(number) < numbers[-1]:
@@ -82,7 +84,9 @@ def rounded(form: Format, numbers: list[Fraction], number: float) -> float:
     return math.copysign(result, number) if has_sign else result
 
 
-def print_check(name: str, element: str, inputs: list[int], steps: str, wanted: list[float]) -> None:
+def print_check(
+    name: str, element: str, inputs: list[int], steps: str, wanted: list[float]
+) -> None:
     """Prints a function that counts the inputs %x for which `steps` gives another %y."""
     given, right = f"tensor<{len(inputs)}x{element}>", f"tensor<{len(inputs)}xi32>"
     print(f"""func.func private @{name}(%before: i32) -> i32 {{
