@@ -117,7 +117,10 @@ def multiply(case: Case, name: str, form: Format, result: Format) -> None:
     shift = case.random.choice((0, 0, 1, 7, 30, 31, 32, 63)) if form == I32 else 0
 
     def product(a: int, b: int) -> Expected:
-        return unless_overflow(I32, a * b + (1 << shift - 1) >> shift) if shift else a * b
+        if not shift:
+            return a * b
+        rounded = a * b + (1 << shift - 1)
+        return None if rounded > I64.high else unless_overflow(I32, rounded >> shift)
 
     case.check(name, [*operands, case.parameter(I8, shift)], each(result, operands, product))
 

@@ -43,9 +43,12 @@ static SmallVector<ShapedTypeComponents> inferShapes(Operation *op) {
     shapes.emplace_back(ArrayRef(all));
     return shapes;
   }
-  // A scatter is lowered to a loop that carries its first operand.
-  if (auto scatter = dyn_cast<tosa::ScatterOp>(op))
-    return {ShapedTypeComponents(scatter.getValuesIn().getType().getShape())};
+  // These are lowered with the type of their first operand.
+  if (isa<tosa::FFT2dOp, tosa::ScatterOp>(op)) {
+    shapes.assign(op->getNumResults(),
+                  cast<TensorType>(op->getOperand(0).getType()).getShape());
+    return shapes;
+  }
   // A gather is lowered with the dynamic sizes of exactly these operands.
   if (auto gather = dyn_cast<tosa::GatherOp>(op)) {
     SmallVector<int64_t> sizes(gather.getValues().getType().getShape());
@@ -68,7 +71,7 @@ static SmallVector<ShapedTypeComponents> inferShapes(Operation *op) {
 
 /// Whether the lowering of `op` can use a size that only its result type has.
 static bool usesDeclaredSizes(Operation *op) {
-  return isa<tosa::ArgMaxOp, tosa::AvgPool2dOp, tosa::Conv2DOp, tosa::Conv3DOp,
+  return isa<tosa::ArgMaxOp, tosa::Conv2DOp, tosa::Conv3DOp,
              tosa::DepthwiseConv2DOp, tosa::MatMulOp, tosa::MaxPool2dOp,
              tosa::ReshapeOp, tosa::ResizeOp, tosa::SliceOp, tosa::TileOp,
              tosa::TransposeConv2DOp>(op);
