@@ -36,7 +36,8 @@ func.func @main() -> i32 {
   %b = tensor.extract %u[%c0, %c1, %c0, %c1] : !whole
   %c = tensor.extract %u[%c0, %c1, %c1, %c1] : !whole
   %m = memref.get_global @m : memref<2x3x2xi32>
-  %view = memref.subview %m[1, 0, 1] [1, 2, 1] [1, 2, 1] : memref<2x3x2xi32> to memref<1x2xi32, strided<[6, 4], offset: 7>>
+  %view = memref.subview %m[1, 0, 1] [1, 2, 1] [1, 2, 1]
+    : memref<2x3x2xi32> to memref<1x2xi32, strided<[6, 4], offset: 7>>
   %d = memref.load %view[%c0, %c0] : memref<1x2xi32, strided<[6, 4], offset: 7>>
   %e = memref.load %view[%c0, %c1] : memref<1x2xi32, strided<[6, 4], offset: 7>>
   %digits = vector.from_elements %a, %b, %c, %d, %e : vector<5xi32>

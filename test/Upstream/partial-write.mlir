@@ -10,7 +10,8 @@ func.func @main() -> i32 {
   %c1 = arith.constant 1 : index
   %t = arith.constant dense<3> : !square
   %d = arith.constant dense<5> : tensor<2xi32>
-  %diagonal = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]}
+  %diagonal = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i, i)>],
+    iterator_types = ["parallel"]}
       ins(%d : tensor<2xi32>) outs(%t : !square) {
   ^bb0(%new: i32, %old: i32):
     linalg.yield %new : i32

@@ -21,7 +21,8 @@ func.func @main() -> i32 {
   %padding = arith.constant 0.0 : f4E2M1FN
   %v = vector.transfer_read %t[%c0], %padding : tensor<3xf4E2M1FN>, vector<3xf4E2M1FN>
   %mask = vector.constant_mask [2] : vector<3xi1>
-  %most = vector.mask %mask { vector.reduction <maxnumf>, %v : vector<3xf4E2M1FN> into f4E2M1FN } : vector<3xi1> -> f4E2M1FN
+  %most = vector.mask %mask { vector.reduction <maxnumf>, %v : vector<3xf4E2M1FN> into f4E2M1FN }
+    : vector<3xi1> -> f4E2M1FN
   %b = arith.fptosi %most : f4E2M1FN to i32
   %total = vector.reduction <add>, %v : vector<3xf4E2M1FN> into f4E2M1FN
   %c = arith.fptosi %total : f4E2M1FN to i32

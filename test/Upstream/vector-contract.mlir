@@ -14,7 +14,8 @@ func.func @main() -> i32 {
     %row, %square, %zero : vector<1x2xi8>, vector<2x2xi8> into vector<2x1xi32>
   %x = arith.constant dense<[[2, 3]]> : vector<1x2xi32>
   %y = arith.constant dense<[[9, 5], [9, 4]]> : vector<2x2xi32>
-  %most = vector.contract {indexing_maps = #maps, iterator_types = ["parallel", "parallel", "reduction"], kind = #vector.kind<maxsi>}
+  %most = vector.contract {indexing_maps = #maps, iterator_types = ["parallel", "parallel", "reduction"],
+    kind = #vector.kind<maxsi>}
     %x, %y, %zero : vector<1x2xi32>, vector<2x2xi32> into vector<2x1xi32>
   %both = arith.addi %sums, %most : vector<2x1xi32>
   %a = vector.extract %both[1, 0] : i32 from vector<2x1xi32>

@@ -15,7 +15,8 @@ func.func @main() -> i32 {
   %a = vector.multi_reduction <add>, %lanes, %i0 [0, 1] : vector<3x2xi32> to i32
   %v = arith.constant dense<[[1, 2, 3]]> : vector<1x3xi32>
   %zero = arith.constant dense<0> : vector<1xi32>
-  %sums, %total = vector.scan <add>, %v, %zero {inclusive = true, reduction_dim = 1 : i64} : vector<1x3xi32>, vector<1xi32>
+  %sums, %total = vector.scan <add>, %v, %zero {inclusive = true, reduction_dim = 1 : i64}
+    : vector<1x3xi32>, vector<1xi32>
   %b = vector.extract %sums[0, 2] : i32 from vector<1x3xi32>
   %digits = vector.from_elements %a, %b : vector<2xi32>
   %places = arith.constant dense<[10, 1]> : vector<2xi32>

@@ -29,7 +29,8 @@ func.func @main() -> i32 {
 
   // [5, 9, 7, 0] is compressed to [5, 7, 0] in the first row.
   %nines = vector.broadcast %nine : i4 to vector<4xi4>
-  %row = vector.maskedload %nibbles[%c1, %c0], %mask, %nines : memref<2x4xi4>, vector<4xi1>, vector<4xi4> into vector<4xi4>
+  %row = vector.maskedload %nibbles[%c1, %c0], %mask, %nines
+    : memref<2x4xi4>, vector<4xi1>, vector<4xi4> into vector<4xi4>
   vector.compressstore %nibbles[%c0, %c0], %mask, %row : memref<2x4xi4>, vector<4xi1>, vector<4xi4>
   %second = memref.load %nibbles[%c0, %c1] : memref<2x4xi4>
   %d = arith.extui %second : i4 to i32

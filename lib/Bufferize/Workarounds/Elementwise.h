@@ -1,8 +1,8 @@
 // The elementwise ops on tensors that upstream's conversion to linalg gets
 // wrong.
 //
-//   arith.subi %x, %x : tensor<?xi32>  ->  linalg.map { arith.subi } ins(%x,
-//   %x)
+//   arith.subi %x, %x : tensor<?xi32>
+//   ->  linalg.map { arith.subi } ins(%x, %x)
 
 #ifndef BERTH_BUFFERIZE_WORKAROUNDS_ELEMENTWISE_H
 #define BERTH_BUFFERIZE_WORKAROUNDS_ELEMENTWISE_H

@@ -1,7 +1,6 @@
 // Arithmetic on the float types that LLVM lacks, done in a wider one.
 //
-//   %r = arith.addf %a, %b : f8E4M3FN  ->  round(addf(widen(%a), widen(%b)) :
-//   f32)
+//   arith.addf %a, %b : f8E4M3FN  ->  round(addf(widen(%a), widen(%b)) : f32)
 //
 // An `f32` has over twice the precision of any of them, so a sum, a product, a
 // quotient or a root that is rounded twice is still the nearest number.

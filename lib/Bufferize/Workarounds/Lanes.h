@@ -1,8 +1,7 @@
 // Vector accesses to memory, as loops over their lanes.
 //
-//   %v = vector.load %m[%i] : memref<8xi1>, vector<8xi1>
-//   ->  %v = scf.for %lane = 0 to 8 { vector.insert (memref.load %m[%i +
-//   %lane]) }
+//   vector.load %m[%i] : memref<8xi1>, vector<8xi1>
+//   ->  scf.for %lane = 0 to 8 { vector.insert (memref.load %m[%i + %lane]) }
 
 #ifndef BERTH_BUFFERIZE_WORKAROUNDS_LANES_H
 #define BERTH_BUFFERIZE_WORKAROUNDS_LANES_H

@@ -1,8 +1,7 @@
 // The `ml_program` dialect, as functions and memrefs.
 //
-//   ml_program.global @w(dense<1>) : tensor<4xi8>  ->  memref.global constant
-//   @w ml_program.global_load_const @w                ->  to_tensor (get_global
-//   @w)
+//   ml_program.global @w(dense<1>)   ->  memref.global constant @w = dense<1>
+//   ml_program.global_load_const @w  ->  to_tensor (memref.get_global @w)
 
 #ifndef BERTH_BUFFERIZE_WORKAROUNDS_MLPROGRAM_H
 #define BERTH_BUFFERIZE_WORKAROUNDS_MLPROGRAM_H
