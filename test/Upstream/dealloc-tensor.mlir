@@ -1,6 +1,10 @@
 // The sum is computed in the buffer of the tensor that is freed.
 
-// RUN: %stock_fails 14 %s
+// Stock bufferization reads the sum after the free, which a run may not show.
+// RUN: mlir-opt --convert-elementwise-to-linalg --one-shot-bufferize %s | FileCheck %s
+// CHECK:      memref.dealloc %[[FREED:[a-z_0-9]+]]
+// CHECK-NEXT: memref.load %[[FREED]][
+
 // RUN: berth run %s --check | grep -x 14
 // RUN: berth-opt --berth-compile %s | %stock 14
 

@@ -17,14 +17,15 @@ static SetVector<Value> unchangedSources(Value tensor, Region &body,
       sources.insert(value);
   };
   add(tensor);
-  for (size_t i = 0; i < sources.size(); ++i) {
-    Operation *op = sources[i].getDefiningOp();
+  for (size_t next = 0; next < sources.size();) {
+    Value source = sources[next++];
+    Operation *op = source.getDefiningOp();
     // Whether these write is not known before the analysis.
     if (isa<CallOpInterface, LoopLikeOpInterface>(op)) {
       llvm::for_each(op->getOperands(), add);
       continue;
     }
-    for (const auto &alias : state.getAliasingOpOperands(sources[i]))
+    for (const auto &alias : state.getAliasingOpOperands(source))
       if (!state.bufferizesToMemoryWrite(*alias.opOperand))
         add(alias.opOperand->get());
   }
