@@ -86,7 +86,8 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
         continue;
       const OriginSet &origins = aliases.originsOf(value);
       auto overlaps = [&](Value earlier) {
-        return (donated || origins.intersects(aliases.originsOf(earlier))) && mayShare(earlier, value);
+        return (donated || origins.intersects(aliases.originsOf(earlier))) &&
+               mayShare(earlier, value);
       };
 
       if (origins.intersects(selfManaged) || llvm::any_of(origins, isBusy) ||

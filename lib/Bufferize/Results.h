@@ -13,7 +13,9 @@ namespace berth {
 using TensorResults =
     llvm::DenseMap<mlir::Operation *, llvm::SmallVector<bool>>;
 
-/// Workaround returned-twice: upstream lets a caller write in place to each result of a call, unless it is an argument that was passed without a copy. That is wrong if the callee returned one tensor twice, or a constant.
+/// Workaround returned-twice: upstream lets a caller write in place to each
+/// result of a call, unless it is an argument that was passed without a copy.
+/// That is wrong if the callee returned one tensor twice, or a constant.
 void separateTensorResults(mlir::ModuleOp module, const TensorResults &results,
                            const Policy &policy);
 

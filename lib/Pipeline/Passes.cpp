@@ -1,5 +1,6 @@
 // Each layer's entry point, as a pass.
 
+#include "mlir/Dialect/Linalg/Passes.h"
 #include "Boundary/ArgumentChecks.h"
 #include "Boundary/InputLimits.h"
 #include "Boundary/LifetimeEnds.h"
@@ -29,7 +30,6 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
-#include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

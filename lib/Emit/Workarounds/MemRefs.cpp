@@ -190,7 +190,9 @@ static LogicalResult normalizeLayouts(ModuleOp module) {
     TypeSwitch<Operation *>(op).Case<memref::AllocOp, memref::AllocaOp>(
         normalize);
   // An op of another dialect is reported as one that has no lowering.
-  if (Operation *left = findMemRef(module, lacksStrides); left && isa_and_nonnull<func::FuncDialect, memref::MemRefDialect>(left->getDialect()))
+  if (Operation *left = findMemRef(module, lacksStrides);
+      left && isa_and_nonnull<func::FuncDialect, memref::MemRefDialect>(
+                  left->getDialect()))
     return emitError(left->getLoc())
            << "this memref has a layout without strides, and is used by more "
               "than loads and stores; run 'normalize-memrefs' first";
