@@ -105,6 +105,9 @@ def rescale(case: Case, name: str, source: Integer, result: Integer) -> None:
 
     scale32 = source != I48 and case.chance(0.7)
     mode = case.random.choice(("SINGLE", "DOUBLE", "DOUBLE", "INEXACT")) if scale32 else "SINGLE"
+    # Berth rounds once in this mode. Arm's model, which the plain cases are for, may not.
+    if case.plain and mode == "INEXACT":
+        mode = "SINGLE"
     per_channel = case.chance(0.5)
     shape = case.shape(least_rank=per_channel)
     size = case.random.choice((source.bits, min(source.bits, 12)))

@@ -256,6 +256,9 @@ def function(case: Case, name: str, form: Float) -> None:
         # Rounding and overflow keep two reciprocals from cancelling.
         first = case.op(name, [x], x.type)
         case.check(name, [first], each(form, [x], lambda v: reciprocal(form.round(reciprocal(v)))))
+    elif name == "tanh" and case.plain:
+        # Near zero the specification bounds only the absolute error, and Arm's model uses that.
+        case.check(name, [x], each(form, [x], lambda v: Near(math.tanh(v), 2 * form.epsilon)))
     else:
         case.check(name, [x], each(form, [x], lambda v: within_ulps(form, FUNCTIONS[name](v), 2)))
 
