@@ -3,6 +3,7 @@
 #include "Boundary/ByteOrderMark.h"
 #include "Terminal/Label.h"
 #include "Terminal/Paths.h"
+#include "Terminal/StagedFiles.h"
 #include "berth/Passes.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -12,9 +13,9 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/ToolOutputFile.h"
 
-/// As upstream's `MlirOptMain`, but the input may have a byte order mark.
+/// As upstream's `MlirOptMain`, but the input may have a byte order mark, and a
+/// failure leaves the output file as it was.
 static mlir::LogicalResult run(int argc, char **argv,
                                mlir::DialectRegistry &registry) {
   auto [input, output] = mlir::registerAndParseCLIOptions(
@@ -27,17 +28,27 @@ static mlir::LogicalResult run(int argc, char **argv,
   llvm::InitLLVM handlers(argc, argv);
   std::string problem;
   auto source = mlir::openInputFile(input, &problem);
-  auto file = source ? mlir::openOutputFile(output, &problem) : nullptr;
-  if (!file) {
+  if (!source) {
     llvm::errs() << problem << "\n";
     return mlir::failure();
   }
-  if (failed(mlir::MlirOptMain(file->os(),
-                               berth::dropByteOrderMark(std::move(source)),
-                               registry, config)))
-    return mlir::failure();
-  file->keep();
-  return mlir::success();
+  mlir::LogicalResult result = mlir::success();
+  berth::terminal::StagedFiles files;
+  std::error_code error = files.stage(output, [&](int descriptor) {
+    llvm::raw_fd_ostream out(descriptor, /*shouldClose=*/false);
+    result = mlir::MlirOptMain(out, berth::dropByteOrderMark(std::move(source)),
+                               registry, config);
+    out.flush();
+    std::error_code written = out.error();
+    out.clear_error();
+    return written;
+  });
+  if (!error && succeeded(result))
+    error = files.commit(output);
+  if (error)
+    llvm::errs() << "cannot write '" << output << "': " << error.message()
+                 << "\n";
+  return mlir::success(!error && succeeded(result));
 }
 
 int main(int argc, char **argv) {

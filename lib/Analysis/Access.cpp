@@ -86,6 +86,15 @@ Value berth::stripViews(Value memref) {
   return memref;
 }
 
+Block *berth::scopeOfAlloca(Operation *alloca) {
+  Region *region = alloca->getParentRegion();
+  // The region of an opaque op may be all that a thread runs.
+  while (runsSequentially(region->getParentOp()) &&
+         !region->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
+    region = region->getParentRegion();
+  return &region->front();
+}
+
 bool berth::takesMemRefOf(Operation *op, Type element) {
   return llvm::any_of(op->getOperandTypes(), [&](Type type) {
     auto memref = dyn_cast<BaseMemRefType>(type);

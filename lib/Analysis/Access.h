@@ -25,6 +25,9 @@ Access accessOf(mlir::OpOperand &use, const FlowGraph &graph);
 /// What `memref` is a view of, through any number of views; or else itself.
 mlir::Value stripViews(mlir::Value memref);
 
+/// The first block of the region for whose run the stack buffer `alloca` lasts.
+mlir::Block *scopeOfAlloca(mlir::Operation *alloca);
+
 /// Whether an operand of `op` is a memref with elements of this type, so that
 /// the op may load or store such a value.
 bool takesMemRefOf(mlir::Operation *op, mlir::Type element);

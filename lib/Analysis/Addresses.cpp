@@ -47,8 +47,8 @@ bool berth::dropsAddress(Operation *op) {
   if (isa<arith::AndIOp>(op))
     return matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
            mask.isIntN(24);
-  return isa<arith::RemUIOp, arith::RemSIOp, memref::DimOp, memref::RankOp>(
-             op) ||
+  return isa<arith::RemUIOp, arith::RemSIOp, arith::SIToFPOp, arith::UIToFPOp,
+             memref::DimOp, memref::RankOp>(op) ||
          (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(1));
 }
 
@@ -105,24 +105,45 @@ static bool isReadOnlyAfter(Value part, Operation *store) {
   });
 }
 
-/// Whether no read of `array` sees what an earlier run of `store` put there.
-static bool isRenewedBy(OpOperand &stored, Value array) {
-  Operation *store = stored.getOwner();
-  return isa<memref::StoreOp, affine::AffineStoreOp, LLVM::StoreOp>(store) &&
-         llvm::all_of(store->getOperands().drop_front(),
+bool AddressUses::Store::isRenewed() const {
+  return isa<memref::StoreOp, affine::AffineStoreOp, LLVM::StoreOp>(op) &&
+         llvm::all_of(op->getOperands().drop_front(),
                       [&](Value place) { return isFixedPart(place, array); }) &&
-         isReadOnlyAfter(array, store);
+         isReadOnlyAfter(array, op);
 }
 
-namespace {
-class Follower {
-public:
-  Follower(Operation *home, CalleesOf calleesOf, WaitFinder &waits)
-      : home(home), calleesOf(calleesOf), waits(waits) {}
+void AddressUses::add(const AddressUses &other) {
+  forwarded |= other.forwarded;
+  returned |= other.returned;
+  lost |= other.lost;
+  freedAt = freedAt ? freedAt : other.freedAt;
+  mayBeFreedAt = mayBeFreedAt ? mayBeFreedAt : other.mayBeFreedAt;
+  keptAt = keptAt ? keptAt : other.keptAt;
+  stores.append(other.stores);
+  tasks.append(other.tasks);
+}
 
-  AddressUses run(ArrayRef<Value> addresses) {
-    for (Value address : addresses)
-      add(address, 0);
+/// The variables that count up from `use`, if its op is a loop.
+static SmallVector<Value> countersFrom(OpOperand &use) {
+  auto loop = dyn_cast<LoopLikeOpInterface>(use.getOwner());
+  auto affineLoop = dyn_cast<affine::AffineForOp>(use.getOwner());
+  auto firsts = loop ? loop.getLoopLowerBounds() : std::nullopt;
+  bool isFirst =
+      affineLoop
+          ? llvm::is_contained(affineLoop.getLowerBoundOperands(), use.get())
+          : firsts && llvm::is_contained(*firsts, OpFoldResult(use.get()));
+  return isFirst ? loop.getLoopInductionVars().value_or(SmallVector<Value>())
+                 : SmallVector<Value>();
+}
+
+/// One run of the worklist, from values of the function `home`.
+class AddressFollower::Walk {
+public:
+  Walk(Operation *home, AddressFollower &follower)
+      : home(home), follower(follower) {}
+
+  AddressUses run(ArrayRef<Value> values, unsigned firstDepth) {
+    add(values, firstDepth);
     for (size_t next = 0; next != found.size();) {
       auto [value, depth] = found[next++];
       for (OpOperand &use : value.getUses())
@@ -136,13 +157,12 @@ private:
     return op->getParentOfType<FunctionOpInterface>();
   }
 
-  void lose(Operation *at) { uses.lostAt = uses.lostAt ? uses.lostAt : at; }
+  void lose() { uses.lost = true; }
 
   void add(Value value, unsigned depth) {
     if ((isMemRef(value) && !depth) || depth > maxDepth)
-      lose(value.getDefiningOp() ? value.getDefiningOp()
-                                 : value.getParentBlock()->getParentOp());
-    else if (!isa<FloatType>(value.getType()))
+      lose();
+    else
       found.insert({value, depth});
   }
   void add(ValueRange values, unsigned depth) {
@@ -151,11 +171,12 @@ private:
   }
 
   void noteTask(Operation *task, Signals signals) {
-    const Completion &completion = waits.after(task, std::move(signals));
+    const Completion &completion =
+        follower.waits.after(task, std::move(signals));
     if (functionOf(task) == home)
       uses.tasks.emplace_back(task, &completion);
     else if (completion.outlives)
-      lose(task);
+      lose();
   }
 
   void visit(OpOperand &use, unsigned depth) {
@@ -166,6 +187,7 @@ private:
       if (std::optional<Signals> signals = signalsOf(around))
         noteTask(around, std::move(*signals));
 
+    add(countersFrom(use), depth);
     SmallVector<Edge, 0> edges = findEdges(op);
     for (const Edge &edge : edges) {
       for (auto [operand, input] : edge.forwarded) {
@@ -181,7 +203,7 @@ private:
         op->getParentOp() == functionOf(op))
       visitReturn(use, depth);
     else if (endsBlock(op))
-      lose(op);
+      lose();
     else if (auto call = dyn_cast<CallOpInterface>(op))
       visitCall(call, use, depth);
     else if (isMemoryEffectFree(op) && !op->getNumRegions())
@@ -204,7 +226,7 @@ private:
     // A coroutine puts it in an `async.value`.
     if ((function == home && depth) ||
         exit->getName().getDialectNamespace() == "async")
-      return lose(exit);
+      return lose();
     uses.returned |= function == home;
     returns[function].emplace_back(use.getOperandNumber(), depth);
     for (Operation *call : calls[function])
@@ -219,12 +241,12 @@ private:
     if (number >= arguments.size() || call->hasAttr(marks::counted) ||
         call->hasAttr(marks::allocator))
       return;
-    for (Operation *op : calleesOf(call)) {
+    for (Operation *op : follower.calleesOf(call)) {
       auto callee = dyn_cast_if_present<FunctionOpInterface>(op);
       if (!callee || callee.isExternal()) {
         visitExternal(call, op, number, depth);
       } else if (number >= callee.getNumArguments()) {
-        lose(call);
+        lose();
       } else {
         add(callee.getArgument(number), depth);
         if (calls[op].insert(call))
@@ -236,13 +258,14 @@ private:
 
   void visitExternal(CallOpInterface call, Operation *callee, unsigned number,
                      unsigned depth) {
-    // A callback with the signature of `free` may well be that.
-    bool frees = callee ? freesArgument(callee, number)
-                        : call.getArgOperands().size() == 1 &&
-                              !call->getNumResults() &&
-                              isOpaque(call.getArgOperands()[0].getType());
-    if (frees && !depth)
+    bool looksLikeFree = !depth && call.getArgOperands().size() == 1 &&
+                         !call->getNumResults() &&
+                         isOpaque(call.getArgOperands()[0].getType());
+    // A callback that looks like `free` may well be that.
+    if (callee ? !depth && freesArgument(callee, number) : looksLikeFree)
       uses.freedAt = call;
+    else if (looksLikeFree && mayKeepArgument(callee, number))
+      uses.mayBeFreedAt = call;
     if (depth || mayKeepArgument(callee, number))
       uses.keptAt = call;
     add(addressesFrom(call), 0);
@@ -262,10 +285,14 @@ private:
       if (!depth && isa<MemoryEffects::Free>(effect.getEffect()))
         uses.freedAt = op;
     }
-    if (isRead && depth)
-      add(op->getResults(), depth - 1);
-    else if (!isPlace)
+    if (isRead && depth) {
+      for (Value result : op->getResults())
+        add(result, isMemRef(result) ? depth : depth - 1);
+      for (Region &region : op->getRegions())
+        add(region.getArguments(), depth - 1);
+    } else if (!isPlace) {
       add(addressesFrom(op), depth);
+    }
     // What is written is the value itself, or what is read through it.
     if (isPlace ? !isRead || !depth : op->getNumOperands() == 1)
       return;
@@ -280,17 +307,26 @@ private:
     if (!array ||
         !isa_and_nonnull<memref::AllocOp, memref::AllocaOp, LLVM::AllocaOp>(
             array.getDefiningOp()))
-      return lose(stored.getOwner());
-    add(array, depth);
-    if (functionOf(stored.getOwner()) == home && !isRenewedBy(stored, array))
-      uses.arrays.push_back(array);
+      return lose();
+    if (functionOf(stored.getOwner()) != home)
+      return add(array, depth);
+    uses.stores.push_back({stored.getOwner(), array});
+    if (follower.arrays.try_emplace({array, depth}).second) {
+      AddressUses inArray = follower.follow(array, depth);
+      follower.arrays[{array, depth}] = std::move(inArray);
+    }
+    // An array whose contents come back to it is walked here, once.
+    if (const auto &known = follower.arrays[{array, depth}])
+      uses.add(*known);
+    else
+      add(array, depth);
   }
 
   void visitUnknown(OpOperand &use, unsigned depth) {
     Operation *op = use.getOwner();
     if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(op) &&
         use.getOperandNumber())
-      return lose(op);
+      return lose();
     if (!op->isRegistered())
       uses.keptAt = op;
     add(addressesFrom(op), 0);
@@ -307,8 +343,7 @@ private:
   }
 
   Operation *home;
-  CalleesOf calleesOf;
-  WaitFinder &waits;
+  AddressFollower &follower;
   AddressUses uses;
   SetVector<std::pair<Value, unsigned>> found;
   /// For each callee, the calls by which the address has come into it, and the
@@ -316,11 +351,9 @@ private:
   DenseMap<Operation *, SetVector<Operation *>> calls;
   DenseMap<Operation *, SmallVector<std::pair<unsigned, unsigned>>> returns;
 };
-} // namespace
 
-AddressUses berth::followAddresses(ArrayRef<Value> addresses,
-                                   CalleesOf calleesOf, WaitFinder &waits) {
+AddressUses AddressFollower::follow(ArrayRef<Value> values, unsigned depth) {
   Operation *home =
-      addresses.front().getDefiningOp()->getParentOfType<FunctionOpInterface>();
-  return Follower(home, calleesOf, waits).run(addresses);
+      values.front().getDefiningOp()->getParentOfType<FunctionOpInterface>();
+  return Walk(home, *this).run(values, depth);
 }

@@ -24,17 +24,29 @@ bool mayKeepArgument(mlir::Operation *function, unsigned number);
 
 /// Where an address, or a value computed from it, gets to.
 struct AddressUses {
+  /// An op that puts it in a local array.
+  struct Store {
+    mlir::Operation *op;
+    mlir::Value array;
+
+    /// Whether no read of the array sees what an earlier run of `op` put there.
+    bool isRenewed() const;
+  };
+
+  void add(const AddressUses &other);
+
   /// Into a block argument, out of a region, or into an unknown op's handle.
   bool forwarded = false;
   bool returned = false;
-  /// An op that puts it in memory which is not local, or back into a memref.
-  mlir::Operation *lostAt = nullptr;
+  /// Into memory that is not local, or back into a memref.
+  bool lost = false;
   /// A call that may give it to C's `free`.
   mlir::Operation *freedAt = nullptr;
+  /// A call of another external function with the signature of `free`.
+  mlir::Operation *mayBeFreedAt = nullptr;
   /// An external call or an unknown op that may keep it.
   mlir::Operation *keptAt = nullptr;
-  /// The local arrays in which it may lie until they are next read.
-  llvm::SmallVector<mlir::Value, 0> arrays;
+  llvm::SmallVector<Store, 0> stores;
   /// The tasks that may use it, and how they end.
   llvm::SmallVector<std::pair<mlir::Operation *, const Completion *>, 0> tasks;
 };
@@ -43,9 +55,28 @@ struct AddressUses {
 using CalleesOf = llvm::function_ref<llvm::SmallVector<mlir::Operation *>(
     mlir::CallOpInterface)>;
 
-/// `addresses` are the results of one op.
-AddressUses followAddresses(llvm::ArrayRef<mlir::Value> addresses,
-                            CalleesOf calleesOf, WaitFinder &waits);
+/// Follows the addresses that one function takes.
+class AddressFollower {
+public:
+  AddressFollower(CalleesOf calleesOf, WaitFinder &waits)
+      : calleesOf(calleesOf), waits(waits) {}
+
+  /// `addresses` are the results of one op.
+  AddressUses follow(llvm::ArrayRef<mlir::Value> addresses) {
+    return follow(addresses, /*depth=*/0);
+  }
+
+private:
+  class Walk;
+  AddressUses follow(llvm::ArrayRef<mlir::Value> values, unsigned depth);
+
+  CalleesOf calleesOf;
+  WaitFinder &waits;
+  /// What becomes of the addresses in each local array, by its depth. None
+  /// while that is being worked out.
+  llvm::DenseMap<std::pair<mlir::Value, unsigned>, std::optional<AddressUses>>
+      arrays;
+};
 
 } // namespace berth
 

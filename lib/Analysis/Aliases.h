@@ -49,13 +49,17 @@ struct Origin {
   mlir::Operation *escapesAt = nullptr;
   Escape escape = Escape::OutOfSight;
   /// An op that shows other code to use it between the ops that name it: a
-  /// task, or the end of a lifetime that the program states.
+  /// task, a table that holds views of it, or the end of a lifetime that the
+  /// program states.
   mlir::Operation *usedUnseenAt = nullptr;
   /// An op that gives it, or its address, to external code that may keep it.
   mlir::Operation *givenOutAt = nullptr;
   /// An op after which the buffer may be used without a memref, for as long as
   /// any value that refers to it is in scope.
   mlir::Operation *pinnedAt = nullptr;
+  /// A call that gives its address to an external function with the signature
+  /// of C's `free`.
+  mlir::Operation *mayBeFreedAt = nullptr;
   /// A call that may free it.
   mlir::Operation *freedByCall = nullptr;
   bool addressReturned = false;
@@ -89,6 +93,9 @@ struct Table {
   /// In the order of points. Each has the entry as its first operand.
   llvm::SmallVector<mlir::Operation *> stores;
   llvm::SmallVector<mlir::Operation *> loads;
+  /// Whether its entries are only views of buffers that outlast it. What is
+  /// loaded from it then borrows from those.
+  bool holdsViews = false;
 };
 
 /// One way in which a value comes to refer to the buffer of another.
@@ -106,6 +113,9 @@ struct CallEffects {
     bool addressReturned = false;
     /// For a memref of memrefs: it may change, keep or free the entries.
     bool takesEntries = false;
+    /// Whether it escapes to C's `free`, or to what looks like it.
+    bool reachesFree = false;
+    bool mayReachFree = false;
     /// These three are as in `Origin`.
     bool givenOut = false;
     bool usedUnseen = false;
@@ -242,6 +252,9 @@ private:
   void describeOpaque(mlir::Operation *op);
   void findTables();
   bool addAccesses(mlir::Value value, Table &table) const;
+  llvm::SmallVector<mlir::Operation *>
+  tasksOn(const Table &table, llvm::ArrayRef<mlir::Operation *> users) const;
+  void lendEntries(Table &table, llvm::ArrayRef<mlir::Operation *> users);
   bool takesEntries(unsigned argument, const OriginSet &freed) const;
   void propagate();
   void gatherCrowds();

@@ -17,9 +17,10 @@ static void noteFirst(Operation *&slot, Operation *op) {
 
 static void escape(Origin &origin, Operation *at,
                    Origin::Escape why = Origin::Escape::OutOfSight) {
-  if (!origin.escapesAt)
-    origin.escape = why;
-  noteFirst(origin.escapesAt, at);
+  if (origin.escapesAt && why != Origin::Escape::Free)
+    return;
+  origin.escapesAt = at;
+  origin.escape = why;
 }
 
 /// Whether `op` hands its memrefs to a runtime that knows them by their
@@ -47,7 +48,7 @@ class Aliases::EscapeFinder {
 public:
   EscapeFinder(Aliases &aliases, const ModuleQueries &module)
       : aliases(aliases), graph(aliases.graph), module(module),
-        waits(module.symbols) {}
+        waits(module.symbols), addressFollower(module.calleesOf, waits) {}
 
   void run() {
     for (Value value : aliases.order)
@@ -58,6 +59,9 @@ public:
     auto suspension = llvm::find_if(graph.ops(), suspends);
     if (suspension != graph.ops().end())
       leaveSuspended(*suspension);
+    OriginSet freed = aliases.freedOrigins();
+    for (auto [index, origin] : llvm::enumerate(aliases.allOrigins))
+      finish(origin, freed.test(index) || origin.freedByCall);
   }
 
 private:
@@ -81,6 +85,26 @@ private:
   bool isOutermost(const Origin &origin) const {
     return !origin.value ||
            Value(origin.value).getParentBlock() == &graph.function().front();
+  }
+
+  /// What can be told only when all ops have been seen. `isFreed` says whether
+  /// the program has a free for the buffer.
+  void finish(Origin &origin, bool isFreed) {
+    Operation *op = origin.value ? origin.value.getDefiningOp() : nullptr;
+    // An aligned buffer's address is not the one that `malloc` gave.
+    if (auto alloc = dyn_cast_if_present<memref::AllocOp>(op);
+        alloc && origin.mayBeFreedAt && !isFreed && !alloc.getAlignment())
+      escape(origin, origin.mayBeFreedAt, Origin::Escape::Free);
+    // It lives longer than its value is in scope.
+    if (isa_and_nonnull<memref::AllocaOp>(op) && origin.givenOutAt &&
+        op->getBlock() != scopeOfAlloca(op))
+      escape(origin, origin.givenOutAt);
+    // Its entries outlive the function as well.
+    if (origin.escape == Origin::Escape::Task && op && isTable(origin.value))
+      for (const Table &table : aliases.tables())
+        if (llvm::is_contained(table.allocations, origin.value))
+          for (Operation *store : table.stores)
+            escapeAll(store->getOperand(0), origin.escapesAt, origin.escape);
   }
 
   void leaveShared(Value value) {
@@ -154,20 +178,22 @@ private:
                    ArrayRef<Value> addresses) {
     if (addresses.empty() || memrefs.empty())
       return;
-    AddressUses uses = followAddresses(addresses, module.calleesOf, waits);
+    AddressUses uses = addressFollower.follow(addresses);
     for (Value memref : memrefs) {
-      bool leavesScope =
-          uses.forwarded || llvm::any_of(uses.arrays, [&](Value array) {
-            return array.getParentBlock() != memref.getParentBlock() &&
-                   !graph.precedes(memref, array);
-          });
+      auto outlivesMemRef = [&](AddressUses::Store store) {
+        return store.array.getParentBlock() != memref.getParentBlock() &&
+               !graph.precedes(memref, store.array) && !store.isRenewed();
+      };
       for (Origin &origin : originsOf(memref)) {
         noteFirst(origin.pinnedAt, at);
         noteFirst(origin.givenOutAt, uses.keptAt);
         origin.addressReturned |= uses.returned;
+        noteFirst(origin.mayBeFreedAt, uses.mayBeFreedAt);
         if (uses.freedAt)
           escape(origin, uses.freedAt, Origin::Escape::Free);
-        if (uses.lostAt || (leavesScope && !isOutermost(origin)) ||
+        if (uses.lost ||
+            (!isOutermost(origin) &&
+             (uses.forwarded || llvm::any_of(uses.stores, outlivesMemRef))) ||
             (uses.returned && origin.kind != Origin::Kind::Argument))
           escape(origin, at);
       }
@@ -185,7 +211,7 @@ private:
       return visitCall(call, aliases.calls.at(op));
     if (const Table *table = aliases.tableAt(op)) {
       unsigned number = table - aliases.allTables.data();
-      if (!op->getNumResults())
+      if (!op->getNumResults() && !table->holdsViews)
         for (Origin &origin : originsOf(op->getOperand(0)))
           if (!llvm::is_contained(origin.tables, number))
             origin.tables.push_back(number);
@@ -210,7 +236,11 @@ private:
       for (const ReturnedSignals &task : may.tasks)
         holdFor(operand, call, waits.after(call, task.after(call)));
       if (may.escapes)
-        escapeAll(operand, call);
+        escapeAll(operand, call,
+                  may.reachesFree ? Origin::Escape::Free
+                                  : Origin::Escape::OutOfSight);
+      if (may.mayReachFree)
+        note(operand, &Origin::mayBeFreedAt, call);
       if (may.freed)
         note(operand, &Origin::freedByCall, call);
       if (may.givenOut)
@@ -292,6 +322,7 @@ private:
   const FlowGraph &graph;
   const ModuleQueries &module;
   WaitFinder waits;
+  AddressFollower addressFollower;
 };
 
 void Aliases::findEscapes(const ModuleQueries &module) {

@@ -107,6 +107,7 @@ static CallEffects effectsOfExternal(CallOpInterface call,
         {.escapes = callee && freesArgument(callee, number),
          .addressReturned = !addressesFrom(call).empty(),
          .takesEntries = true,
+         .reachesFree = callee && freesArgument(callee, number),
          .givenOut = !call->hasAttr(marks::allocator) &&
                      mayKeepArgument(callee, number),
          .tasks = tasksOfExternal(call)});
@@ -234,11 +235,17 @@ void Program::findLostResults() {
           return isLost(index) || !aliases.origins()[index].isOwned();
         }))
       lost.clear();
-    for (auto [index, origin] : llvm::enumerate(aliases.origins()))
-      if (origin.kind == Origin::Kind::Handed &&
-          (isLost(index) || lost.test(index) || caller->resultsMayBeLost))
-        if (FunctionModel *callee =
-                calleeOf.lookup(origin.value.getDefiningOp()))
-          callee->resultsMayBeLost = true;
+    for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+      FunctionModel *callee =
+          origin.kind == Origin::Kind::Handed
+              ? calleeOf.lookup(origin.value.getDefiningOp())
+              : nullptr;
+      if (!callee)
+        continue;
+      callee->resultsMayBeLost |=
+          isLost(index) || lost.test(index) || caller->resultsMayBeLost;
+      callee->resultsMayReachFree |=
+          origin.escape == Origin::Escape::Free || caller->resultsMayReachFree;
+    }
   }
 }

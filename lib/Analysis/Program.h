@@ -36,6 +36,8 @@ struct FunctionModel {
 
   /// Whether some caller may lose sight of a buffer that it returns.
   bool resultsMayBeLost = false;
+  /// Whether some caller may give the address of one to C's `free`.
+  bool resultsMayReachFree = false;
 
   bool isReferenced() const { return referencedOtherwise || !calls.empty(); }
   /// Whether the frees of one of its origins can all be left to Berth.

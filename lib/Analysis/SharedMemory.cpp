@@ -1,7 +1,5 @@
 #include "Analysis/SharedMemory.h"
 
-#include "Plan/Marks.h"
-#include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,25 +9,24 @@ using namespace berth;
 /// The address space of workgroup memory on NVIDIA's and AMD's devices.
 constexpr int64_t workgroupNumber = 3;
 
+static bool soundsLikeBarrier(StringRef name) {
+  return name.contains_insensitive("barrier") ||
+         (name.contains_insensitive("sync") &&
+          !name.contains_insensitive("async"));
+}
+
 /// Whether `op` is a sign of a device's threads: one of its ops, a loop that is
 /// mapped to it, or what may be its barrier.
-static bool mayBeOfDevice(Operation *op, SymbolTableCollection &symbols) {
-  if (llvm::is_contained(
-          {"amdgpu", "gpu", "nvgpu", "nvvm", "rocdl", "spirv", "xegpu", "xevm"},
-          op->getName().getDialectNamespace()) ||
-      op->hasAttr("mapping"))
-    return true;
-  if (op->hasAttr(marks::allocator) || op->hasAttr(marks::counted) ||
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<BaseMemRefType>))
-    return false;
-  auto call = dyn_cast<CallOpInterface>(op);
-  if (!call)
-    return !op->isRegistered() ||
-           op->getName().getStringRef() == "llvm.inline_asm" ||
-           op->getName().getStringRef() == "llvm.call_intrinsic";
-  auto callee = dyn_cast_if_present<FunctionOpInterface>(
-      call.resolveCallableInTable(&symbols));
-  return callee && callee.isExternal();
+static bool mayBeOfDevice(Operation *op) {
+  StringRef name = op->getName().getStringRef();
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    return function.isExternal() && soundsLikeBarrier(function.getName());
+  return llvm::is_contained({"amdgpu", "gpu", "nvgpu", "nvvm", "rocdl", "spirv",
+                             "xegpu", "xevm"},
+                            op->getName().getDialectNamespace()) ||
+         op->hasAttr("mapping") || name == "llvm.inline_asm" ||
+         name == "llvm.call_intrinsic" ||
+         (soundsLikeBarrier(name) && !name.starts_with("omp."));
 }
 
 bool SharedMemory::isShared(Attribute space) {
@@ -44,11 +41,9 @@ bool SharedMemory::isShared(Attribute space) {
     return true;
   if (mentions("private") || mentions("global"))
     return false;
-  SymbolTableCollection symbols;
   return module
-      .walk([&](Operation *op) {
-        return WalkResult(failure(mayBeOfDevice(op, symbols)));
-      })
+      .walk(
+          [&](Operation *op) { return WalkResult(failure(mayBeOfDevice(op))); })
       .wasInterrupted();
 }
 

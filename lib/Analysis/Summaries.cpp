@@ -27,6 +27,8 @@ bool CallEffects::join(const CallEffects &other) {
     add(mine.freed, theirs.freed);
     add(mine.addressReturned, theirs.addressReturned);
     add(mine.takesEntries, theirs.takesEntries);
+    add(mine.reachesFree, theirs.reachesFree);
+    add(mine.mayReachFree, theirs.mayReachFree);
     add(mine.givenOut, theirs.givenOut);
     add(mine.usedUnseen, theirs.usedUnseen);
     changed |= addAll<ReturnedSignals>(mine.tasks, theirs.tasks);
@@ -79,6 +81,8 @@ CallEffects Aliases::summarize() const {
           .freed = origin.freedByCall != nullptr || freed.test(index),
           .addressReturned = origin.addressReturned,
           .takesEntries = takesEntries(index, freed),
+          .reachesFree = origin.escape == Origin::Escape::Free,
+          .mayReachFree = origin.mayBeFreedAt != nullptr,
           .givenOut = origin.givenOutAt != nullptr,
           .usedUnseen = origin.usedUnseenAt != nullptr,
           .tasks = origin.tasks};

@@ -44,6 +44,69 @@ bool Aliases::addAccesses(Value value, Table &table) const {
   });
 }
 
+/// The ops that start a task with one of the `users` of `table` in it, or that
+/// give the table to one.
+SmallVector<Operation *> Aliases::tasksOn(const Table &table,
+                                          ArrayRef<Operation *> users) const {
+  Region *scope = Value(table.allocations.front()).getParentRegion();
+  auto leavesTask = [](const CallEffects::Argument &may) {
+    return !may.tasks.empty();
+  };
+  SmallVector<Operation *> tasks;
+  for (Operation *user : users) {
+    if (auto call = calls.find(user);
+        call != calls.end() && llvm::any_of(call->second.arguments, leavesTask))
+      tasks.push_back(user);
+    for (Operation *op = user; scope->isAncestor(op->getParentRegion());
+         op = op->getParentOp())
+      if (isTask(op))
+        tasks.push_back(op);
+  }
+  return tasks;
+}
+
+/// Whether a store may replace, and so free, an entry that `task` is yet to
+/// load.
+static bool isWrittenUnder(Operation *task, const Table &table,
+                           const FlowGraph &graph) {
+  Region *scope = Value(table.allocations.front()).getParentRegion();
+  return !table.stores.empty() &&
+         (!scope->hasOneBlock() || graph.mayRepeat(task, scope) ||
+          graph.pointsOf(task).first <
+              graph.pointsOf(table.stores.back()).first);
+}
+
+/// No address could tell which buffer a `memref.view` in a table is of. So if
+/// all those buffers outlast the table, each is kept until its last use.
+void Aliases::lendEntries(Table &table, ArrayRef<Operation *> users) {
+  OriginSet stored;
+  for (Operation *store : table.stores) {
+    if (!isShifted(store->getOperand(0)))
+      return;
+    stored |= originsOf(store->getOperand(0));
+  }
+  auto outlastsTable = [&](unsigned index) {
+    Value buffer = allOrigins[index].value;
+    auto isInScope = [&](Value other) { return graph.precedes(buffer, other); };
+    return allOrigins[index].kind == Origin::Kind::Allocation &&
+           llvm::all_of(table.allocations,
+                        [&](Value made) {
+                          return isInScope(made) || made.getParentBlock() ==
+                                                        buffer.getParentBlock();
+                        }) &&
+           llvm::all_of(table.loads, [&](Operation *load) {
+             return isInScope(load->getResult(0));
+           });
+  };
+  if (stored.empty() || !llvm::all_of(stored, outlastsTable))
+    return;
+  table.holdsViews = true;
+  for (unsigned index : stored) {
+    allOrigins[index].usedUnseenAt = table.stores.front();
+    llvm::append_range(infoOf(allOrigins[index].value).waits, users);
+  }
+}
+
 void Aliases::findTables() {
   OriginSet ofTables;
   for (auto [index, origin] : llvm::enumerate(allOrigins))
@@ -65,7 +128,13 @@ void Aliases::findTables() {
   }
 
   llvm::MapVector<unsigned, std::optional<Table>> found;
+  DenseMap<unsigned, SmallVector<Operation *>> users;
   for (Value value : members) {
+    llvm::copy_if(
+        value.getUsers(),
+        std::back_inserter(
+            users[families.findLeader(originsOf(value).front())]),
+        [](Operation *user) { return !isa<memref::DeallocOp>(user); });
     std::optional<Table> &table =
         found
             .try_emplace(families.findLeader(originsOf(value).front()), Table())
@@ -82,19 +151,26 @@ void Aliases::findTables() {
       table->allocations.push_back(value);
   }
 
-  for (std::optional<Table> &table : llvm::make_second_range(found)) {
+  for (auto &[family, table] : found) {
     if (!table)
       continue;
-    for (SmallVector<Operation *> *accesses : {&table->stores, &table->loads}) {
+    for (SmallVector<Operation *> *accesses : {&table->stores, &table->loads})
       llvm::sort(*accesses, [&](Operation *a, Operation *b) {
         return graph.pointsOf(a).first < graph.pointsOf(b).first;
       });
-      for (Operation *access : *accesses)
-        tableIndices[access] = allTables.size();
-    }
+    SmallVector<Operation *> tasks = tasksOn(*table, users[family]);
+    if (llvm::any_of(tasks, [&](Operation *task) {
+          return isWrittenUnder(task, *table, graph);
+        }))
+      continue;
+    if (tasks.empty())
+      lendEntries(*table, users[family]);
+    for (Operation *access :
+         llvm::concat<Operation *>(table->stores, table->loads))
+      tableIndices[access] = allTables.size();
     for (Operation *load : table->loads) {
       ValueInfo &info = infoOf(load->getResult(0));
-      info.source = info.owned = true;
+      info.source = info.owned = !table->holdsViews;
       // Only our own loads see the blank that we put in an unset entry.
       for (Operation *store : table->stores)
         if (load->hasAttr(marks::free) || !store->hasAttr(marks::free))

@@ -3,6 +3,7 @@
 #include "Analysis/Access.h"
 #include "Analysis/Program.h"
 #include "Plan/Marks.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 using namespace mlir;
 using namespace berth;
@@ -18,10 +19,35 @@ static bool mayHaveEnds(ModuleOp module) {
     auto call = dyn_cast<CallOpInterface>(op);
     callsOut |= !op->isRegistered() || (function && function.isExternal()) ||
                 (call && isa<Value>(call.getCallableForCallee()));
-    statesLifetime |=
-        isa<memref::AllocaOp>(op) || hasEffect<MemoryEffects::Free>(op);
+    statesLifetime |= isa<memref::AllocaOp, bufferization::DeallocOp>(op) ||
+                      hasEffect<MemoryEffects::Free>(op);
   });
   return callsOut && statesLifetime;
+}
+
+/// Moves to the start of its scope each stack buffer that external code has
+/// seen, so that its value lasts as long as it does. Says whether there were
+/// any.
+static bool hoistKeptAllocas(const Program &program) {
+  SmallVector<Operation *> allocas;
+  for (const FunctionModel &model : program.functions())
+    for (const Origin &origin : model.aliases->origins())
+      if (auto alloca = origin.givenOutAt && origin.value
+                            ? origin.value.getDefiningOp<memref::AllocaOp>()
+                            : nullptr;
+          alloca && !alloca->getNumOperands() &&
+          alloca->getBlock() != scopeOfAlloca(alloca) &&
+          !model.graph->mayRepeat(alloca, scopeOfAlloca(alloca)->getParent()))
+        allocas.push_back(alloca);
+  for (Operation *alloca : allocas)
+    alloca->moveBefore(&scopeOfAlloca(alloca)->front());
+  return !allocas.empty();
+}
+
+/// Whether the buffer may be one that is stored in memory, or loaded from it.
+static bool isOutOfSight(const Origin &origin) {
+  return origin.kind == Origin::Kind::Unknown ||
+         (origin.escapesAt && origin.escape == Origin::Escape::OutOfSight);
 }
 
 static void findScopeEnds(memref::AllocaOp alloca, const FlowGraph &graph,
@@ -32,14 +58,16 @@ static void findScopeEnds(memref::AllocaOp alloca, const FlowGraph &graph,
 }
 
 /// `freesResults` says whether a caller frees what the function returns. Adds
-/// to `freedCalls` the calls of whose results that is so.
-static void findEnds(const FunctionModel &model, bool freesResults, Ends &ends,
+/// to `freedCalls` the calls of whose results that is so. With `givesOutAny`,
+/// each buffer that is out of sight may have been given to external code.
+static void findEnds(const FunctionModel &model, bool freesResults,
+                     bool givesOutAny, Ends &ends,
                      DenseSet<Operation *> &freedCalls) {
   const Aliases &aliases = *model.aliases;
   auto endsAt = [&](Value memref, Operation *op) {
     for (unsigned index : aliases.originsOf(memref)) {
       const Origin &origin = aliases.origins()[index];
-      if (!origin.givenOutAt || origin.escapesAt)
+      if (!origin.givenOutAt && !(givesOutAny && isOutOfSight(origin)))
         continue;
       ends.insert({memref, op});
       if (origin.kind == Origin::Kind::Handed)
@@ -92,15 +120,23 @@ static void mark(Value memref, Operation *before) {
 void berth::markLifetimeEnds(ModuleOp module) {
   if (!mayHaveEnds(module))
     return;
-  Program program(module);
+  std::optional<Program> program(module);
+  if (hoistKeptAllocas(*program))
+    program.emplace(module);
+  bool givesOutAny =
+      llvm::any_of(program->functions(), [](const FunctionModel &model) {
+        return llvm::any_of(model.aliases->origins(), [](const Origin &origin) {
+          return origin.givenOutAt && isOutOfSight(origin);
+        });
+      });
   Ends ends;
   DenseSet<Operation *> freedCalls;
-  for (const FunctionModel *model : llvm::reverse(program.calleesFirst())) {
+  for (const FunctionModel *model : llvm::reverse(program->calleesFirst())) {
     bool freesResults = model->recursive || model->referencedOtherwise ||
                         llvm::any_of(model->calls, [&](Operation *call) {
                           return freedCalls.contains(call);
                         });
-    findEnds(*model, freesResults, ends, freedCalls);
+    findEnds(*model, freesResults, givesOutAny, ends, freedCalls);
   }
   for (auto [memref, op] : ends)
     if (!isMarkedAt(memref, op))

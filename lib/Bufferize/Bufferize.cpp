@@ -2,6 +2,7 @@
 
 #include "Analysis/Program.h"
 #include "Boundary/Entry.h"
+#include "Boundary/LifetimeEnds.h"
 #include "Bufferize/Broadcasts.h"
 #include "Bufferize/Moves.h"
 #include "Bufferize/Results.h"
@@ -181,10 +182,13 @@ LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
   if (tensors.wasInterrupted() && failed(bufferizeTensors(module, policy)))
     return failure();
   expandClones(module, policy);
+  // The lowering of sequences and tapes takes out frees.
+  markLifetimeEnds(module);
   if (failed(onMemRefs()))
     return failure();
   flattenLayouts(module, policy);
-  separatePublicResults(module, *entry, options);
+  if (failed(separatePublicResults(module, *entry, options)))
+    return failure();
   if (options.dma == Dma::Copy && failed(turnDmaIntoCopies(module, nullptr)))
     return failure();
   return workAroundLowering(module);

@@ -4,9 +4,9 @@ berth_mlir_layer(Bufferize
     Workarounds/Conversions.cpp Workarounds/DeadCode.cpp
     Workarounds/Destinations.cpp Workarounds/Elementwise.cpp
     Workarounds/Empties.cpp Workarounds/Exits.cpp Workarounds/FloatBits.cpp
-    Workarounds/Floats.cpp Workarounds/Gathers.cpp Workarounds/Lanes.cpp
-    Workarounds/Loops.cpp Workarounds/MLProgram.cpp Workarounds/Packs.cpp
-    Workarounds/PartialWrites.cpp Workarounds/Reallocs.cpp
+    Workarounds/Floats.cpp Workarounds/Gathers.cpp Workarounds/Globals.cpp
+    Workarounds/Lanes.cpp Workarounds/Loops.cpp Workarounds/MLProgram.cpp
+    Workarounds/Packs.cpp Workarounds/PartialWrites.cpp Workarounds/Reallocs.cpp
     Workarounds/Reductions.cpp Workarounds/Resources.cpp
     Workarounds/SharedOutputs.cpp Workarounds/Sharing.cpp
     Workarounds/Softmax.cpp Workarounds/Subviews.cpp Workarounds/Switches.cpp

@@ -137,8 +137,25 @@ void berth::separateTensorResults(ModuleOp module, const TensorResults &results,
         copyResult(*use, policy);
 }
 
-void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
-                                  const CompileOptions &options) {
+/// A result that is an argument must be copied, but a copy would miss what a
+/// task is yet to write.
+static LogicalResult checkNoBusyArgument(const FunctionModel &model,
+                                         const BitVector &donated) {
+  for (auto [number, result] : llvm::enumerate(model.effects.results))
+    for (unsigned argument : result.arguments)
+      if (!donated.test(argument) &&
+          !model.effects.arguments[argument].tasks.empty())
+        return emitError(model.function->getLoc())
+               << "result " << number << " may be argument " << argument
+               << ", which cannot be copied while a task may still work on it; "
+                  "wait for the task first, or give --donate "
+               << argument;
+  return success();
+}
+
+LogicalResult berth::separatePublicResults(ModuleOp module,
+                                           FunctionOpInterface entry,
+                                           const CompileOptions &options) {
   const Policy &policy = options.policy;
   Program program(module);
   bool calleeFreesStay = !program.canReplaceCalleeFrees();
@@ -150,6 +167,8 @@ void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
     BitVector donated = model.function == entry
                             ? donatedArguments(entry, options)
                             : BitVector(function.getNumArguments());
+    if (failed(checkNoBusyArgument(model, donated)))
+      return failure();
     SmallVector<OpOperand *> shared =
         findShared(model, calleeFreesStay,
                    SmallVector<bool>(function.getNumResults(), true), &donated);
@@ -165,4 +184,5 @@ void berth::separatePublicResults(ModuleOp module, FunctionOpInterface entry,
     for (OpOperand *use : shared)
       copyResult(*use, policy);
   }
+  return success();
 }

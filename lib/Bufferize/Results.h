@@ -21,9 +21,9 @@ void separateTensorResults(mlir::ModuleOp module, const TensorResults &results,
 
 /// A caller from outside frees each result. If the module calls the function
 /// too, its body moves to a private one, so that those calls keep identity.
-void separatePublicResults(mlir::ModuleOp module,
-                           mlir::FunctionOpInterface entry,
-                           const CompileOptions &options);
+mlir::LogicalResult separatePublicResults(mlir::ModuleOp module,
+                                          mlir::FunctionOpInterface entry,
+                                          const CompileOptions &options);
 
 /// Copies each tensor that an external function only lends, since its owner may
 /// change the buffer, and bufferization would write to it.

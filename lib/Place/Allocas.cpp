@@ -34,21 +34,25 @@ namespace {
 struct StackBuffer {
   unsigned origin;
   memref::AllocaOp alloca;
-  bool isSmall;
+  /// The most elements that it has, if it is small.
+  std::optional<int64_t> elements;
   bool repeats;
+  bool isForeign;
 };
 } // namespace
 
-static bool isSmall(memref::AllocaOp alloca, Facts &facts) {
-  MemRefType type = alloca.getType();
-  SmallVector<int64_t> most(type.getShape());
-  for (auto [i, size] : llvm::enumerate(most))
+static std::optional<int64_t> elementsIfSmall(memref::AllocaOp alloca,
+                                              Facts &facts) {
+  SmallVector<int64_t> shape(alloca.getType().getShape());
+  for (auto [i, size] : llvm::enumerate(shape))
     if (ShapedType::isDynamic(size))
       if (std::optional<int64_t> bound =
               facts.extents.limits.maximumOf({alloca, i}))
         size = std::max<int64_t>(*bound, 0);
-  return staticBytes(MemRefType::get(most, type.getElementType()), facts.layout)
-             .value_or(maxBytes) <= maxStackBytes;
+  auto most = MemRefType::get(shape, alloca.getType().getElementType());
+  if (staticBytes(most, facts.layout).value_or(maxBytes) > maxStackBytes)
+    return std::nullopt;
+  return most.getNumElements();
 }
 
 /// On a device, or in an op that we do not know, the stack may be all there is.
@@ -70,11 +74,11 @@ static SmallVector<StackBuffer> findStackBuffers(Facts &facts) {
         origin.value ? origin.value.getDefiningOp<memref::AllocaOp>() : nullptr;
     if (alloca && !freed.test(index) && !origin.freedByCall &&
         origin.escape != Origin::Escape::SharedMemory &&
-        !facts.lifetimes.isReturned(index) && graph.isReachable(alloca) &&
-        !isInForeignRegion(alloca, graph))
+        !facts.lifetimes.isReturned(index) && graph.isReachable(alloca))
       buffers.push_back(
-          {unsigned(index), alloca, isSmall(alloca, facts),
-           graph.mayRepeat(alloca, &graph.function().getFunctionBody())});
+          {unsigned(index), alloca, elementsIfSmall(alloca, facts),
+           graph.mayRepeat(alloca, &graph.function().getFunctionBody()),
+           isInForeignRegion(alloca, graph)});
   }
   return buffers;
 }
@@ -97,26 +101,63 @@ static bool restoreStackIn(Block &body) {
   return true;
 }
 
+/// Whether a small buffer that would grow the stack is sure of a place in the
+/// arena.
+static bool fitsArena(const StackBuffer &buffer, const Facts &facts) {
+  return facts.usesArena && !facts.graph.opaqueParentOf(buffer.alloca) &&
+         facts.aliases.origins()[buffer.origin].tables.empty() &&
+         facts.holders.takersOf(buffer.origin).size() < maxSlots;
+}
+
+/// Makes a dynamic buffer a view of a static one, which it gives.
+static memref::AllocaOp makeStatic(const StackBuffer &buffer) {
+  memref::AllocaOp alloca = buffer.alloca;
+  OpBuilder builder(alloca);
+  auto room = memref::AllocaOp::create(
+      builder, alloca.getLoc(),
+      MemRefType::Builder(alloca.getType()).setShape(*buffer.elements),
+      alloca.getAlignmentAttr());
+  foldSizes(alloca, alloca.getDynamicSizes());
+  alloca.replaceAllUsesWith(writeDenseView(builder, alloca.getLoc(), room,
+                                           alloca.getType(),
+                                           alloca.getDynamicSizes()));
+  alloca.erase();
+  return room;
+}
+
 bool berth::scopeAllocas(Facts &facts, const Decision &) {
   bool changed = false;
-  for (auto [origin, alloca, isSmall, repeats] : findStackBuffers(facts)) {
+  SmallVector<std::pair<StackBuffer, Block *>> hoisted;
+  for (StackBuffer &buffer : findStackBuffers(facts)) {
+    memref::AllocaOp alloca = buffer.alloca;
     bool isScoped = alloca->getParentOfType<memref::AllocaScopeOp>();
-    if (!isSmall || (!repeats && !isScoped) ||
-        facts.aliases.origins()[origin].escapesAt)
+    if (!buffer.elements || (!buffer.repeats && !isScoped) ||
+        facts.aliases.origins()[buffer.origin].escapesAt)
       continue;
-    Operation *loop = facts.graph.nearestOpaqueParentOf(alloca);
-    Block &home =
-        loop ? loop->getRegion(0).front() : facts.graph.function().front();
-    if (loop)
-      changed |= restoreStackIn(home);
-    if (alloca->getBlock() == &home || alloca->getNumOperands() ||
-        facts.lifetimes.outlivesNextInstance(origin))
-      continue;
-    Operation *around = home.findAncestorOpInBlock(*alloca);
-    alloca->moveBefore(around ? around : &home.back());
-    changed = true;
+    Operation *parent = facts.graph.nearestOpaqueParentOf(alloca);
+    Region *region = alloca->getParentRegion();
+    while (region->getParentOp() != (parent ? parent : facts.graph.function()))
+      region = region->getParentRegion();
+    if (parent && !buffer.isForeign)
+      changed |= restoreStackIn(region->front());
+    bool hasFixedRoom = !alloca->getNumOperands() ||
+                        (alloca.getType().getLayout().isIdentity() &&
+                         !fitsArena(buffer, facts));
+    // The scope of a device's or a thread's region gives back its own stack.
+    if (hasFixedRoom && !(buffer.isForeign && isScoped) &&
+        (alloca->getBlock() != &region->front() ||
+         (alloca->getNumOperands() && !buffer.isForeign)) &&
+        !facts.lifetimes.outlivesNextInstance(buffer.origin))
+      hoisted.emplace_back(buffer, &region->front());
   }
-  return changed;
+  for (auto &[buffer, home] : hoisted) {
+    Operation *alloca =
+        buffer.alloca->getNumOperands() ? makeStatic(buffer) : buffer.alloca;
+    Operation *around = home->findAncestorOpInBlock(*alloca);
+    if (around != alloca)
+      alloca->moveBefore(around ? around : &home->back());
+  }
+  return changed || !hoisted.empty();
 }
 
 /// Whether buffers that Berth could manage escape into `table`. Its entries are
@@ -132,17 +173,11 @@ static bool holdsAllocations(unsigned table, const Aliases &aliases) {
          });
 }
 
-/// Whether a small buffer that would grow the stack is sure of a place in the
-/// arena.
-static bool fitsArena(const StackBuffer &buffer, const Facts &facts) {
-  return facts.usesArena && !facts.graph.opaqueParentOf(buffer.alloca) &&
-         facts.aliases.origins()[buffer.origin].tables.empty() &&
-         facts.holders.takersOf(buffer.origin).size() < maxSlots;
-}
-
 bool berth::moveAllocas(Facts &facts, const Decision &) {
   SmallVector<memref::AllocaOp> moving;
   for (StackBuffer &buffer : findStackBuffers(facts)) {
+    if (buffer.isForeign)
+      continue;
     memref::AllocaOp alloca = buffer.alloca;
     Operation *escape = facts.aliases.origins()[buffer.origin].escapesAt;
     bool grows = buffer.repeats || !alloca.getType().hasStaticShape();
@@ -152,7 +187,7 @@ bool berth::moveAllocas(Facts &facts, const Decision &) {
                                       "time it is made, since it escapes")
               .attachNote(escape->getLoc())
           << "because of this '" << escape->getName() << "'";
-    if (!escape && (!buffer.isSmall || (grows && fitsArena(buffer, facts)) ||
+    if (!escape && (!buffer.elements || (grows && fitsArena(buffer, facts)) ||
                     holdsAllocations(buffer.origin, facts.aliases)))
       moving.push_back(alloca);
   }

@@ -98,6 +98,9 @@ static Fate firstFate(const Facts &facts, unsigned index) {
     return {Unmanaged, "a callee frees it", origin.freedByCall,
             "take that free out"};
   bool isResult = facts.lifetimes.isReturned(index);
+  // Its allocation must stay the plain `malloc` that it is.
+  if (isResult && facts.model.resultsMayReachFree)
+    return {Unmanaged, "a caller may give its address to C's 'free'"};
   if (isResult && !facts.isInner && !facts.model.recursive)
     return {Heap, "it is a result, which the caller frees"};
   if (facts.options.level == OptLevel::O0)
@@ -119,6 +122,8 @@ static Fate firstFate(const Facts &facts, unsigned index) {
   const Extent *extent = facts.extents.of(alloc);
   if (!extent)
     return unmeasured(alloc, facts);
+  if (Operation *op = facts.graph.opaqueParentOf(alloc); op && runsOnce(op))
+    return {Heap, "a task makes it", op, "allocate it before the task"};
   if (Operation *op = facts.graph.opaqueParentOf(alloc))
     return {Heap, "its region may run several times at once", op,
             isa<LoopLikeOpInterface>(op)

@@ -140,9 +140,11 @@ Gate Gates::of(Operation *op) {
       gate.undecided = from;
     } else if (!isSure) {
       ++gate.conditions;
-      gate.formula = gate.formula
-                         ? formulas.make<arith::AndIOp>(gate.formula, condition)
-                         : condition;
+      // Where the outer condition is false, the inner one may be poison.
+      gate.formula =
+          gate.formula ? formulas.make<arith::SelectOp>(gate.formula, condition,
+                                                        is(always(), false))
+                       : condition;
     }
     gates[inner] = gate;
   }

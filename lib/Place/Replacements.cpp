@@ -4,15 +4,14 @@
 using namespace mlir;
 using namespace berth;
 
-/// An affine bound may ask an allocation for its size, but not every view.
-static void foldSizes(memref::AllocOp alloc) {
-  for (Operation *user : llvm::to_vector(alloc->getUsers())) {
+void berth::foldSizes(TypedValue<MemRefType> buffer, ValueRange sizes) {
+  MemRefType type = buffer.getType();
+  for (Operation *user : llvm::to_vector(buffer.getUsers())) {
     auto dim = dyn_cast<memref::DimOp>(user);
     std::optional<int64_t> index = dim ? dim.getConstantIndex() : std::nullopt;
-    if (index && *index >= 0 && *index < alloc.getType().getRank() &&
-        alloc.getType().isDynamicDim(*index))
-      dim.replaceAllUsesWith(
-          alloc.getDynamicSizes()[alloc.getType().getDynamicDimIndex(*index)]);
+    if (index && *index >= 0 && *index < type.getRank() &&
+        type.isDynamicDim(*index))
+      dim.replaceAllUsesWith(sizes[type.getDynamicDimIndex(*index)]);
   }
 }
 
@@ -31,7 +30,7 @@ bool Replacements::apply(Facts &facts, const Decision &decision) {
   for (auto [origin, with] : places) {
     auto alloc =
         facts.aliases.origins()[origin].value.getDefiningOp<memref::AllocOp>();
-    foldSizes(alloc);
+    foldSizes(alloc, alloc.getDynamicSizes());
     alloc.replaceAllUsesWith(with);
     alloc.erase();
   }

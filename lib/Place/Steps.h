@@ -67,6 +67,12 @@ void nestFrees(mlir::FunctionOpInterface function, FunctionPlan &plan);
 /// would break in a task.
 void outlineAssertionsInTasks(mlir::ModuleOp module);
 
+/// Puts the dynamic `sizes` of a new buffer in the place of the ops that ask
+/// for them. An affine bound may ask an allocation for its size, but not every
+/// view.
+void foldSizes(mlir::TypedValue<mlir::MemRefType> buffer,
+               mlir::ValueRange sizes);
+
 /// Allocations that a step has found another place for.
 class Replacements {
 public:

@@ -3,6 +3,7 @@
 #include "Analysis/Access.h"
 #include "Analysis/Limits.h"
 #include "Analysis/Sizes.h"
+#include "Analysis/Spread.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -26,12 +27,45 @@ static llvm::SetVector<Value> valuesUsedBy(Operation *op) {
   return used;
 }
 
+/// The buffers of a function that a task may work on while it runs.
+using Contended = DenseMap<const FunctionModel *, OriginSet>;
+
+static Contended findContended(const Program &program) {
+  Contended contended;
+  if (llvm::none_of(program.functions(), [](const FunctionModel &model) {
+        return llvm::any_of(model.graph->ops(), [](Operation *op) {
+          return isTask(op) || llvm::any_of(op->getResultTypes(), isSignal);
+        });
+      }))
+    return contended;
+  for (const FunctionModel *model : llvm::reverse(program.calleesFirst())) {
+    OriginSet own;
+    for (auto [index, origin] : llvm::enumerate(model->aliases->origins())) {
+      auto isGivenContended = [&](Operation *call) {
+        const FunctionModel *caller = program.modelAround(call);
+        return !caller ||
+               caller->aliases
+                   ->originsOf(call->getOperand(origin.argumentNumber()))
+                   .intersects(contended[caller]);
+      };
+      if (origin.isExposed() || origin.kind == Origin::Kind::Global ||
+          origin.kind == Origin::Kind::Unknown ||
+          (origin.kind == Origin::Kind::Argument &&
+           llvm::any_of(model->calls, isGivenContended)))
+        own.set(index);
+    }
+    contended[model] = std::move(own);
+  }
+  return contended;
+}
+
 namespace {
 class RunFinder {
 public:
-  RunFinder(const FunctionModel &model, StringRef obstacle, int64_t capacity,
-            std::vector<Run> &runs)
-      : model(model), obstacle(obstacle), capacity(capacity), runs(runs),
+  RunFinder(const FunctionModel &model, StringRef obstacle, OriginSet contended,
+            int64_t capacity, std::vector<Run> &runs)
+      : model(model), obstacle(obstacle), contended(std::move(contended)),
+        capacity(capacity), runs(runs),
         layout(DataLayout::closest(model.function)) {}
 
   void search(Operation *parent) {
@@ -77,8 +111,23 @@ private:
         << "this '" << nest->getName() << "' stays in slow memory: " << reason;
   }
 
+  /// A write-back may store an element's old value over a task's new one.
+  bool writesContended(Operation *nest) const {
+    auto stopAtWriter = [&](Operation *op) {
+      return WalkResult(failure(
+          !isMemoryEffectFree(op) &&
+          llvm::any_of(op->getOpOperands(), [&](OpOperand &use) {
+            return isMemRef(use.get()) && mayWrite(use) &&
+                   model.aliases->originsOf(use.get()).intersects(contended);
+          })));
+    };
+    return !contended.empty() && nest->walk(stopAtWriter).wasInterrupted();
+  }
+
   bool isFreeToStage(Operation *nest) const {
     StringRef reason = obstacle;
+    if (writesContended(nest))
+      reason = "it writes a buffer that a task may work on meanwhile";
     if (Operation *parent = model.graph->opaqueParentOf(nest);
         parent && parent != nest)
       reason = "the region that it lies in may run more than once at a time";
@@ -113,6 +162,7 @@ private:
 
   const FunctionModel &model;
   StringRef obstacle;
+  OriginSet contended;
   int64_t capacity;
   std::vector<Run> &runs;
   DataLayout layout;
@@ -164,10 +214,12 @@ std::vector<Run> staging::findRuns(const Program &program, int64_t capacity) {
       obstacles.try_emplace(callee, reason);
   }
 
+  Contended contended = findContended(program);
   std::vector<Run> runs;
   for (const FunctionModel &model : program.functions()) {
     size_t first = runs.size();
-    RunFinder(model, obstacles.lookup(&model), capacity, runs)
+    RunFinder(model, obstacles.lookup(&model), contended.lookup(&model),
+              capacity, runs)
         .search(model.function);
     if (first < runs.size())
       findCeilings(*model.graph, MutableArrayRef(runs).drop_front(first));

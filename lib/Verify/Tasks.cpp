@@ -34,9 +34,9 @@ bool Running::operator<(const Running &other) const {
   if (handles != other.handles)
     return std::ranges::lexicographical_compare(handles, other.handles,
                                                 comesFirst);
-  return std::tie(isChild, isOfTeam, isQueued, pausedIn) <
-         std::tie(other.isChild, other.isOfTeam, other.isQueued,
-                  other.pausedIn);
+  return std::tie(isChild, isOfTeam, isQueued, pausedIn, chainEnd) <
+         std::tie(other.isChild, other.isOfTeam, other.isQueued, other.pausedIn,
+                  other.chainEnd);
 }
 
 bool berth::verify::isHandle(Type type) {
@@ -115,11 +115,6 @@ std::optional<Running> berth::verify::taskOf(Operation *op) {
              : std::nullopt;
 }
 
-bool berth::verify::mayWaitImplicitly(Operation *op) {
-  return isa<CallOpInterface>(op) ||
-         isNamed(op, {"omp.taskwait", "omp.barrier", "acc.wait"});
-}
-
 static bool mentions(Operation *op, const Running &running) {
   return llvm::any_of(op->getOperands(),
                       [&](Value operand) { return running.has(operand); });
@@ -165,8 +160,8 @@ void berth::verify::dropDeadHandles(RunningTasks &tasks,
       Block *block = handle.getParentBlock();
       bool isArgument = !handle.getDefiningOp() && block->isEntryBlock() &&
                         isa<FunctionOpInterface>(block->getParentOp());
-      return !running.pausedIn && !isArgument && isHandle(handle.getType()) &&
-             !isLive(handle);
+      return !running.pausedIn && !running.chainEnd && !isArgument &&
+             isHandle(handle.getType()) && !isLive(handle);
     });
   normalize(tasks);
 }
@@ -200,6 +195,8 @@ void berth::verify::takeJump(RunningTasks &tasks, const Jump &jump) {
         running.pausedIn = nullptr;
       return false;
     }
+    if (running.chainEnd)
+      return false;
     if (!isOrdered)
       return leaves && !jump.skips && endsWith(owner, running);
     SmallVector<Value> passed;
@@ -225,6 +222,73 @@ Tasks::Tasks(const Uses &uses) : uses(uses) {
                  llvm::any_of(op->getResultTypes(), isHandle)));
     });
   }
+  if (hasAny)
+    findImplicitWaits();
+}
+
+void Tasks::findImplicitWaits() {
+  DenseMap<Operation *, SmallVector<Operation *>> callsOf;
+  SmallVector<Operation *> work;
+  for (const std::unique_ptr<Control> &control : uses.functions())
+    control->function().walk([&](Operation *op) {
+      if (isNamed(op, {"omp.taskwait", "omp.barrier", "acc.wait"}))
+        work.push_back(op);
+      else if (FunctionOpInterface callee = calleeOf(op))
+        callsOf[callee].push_back(op);
+    });
+  while (!work.empty()) {
+    Operation *op = work.pop_back_val();
+    Operation *function = op->getParentOfType<FunctionOpInterface>();
+    if (implicitWaits[function].empty())
+      work.append(callsOf.lookup(function));
+    implicitWaits[function].push_back(op);
+  }
+}
+
+ArrayRef<Operation *> Tasks::implicitWaitsIn(Operation *function) const {
+  auto found = implicitWaits.find(function);
+  return found == implicitWaits.end() ? ArrayRef<Operation *>() : found->second;
+}
+
+/// The token of the one task that uses `token`, if that is in the same block.
+static Value nextInChain(Value token) {
+  Operation *user = token.hasOneUse() ? *token.user_begin() : nullptr;
+  return user && user->getBlock() == token.getParentBlock() &&
+                 (isExecute(user) || isOf(user, "gpu")) &&
+                 user->getNumResults() == 1 &&
+                 user->getResult(0).getType() == token.getType()
+             ? user->getResult(0)
+             : Value();
+}
+
+Running Tasks::skipChain(Running running) const {
+  if (running.handles.size() != 1 || running.isImplicit() ||
+      running.handles[0].getDefiningOp() != running.task)
+    return running;
+  SmallVector<Value> chain = {running.handles[0]};
+  while (!chainEnds.contains(chain.back())) {
+    Value next = nextInChain(chain.back());
+    if (!next)
+      break;
+    chain.push_back(next);
+  }
+  Value end = chainEnds.lookup_or(chain.back(), chain.back());
+  for (Value token : chain)
+    chainEnds[token] = end;
+  if (end != running.handles[0])
+    running.chainEnd = end.getDefiningOp();
+  running.handles[0] = end;
+  return running;
+}
+
+ArrayRef<Operation *> Tasks::usersOf(Value handle) const {
+  auto [entry, isNew] = users.try_emplace(handle.getAsOpaquePointer());
+  if (isNew)
+    for (OpOperand &use : handle.getUses())
+      if (!isNamed(use.getOwner(), {"async.add_to_group"}) ||
+          use.getOperandNumber() == 0)
+        entry->second.push_back(use.getOwner());
+  return entry->second;
 }
 
 FunctionOpInterface Tasks::calleeOf(Operation *op) const {
@@ -253,9 +317,9 @@ static SmallVector<Value> handlesAfter(CallOpInterface call,
 
 RunningTasks Tasks::startedOn(OpOperand &operand) const {
   auto call = dyn_cast<CallOpInterface>(operand.getOwner());
-  FunctionOpInterface callee = hasAny && call ? calleeOf(call) : nullptr;
-  if (!callee)
+  if (!hasAny || !call || call.getArgOperands().empty())
     return {};
+  FunctionOpInterface callee = calleeOf(call);
   RunningTasks tasks;
   auto start = [&](Running running, ValueRange handles) {
     running.handles.clear();
@@ -263,16 +327,20 @@ RunningTasks Tasks::startedOn(OpOperand &operand) const {
     running.task = call;
     tasks.push_back(std::move(running));
   };
-  if (callee.isExternal()) {
+  if (!callee || callee.isExternal()) {
     for (Value handle : handlesAmong(call->getResults()))
       start({}, handle);
-    for (Value group : call->getOperands())
-      if (isNamed(group.getType(), {"async.group"}))
-        start({}, group);
+    bool returnsAny = !tasks.empty();
+    for (Value given : call->getOperands())
+      if (isNamed(given.getType(), {"async.group"}) ||
+          (!returnsAny && isNamed(given.getType(), {"gpu.async_token"})))
+        start({}, given);
     return tasks;
   }
   unsigned number =
       operand.getOperandNumber() - call.getArgOperands().getBeginOperandIndex();
+  if (number >= callee.getNumArguments())
+    return {};
   Value argument = callee.getArgument(number);
   if (!controls.contains(callee) || !isMemRef(argument) || isArena(argument))
     return {};
@@ -323,9 +391,19 @@ ArrayRef<LeftRunning> Tasks::through(Region &body,
   return entry->second = std::move(left);
 }
 
+static bool isUsedWithin(Operation *task, const Running &running) {
+  return task->getRegion(0)
+      .walk([&](Operation *op) {
+        return WalkResult(failure(mentions(op, running)));
+      })
+      .wasInterrupted();
+}
+
 RunningTasks Tasks::afterOp(Operation *op, Running running) const {
-  if (Control::isOrdered(op) || isTerminator(op))
+  if (running.chainEnd || Control::isOrdered(op) || isTerminator(op)) {
+    running.chainEnd = running.chainEnd == op ? nullptr : running.chainEnd;
     return {running};
+  }
   if (waitsFor(op, running))
     return {};
   Running before = running;
@@ -337,7 +415,8 @@ RunningTasks Tasks::afterOp(Operation *op, Running running) const {
       running.add(op->getOperand(1));
   } else if (isNamed(op, {"async.execute"})) {
     isBefore =
-        mentions(op, before) || through(op->getRegion(0), before).empty();
+        mentions(op, before) ||
+        (isUsedWithin(op, before) && through(op->getRegion(0), before).empty());
   } else if (isOf(op, "gpu") ||
              isNamed(op, {"nvgpu.device_async_create_group"})) {
     isBefore = mentions(op, before);
@@ -373,7 +452,8 @@ void Tasks::step(Operation *op, RunningTasks &tasks,
     else
       llvm::append_range(tasks, afterOp(op, std::move(running)));
   }
-  llvm::append_range(tasks, starting);
+  for (const Running &running : starting)
+    tasks.push_back(skipChain(running));
   if (op->getNumRegions() && !tasks.empty() && taskOf(op))
     for (Running &running : tasks)
       running.pausedIn = running.pausedIn ? running.pausedIn : op;

@@ -24,6 +24,9 @@ struct Running {
   /// While a trace is in the region of a task, that op. The region runs at some
   /// other time, so nothing in it bears on the tasks that were there before.
   mlir::Operation *pausedIn = nullptr;
+  /// While its one handle is the result of a later op, that op. See
+  /// `skipChain`.
+  mlir::Operation *chainEnd = nullptr;
   /// The op that started it, for messages.
   mlir::Operation *task = nullptr;
 
@@ -51,9 +54,6 @@ bool isHandle(mlir::Type type);
 /// The task that `op` is, as it starts. A plain call is none.
 std::optional<Running> taskOf(mlir::Operation *op);
 
-/// Whether `op` may end a task that it has no handle of.
-bool mayWaitImplicitly(mlir::Operation *op);
-
 /// Drops the tokens that are not live, but for a function's arguments.
 void dropDeadHandles(RunningTasks &tasks,
                      llvm::function_ref<bool(mlir::Value)> isLive);
@@ -68,6 +68,18 @@ public:
   /// Whether the module has any task.
   bool exist() const { return hasAny; }
 
+  /// The ops of `function` that may end a task which they have no handle of.
+  llvm::ArrayRef<mlir::Operation *>
+  implicitWaitsIn(mlir::Operation *function) const;
+
+  /// Where the one use of a token is by a later task of the same block, and so
+  /// on, gives `running` the last token of that chain. Each buffer of a long
+  /// chain would otherwise be traced through all the rest.
+  Running skipChain(Running running) const;
+
+  /// The users of `handle`, but for those that only add to it as a group.
+  llvm::ArrayRef<mlir::Operation *> usersOf(mlir::Value handle) const;
+
   /// The tasks that a call leaves at work on its operand.
   RunningTasks startedOn(mlir::OpOperand &operand) const;
 
@@ -81,11 +93,16 @@ private:
   /// way in which it may still run at the end.
   llvm::ArrayRef<LeftRunning> through(mlir::Region &body,
                                       const Running &running) const;
+  void findImplicitWaits();
   RunningTasks afterOp(mlir::Operation *op, Running running) const;
   mlir::FunctionOpInterface calleeOf(mlir::Operation *op) const;
 
   const Uses &uses;
   bool hasAny = false;
+  llvm::DenseMap<mlir::Operation *, llvm::SmallVector<mlir::Operation *>>
+      implicitWaits;
+  mutable llvm::DenseMap<mlir::Value, mlir::Value> chainEnds;
+  mutable std::map<const void *, llvm::SmallVector<mlir::Operation *, 2>> users;
   llvm::DenseMap<mlir::Operation *, const Control *> controls;
   mutable mlir::SymbolTableCollection symbols;
   mutable std::map<std::pair<mlir::Region *, Running>,

@@ -13,6 +13,8 @@ using namespace berth::verify;
 
 /// A trace gives up when it has this many states for each op that it visits.
 constexpr size_t maxStatesPerOp = 256;
+/// Or when this many tasks, each with handles of its own, have the buffer.
+constexpr size_t maxTasks = 256;
 
 namespace {
 /// The way from one position, in one state, to the next op that matters.
@@ -44,7 +46,8 @@ public:
       source = next;
       begin(startingValues(source));
       for (; index < nodes.size(); ++index) {
-        if (nodes.size() > maxStatesPerOp * (relevant.size() + blocks.size())) {
+        if (nodes.size() > maxStatesPerOp * (relevant.size() + blocks.size()) ||
+            nodes[index].state.tasks.size() > maxTasks) {
           report(Mishap::Kind::TooManyPaths, nodes[index].from.op);
           return finish();
         }
@@ -138,7 +141,7 @@ private:
       if (std::optional<Running> running = taskOf(op))
         tasks.push_back(std::move(*running));
     for (const Running &running : tasks) {
-      handles.insert_range(running.handles);
+      handles.insert_range(uses.tasks().skipChain(running).handles);
       hasImplicitTasks |= running.isImplicit();
     }
   }
@@ -146,15 +149,13 @@ private:
   /// Makes relevant each op that may pass one of the handles on, or wait.
   void addWaits() {
     if (hasImplicitTasks)
-      control.function().getFunctionBody().walk([&](Operation *op) {
-        if (mayWaitImplicitly(op))
-          addRelevant(op);
-      });
+      for (Operation *op : uses.tasks().implicitWaitsIn(control.function()))
+        addRelevant(op);
     for (size_t next = 0; next != handles.size();) {
       Value handle = handles[next++];
       if (Operation *op = handle.getDefiningOp())
         addRelevant(op);
-      for (Operation *user : handle.getUsers()) {
+      for (Operation *user : uses.tasks().usersOf(handle)) {
         addRelevant(user);
         if (isTerminator(user) || Control::isOrdered(user))
           for (const Jump &jump : control.jumpsFrom(user))

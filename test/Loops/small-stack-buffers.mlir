@@ -4,6 +4,7 @@
 
 // RUN: %returns 300000 %s
 // RUN: berth compile -O0 %s | not grep "memref.alloc("
+// RUN: berth compile -O0 %s | not grep "memref.alloca(%"
 // RUN: berth compile %s -o %t.planned
 // RUN: not grep "memref.alloc(" %t.planned
 // RUN: berth compile %t.planned | diff %t.planned -
@@ -23,6 +24,12 @@ func.func private @count(%m: !m, %total: memref<i32>) attributes {no_inline} {
   return
 }
 
+func.func private @clear(%m: memref<?xi32>) attributes {no_inline} {
+  %zero = arith.constant 0 : i32
+  linalg.fill ins(%zero : i32) outs(%m : memref<?xi32>)
+  return
+}
+
 func.func @parallel(%total: memref<i32>) {
   affine.parallel (%i) = (0) to (100000) {
     %m = memref.alloca() : !m
@@ -35,6 +42,9 @@ func.func private @recursive(%again: i1, %total: memref<i32>) {
   affine.for %i = 0 to 100000 {
     %m = memref.alloca() : !m
     func.call @count(%m, %total) : (!m, memref<i32>) -> ()
+    %size = affine.apply affine_map<(i) -> (i mod 256 + 1)>(%i)
+    %some = memref.alloca(%size) : memref<?xi32>
+    func.call @clear(%some) : (memref<?xi32>) -> ()
   }
   scf.if %again {
     %no = arith.constant false

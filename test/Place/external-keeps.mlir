@@ -1,7 +1,7 @@
 // An external function may keep a buffer until the program frees it, and may
 // only lend its result. That holds when the planned program is planned again.
 
-// DEFINE: %{run} = clang -O2 -w %S/Inputs/keeper.c %t.ll -o %t.exe && %t.exe | grep -x "18 7 7 13 5"
+// DEFINE: %{run} = clang -O2 -w %S/Inputs/keeper.c %t.ll -o %t.exe && %t.exe | grep -x "18 7 7 7 7 7 13 5"
 // RUN: berth compile -O0 %s --emit llvm -o %t.ll && %{run}
 // RUN: berth compile -O1 %s --emit llvm -o %t.ll && %{run}
 // RUN: berth compile %s -o %t.planned 2>&1 | not grep -E 'remark|unproven'
@@ -83,6 +83,40 @@ func.func @on_the_stack() -> i32 {
   linalg.fill ins(%seven : i32) outs(%table : !m)
   call @keep(%table) : (!m) -> ()
   %x = call @look_up_with_scratch() : () -> i32
+  return %x : i32
+}
+
+// That holds of one in a branch, too.
+func.func @in_a_branch(%c: i1) -> i32 {
+  %seven = arith.constant 7 : i32
+  scf.if %c {
+    %large = memref.alloca() : memref<1024xi32>
+    %table = memref.reinterpret_cast %large to offset: [0], sizes: [64], strides: [1] : memref<1024xi32> to !m
+    linalg.fill ins(%seven : i32) outs(%table : !m)
+    func.call @keep(%table) : (!m) -> ()
+  }
+  %x = call @look_up_with_scratch() : () -> i32
+  return %x : i32
+}
+
+func.func @through_a_table() -> i32 {
+  %seven = arith.constant 7 : i32
+  %table = memref.alloc() : !m
+  linalg.fill ins(%seven : i32) outs(%table : !m)
+  %slot = memref.alloca() : memref<!m>
+  memref.store %table, %slot[] : memref<!m>
+  %same = memref.load %slot[] : memref<!m>
+  call @keep(%same) : (!m) -> ()
+  %x = call @look_up_with_scratch() : () -> i32
+  memref.dealloc %table : !m
+  return %x : i32
+}
+
+func.func @by_ownership_op() -> i32 {
+  %yes = arith.constant true
+  %table = call @open() : () -> !m
+  %x = call @look_up_with_scratch() : () -> i32
+  bufferization.dealloc (%table : !m) if (%yes)
   return %x : i32
 }
 

@@ -1,5 +1,5 @@
 // A buffer whose address may reach C's `free` stays on the heap, and Berth adds
-// no free of its own. It returns 3 + 4.
+// no free of its own. That holds of one that a callee makes, too. It returns 3 + 4.
 
 // RUN: %returns 7 %s
 // RUN: berth compile %s -o %t 2>&1 | grep "remark: .*its address may reach C's 'free'" | count 2
@@ -14,10 +14,15 @@ func.func private @release(%address: index) {
   return
 }
 
+func.func private @make() -> memref<i32> {
+  %m = memref.alloc() : memref<i32>
+  return %m : memref<i32>
+}
+
 func.func @main() -> i32 {
   %three = arith.constant 3 : i32
   %four = arith.constant 4 : i32
-  %a = memref.alloc() : memref<i32>
+  %a = call @make() : () -> memref<i32>
   memref.store %three, %a[] : memref<i32>
   %x = memref.load %a[] : memref<i32>
   %address = memref.extract_aligned_pointer_as_index %a : memref<i32> -> index

@@ -20,7 +20,7 @@ bool berth::hasPackedLanes(VectorType type) {
 
 namespace {
 /// One op that moves a vector from or to a memref, in terms common to them all.
-struct Access {
+struct VectorAccess {
   Value memref;
   SmallVector<Value> start;
   VectorType type;
@@ -46,7 +46,7 @@ struct Access {
 /// position in them.
 class LaneLoop {
 public:
-  LaneLoop(Operation *before, Access given)
+  LaneLoop(Operation *before, VectorAccess given)
       : builder(before->getLoc(), before), access(std::move(given)) {
     for (Value *vector :
          {&access.stored, &access.mask, &access.passThru, &access.offsets})
@@ -226,35 +226,36 @@ private:
   }
 
   ImplicitLocOpBuilder builder;
-  Access access;
+  VectorAccess access;
 };
 } // namespace
 
-static std::optional<Access> describe(Operation *op) {
+static std::optional<VectorAccess> describe(Operation *op) {
   using namespace vector;
   auto plain = [](auto op) {
-    return Access{op.getBase(), op.getIndices(), op.getVectorType()};
+    return VectorAccess{op.getBase(), op.getIndices(), op.getVectorType()};
   };
-  auto masked = [](Access access, Value mask, Value passThru, Value stored) {
+  auto masked = [](VectorAccess access, Value mask, Value passThru,
+                   Value stored) {
     access.mask = mask;
     access.passThru = passThru;
     access.stored = stored;
     return access;
   };
   auto transfer = [&](auto op, Value padding, Value stored) {
-    Access access = masked(plain(op), op.getMask(), nullptr, stored);
+    VectorAccess access = masked(plain(op), op.getMask(), nullptr, stored);
     access.map = op.getPermutationMap();
     access.inBounds = op.getInBoundsValues();
     access.padding = padding;
     return access;
   };
   auto indexed = [](auto op) {
-    Access access{op.getBase(), op.getOffsets(), op.getVectorType()};
+    VectorAccess access{op.getBase(), op.getOffsets(), op.getVectorType()};
     access.offsets = op.getIndices();
     return access;
   };
-  std::optional<Access> access =
-      TypeSwitch<Operation *, std::optional<Access>>(op)
+  std::optional<VectorAccess> access =
+      TypeSwitch<Operation *, std::optional<VectorAccess>>(op)
           .Case([&](LoadOp op) { return plain(op); })
           .Case([&](StoreOp op) {
             return masked(plain(op), nullptr, nullptr, op.getValueToStore());
@@ -293,7 +294,7 @@ static std::optional<Access> describe(Operation *op) {
   return access;
 }
 
-static bool needsLoop(Operation *op, const Access &access) {
+static bool needsLoop(Operation *op, const VectorAccess &access) {
   // Workaround vector-of-bits: upstream moves the bytes of a vector as they
   // are, although its lanes are packed and the elements of the memref are not.
   if (hasPackedLanes(access.type) &&
@@ -339,7 +340,7 @@ void berth::scalarizeVectorAccesses(ModuleOp module) {
   module.walk(lowerAffineAccess<affine::AffineVectorStoreOp>);
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (std::optional<Access> access = describe(op);
+    if (std::optional<VectorAccess> access = describe(op);
         access && needsLoop(op, *access))
       ops.push_back(op);
   });

@@ -28,8 +28,9 @@ static DenseElementsAttr readElements(ShapedType type, Type number,
       (stride != width && stride != llvm::PowerOf2Ceil(width)))
     return nullptr;
   if (number.isInteger(1) && number == type.getElementType())
-    return DenseElementsAttr::get(type,
-                                  ArrayRef(llvm::to_vector_of<bool>(bytes)));
+    return DenseElementsAttr::get(
+        type, ArrayRef(llvm::map_to_vector(
+                  bytes, [](char byte) { return byte != 0; })));
   std::vector<char> raw;
   for (size_t i = 0; i < count; ++i) {
     llvm::append_range(raw, bytes.slice(i * stride, width));

@@ -18,9 +18,20 @@ static bool mayChange(Value value) {
          !matchPattern(value, m_Constant());
 }
 
+/// A function of the module copies for its own tasks.
+static bool startsExternalTask(Operation *op, SymbolTableCollection &symbols) {
+  auto call = dyn_cast<CallOpInterface>(op);
+  if (!call || tasksOfExternal(call).empty())
+    return false;
+  auto callee = dyn_cast_if_present<FunctionOpInterface>(
+      call.resolveCallableInTable(&symbols));
+  return !callee || callee.isExternal();
+}
+
 static void copyFor(Operation *task, Value tensor) {
   OpBuilder builder(task);
   Value own = copyOfTensor(builder, tensor);
+  task->replaceUsesOfWith(tensor, own);
   for (Region &region : task->getRegions())
     replaceAllUsesInRegionWith(tensor, own, region);
   if (!runsOnce(task))
@@ -33,10 +44,11 @@ static void copyFor(Operation *task, Value tensor) {
 }
 
 void berth::copyTensorsForTasks(ModuleOp module) {
-  module.walk([](Operation *op) {
-    if (!op->getNumRegions() || !isTask(op))
+  SymbolTableCollection symbols;
+  module.walk([&](Operation *op) {
+    if (!isTask(op) && !startsExternalTask(op, symbols))
       return;
-    SetVector<Value> used;
+    SetVector<Value> used(op->operand_begin(), op->operand_end());
     getUsedValuesDefinedAbove(op->getRegions(), used);
     for (Value tensor : llvm::make_filter_range(used, mayChange))
       copyFor(op, tensor);

@@ -10,6 +10,7 @@
 #include "Bufferize/Workarounds/Exits.h"
 #include "Bufferize/Workarounds/Floats.h"
 #include "Bufferize/Workarounds/Gathers.h"
+#include "Bufferize/Workarounds/Globals.h"
 #include "Bufferize/Workarounds/Lanes.h"
 #include "Bufferize/Workarounds/Loops.h"
 #include "Bufferize/Workarounds/MLProgram.h"
@@ -66,6 +67,7 @@ void berth::workAroundBufferization(ModuleOp module) {
 }
 
 LogicalResult berth::workAroundLowering(ModuleOp module) {
+  exportDeclaredGlobals(module);
   if (failed(replaceTypeCasts(module)))
     return failure();
   disambiguateSubviews(module);

@@ -2,6 +2,7 @@
 // wrong, as simpler ones.
 
 #include "Emit/Workarounds/Workarounds.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -144,7 +145,27 @@ static void flattenExtended(Operation *op) {
   }
 }
 
+/// Workaround small-argument-functions: upstream computes `exp(x) - 1` and
+/// `log(1 + x)`, which lose all digits of a small `x`. The C library keeps
+/// them.
+static void callSmallArgumentFunctions(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (isa<math::ExpM1Op, math::Log1pOp>(op))
+      ops.push_back(op);
+  });
+  if (ops.empty())
+    return;
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      GreedyRewriteConfig().setStrictness(
+          GreedyRewriteStrictness::ExistingAndNewOps));
+}
+
 void berth::prepareArithmetic(ModuleOp module) {
+  callSmallArgumentFunctions(module);
   expandMasksAndReductions(module);
   module.walk(expandMath);
   module.walk(flattenExtended);
