@@ -113,7 +113,7 @@ bool berth::tendTables(Facts &facts, const Decision &decision) {
             return decision.fates[origin].kind == Fate::Kind::Heap;
           });
     };
-    if (llvm::any_of(table.stores, isBlank) ||
+    if (table.holdsViews || llvm::any_of(table.stores, isBlank) ||
         llvm::none_of(table.stores, storesHeap))
       continue;
     llvm::append_range(stores, table.stores);

@@ -60,7 +60,7 @@ func.func @inner_task() {
   return
 }
 
-llvm.func @use_pointer(!llvm.ptr)
+llvm.func @use_pointer(!llvm.ptr, i64)
 func.func @by_address() -> !async.token {
   // expected-remark @+1 {{a task may use it}}
   %m = memref.alloc() : !m
@@ -69,7 +69,7 @@ func.func @by_address() -> !async.token {
   %pointer = llvm.inttoptr %bits : i64 to !llvm.ptr
   // expected-note @+1 {{because of this}}
   %t = async.execute {
-    llvm.call @use_pointer(%pointer) : (!llvm.ptr) -> ()
+    llvm.call @use_pointer(%pointer, %bits) : (!llvm.ptr, i64) -> ()
     async.yield
   }
   return %t : !async.token

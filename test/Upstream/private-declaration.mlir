@@ -1,4 +1,4 @@
-// RUN: mlir-opt --convert-to-llvm %s | grep -A1 "llvm.mlir.global private @weights" | grep undef
+// RUN: mlir-opt --convert-to-llvm %s | grep "llvm.mlir.global private @weights()"
 // RUN: berth compile %s --emit llvm -o %t.ll
 // RUN: echo 'int weights[2] = {40, 2}, state[1] = {100}; int sum(void); int main(void) { return sum() != 142; }' > %t.c
 // RUN: clang -w %t.c %t.ll -o %t && %t
