@@ -62,7 +62,7 @@ write_basic_package_version_file(package/BerthConfigVersion.cmake
 install(DIRECTORY ${PROJECT_BINARY_DIR}/package/ DESTINATION ${packageDir})
 
 # Laid out as in the source, so that the links between the pages hold.
-install(FILES README.md LICENSE DESTINATION ${BERTH_DATADIR})
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${BERTH_DATADIR})
 install(DIRECTORY docs examples recipes runtime DESTINATION ${BERTH_DATADIR}
   USE_SOURCE_PERMISSIONS
   REGEX "/(__pycache__|\\.[a-z_]+_cache|build|venv)$|/runtime/CMakeLists.txt$" EXCLUDE)

@@ -13,5 +13,5 @@ int main(int argc, char **argv) {
   void *plugin = argc == 3 ? dlopen(argv[1], RTLD_LAZY | RTLD_GLOBAL) : 0;
   if (!plugin)
     return 9;
-  return (int)((struct Info(*)(void))dlsym(plugin, argv[2]))().apiVersion;
+  return (int)((struct Info (*)(void))dlsym(plugin, argv[2]))().apiVersion;
 }
