@@ -226,8 +226,10 @@ private:
     bool takesAddress = isa<memref::ExtractAlignedPointerAsIndexOp>(op);
     if (takesAddress && isTested(op->getResult(0)))
       tested.insert(stripViews(memrefs[0]));
+    // The function of `--copy-fn` takes any address, as `memcpy` does.
     if (takesAddress || isDma(op) || !op->isRegistered() ||
-        isa<UnrealizedConversionCastOp>(op))
+        (isa<UnrealizedConversionCastOp>(op) &&
+         !op->getParentOp()->hasAttr(marks::allocator)))
       for (Value memref : memrefs)
         exposed.insert(Site(memref));
   }

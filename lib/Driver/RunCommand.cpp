@@ -141,7 +141,7 @@ private:
         module, request.compile.entry, /*required=*/true, module.getLoc());
     if (failed(entry))
       return failure();
-    FailureOr<unsigned> made = provideMemory(*entry);
+    FailureOr<unsigned> made = provideMemory(*entry, request.compile.policy);
     count = made.value_or(0);
     alignAsAssumed(module);
     module.walk(forgetTarget);

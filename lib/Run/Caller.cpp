@@ -1,6 +1,7 @@
 #include "Run/Caller.h"
 
 #include "Boundary/ArenaIo.h"
+#include "Boundary/ArgumentChecks.h"
 #include "Boundary/Wrappers.h"
 #include "Plan/Marks.h"
 #include "Policy/StockOps.h"
@@ -25,7 +26,8 @@ static SmallVector<Value> sizesOf(ImplicitLocOpBuilder &builder,
   return sizes;
 }
 
-FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
+FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function,
+                                         const Policy &policy) {
   auto entry = dyn_cast<func::FuncOp>(*function);
   if (entry)
     copyIoThroughArena(entry);
@@ -37,6 +39,7 @@ FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
   if (numOwn == function.getNumArguments())
     return 0;
 
+  AssumedAlignments assumed(entry->getParentOfType<ModuleOp>());
   ImplicitLocOpBuilder builder(entry.getLoc(), entry);
   SmallVector<func::FuncOp> sizeFunctions = sizeFunctionsOf(entry);
   ArrayRef<func::FuncOp> unusedSizes = sizeFunctions;
@@ -69,8 +72,11 @@ FailureOr<unsigned> berth::provideMemory(FunctionOpInterface function) {
              << "cannot tell what to allocate for argument " << number
              << ", of type " << entry.getArgumentTypes()[number]
              << "; run the program with '--results heap'";
-    operands.push_back(writeAlloc(builder, entry.getLoc(), Policy(), type,
-                                  sizes, alignment ? alignment.getInt() : 1));
+    Alignment needed =
+        neededAlignment(entry.getArgument(number), assumed, policy);
+    operands.push_back(
+        writeAlloc(builder, entry.getLoc(), Policy(), type, sizes,
+                   std::max(needed.bytes, alignment ? alignment.getInt() : 1)));
     if (result)
       provided[result.getInt()] = operands.back();
     else
