@@ -88,8 +88,12 @@ struct Origin {
 /// Memrefs of memrefs that the function allocates, and whose every entry is
 /// stored and loaded in plain sight. Those that share a value count as one.
 struct Table {
-  /// Each is in scope wherever a value that may refer to it is.
   llvm::SmallVector<mlir::Value, 1> allocations;
+  /// Whether one of those is carried out of its scope, as round a loop.
+  bool moves = false;
+  /// The values that keep it alive: its allocations or, if it moves, all that
+  /// may refer to it. Each has all the entries of one allocation.
+  llvm::SmallVector<mlir::Value, 1> keepers;
   /// In the order of points. Each has the entry as its first operand.
   llvm::SmallVector<mlir::Operation *> stores;
   llvm::SmallVector<mlir::Operation *> loads;

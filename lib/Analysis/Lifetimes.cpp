@@ -107,8 +107,8 @@ PointSet Lifetimes::heldPoints(unsigned origin) const {
       for (const Stretch &stretch : holders.stretchesOf(holder))
         ranges.push_back(stretch.points);
   for (unsigned table : aliases.origins()[origin].tables)
-    for (Value allocation : aliases.tables()[table].allocations)
-      for (const Stretch &stretch : holders.stretchesOf(allocation))
+    for (Value keeper : aliases.tables()[table].keepers)
+      for (const Stretch &stretch : holders.stretchesOf(keeper))
         ranges.push_back(stretch.points);
   return PointSet(std::move(ranges));
 }
@@ -116,6 +116,9 @@ PointSet Lifetimes::heldPoints(unsigned origin) const {
 bool Lifetimes::outlivesNextInstance(unsigned origin) const {
   Value value = aliases.origins()[origin].value;
   for (unsigned index : aliases.origins()[origin].tables) {
+    if (aliases.tables()[index].moves && value.getDefiningOp() &&
+        graph.mayRepeat(value.getDefiningOp(), &graph.function()->getRegion(0)))
+      return true;
     for (Value table : aliases.tables()[index].allocations)
       if (holders.isLiveAfter(table, graph.definitionOf(value)) &&
           table.getParentBlock() != value.getParentBlock() &&

@@ -48,7 +48,9 @@ bool Aliases::addAccesses(Value value, Table &table) const {
 /// give the table to one.
 SmallVector<Operation *> Aliases::tasksOn(const Table &table,
                                           ArrayRef<Operation *> users) const {
-  Region *scope = Value(table.allocations.front()).getParentRegion();
+  Region *scope = table.moves
+                      ? &graph.function().getFunctionBody()
+                      : Value(table.allocations.front()).getParentRegion();
   auto leavesTask = [](const CallEffects::Argument &may) {
     return !may.tasks.empty();
   };
@@ -107,6 +109,13 @@ void Aliases::lendEntries(Table &table, ArrayRef<Operation *> users) {
   }
 }
 
+/// Whether `value` shows all the entries of what flows into it.
+static bool isWhole(Value value) {
+  Operation *op = value.getDefiningOp();
+  return !op || isa<memref::AllocOp, memref::CastOp, SelectLikeOpInterface,
+                    RegionBranchOpInterface>(op);
+}
+
 void Aliases::findTables() {
   OriginSet ofTables;
   for (auto [index, origin] : llvm::enumerate(allOrigins))
@@ -139,31 +148,38 @@ void Aliases::findTables() {
         found
             .try_emplace(families.findLeader(originsOf(value).front()), Table())
             .first->second;
-    auto isAtHand = [&](unsigned index) {
-      const Origin &origin = allOrigins[index];
-      return origin.kind == Origin::Kind::Allocation &&
-             (origin.value == value || graph.precedes(origin.value, value));
+    auto isAllocation = [&](unsigned index) {
+      return allOrigins[index].kind == Origin::Kind::Allocation;
     };
-    if (table && (!llvm::all_of(originsOf(value), isAtHand) ||
+    if (table && (!llvm::all_of(originsOf(value), isAllocation) ||
                   !addAccesses(value, *table)))
       table.reset();
-    if (table && isSource(value))
+    if (!table)
+      continue;
+    table->moves |= llvm::any_of(originsOf(value), [&](unsigned index) {
+      Value made = allOrigins[index].value;
+      return made != value && !graph.precedes(made, value);
+    });
+    table->keepers.push_back(value);
+    if (isSource(value))
       table->allocations.push_back(value);
   }
 
   for (auto &[family, table] : found) {
-    if (!table)
+    if (!table || (table->moves && !llvm::all_of(table->keepers, isWhole)))
       continue;
+    if (!table->moves)
+      table->keepers = table->allocations;
     for (SmallVector<Operation *> *accesses : {&table->stores, &table->loads})
       llvm::sort(*accesses, [&](Operation *a, Operation *b) {
         return graph.pointsOf(a).first < graph.pointsOf(b).first;
       });
     SmallVector<Operation *> tasks = tasksOn(*table, users[family]);
     if (llvm::any_of(tasks, [&](Operation *task) {
-          return isWrittenUnder(task, *table, graph);
+          return table->moves || isWrittenUnder(task, *table, graph);
         }))
       continue;
-    if (tasks.empty())
+    if (tasks.empty() && !table->moves)
       lendEntries(*table, users[family]);
     for (Operation *access :
          llvm::concat<Operation *>(table->stores, table->loads))

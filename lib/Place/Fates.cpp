@@ -169,6 +169,8 @@ public:
       recognizable.clear();
       heap = originsOnHeap(fates);
       settleFrees();
+      for (const Table &table : facts.aliases.tables())
+        settleEntries(table);
       for (Value value : facts.aliases.values())
         if (facts.holders.takesOver(value))
           settleHolder(value);
@@ -204,6 +206,22 @@ private:
                           "the program frees it, by an op that has to stay", op,
                           "take that free out"});
     }
+  }
+
+  /// The program may carry a table on after its own free of it, so we must not
+  /// look into one that moves unless we free it.
+  void settleEntries(const Table &table) {
+    const auto *loose = llvm::find_if(table.allocations, [&](Value made) {
+      return !isManaged(facts.aliases.originsOf(made).front());
+    });
+    if (!table.moves || loose == table.allocations.end())
+      return;
+    for (Operation *store : table.stores)
+      for (unsigned origin : facts.aliases.originsOf(store->getOperand(0)))
+        if (isManaged(origin))
+          worsen(origin, {Fate::Kind::Unmanaged,
+                          "it is in a memref that is left to the program",
+                          loose->getDefiningOp(), "free it yourself"});
   }
 
   /// Whether comparing addresses tells a buffer of `index` from any other: its

@@ -174,21 +174,22 @@ private:
   }
 
   /// Says whether the buffer may be in no table.
-  bool addRivalTables(Release &release, const Site &site) {
+  bool addRivalTables(Release &release, const Site &site,
+                      ArrayRef<Value> heirs) {
     Operation *load = release.holder.getDefiningOp();
     for (unsigned origin : stored &aliases.originsOf(release.holder)) {
       for (unsigned index : aliases.origins()[origin].tables) {
         const Table &table = aliases.tables()[index];
-        for (Value allocation : table.allocations) {
-          if (!survives(allocation, site) ||
-              release.rivalTables.contains(allocation))
+        for (Value keeper : table.keepers) {
+          if ((!survives(keeper, site) && !llvm::is_contained(heirs, keeper)) ||
+              release.rivalTables.contains(keeper))
             continue;
           if (isSurelyIn(release.holder, table))
             return false;
           bool wasTakenOut =
               aliases.tableAt(load) == &table && load->hasAttr(marks::free);
           if (!wasTakenOut || !hasDistinctEntries(table))
-            release.rivalTables[allocation] = &table;
+            release.rivalTables[keeper] = &table;
         }
       }
     }
@@ -227,7 +228,7 @@ private:
       if (holders.mayShare(holder, heir))
         release.rivals.insert(heir);
 
-    if (!addRivalTables(release, site))
+    if (!addRivalTables(release, site, heirs))
       return std::nullopt;
 
     OriginSet mine = aliases.originsOf(holder), foreign = mine;

@@ -86,6 +86,15 @@ static Value writeGuard(OpBuilder &builder, const Release &release,
   return guard;
 }
 
+OpBuilder berth::writeIfLast(OpBuilder &builder, const Release &release,
+                             Shadows &shadows) {
+  Value guard = writeGuard(builder, release, shadows);
+  return guard ? scf::IfOp::create(builder, release.holder.getLoc(), guard,
+                                   /*withElseRegion=*/false)
+                     .getThenBodyBuilder()
+               : builder;
+}
+
 static void writeReleases(const Facts &facts, const Decision &decision) {
   Shadows shadows(facts, decision.fates);
   for (const SiteReleases &here : decision.releases) {
@@ -107,13 +116,8 @@ static void writeReleases(const Facts &facts, const Decision &decision) {
         continue;
       moveTo(builder, here.site);
       for (const Release &release : here.releases) {
-        Location location = release.holder.getLoc();
-        OpBuilder at = builder;
-        if (Value guard = writeGuard(builder, release, shadows))
-          at = scf::IfOp::create(builder, location, guard,
-                                 /*withElseRegion=*/false)
-                   .getThenBodyBuilder();
-        writeFree(at, location, release.holder)
+        OpBuilder at = writeIfLast(builder, release, shadows);
+        writeFree(at, release.holder.getLoc(), release.holder)
             ->setAttr(marks::free, at.getUnitAttr());
       }
     }

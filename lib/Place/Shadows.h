@@ -50,6 +50,11 @@ private:
       newResults;
 };
 
+/// Writes the guard of `release`, if it needs one. What the result then builds
+/// runs only if the holder is the last to have its buffer.
+mlir::OpBuilder writeIfLast(mlir::OpBuilder &builder, const Release &release,
+                            Shadows &shadows);
+
 } // namespace berth
 
 #endif // BERTH_PLACE_SHADOWS_H

@@ -89,7 +89,7 @@ static std::optional<Nest> fillingNest(Operation *op, const Table &family,
   Value table = family.allocations.front();
   auto type = cast<MemRefType>(table.getType());
   Region *scope = table.getParentRegion();
-  if (family.allocations.size() > 1 ||
+  if (family.allocations.size() > 1 || family.moves ||
       !scope->isAncestor(op->getParentRegion()) || !type.hasStaticShape())
     return std::nullopt;
   Nest nest;

@@ -2,11 +2,13 @@
 // Each entry that the table lets go of is loaded one last time, so that it has
 // a holder, and is then freed as any other is.
 
+#include "Place/Shadows.h"
 #include "Place/Steps.h"
 #include "Plan/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace berth;
@@ -17,19 +19,30 @@ static Op marked(Op op) {
   return op;
 }
 
-/// A value for an unset entry, which no allocation can be taken for.
-static Value writeBlank(OpBuilder &builder, Location location, MemRefType type,
-                        Facts &facts) {
+static MemRefType entryOf(Value table) {
+  return cast<MemRefType>(getElementTypeOrSelf(table));
+}
+
+/// What unset entries refer to, which no allocation can be taken for.
+static memref::GlobalOp declareBlank(Value table, Facts &facts) {
+  MemRefType type = entryOf(table);
   auto cell = MemRefType::get({1}, type.getElementType(), AffineMap(),
                               type.getMemorySpace());
-  OpBuilder detached(builder.getContext());
+  OpBuilder detached(table.getContext());
   auto global = marked(memref::GlobalOp::create(
-      detached, location, "berth.blank", builder.getStringAttr("private"), cell,
-      builder.getUnitAttr(), /*constant=*/false, IntegerAttr()));
+      detached, table.getLoc(), "berth.blank",
+      detached.getStringAttr("private"), cell, detached.getUnitAttr(),
+      /*constant=*/false, IntegerAttr()));
   FunctionOpInterface function = facts.graph.function();
-  StringAttr name = facts.symbols.getSymbolTable(function->getParentOp())
-                        .insert(global, function->getIterator());
+  facts.symbols.getSymbolTable(function->getParentOp())
+      .insert(global, function->getIterator());
+  return global;
+}
 
+static Value writeBlank(OpBuilder &builder, Value table,
+                        memref::GlobalOp global) {
+  Location location = table.getLoc();
+  MemRefType type = entryOf(table);
   auto mix = [&](ArrayRef<int64_t> numbers) {
     return llvm::map_to_vector(numbers, [&](int64_t number) -> OpFoldResult {
       if (ShapedType::isDynamic(number))
@@ -38,8 +51,8 @@ static Value writeBlank(OpBuilder &builder, Location location, MemRefType type,
     });
   };
   auto [strides, offset] = type.getStridesAndOffset();
-  Value fetched =
-      memref::GetGlobalOp::create(builder, location, cell, name.getValue());
+  Value fetched = memref::GetGlobalOp::create(
+      builder, location, global.getType(), global.getSymName());
   OpFoldResult start = mix(offset).front();
   SmallVector<OpFoldResult> sizes = mix(type.getShape()), steps = mix(strides);
   return memref::ReinterpretCastOp::create(builder, location, type, fetched,
@@ -74,7 +87,9 @@ static void keepPast(OpBuilder &builder, Operation *store, Value old) {
   memref::RankOp::create(builder, store->getLoc(), old);
 }
 
-static void clear(OpBuilder &builder, Value table, Value blank, bool isSet) {
+static void clear(OpBuilder &builder, Value table, memref::GlobalOp global,
+                  bool isSet) {
+  Value blank = writeBlank(builder, table, global);
   forEachEntry(
       builder, table, {}, [&](OpBuilder &inside, ValueRange at, ValueRange) {
         Value old;
@@ -102,9 +117,23 @@ static void loadOverwritten(Operation *store) {
   keepPast(builder, store, marked(old)->getResult(0));
 }
 
+/// Where the last holder of each of `tables` dies.
+static std::vector<SiteReleases> endsOf(ArrayRef<const Table *> tables,
+                                        const Facts &facts) {
+  Decision asIfOnHeap;
+  asIfOnHeap.fates.resize(facts.aliases.origins().size());
+  for (const Table *table : tables)
+    for (Value made : table->allocations)
+      asIfOnHeap.fates[facts.aliases.originsOf(made).front()].kind =
+          Fate::Kind::Heap;
+  std::optional<std::vector<SiteReleases>> ends;
+  while (!ends)
+    ends = findReleases(facts, asIfOnHeap);
+  return std::move(*ends);
+}
+
 bool berth::tendTables(Facts &facts, const Decision &decision) {
-  SmallVector<Operation *> stores;
-  SmallVector<std::pair<Value, SmallVector<Site>>> untended;
+  SmallVector<const Table *> untended;
   for (const Table &table : facts.aliases.tables()) {
     auto isBlank = [](Operation *store) { return store->hasAttr(marks::free); };
     auto storesHeap = [&](Operation *store) {
@@ -113,31 +142,35 @@ bool berth::tendTables(Facts &facts, const Decision &decision) {
             return decision.fates[origin].kind == Fate::Kind::Heap;
           });
     };
-    if (table.holdsViews || llvm::any_of(table.stores, isBlank) ||
-        llvm::none_of(table.stores, storesHeap))
-      continue;
-    llvm::append_range(stores, table.stores);
-    for (Value allocation : table.allocations) {
-      SmallVector<Site> &deaths =
-          untended.emplace_back(allocation, SmallVector<Site>()).second;
-      for (const Stretch &stretch : facts.holders.stretchesOf(allocation))
-        if (auto sites = deathsOf(allocation, stretch, facts))
-          llvm::append_range(deaths, *sites);
-    }
+    if (!table.holdsViews && llvm::none_of(table.stores, isBlank) &&
+        llvm::any_of(table.stores, storesHeap))
+      untended.push_back(&table);
   }
+  if (untended.empty())
+    return false;
 
-  for (auto &[table, deaths] : untended) {
-    OpBuilder builder(table.getDefiningOp());
-    auto entry =
-        cast<MemRefType>(cast<MemRefType>(table.getType()).getElementType());
-    Value blank = writeBlank(builder, table.getLoc(), entry, facts);
-    for (const Site &site : deaths) {
-      moveTo(builder, site);
-      clear(builder, table, blank, /*isSet=*/true);
-    }
-    builder.setInsertionPointAfterValue(table);
-    clear(builder, table, blank, /*isSet=*/false);
+  std::vector<SiteReleases> ends = endsOf(untended, facts);
+  OpBuilder builder(facts.graph.function().getContext());
+  DenseMap<Value, memref::GlobalOp> blanks;
+  for (const Table *table : untended) {
+    memref::GlobalOp blank = declareBlank(table->allocations.front(), facts);
+    for (Value keeper : table->keepers)
+      blanks[keeper] = blank;
   }
-  llvm::for_each(stores, loadOverwritten);
-  return !untended.empty();
+  Shadows none(facts, {});
+  for (const SiteReleases &here : ends) {
+    moveTo(builder, here.site);
+    for (const Release &release : here.releases) {
+      OpBuilder at = writeIfLast(builder, release, none);
+      clear(at, release.holder, blanks.at(release.holder), /*isSet=*/true);
+    }
+  }
+  for (const Table *table : untended) {
+    for (Value made : table->allocations) {
+      builder.setInsertionPointAfterValue(made);
+      clear(builder, made, blanks.at(made), /*isSet=*/false);
+    }
+    llvm::for_each(table->stores, loadOverwritten);
+  }
+  return true;
 }
