@@ -48,6 +48,7 @@ struct Origin {
   /// An op beyond which the buffer cannot be followed.
   mlir::Operation *escapesAt = nullptr;
   Escape escape = Escape::OutOfSight;
+  bool escapesElsewhere = false;
   /// An op that shows other code to use it between the ops that name it: a
   /// task, a table that holds views of it, or the end of a lifetime that the
   /// program states.

@@ -17,6 +17,8 @@ static void noteFirst(Operation *&slot, Operation *op) {
 
 static void escape(Origin &origin, Operation *at,
                    Origin::Escape why = Origin::Escape::OutOfSight) {
+  origin.escapesElsewhere |=
+      origin.escapesAt && (origin.escapesAt != at || origin.escape != why);
   if (origin.escapesAt && why != Origin::Escape::Free)
     return;
   origin.escapesAt = at;

@@ -29,6 +29,9 @@ struct Fate {
   mlir::Operation *cause = nullptr;
   /// What would get it off the heap, if it is there against our will.
   std::string wayOut = {};
+  /// Of an unmanaged buffer: whether `cause` is a task that is its last user,
+  /// and is to free it.
+  bool isHandedOver = false;
 
   bool isManaged() const { return kind == Kind::Arena || kind == Kind::Heap; }
 };
@@ -127,6 +130,10 @@ struct Facts {
 
 /// Fills in `fates`, `replacedFrees`, `flagged` and `releases`.
 void decideFates(const Facts &facts, Decision &decision);
+
+/// Gives each buffer that only escapes to a task, and that nothing else uses
+/// from then on, to that task.
+void handOverToTasks(const Facts &facts, Decision &decision);
 
 /// Where a holder that is live in `stretch` dies, if it does. None if nothing
 /// can be written after its last use.

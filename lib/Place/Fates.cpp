@@ -323,4 +323,5 @@ void berth::decideFates(const Facts &facts, Decision &decision) {
     releases = findReleases(facts, decision);
   }
   decision.releases = std::move(*releases);
+  handOverToTasks(facts, decision);
 }

@@ -19,10 +19,11 @@ using namespace berth;
 static void remarkOnHeap(const Facts &facts, const Decision &decision) {
   for (auto [origin, fate] :
        llvm::zip(facts.aliases.origins(), decision.fates)) {
-    if (fate.wayOut.empty())
+    if (fate.wayOut.empty() ||
+        (fate.isHandedOver && facts.options.level == OptLevel::O0))
       continue;
     InFlightDiagnostic remark = emitRemark(origin.value.getLoc());
-    if (fate.kind == Fate::Kind::Unmanaged)
+    if (fate.kind == Fate::Kind::Unmanaged && !fate.isHandedOver)
       remark << "Berth does not free this " << origin.value.getType();
     else
       remark << "this " << origin.value.getType() << " stays on the heap";

@@ -95,6 +95,16 @@ OpBuilder berth::writeIfLast(OpBuilder &builder, const Release &release,
                : builder;
 }
 
+static void freeAtEndOf(Operation *task, Value buffer) {
+  for (Block &block : task->getRegion(0)) {
+    if (!block.hasNoSuccessors())
+      continue;
+    OpBuilder builder(block.getTerminator());
+    writeFree(builder, buffer.getLoc(), buffer)
+        ->setAttr(marks::free, builder.getUnitAttr());
+  }
+}
+
 static void writeReleases(const Facts &facts, const Decision &decision) {
   Shadows shadows(facts, decision.fates);
   for (const SiteReleases &here : decision.releases) {
@@ -173,6 +183,11 @@ LogicalResult berth::rewrite(Facts &facts, const Decision &decision) {
     if (fate.kind == Fate::Kind::Unmanaged)
       origin.value.getDefiningOp()->setAttr(marks::unmanaged,
                                             builder.getUnitAttr());
+  OriginSet freed = facts.aliases.freedOrigins();
+  for (auto [index, origin, fate] :
+       llvm::enumerate(facts.aliases.origins(), decision.fates))
+    if (fate.isHandedOver && !freed.test(index))
+      freeAtEndOf(fate.cause, origin.value);
   writeReleases(facts, decision);
 
   SmallVector<Value> arenas;

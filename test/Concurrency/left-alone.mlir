@@ -29,19 +29,47 @@ func.func @wait_in_one_branch(%c: i1) {
   }
   scf.if %c {
     async.await %t : !async.token
+    func.call @use(%m) : (!m) -> ()
   }
   return
 }
 
-func.func @task_frees() {
+func.func @task_may_free(%c: i1) {
   // expected-remark @+1 {{a task may use it}}
   %m = memref.alloc() : !m
   // expected-note @+1 {{because of this}}
   omp.task {
-    memref.dealloc %m : !m
+    scf.if %c {
+      memref.dealloc %m : !m
+    }
     omp.terminator
   }
   return
+}
+
+func.func @two_tasks() {
+  // expected-remark @+1 {{a task may use it}}
+  %m = memref.alloc() : !m
+  // expected-note @+1 {{because of this}}
+  omp.task {
+    func.call @use(%m) : (!m) -> ()
+    omp.task {
+      func.call @use(%m) : (!m) -> ()
+      omp.terminator
+    }
+    omp.terminator
+  }
+  return
+}
+
+func.func @task_yields() -> !async.value<!m> {
+  // expected-remark @+1 {{Berth does not free}}
+  %m = memref.alloc() : !m
+  // expected-note @+1 {{because of this}}
+  %t, %v = async.execute -> !async.value<!m> {
+    async.yield %m : !m
+  }
+  return %v : !async.value<!m>
 }
 
 // The outer task is done before the inner one.

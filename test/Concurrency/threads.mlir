@@ -6,7 +6,7 @@
 
 // A lowered coroutine returns at each suspension, and goes on later.
 // RUN: sed '/^  .. BEGIN TENSORS/,/^  .. END TENSORS/d' %s | mlir-opt --async-to-async-runtime -o %t
-// RUN: berth compile %t -o %t.planned 2>&1 | grep "a task may use it"
+// RUN: berth compile %t -o %t.planned 2>&1 | grep "does not free"
 // RUN: mlir-opt %t.planned --convert-linalg-to-loops --async-runtime-ref-counting --convert-async-to-llvm \
 // RUN:   --convert-scf-to-cf --convert-to-llvm --reconcile-unrealized-casts | \
 // RUN:   env MALLOC_PERTURB_=165 mlir-runner -O0 --entry-point-result=i32 \
