@@ -11,18 +11,11 @@ static Value allocateStrided(OpBuilder &builder, Location location,
   auto metadata =
       memref::ExtractStridedMetadataOp::create(builder, location, memref);
   auto [strides, offset] = type.getStridesAndOffset();
-  auto mix = [&](ArrayRef<int64_t> inType, ValueRange values) {
-    SmallVector<OpFoldResult> mixed;
-    for (auto [number, value] : llvm::zip(inType, values))
-      mixed.push_back(ShapedType::isDynamic(number)
-                          ? OpFoldResult(value)
-                          : builder.getIndexAttr(number));
-    return mixed;
-  };
-  return writeStridedAlloc(builder, location, policy, type,
-                           mix(offset, metadata.getOffset()).front(),
-                           mix(type.getShape(), metadata.getSizes()),
-                           mix(strides, metadata.getStrides()));
+  return writeStridedAlloc(
+      builder, location, policy, type,
+      mixAsTyped(builder, offset, metadata.getOffset()).front(),
+      mixAsTyped(builder, type.getShape(), metadata.getSizes()),
+      mixAsTyped(builder, strides, metadata.getStrides()));
 }
 
 Value berth::duplicate(OpBuilder &builder, Location location, Value memref,

@@ -98,6 +98,17 @@ void berth::writeCopy(OpBuilder &builder, Location location,
     linalg::CopyOp::create(builder, location, from, to);
 }
 
+SmallVector<OpFoldResult> berth::mixAsTyped(Builder &builder,
+                                            ArrayRef<int64_t> inType,
+                                            ValueRange values) {
+  SmallVector<OpFoldResult> mixed;
+  for (auto [number, value] : llvm::zip(inType, values))
+    mixed.push_back(ShapedType::isDynamic(number)
+                        ? OpFoldResult(value)
+                        : builder.getIndexAttr(number));
+  return mixed;
+}
+
 Value berth::writeDenseView(OpBuilder &builder, Location location, Value block,
                             MemRefType type, ValueRange dynamicSizes) {
   SmallVector<OpFoldResult> sizes =

@@ -51,6 +51,11 @@ bool admitsDense(mlir::MemRefType type);
 void writeCopy(mlir::OpBuilder &builder, mlir::Location location,
                const Policy &policy, mlir::Value from, mlir::Value to);
 
+/// The numbers that a type states, and `values` where it leaves them dynamic.
+llvm::SmallVector<mlir::OpFoldResult> mixAsTyped(mlir::Builder &builder,
+                                                 llvm::ArrayRef<int64_t> inType,
+                                                 mlir::ValueRange values);
+
 /// Views the start of `block` as a `type` of the identity layout.
 mlir::Value writeDenseView(mlir::OpBuilder &builder, mlir::Location location,
                            mlir::Value block, mlir::MemRefType type,

@@ -43,19 +43,12 @@ static void replaceByView(ImplicitLocOpBuilder &builder, Operation *op,
                           memref::ExtractStridedMetadataOp source,
                           ArrayRef<Value> sizes, ArrayRef<Value> strides) {
   auto type = cast<MemRefType>(op->getResult(0).getType());
-  auto mix = [&](ArrayRef<int64_t> inType, ValueRange values) {
-    SmallVector<OpFoldResult> mixed;
-    for (auto [number, value] : llvm::zip(inType, values))
-      mixed.push_back(ShapedType::isDynamic(number)
-                          ? OpFoldResult(value)
-                          : builder.getIndexAttr(number));
-    return mixed;
-  };
   auto [inType, offset] = type.getStridesAndOffset();
   op->replaceAllUsesWith(memref::ReinterpretCastOp::create(
       builder, type, source.getBaseBuffer(),
-      mix(offset, source.getOffset()).front(), mix(type.getShape(), sizes),
-      mix(inType, strides)));
+      mixAsTyped(builder, offset, source.getOffset()).front(),
+      mixAsTyped(builder, type.getShape(), sizes),
+      mixAsTyped(builder, inType, strides)));
   op->erase();
 }
 
