@@ -109,11 +109,12 @@ void Aliases::lendEntries(Table &table, ArrayRef<Operation *> users) {
   }
 }
 
-/// Whether `value` shows all the entries of what flows into it.
+/// Whether a loop over `value` comes to all the entries of what flows into it.
 static bool isWhole(Value value) {
   Operation *op = value.getDefiningOp();
-  return !op || isa<memref::AllocOp, memref::CastOp, SelectLikeOpInterface,
-                    RegionBranchOpInterface>(op);
+  return isa<MemRefType>(value.getType()) &&
+         (!op || isa<memref::AllocOp, memref::CastOp, SelectLikeOpInterface,
+                     RegionBranchOpInterface>(op));
 }
 
 void Aliases::findTables() {

@@ -1,5 +1,5 @@
 // The tasks are awaited after the loop, so each keeps its buffer beyond its
-// iteration. None may be reused or freed there.
+// iteration, which reads it too. None may be reused or freed there.
 
 // RUN: berth compile %s 2>%t | not grep -E 'memref.(view|dealloc)'
 // RUN: grep "remark: Berth does not free this" %t
@@ -19,6 +19,8 @@ func.func @main(%out: memref<4xf32>) {
       memref.store %v, %out[%i] : memref<4xf32>
       async.yield
     }
+    %seen = memref.load %a[%c1] : memref<8xf32>
+    vector.print %seen : f32
     %r = async.add_to_group %t, %g : !async.token
   }
   async.await_all %g
