@@ -179,11 +179,6 @@ private:
 
   /// Each run is compiled anew, since one may change the program's globals.
   FailureOr<Execution> execute(ModuleOp module, const Trial &trial) {
-    DenseSet<StringRef> arenas;
-    module.walk([&](memref::GlobalOp global) {
-      if (global->hasAttr(marks::arena))
-        arenas.insert(global.getSymName());
-    });
     OwningOpRef<ModuleOp> copy = request.check ? module.clone() : nullptr;
     Engine engine(trial.timing);
     FailureOr<Translation> translation =
@@ -197,6 +192,11 @@ private:
                      mayGetForeignBlocks(*translation)};
     std::vector<MutableGlobal> globals;
     if (request.check) {
+      DenseSet<StringRef> arenas;
+      module.walk([&](memref::GlobalOp global) {
+        if (global->hasAttr(marks::arena))
+          arenas.insert(global.getSymName());
+      });
       globals = exportMutableGlobals(*translation);
       llvm::erase_if(globals, [&](const MutableGlobal &global) {
         return arenas.contains(global.name);

@@ -102,7 +102,7 @@ SmallVector<OpFoldResult> berth::mixAsTyped(Builder &builder,
                                             ArrayRef<int64_t> inType,
                                             ValueRange values) {
   SmallVector<OpFoldResult> mixed;
-  for (auto [number, value] : llvm::zip(inType, values))
+  for (auto [number, value] : llvm::zip_equal(inType, values))
     mixed.push_back(ShapedType::isDynamic(number)
                         ? OpFoldResult(value)
                         : builder.getIndexAttr(number));

@@ -25,7 +25,7 @@ Joined::Joined(Writer &writer, ConcatOp concat, ValueRange sizes, Value total,
 Value Joined::partAt(Writer &writer, Value offset, ArrayRef<int64_t> shape,
                      ValueRange sizes) {
   auto type = cast<MemRefType>(buffer.getType());
-  SmallVector<OpFoldResult> extents = writer.mixed(shape, sizes);
+  SmallVector<OpFoldResult> extents = mixAsTyped(writer, shape, sizes);
   if (stacks)
     extents.insert(extents.begin() + axis, writer.getIndexAttr(1));
   SmallVector<OpFoldResult> offsets = writer.offsetsIn(type, axis, offset);

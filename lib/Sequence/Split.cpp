@@ -1,5 +1,6 @@
 // `berth.seq.split` as a loop that appends slices.
 
+#include "Policy/StockOps.h"
 #include "Sequence/Steps.h"
 #include "Sequence/Writer.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -52,7 +53,7 @@ void sequence::expandSplit(SplitOp split) {
         SmallVector<OpFoldResult> strides(shape.size(), writer.getIndexAttr(1));
         Value slice = tensor::ExtractSliceOp::create(
             writer, piece, split.getSource(), offsets,
-            writer.mixed(shape, sizes), strides);
+            mixAsTyped(writer, shape, sizes), strides);
         Value longer =
             InsertOp::create(writer, split.getType(), slice, carried[0],
                              /*position=*/Value());

@@ -35,15 +35,6 @@ Writer::Values Writer::dynamicOf(ShapedType type, ValueRange sizes) {
   return dynamic;
 }
 
-SmallVector<OpFoldResult> Writer::mixed(ArrayRef<int64_t> shape,
-                                        ValueRange sizes) {
-  SmallVector<OpFoldResult> all;
-  for (auto [number, size] : llvm::zip_equal(shape, sizes))
-    all.push_back(ShapedType::isDynamic(number) ? OpFoldResult(size)
-                                                : getIndexAttr(number));
-  return all;
-}
-
 SmallVector<OpFoldResult> Writer::offsetsIn(ShapedType whole, int64_t axis,
                                             Value offset) {
   SmallVector<OpFoldResult> offsets;

@@ -23,9 +23,6 @@ public:
   Values sizesOf(mlir::Value shaped);
   /// Those of `sizes` that `type` leaves open.
   static Values dynamicOf(mlir::ShapedType type, mlir::ValueRange sizes);
-  /// The same as a slice takes them: a number where `shape` has one.
-  llvm::SmallVector<mlir::OpFoldResult> mixed(llvm::ArrayRef<int64_t> shape,
-                                              mlir::ValueRange sizes);
   /// The offsets of a slice of `whole` that starts at `offset` on `axis`.
   llvm::SmallVector<mlir::OpFoldResult>
   offsetsIn(mlir::ShapedType whole, int64_t axis, mlir::Value offset);

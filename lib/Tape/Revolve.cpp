@@ -108,7 +108,7 @@ private:
     auto all = cast<MemRefType>(part.checkpoints.getType());
     auto one = cast<MemRefType>(part.working.getType());
     SmallVector<OpFoldResult> sizes =
-        writer.mixed(one.getShape(), writer.sizesOf(part.working));
+        mixAsTyped(writer, one.getShape(), writer.sizesOf(part.working));
     sizes.insert(sizes.begin(), writer.getIndexAttr(1));
     auto type = MemRefType::get(
         one.getShape(), one.getElementType(),

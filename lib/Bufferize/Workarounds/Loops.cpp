@@ -19,17 +19,26 @@ static bool isTensor(Value value) {
   return isa<RankedTensorType>(value.getType());
 }
 
+/// The `wanted` ops that lie in no other.
+static SmallVector<Operation *>
+findOutermost(ModuleOp module, function_ref<bool(Operation *)> wanted) {
+  SmallVector<Operation *> found;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!wanted(op))
+      return WalkResult::advance();
+    found.push_back(op);
+    return WalkResult::skip();
+  });
+  return found;
+}
+
 /// Workaround affine-yields-tensor: upstream cannot bufferize an affine op that
 /// yields tensors. Lowers it, and the ops within it too, since their indices
 /// would no longer be affine.
 static void lowerAffineOps(ModuleOp module) {
-  SmallVector<Operation *> nests;
-  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!isa<affine::AffineForOp, affine::AffineIfOp>(op) ||
-        llvm::none_of(op->getResults(), isTensor))
-      return WalkResult::advance();
-    nests.push_back(op);
-    return WalkResult::skip();
+  SmallVector<Operation *> nests = findOutermost(module, [](Operation *op) {
+    return isa<affine::AffineForOp, affine::AffineIfOp>(op) &&
+           llvm::any_of(op->getResults(), isTensor);
   });
   if (nests.empty())
     return;
@@ -50,13 +59,7 @@ static void serializeReductions(ModuleOp module) {
   auto reducesTensors = [](Operation *op) {
     return isa<scf::ParallelOp>(op) && llvm::any_of(op->getResults(), isTensor);
   };
-  SmallVector<Operation *> loops;
-  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (!reducesTensors(op))
-      return WalkResult::advance();
-    loops.push_back(op);
-    return WalkResult::skip();
-  });
+  SmallVector<Operation *> loops = findOutermost(module, reducesTensors);
   if (loops.empty())
     return;
   RewritePatternSet patterns(module.getContext());
