@@ -16,7 +16,7 @@ target_include_directories(BerthMLIR SYSTEM INTERFACE
 target_include_directories(BerthMLIR INTERFACE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(BerthMLIR INTERFACE MLIR LLVM)
 if(NOT LLVM_ENABLE_RTTI)
-  add_compile_options(-fno-rtti)
+  target_compile_options(BerthMLIR INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-fno-rtti>)
 endif()
 
 # Parsing MLIR's headers is most of the cost of each file, so it is done once.
@@ -27,12 +27,17 @@ target_precompile_headers(BerthPrecompiled PRIVATE
   <mlir/Dialect/Affine/IR/AffineOps.h>
   <mlir/Dialect/Arith/IR/Arith.h>
   <mlir/Dialect/Bufferization/IR/Bufferization.h>
+  <mlir/Dialect/ControlFlow/IR/ControlFlowOps.h>
   <mlir/Dialect/Func/IR/FuncOps.h>
+  <mlir/Dialect/LLVMIR/LLVMDialect.h>
   <mlir/Dialect/Linalg/IR/Linalg.h>
   <mlir/Dialect/MemRef/IR/MemRef.h>
   <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/Dialect/Tensor/IR/Tensor.h>
+  <mlir/Dialect/Vector/IR/VectorOps.h>
   <mlir/IR/BuiltinOps.h>
   <mlir/IR/Dominance.h>
+  <mlir/IR/Matchers.h>
   <mlir/Pass/PassManager.h>)
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
   # Without this, ccache would never find a file that uses the headers.
@@ -41,8 +46,10 @@ if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
 endif()
 
 # As berth_layer, for a layer that uses MLIR.
-function(berth_mlir_layer name)
-  berth_layer(${name} ${ARGN})
+function(berth_mlir_layer)
+  berth_layer(${ARGN})
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME name)
   target_link_libraries(Berth${name} PUBLIC BerthMLIR)
   target_precompile_headers(Berth${name} REUSE_FROM BerthPrecompiled)
+  add_dependencies(Berth${name} BerthDialectIncGen BerthPassesIncGen)
 endfunction()

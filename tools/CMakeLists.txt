@@ -1,12 +1,19 @@
+add_subdirectory(Terminal)
+add_subdirectory(SolverDriver)
+add_subdirectory(berth)
+if(NOT BERTH_WITH_MLIR)
+  return()
+endif()
+
+add_subdirectory(Run)
+add_subdirectory(Driver)
+add_subdirectory(berth-opt)
+
 add_executable(berth-mlir berth-mlir.cpp)
 target_link_libraries(berth-mlir PRIVATE BerthDriver)
 
-add_executable(berth-opt berth-opt.cpp)
-target_compile_definitions(berth-opt PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(berth-opt PRIVATE BerthPipeline BerthTerminal)
-
 add_library(BerthPluginPasses MODULE plugin-passes.cpp)
-target_link_libraries(BerthPluginPasses PRIVATE BerthPipeline)
+target_link_libraries(BerthPluginPasses PRIVATE BerthCompiler)
 
 add_library(BerthPlugin MODULE plugin.cpp)
 target_compile_definitions(BerthPlugin PRIVATE BERTH_VERSION="${PROJECT_VERSION}"

@@ -1,7 +1,5 @@
-set(generators ${PROJECT_SOURCE_DIR}/unittests/Solver)
-add_library(BerthSolverBench STATIC Greedy.cpp ${generators}/Generate.cpp)
-target_include_directories(BerthSolverBench PUBLIC ${generators})
-target_link_libraries(BerthSolverBench PUBLIC BerthSolver)
+add_library(BerthSolverBench STATIC Greedy.cpp)
+target_link_libraries(BerthSolverBench PUBLIC BerthCsv BerthProblemGenerators)
 
 add_executable(berth-solver-bench SolverBench.cpp)
 target_link_libraries(berth-solver-bench PRIVATE BerthSolverBench)

@@ -1,8 +1,8 @@
 // What main.py needs from C++: the tests' generators, and greedy by size.
 
+#include "Csv/Csv.h"
 #include "Generate.h"
 #include "Greedy.h"
-#include "Solver/Csv.h"
 
 #include <cstdlib>
 #include <iostream>

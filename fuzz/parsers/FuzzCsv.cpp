@@ -1,8 +1,8 @@
 // Any bytes as a CSV file. What is accepted must be written and read back
 // unchanged, and the validator must judge it as a comparison of all pairs does.
 
+#include "Csv/Csv.h"
 #include "Require.h"
-#include "Solver/Csv.h"
 #include "Solver/Validate.h"
 
 #include <sstream>

@@ -2,10 +2,10 @@
 // tried as a size, as a duration and as the value of every option of a compile,
 // and all together as the arguments of `berth solve` and `berth verify`.
 
-#include "Pipeline/Flags.h"
+#include "Compiler/Flags.h"
 #include "Require.h"
 #include "SolverDriver/Arguments.h"
-#include "SolverDriver/Quantities.h"
+#include "Support/Quantities.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -69,7 +69,7 @@ static void checkSize(StringRef word) {
                               {"gib", 1ULL << 30},
                               {"tib", 1ULL << 40}};
   bool isAmbiguous = word.contains('.') && isDigit(word.back());
-  require(solver::parseSize(word) ==
+  require(parseSize(word) ==
               (isAmbiguous ? std::nullopt : addUp(word, units, 1)),
           "a size is read exactly");
 }

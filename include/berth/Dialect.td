@@ -14,6 +14,9 @@ def Berth_Dialect : Dialect {
   let cppNamespace = "::berth";
   let summary = "Containers that `berth-bufferize` turns into buffers";
   let useDefaultTypePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
   let hasConstantMaterializer = 1;
   let dependentDialects = [
     "::mlir::arith::ArithDialect", "::mlir::memref::MemRefDialect"

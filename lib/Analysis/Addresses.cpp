@@ -5,7 +5,7 @@
 #include "Analysis/Addresses.h"
 
 #include "Analysis/Access.h"
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -29,7 +29,7 @@ static bool isOpaque(Type type) {
 }
 
 SmallVector<Value> berth::addressesFrom(Operation *op) {
-  if (op->hasAttr(marks::compare))
+  if (marks::compare.isOn(op))
     return {};
   if (isa<memref::ExtractAlignedPointerAsIndexOp>(op))
     return {op->getResult(0)};
@@ -238,8 +238,8 @@ private:
     unsigned number =
         use.getOperandNumber() -
         (arguments.empty() ? 0 : arguments.getBeginOperandIndex());
-    if (number >= arguments.size() || call->hasAttr(marks::counted) ||
-        call->hasAttr(marks::allocator))
+    if (number >= arguments.size() || marks::counted.isOn(call) ||
+        marks::allocator.isOn(call))
       return;
     for (Operation *op : follower.calleesOf(call)) {
       auto callee = dyn_cast_if_present<FunctionOpInterface>(op);

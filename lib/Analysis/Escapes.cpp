@@ -2,9 +2,9 @@
 // without a memref: through an address, by a task or by a transfer.
 
 #include "Analysis/Access.h"
-#include "Analysis/Aliases.h"
+#include "Analysis/PointsTo.h"
 #include "Analysis/Transfers.h"
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
@@ -46,14 +46,14 @@ static SetVector<Value> memRefsUsedBy(Operation *op) {
   return used;
 }
 
-class Aliases::EscapeFinder {
+class PointsTo::EscapeFinder {
 public:
-  EscapeFinder(Aliases &aliases, const ModuleQueries &module)
-      : aliases(aliases), graph(aliases.graph), module(module),
+  EscapeFinder(PointsTo &pointsTo, const ModuleQueries &module)
+      : pointsTo(pointsTo), graph(pointsTo.graph), module(module),
         waits(module.symbols), addressFollower(module.calleesOf, waits) {}
 
   void run() {
-    for (Value value : aliases.order)
+    for (Value value : pointsTo.order)
       if (module.sharedMemory.contains(value))
         leaveShared(value);
     for (Operation *op : graph.ops())
@@ -61,16 +61,16 @@ public:
     auto suspension = llvm::find_if(graph.ops(), suspends);
     if (suspension != graph.ops().end())
       leaveSuspended(*suspension);
-    OriginSet freed = aliases.freedOrigins();
-    for (auto [index, origin] : llvm::enumerate(aliases.allOrigins))
+    OriginSet freed = pointsTo.freedOrigins();
+    for (auto [index, origin] : llvm::enumerate(pointsTo.allOrigins))
       finish(origin, freed.test(index) || origin.freedByCall);
   }
 
 private:
   auto originsOf(Value value) {
-    return llvm::map_range(aliases.originsOf(value),
+    return llvm::map_range(pointsTo.originsOf(value),
                            [this](unsigned index) -> Origin & {
-                             return aliases.allOrigins[index];
+                             return pointsTo.allOrigins[index];
                            });
   }
   void note(Value value, Operation *Origin::*field, Operation *op) {
@@ -103,33 +103,33 @@ private:
       escape(origin, origin.givenOutAt);
     // Its entries outlive the function as well.
     if (origin.escape == Origin::Escape::Task && op && isTable(origin.value))
-      for (const Table &table : aliases.tables())
+      for (const Table &table : pointsTo.tables())
         if (llvm::is_contained(table.allocations, origin.value))
           for (Operation *store : table.stores)
             escapeAll(store->getOperand(0), origin.escapesAt, origin.escape);
   }
 
   void leaveShared(Value value) {
-    aliases.hasSharedMemory = true;
-    for (unsigned index : aliases.originsAt(value))
+    pointsTo.hasSharedMemory = true;
+    for (unsigned index : pointsTo.originsAt(value))
       if (Operation *op = value.getDefiningOp())
-        escape(aliases.allOrigins[index], op, Origin::Escape::SharedMemory);
+        escape(pointsTo.allOrigins[index], op, Origin::Escape::SharedMemory);
   }
 
   /// The function returns at `suspension`, yet what the blocks after it use
   /// must stay.
   void leaveSuspended(Operation *suspension) {
-    aliases.hasSuspension = true;
+    pointsTo.hasSuspension = true;
     Region &body = graph.function().getFunctionBody();
-    for (Value value : aliases.order) {
+    for (Value value : pointsTo.order) {
       Block *home = body.findAncestorBlockInRegion(*value.getParentBlock());
       auto leavesHome = [&](Operation *user) {
         return !home->findAncestorOpInBlock(*user) || user == &home->back();
       };
       bool crosses = llvm::any_of(value.getUsers(), leavesHome) ||
-                     llvm::any_of(aliases.waitsOn(value), leavesHome);
+                     llvm::any_of(pointsTo.waitsOn(value), leavesHome);
       for (Origin &origin : originsOf(value))
-        if (crosses || origin.pinnedAt || !origin.tables.empty())
+        if (crosses || origin.addressTakenAt || !origin.tables.empty())
           escape(origin, suspension, Origin::Escape::Task);
     }
   }
@@ -153,15 +153,15 @@ private:
     for (size_t next = 0; next != values.size();) {
       Value value = values[next++];
       if (spans(value, task, completion)) {
-        llvm::append_range(aliases.infoOf(value).waits, completion.waits);
+        llvm::append_range(pointsTo.infoOf(value).waits, completion.waits);
         continue;
       }
       // A table may hold earlier instances than the values stored in it.
-      if (aliases.tableAt(value.getDefiningOp()))
+      if (pointsTo.tableAt(value.getDefiningOp()))
         escapeAll(value, task, Origin::Escape::Task);
-      for (unsigned index : aliases.originsAt(value))
-        leaveToTask(aliases.allOrigins[index], task, completion);
-      for (const Flow &flow : aliases.flowsInto(value))
+      for (unsigned index : pointsTo.originsAt(value))
+        leaveToTask(pointsTo.allOrigins[index], task, completion);
+      for (const Flow &flow : pointsTo.flowsInto(value))
         values.insert(flow.from);
     }
   }
@@ -187,7 +187,7 @@ private:
                !graph.precedes(memref, store.array) && !store.isRenewed();
       };
       for (Origin &origin : originsOf(memref)) {
-        noteFirst(origin.pinnedAt, at);
+        noteFirst(origin.addressTakenAt, at);
         noteFirst(origin.givenOutAt, uses.keptAt);
         origin.addressReturned |= uses.returned;
         noteFirst(origin.mayBeFreedAt, uses.mayBeFreedAt);
@@ -210,9 +210,9 @@ private:
         holdFor(memref, op, waits.after(op, *signals));
 
     if (auto call = dyn_cast<CallOpInterface>(op))
-      return visitCall(call, aliases.calls.at(op));
-    if (const Table *table = aliases.tableAt(op)) {
-      unsigned number = table - aliases.allTables.data();
+      return visitCall(call, pointsTo.calls.at(op));
+    if (const Table *table = pointsTo.tableAt(op)) {
+      unsigned number = table - pointsTo.allTables.data();
       if (!op->getNumResults() && !table->holdsViews)
         for (Origin &origin : originsOf(op->getOperand(0)))
           if (!llvm::is_contained(origin.tables, number))
@@ -259,8 +259,8 @@ private:
     for (auto [result, may] : llvm::zip(call->getResults(), effects.results)) {
       if (!isMemRef(result))
         continue;
-      for (unsigned index : aliases.originsAt(result)) {
-        Origin &origin = aliases.allOrigins[index];
+      for (unsigned index : pointsTo.originsAt(result)) {
+        Origin &origin = pointsTo.allOrigins[index];
         if (may.givenOut)
           noteFirst(origin.givenOutAt, call);
         if (may.inUse)
@@ -278,8 +278,8 @@ private:
         (access == Access::Free && llvm::any_of(op->getResults(), isMemRef)))
       escapeAll(value, op);
     if (access == Access::Free)
-      aliases.allFrees.push_back(&use);
-    if (op->hasAttr(marks::lifetimeEnd))
+      pointsTo.allFrees.push_back(&use);
+    if (marks::lifetimeEnd.isOn(op))
       note(value, &Origin::usedUnseenAt, op);
     if (!op->isRegistered())
       note(value, &Origin::givenOutAt, op);
@@ -291,13 +291,13 @@ private:
 
   void visitTransfer(Operation *start, Value memref) {
     SmallVector<Operation *> ends = waitsFor(start);
-    aliases.infoOf(memref).waits.append(ends);
+    pointsTo.infoOf(memref).waits.append(ends);
     if (!ends.empty())
       return;
     for (Origin &origin : originsOf(memref)) {
       if (!origin.value)
         continue;
-      noteFirst(origin.pinnedAt, start);
+      noteFirst(origin.addressTakenAt, start);
       if (!isAwaited(start, origin.value, graph))
         escape(origin, start);
     }
@@ -320,13 +320,13 @@ private:
         escape(origin, op);
   }
 
-  Aliases &aliases;
+  PointsTo &pointsTo;
   const FlowGraph &graph;
   const ModuleQueries &module;
   WaitFinder waits;
   AddressFollower addressFollower;
 };
 
-void Aliases::findEscapes(const ModuleQueries &module) {
+void PointsTo::findEscapes(const ModuleQueries &module) {
   EscapeFinder(*this, module).run();
 }

@@ -157,7 +157,7 @@ void FlowGraph::number(Region &region, bool inSequential,
 void FlowGraph::connectSegments() {
   allSegments.back().points.last = next - 1;
   for (Operation *op : order) {
-    if (opaqueParentOf(op))
+    if (unorderedParentOf(op))
       continue;
     Operation *left = isSequential(op) ? op : op->getParentOp();
     auto connect = [&](Block *block) {
@@ -191,7 +191,7 @@ Point FlowGraph::definitionOf(Value value) const {
 }
 
 PointRange FlowGraph::stepOf(Operation *op) const {
-  Operation *opaque = opaqueParentOf(op);
+  Operation *opaque = unorderedParentOf(op);
   return pointsOf(opaque ? opaque : op);
 }
 
@@ -259,7 +259,7 @@ bool FlowGraph::isReachable(Operation *op) const {
   return true;
 }
 
-Operation *FlowGraph::nearestOpaqueParentOf(Operation *op) const {
+Operation *FlowGraph::nearestUnorderedParentOf(Operation *op) const {
   while ((op = op->getParentOp()) != root)
     if (!isSequential(op))
       return op;

@@ -62,10 +62,10 @@ public:
 
   bool isSequential(mlir::Operation *op) const { return info(op).sequential; }
   /// The outermost opaque op around `op`, if any.
-  mlir::Operation *opaqueParentOf(mlir::Operation *op) const {
+  mlir::Operation *unorderedParentOf(mlir::Operation *op) const {
     return info(op).opaqueParent;
   }
-  mlir::Operation *nearestOpaqueParentOf(mlir::Operation *op) const;
+  mlir::Operation *nearestUnorderedParentOf(mlir::Operation *op) const;
   /// Whether `op` hands its operands to the function's caller.
   bool isReturn(mlir::Operation *op) const;
   /// What `findEdges` gives.

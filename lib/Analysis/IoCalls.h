@@ -4,7 +4,7 @@
 #ifndef BERTH_ANALYSIS_IOCALLS_H
 #define BERTH_ANALYSIS_IOCALLS_H
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace berth {
@@ -17,7 +17,7 @@ findIoCalls(mlir::FunctionOpInterface function,
       [&](mlir::func::CallOp call) {
         mlir::Operation *callee =
             symbols.lookupNearestSymbolFrom(call, call.getCalleeAttr());
-        return callee && callee->hasAttr(marks::io);
+        return callee && marks::io.isOn(callee);
       });
 }
 

@@ -24,17 +24,17 @@ static bool coversWhole(Value view, Value buffer) {
          part.getNumElements() == whole.getNumElements();
 }
 
-Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
-                     const Holders &holders)
-    : graph(graph), aliases(aliases), holders(holders),
-      events(aliases.origins().size()), crowded(aliases.crowdedOrigins()) {
+Lifetimes::Lifetimes(const FlowGraph &graph, const PointsTo &pointsTo,
+                     const Ownership &ownership)
+    : graph(graph), pointsTo(pointsTo), ownership(ownership),
+      events(pointsTo.origins().size()), crowded(pointsTo.widenedOrigins()) {
   findSharing();
   for (Operation *op : graph.ops())
     for (OpOperand &use : op->getOpOperands())
       if (isMemRef(use.get()))
         record(use);
 
-  for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+  for (auto [index, origin] : llvm::enumerate(pointsTo.origins())) {
     if (!origin.isOwned())
       continue;
     SmallVector<Event, 4> &list = events[index];
@@ -56,13 +56,13 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const Aliases &aliases,
 }
 
 void Lifetimes::findSharing() {
-  for (Value value : aliases.values()) {
-    if (holders.takesOver(value))
-      for (const Flow &flow : aliases.flowsInto(value))
+  for (Value value : pointsTo.values()) {
+    if (ownership.takesOver(value))
+      for (const Flow &flow : pointsTo.flowsInto(value))
         passedOn.add(flow.from);
-    if (!aliases.originsOf(value).intersects(crowded))
+    if (!pointsTo.originsOf(value).intersects(crowded))
       continue;
-    for (const Stretch &stretch : holders.stretchesOf(value))
+    for (const LiveSegment &stretch : ownership.liveSegmentsOf(value))
       crowdedPoints = {std::min(crowdedPoints.first, stretch.points.first),
                        std::max(crowdedPoints.last, stretch.points.last)};
   }
@@ -71,27 +71,27 @@ void Lifetimes::findSharing() {
 void Lifetimes::record(OpOperand &use) {
   Operation *op = use.getOwner();
   if (graph.isReturn(op))
-    returned |= aliases.originsOf(use.get());
+    returned |= pointsTo.originsOf(use.get());
   Access access = accessOf(use, graph);
   if (access == Access::None || access == Access::Free ||
-      aliases.isCrowded(use.get()))
+      pointsTo.isWidened(use.get()))
     return;
 
   PointRange step = graph.stepOf(op);
-  if (graph.isSequential(op) && !graph.opaqueParentOf(op))
+  if (graph.isSequential(op) && !graph.unorderedParentOf(op))
     step.last = step.first;
-  OriginSet origins = aliases.originsOf(use.get());
+  OriginSet origins = pointsTo.originsOf(use.get());
   origins.subtract(crowded);
   for (unsigned index : origins) {
-    const Origin &origin = aliases.origins()[index];
+    const Origin &origin = pointsTo.origins()[index];
     if (!origin.isOwned())
       continue;
     if (startsTransfer(op))
       for (Operation *wait : waitsFor(op))
         events[index].push_back({graph.stepOf(wait), Event::Kind::Touch});
     bool overwrites = access == Access::Overwrite &&
-                      !graph.opaqueParentOf(op) &&
-                      holders.holdersOf(use.get()) == ArrayRef(origin.value) &&
+                      !graph.unorderedParentOf(op) &&
+                      ownership.ownersOf(use.get()) == ArrayRef(origin.value) &&
                       coversWhole(use.get(), origin.value);
     events[index].push_back(
         {step, overwrites ? Event::Kind::Overwrite : Event::Kind::Touch});
@@ -103,24 +103,24 @@ PointSet Lifetimes::heldPoints(unsigned origin) const {
   if (crowded.test(origin))
     ranges.push_back(crowdedPoints);
   else
-    for (Value holder : holders.takersOf(origin))
-      for (const Stretch &stretch : holders.stretchesOf(holder))
+    for (Value holder : ownership.takersOf(origin))
+      for (const LiveSegment &stretch : ownership.liveSegmentsOf(holder))
         ranges.push_back(stretch.points);
-  for (unsigned table : aliases.origins()[origin].tables)
-    for (Value keeper : aliases.tables()[table].keepers)
-      for (const Stretch &stretch : holders.stretchesOf(keeper))
+  for (unsigned table : pointsTo.origins()[origin].tables)
+    for (Value keeper : pointsTo.tables()[table].keepers)
+      for (const LiveSegment &stretch : ownership.liveSegmentsOf(keeper))
         ranges.push_back(stretch.points);
   return PointSet(std::move(ranges));
 }
 
 bool Lifetimes::outlivesNextInstance(unsigned origin) const {
-  Value value = aliases.origins()[origin].value;
-  for (unsigned index : aliases.origins()[origin].tables) {
-    if (aliases.tables()[index].moves && value.getDefiningOp() &&
+  Value value = pointsTo.origins()[origin].value;
+  for (unsigned index : pointsTo.origins()[origin].tables) {
+    if (pointsTo.tables()[index].moves && value.getDefiningOp() &&
         graph.mayRepeat(value.getDefiningOp(), &graph.function()->getRegion(0)))
       return true;
-    for (Value table : aliases.tables()[index].allocations)
-      if (holders.isLiveAfter(table, graph.definitionOf(value)) &&
+    for (Value table : pointsTo.tables()[index].allocations)
+      if (ownership.isLiveAfter(table, graph.definitionOf(value)) &&
           table.getParentBlock() != value.getParentBlock() &&
           graph.mayRepeat(value.getDefiningOp(), table.getParentRegion()))
         return true;
@@ -128,20 +128,20 @@ bool Lifetimes::outlivesNextInstance(unsigned origin) const {
   if (!isPassedOn(origin))
     return false;
   // What is loaded from a table may be any entry, even one that is yet to come.
-  if (!aliases.origins()[origin].tables.empty() && value.getDefiningOp() &&
+  if (!pointsTo.origins()[origin].tables.empty() && value.getDefiningOp() &&
       !graph.mayRepeat(value.getDefiningOp(), &graph.function()->getRegion(0)))
     return false;
   OriginSet only;
   only.set(origin);
   return llvm::any_of(
-      holders.liveAt(graph.definitionOf(value), only), [&](Value holder) {
+      ownership.liveAt(graph.definitionOf(value), only), [&](Value holder) {
         return holder != value &&
-               holders.isLiveAfter(holder, graph.definitionOf(value));
+               ownership.isLiveAfter(holder, graph.definitionOf(value));
       });
 }
 
 PointSet Lifetimes::of(unsigned origin) const {
-  const Origin &source = aliases.origins()[origin];
+  const Origin &source = pointsTo.origins()[origin];
   PointSet held = heldPoints(origin);
   if (source.escapesAt)
     return PointSet({{graph.definitionOf(source.value),

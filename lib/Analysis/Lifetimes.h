@@ -8,14 +8,14 @@
 #ifndef BERTH_ANALYSIS_LIFETIMES_H
 #define BERTH_ANALYSIS_LIFETIMES_H
 
-#include "Analysis/Holders.h"
+#include "Analysis/Ownership.h"
 
 namespace berth {
 
 class Lifetimes {
 public:
-  Lifetimes(const FlowGraph &graph, const Aliases &aliases,
-            const Holders &holders);
+  Lifetimes(const FlowGraph &graph, const PointsTo &pointsTo,
+            const Ownership &ownership);
 
   /// For an origin that the function owns.
   PointSet of(unsigned origin) const;
@@ -40,13 +40,13 @@ private:
   PointSet heldPoints(unsigned origin) const;
 
   const FlowGraph &graph;
-  const Aliases &aliases;
-  const Holders &holders;
+  const PointsTo &pointsTo;
+  const Ownership &ownership;
   /// For each origin, in the order of points, at most one a step.
   std::vector<llvm::SmallVector<Event, 4>> events;
   OriginSet returned;
   /// The origins that a value other than their own takes over.
-  OriginUnion passedOn{aliases};
+  OriginUnion passedOn{pointsTo};
   /// The origins of crowds, and one range for them all: a lifetime of its own
   /// for each would take quadratic time.
   const OriginSet &crowded;

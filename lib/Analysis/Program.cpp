@@ -1,7 +1,7 @@
 #include "Analysis/Program.h"
 
 #include "Analysis/Access.h"
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/SCCIterator.h"
 
@@ -91,7 +91,7 @@ SmallVector<Operation *> Program::calleesOf(CallOpInterface call) {
       callees.push_back(op);
   }
   // The function may also be one that the module was given.
-  if (!call->hasAttr(marks::internal))
+  if (!marks::internal.isOn(call))
     callees.push_back(nullptr);
   return callees;
 }
@@ -108,8 +108,8 @@ static CallEffects effectsOfExternal(CallOpInterface call,
          .addressReturned = !addressesFrom(call).empty(),
          .takesEntries = true,
          .reachesFree = callee && freesArgument(callee, number),
-         .givenOut = !call->hasAttr(marks::allocator) &&
-                     mayKeepArgument(callee, number),
+         .givenOut =
+             !marks::allocator.isOn(call) && mayKeepArgument(callee, number),
          .tasks = tasksOfExternal(call)});
     if (isMemRef(operand))
       memrefs.push_back(number);
@@ -121,7 +121,7 @@ static CallEffects effectsOfExternal(CallOpInterface call,
       result.arguments = memrefs;
     } else {
       result.handed = true;
-      result.givenOut = !call->hasAttr(marks::allocator);
+      result.givenOut = !marks::allocator.isOn(call);
     }
   }
   return effects;
@@ -160,16 +160,16 @@ CallEffects Program::effectsOf(CallOpInterface call) {
 
 /// Says whether the function's effects grew.
 bool Program::analyse(FunctionModel &model) {
-  model.aliases.emplace(
+  model.pointsTo.emplace(
       *model.graph,
       ModuleQueries{symbols, sharedMemory,
                     [&](CallOpInterface call) { return calleesOf(call); },
                     [&](CallOpInterface call) { return effectsOf(call); }});
-  return model.effects.join(model.aliases->summarize());
+  return model.effects.join(model.pointsTo->summarize());
 }
 
 void Program::refresh(FunctionModel &model) {
-  model.aliases.reset();
+  model.pointsTo.reset();
   model.graph.emplace(model.function);
   // The other members of a cycle may have been planned by its effects.
   if (!model.recursive)
@@ -212,7 +212,7 @@ void Program::solve() {
 
 bool Program::canReplaceCalleeFrees() const {
   return llvm::all_of(functions(), [](const FunctionModel &model) {
-    return llvm::all_of(model.aliases->origins(), [&](const Origin &origin) {
+    return llvm::all_of(model.pointsTo->origins(), [&](const Origin &origin) {
       return !origin.freedByCall || model.canReplaceFreesOf(origin);
     });
   });
@@ -224,18 +224,18 @@ void Program::findLostResults() {
     for (Operation *call : model.calls)
       calleeOf[call] = &model;
   for (FunctionModel *caller : llvm::reverse(order)) {
-    const Aliases &aliases = *caller->aliases;
+    const PointsTo &pointsTo = *caller->pointsTo;
     auto isLost = [&](unsigned index) {
-      const Origin &origin = aliases.origins()[index];
+      const Origin &origin = pointsTo.origins()[index];
       return origin.escapesAt || origin.freedByCall;
     };
     // One free that has to stay may keep any other.
-    OriginSet lost = aliases.freedOrigins();
+    OriginSet lost = pointsTo.freedOrigins();
     if (llvm::none_of(lost, [&](unsigned index) {
-          return isLost(index) || !aliases.origins()[index].isOwned();
+          return isLost(index) || !pointsTo.origins()[index].isOwned();
         }))
       lost.clear();
-    for (auto [index, origin] : llvm::enumerate(aliases.origins())) {
+    for (auto [index, origin] : llvm::enumerate(pointsTo.origins())) {
       FunctionModel *callee =
           origin.kind == Origin::Kind::Handed
               ? calleeOf.lookup(origin.value.getDefiningOp())

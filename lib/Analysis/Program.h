@@ -4,7 +4,7 @@
 #ifndef BERTH_ANALYSIS_PROGRAM_H
 #define BERTH_ANALYSIS_PROGRAM_H
 
-#include "Analysis/Aliases.h"
+#include "Analysis/PointsTo.h"
 #include "mlir/IR/BuiltinOps.h"
 
 #include <memory>
@@ -23,7 +23,7 @@ struct FunctionModel {
 
   mlir::FunctionOpInterface function;
   std::optional<FlowGraph> graph;
-  std::optional<Aliases> aliases;
+  std::optional<PointsTo> pointsTo;
   CallEffects effects;
   /// The functions of the module that this one may call.
   std::vector<FunctionModel *> callees;

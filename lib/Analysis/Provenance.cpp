@@ -36,10 +36,10 @@ bool Provenance::mayShare(Value written, Value other) {
   const FunctionModel *model = program.modelAround(written);
   if (!model)
     return true;
-  const Aliases &aliases = *model->aliases;
-  for (unsigned a : aliases.originsOf(written))
-    for (unsigned b : aliases.originsOf(other))
-      if (mayShare(*model, aliases.origins()[a], aliases.origins()[b]))
+  const PointsTo &pointsTo = *model->pointsTo;
+  for (unsigned a : pointsTo.originsOf(written))
+    for (unsigned b : pointsTo.originsOf(other))
+      if (mayShare(*model, pointsTo.origins()[a], pointsTo.origins()[b]))
         return true;
   return sharing[{written, other}] = false;
 }
@@ -50,8 +50,8 @@ bool Provenance::mayBeConstant(Value memref) {
   const FunctionModel *model = program.modelAround(memref);
   if (!model)
     return false;
-  for (unsigned index : model->aliases->originsOf(memref)) {
-    const Origin &origin = model->aliases->origins()[index];
+  for (unsigned index : model->pointsTo->originsOf(memref)) {
+    const Origin &origin = model->pointsTo->origins()[index];
     if (origin.isConstant() ||
         (origin.kind == Origin::Kind::Argument &&
          llvm::any_of(model->calls, [&](Operation *call) {

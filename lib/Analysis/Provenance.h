@@ -1,4 +1,4 @@
-// Whether two memrefs of a function may be one buffer. To `Aliases`, each
+// Whether two memrefs of a function may be one buffer. To `PointsTo`, each
 // argument is an origin of its own; this follows them back through all calls.
 
 #ifndef BERTH_ANALYSIS_PROVENANCE_H

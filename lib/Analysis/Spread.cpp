@@ -65,7 +65,7 @@ void Spreads::note(OpOperand &use, const FunctionModel &model, Spread &spread) {
   case Access::Free:
     spread.frees.push_back(op);
     spread.isConfined &= isa<memref::DeallocOp>(op) &&
-                         model.aliases->originsOf(use.get()).count() == 1;
+                         model.pointsTo->originsOf(use.get()).count() == 1;
     return;
   case Access::Touch:
   case Access::Overwrite:
@@ -78,22 +78,22 @@ void Spreads::note(OpOperand &use, const FunctionModel &model, Spread &spread) {
 
 Spread Spreads::follow(Value memref) {
   const FunctionModel &model = *program.modelAround(memref);
-  const Aliases &aliases = *model.aliases;
+  const PointsTo &pointsTo = *model.pointsTo;
   Spread spread;
   SetVector<Value> values;
   values.insert(memref);
   for (size_t i = 0; i < values.size(); ++i) {
     Value value = values[i];
     spread.isConfined &= i == 0 || model.graph->precedes(memref, value);
-    for (Value next : aliases.flowsOutOf(value))
+    for (Value next : pointsTo.flowsOutOf(value))
       if (!takesValues(next.getDefiningOp()))
         values.insert(next);
     for (OpOperand &use : value.getUses())
       note(use, model, spread);
   }
-  for (unsigned origin : aliases.originsAt(memref))
-    spread.isLost |= aliases.origins()[origin].pinnedAt ||
-                     aliases.origins()[origin].usedUnseenAt;
+  for (unsigned origin : pointsTo.originsAt(memref))
+    spread.isLost |= pointsTo.origins()[origin].addressTakenAt ||
+                     pointsTo.origins()[origin].usedUnseenAt;
   spread.isConfined &=
       !spread.isLost && spread.stores.empty() && spread.results.empty();
   spread.values = values.takeVector();
@@ -152,7 +152,7 @@ bool Spreads::isSettledAt(Value memref, Operation *op) {
   }) && llvm::all_of(spread.writers, comesFirst);
 }
 
-Value berth::wholeBufferOf(Value memref, const Aliases &aliases) {
+Value berth::wholeBufferOf(Value memref, const PointsTo &pointsTo) {
   Value whole;
   SetVector<Value> values;
   values.insert(memref);
@@ -160,10 +160,10 @@ Value berth::wholeBufferOf(Value memref, const Aliases &aliases) {
     Value value = values[i];
     if (auto cast = value.getDefiningOp<memref::CastOp>()) {
       values.insert(cast.getSource());
-    } else if (!aliases.isSource(value) &&
-               llvm::all_of(aliases.flowsInto(value),
+    } else if (!pointsTo.isSource(value) &&
+               llvm::all_of(pointsTo.flowsInto(value),
                             [](const Flow &flow) { return flow.edge; })) {
-      for (const Flow &flow : aliases.flowsInto(value))
+      for (const Flow &flow : pointsTo.flowsInto(value))
         values.insert(flow.from);
     } else if (std::exchange(whole, value)) {
       return memref;

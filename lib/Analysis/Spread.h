@@ -64,7 +64,7 @@ bool mayWrite(mlir::OpOperand &use);
 
 /// The one buffer that `memref` is all of, through casts and control flow.
 /// Otherwise `memref` itself.
-mlir::Value wholeBufferOf(mlir::Value memref, const Aliases &aliases);
+mlir::Value wholeBufferOf(mlir::Value memref, const PointsTo &pointsTo);
 
 } // namespace berth
 

@@ -1,7 +1,7 @@
 // Sums up for a function's callers what it does with buffers.
 
 #include "Analysis/Access.h"
-#include "Analysis/Aliases.h"
+#include "Analysis/PointsTo.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 using namespace mlir;
@@ -46,14 +46,14 @@ bool CallEffects::join(const CallEffects &other) {
   return changed;
 }
 
-OriginSet Aliases::freedOrigins() const {
+OriginSet PointsTo::freedOrigins() const {
   OriginSet freed;
   for (OpOperand *use : allFrees)
     freed |= originsOf(use->get());
   return freed;
 }
 
-bool Aliases::areFreesInSight() const {
+bool PointsTo::areFreesInSight() const {
   return llvm::all_of(allFrees, [&](OpOperand *use) {
     return llvm::all_of(originsOf(use->get()), [&](unsigned index) {
       const Origin &origin = allOrigins[index];
@@ -61,13 +61,14 @@ bool Aliases::areFreesInSight() const {
         return !origin.escapesAt;
       // Only its address tells an argument from the rest.
       return origin.kind != Origin::Kind::Unknown &&
-             (origin.kind != Origin::Kind::Argument || !isShifted(use->get()) ||
+             (origin.kind != Origin::Kind::Argument ||
+              !hasOffsetBase(use->get()) ||
               isa<bufferization::DeallocOp>(use->getOwner()));
     });
   });
 }
 
-CallEffects Aliases::summarize() const {
+CallEffects PointsTo::summarize() const {
   FunctionOpInterface function = graph.function();
   CallEffects effects;
   effects.arguments.resize(function.getNumArguments());
@@ -96,7 +97,7 @@ CallEffects Aliases::summarize() const {
                    block.back().getOperands(), effects.results)) {
       if (!isMemRef(value))
         continue;
-      may.shifted |= isShifted(value);
+      may.shifted |= hasOffsetBase(value);
       for (unsigned index : originsOf(value)) {
         const Origin &origin = allOrigins[index];
         if (origin.kind != Origin::Kind::Argument) {

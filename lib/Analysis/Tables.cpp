@@ -2,8 +2,8 @@
 
 #include "Analysis/Access.h"
 #include "Analysis/Addresses.h"
-#include "Analysis/Aliases.h"
-#include "Plan/Marks.h"
+#include "Analysis/PointsTo.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,8 +12,8 @@ using namespace mlir;
 using namespace berth;
 
 /// Says whether nothing else gets at the entries through `value`.
-bool Aliases::addAccesses(Value value, Table &table) const {
-  if (!isTable(value) || isShifted(value))
+bool PointsTo::addAccesses(Value value, Table &table) const {
+  if (!isTable(value) || hasOffsetBase(value))
     return false;
   return llvm::all_of(value.getUses(), [&](OpOperand &use) {
     Operation *op = use.getOwner();
@@ -28,8 +28,8 @@ bool Aliases::addAccesses(Value value, Table &table) const {
              llvm::all_of(originsOf(value), [&](unsigned index) {
                Value made = allOrigins[index].value;
                return made && made.getDefiningOp() &&
-                      graph.nearestOpaqueParentOf(made.getDefiningOp()) ==
-                          graph.nearestOpaqueParentOf(op);
+                      graph.nearestUnorderedParentOf(made.getDefiningOp()) ==
+                          graph.nearestUnorderedParentOf(op);
              });
     }
     if (auto call = dyn_cast<CallOpInterface>(op))
@@ -38,7 +38,7 @@ bool Aliases::addAccesses(Value value, Table &table) const {
                              call.getArgOperands().getBeginOperandIndex()]
                   .takesEntries;
     if (isa<memref::ExtractAlignedPointerAsIndexOp>(op))
-      return op->hasAttr(marks::compare) ||
+      return marks::compare.isOn(op) ||
              llvm::all_of(op->getUsers(), dropsAddress);
     return isa<memref::DeallocOp>(op) || accessOf(use, graph) == Access::None;
   });
@@ -46,8 +46,8 @@ bool Aliases::addAccesses(Value value, Table &table) const {
 
 /// The ops that start a task with one of the `users` of `table` in it, or that
 /// give the table to one.
-SmallVector<Operation *> Aliases::tasksOn(const Table &table,
-                                          ArrayRef<Operation *> users) const {
+SmallVector<Operation *> PointsTo::tasksOn(const Table &table,
+                                           ArrayRef<Operation *> users) const {
   Region *scope = table.moves
                       ? &graph.function().getFunctionBody()
                       : Value(table.allocations.front()).getParentRegion();
@@ -80,10 +80,10 @@ static bool isWrittenUnder(Operation *task, const Table &table,
 
 /// No address could tell which buffer a `memref.view` in a table is of. So if
 /// all those buffers outlast the table, each is kept until its last use.
-void Aliases::lendEntries(Table &table, ArrayRef<Operation *> users) {
+void PointsTo::lendEntries(Table &table, ArrayRef<Operation *> users) {
   OriginSet stored;
   for (Operation *store : table.stores) {
-    if (!isShifted(store->getOperand(0)))
+    if (!hasOffsetBase(store->getOperand(0)))
       return;
     stored |= originsOf(store->getOperand(0));
   }
@@ -117,7 +117,7 @@ static bool isWhole(Value value) {
                      RegionBranchOpInterface>(op));
 }
 
-void Aliases::findTables() {
+void PointsTo::findTables() {
   OriginSet ofTables;
   for (auto [index, origin] : llvm::enumerate(allOrigins))
     if (origin.kind == Origin::Kind::Allocation && isTable(origin.value))
@@ -190,19 +190,19 @@ void Aliases::findTables() {
       info.source = info.owned = !table->holdsViews;
       // Only our own loads see the blank that we put in an unset entry.
       for (Operation *store : table->stores)
-        if (load->hasAttr(marks::free) || !store->hasAttr(marks::free))
+        if (marks::free.isOn(load) || !marks::free.isOn(store))
           addFlow(store->getOperand(0), load->getResult(0));
     }
     allTables.push_back(std::move(*table));
   }
 }
 
-const Table *Aliases::tableAt(Operation *op) const {
+const Table *PointsTo::tableAt(Operation *op) const {
   auto found = tableIndices.find(op);
   return found == tableIndices.end() ? nullptr : &allTables[found->second];
 }
 
-bool Aliases::takesEntries(unsigned argument, const OriginSet &freed) const {
+bool PointsTo::takesEntries(unsigned argument, const OriginSet &freed) const {
   Table table;
   if (!isTable(allOrigins[argument].value) || freed.test(argument) ||
       !llvm::all_of(order,

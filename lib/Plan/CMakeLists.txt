@@ -1,1 +1,1 @@
-berth_mlir_layer(Plan SOURCES Callees.cpp Plan.cpp)
+berth_mlir_layer(USES Support)

@@ -1,8 +1,8 @@
 // Spells out a call tree as one plan. Each call's point becomes as many points
 // as its callee has.
 
-#include "Plan/Loads.h"
 #include "Plan/Plan.h"
+#include "Support/LiveBytes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -28,7 +28,7 @@ static int64_t lengthOf(const FunctionPlan &function) {
 /// seemed.
 static void measureLoad(FunctionPlan &function, unsigned index) {
   PlannedArena &arena = function.arenas[index];
-  Loads loads;
+  LiveBytes loads;
   for (const PlannedBuffer &buffer : function.buffers) {
     if (buffer.arena != index)
       continue;
@@ -36,7 +36,7 @@ static void measureLoad(FunctionPlan &function, unsigned index) {
     for (Interval interval : buffer.lifetime)
       loads.add(interval.begin, interval.end, room);
   }
-  Loads::Peak peak = loads.peak();
+  LiveBytes::Peak peak = loads.peak();
   arena.maxLoad = peak.load;
   if (peak.load)
     arena.peak = peak.point;

@@ -1,3 +1,1 @@
-berth_mlir_layer(Report
-  SOURCES Csv.cpp Html.cpp Json.cpp Summary.cpp Text.cpp
-  USES Page Plan Solver)
+berth_mlir_layer(USES Csv Page Plan)

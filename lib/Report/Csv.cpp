@@ -1,4 +1,4 @@
-#include "Solver/Csv.h"
+#include "Csv/Csv.h"
 #include "Report/Report.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -1,6 +1,6 @@
 // Sorts a plan's buffers into the maps of a page, and words its figures.
 
-#include "Page/Page.h"
+#include "Report/Page/Page.h"
 #include "Report/Report.h"
 #include "Report/Text.h"
 #include "mlir/IR/BuiltinAttributes.h"

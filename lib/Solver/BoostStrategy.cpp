@@ -10,19 +10,19 @@
 namespace berth::solver {
 namespace {
 
-struct Recipe {
+struct BoostRecipe {
   Urgency::Recipe urgency;
   Fill fill = Fill::Strict;
 };
 
 /// Promoting sections spreads the waste evenly.
-constexpr Recipe levelling[] = {
+constexpr BoostRecipe levelling[] = {
     {{.squarings = 5, .roots = 6, .sectionBoost = 1}, Fill::Thrifty},
     {{.squarings = 6, .roots = 5, .sectionBoost = 1}, Fill::Thrifty},
     {{.squarings = -1, .roots = 8, .sectionBoost = 1}}};
 
 /// Promoting items unties a knot by luck, and soon or never.
-constexpr Recipe untying[] = {
+constexpr BoostRecipe untying[] = {
     {{.squarings = 3, .roots = 10, .itemBoost = 0.5}},
     {{.squarings = 3, .roots = 0, .itemBoost = 0.5}},
     {{.squarings = -1, .roots = 10, .itemBoost = 0.5}},
@@ -49,10 +49,10 @@ public:
 
 private:
   void restart() {
-    std::span<const Recipe> recipes = untying;
+    std::span<const BoostRecipe> recipes = untying;
     if (promote == Promote::Sections)
       recipes = levelling;
-    const Recipe &recipe = recipes[(seed + restarts) % recipes.size()];
+    const BoostRecipe &recipe = recipes[(seed + restarts) % recipes.size()];
     urgency.emplace(task.part, recipe.urgency, seed << 24 | restarts);
     fill = recipe.fill;
     if (restarts++ > 0 || promote == Promote::Items)

@@ -1,6 +1,6 @@
 #include "Verify/Arenas.h"
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;
@@ -65,8 +65,8 @@ int64_t verify::statedAlignment(Value memref) {
             op, get.getNameAttr()))
       stated = global.getAlignmentAttr();
   } else {
-    stated = op->getAttr(op->hasAttr(marks::instance) ? marks::instance
-                                                      : marks::alignment);
+    stated = op->getAttr(marks::instance.isOn(op) ? marks::instance
+                                                  : marks::alignment);
   }
   auto number = dyn_cast_if_present<IntegerAttr>(stated);
   return number ? std::max<int64_t>(

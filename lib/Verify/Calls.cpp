@@ -1,7 +1,7 @@
 // Sums up what a call of each function does with buffers, by repeating over the
 // functions whose callees changed until nothing more is learnt.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Step.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/MapVector.h"
@@ -13,8 +13,8 @@ using namespace berth::verify;
 Uses::Uses(ModuleOp module) {
   module.walk<WalkOrder::PreOrder>([&](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
-    if (function && !function.isExternal() && !op->hasAttr(marks::allocator) &&
-        !op->hasAttr(marks::counted)) {
+    if (function && !function.isExternal() && !marks::allocator.isOn(op) &&
+        !marks::counted.isOn(op)) {
       controls.push_back(std::make_unique<Control>(function));
       summaries[op].results.resize(function.getNumResults());
     }
@@ -61,7 +61,7 @@ SmallVector<const Uses::Summary *> Uses::summariesOf(CallOpInterface call,
            function.getResultTypes() == call->getResultTypes();
   };
   auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
-  external = !name && !call->hasAttr(marks::internal);
+  external = !name && !marks::internal.isOn(call);
   if (!name) {
     for (Operation *target : indirectTargets)
       if (matches(cast<FunctionOpInterface>(target)))
@@ -80,7 +80,7 @@ SmallVector<const Uses::Summary *> Uses::summariesOf(CallOpInterface call,
 
 Returned Uses::of(OpResult result) const {
   Returned all;
-  if (result.getOwner()->hasAttr(marks::allocator)) {
+  if (marks::allocator.isOn(result.getOwner())) {
     all.fresh = true;
     return all;
   }
@@ -135,7 +135,7 @@ void Uses::ofCall(OpOperand &operand, Use &use) const {
     return;
   }
   use.reads = true;
-  if (arguments.empty() || call->hasAttr(marks::counted))
+  if (arguments.empty() || marks::counted.isOn(call))
     return;
   unsigned number =
       operand.getOperandNumber() - arguments.getBeginOperandIndex();
@@ -213,12 +213,12 @@ bool Uses::summarize(const Control &control) {
           unsigned number = argument.getArgNumber();
           if (use.isKeptOutside)
             changed |= summary.keptArguments.insert(number);
-          if (!operand.getOwner()->hasAttr(marks::compare) &&
+          if (!marks::compare.isOn(operand.getOwner()) &&
               isReturned(use.addresses, control))
             changed |= summary.addressedArguments.insert(number);
         }
         lost |= use.loses || (use.frees && isa<BlockArgument>(start.front()) &&
-                              !operand.getOwner()->hasAttr(marks::free));
+                              !marks::free.isOn(operand.getOwner()));
         if (operand.getOwner()->getParentOp() == function &&
             operand.getOwner()->hasTrait<OpTrait::ReturnLike>() &&
             operand.getOperandNumber() < summary.results.size())
@@ -264,7 +264,7 @@ bool Uses::summarize(const Control &control) {
           start.push_back(op->getResult(twin));
         if (!made.fresh && !made.foreign)
           continue;
-        made.unmanaged |= op->hasAttr(marks::unmanaged);
+        made.unmanaged |= marks::unmanaged.isOn(op);
         made.foreign |= made.unmanaged;
         for (const Numbers &numbers : trace(start, made.foreign)) {
           for (unsigned number : numbers) {

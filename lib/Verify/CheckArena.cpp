@@ -1,7 +1,7 @@
 // Checks that each buffer of an arena lies within it, is aligned, and has its
 // bytes to itself while it is live.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Findings.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -148,8 +148,8 @@ static void checkOverlaps(const Arena &arena, const Control &control,
 static bool isBookkeeping(Operation *op) {
   if (isa<memref::MemorySpaceCastOp>(op))
     return llvm::all_of(op->getUsers(), isBookkeeping);
-  return isa<memref::DeallocOp, memref::DimOp>(op) ||
-         op->hasAttr(marks::compare) || op->hasAttr(marks::free);
+  return isa<memref::DeallocOp, memref::DimOp>(op) || marks::compare.isOn(op) ||
+         marks::free.isOn(op);
 }
 
 void verify::checkArena(const Arena &arena, const Control &control,
@@ -162,7 +162,7 @@ void verify::checkArena(const Arena &arena, const Control &control,
   Arithmetic arithmetic;
   for (const PlacedBuffer &buffer : arena.buffers) {
     Operation *view = buffer.value.getDefiningOp();
-    findings.verdict.buffers += view && !view->hasAttr(marks::frame);
+    findings.verdict.buffers += view && !marks::frame.isOn(view);
     checkExtent(buffer, arena, control, arithmetic, findings);
     reportMishaps(buffer.trace,
                   /*lenient=*/false, findings);

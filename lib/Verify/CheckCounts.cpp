@@ -9,8 +9,8 @@
 // Cost: for each value that is released, the ops that mention it, at most
 // `maxCount` times each.
 
+#include "Dialect/Routines.h"
 #include "Verify/Findings.h"
-#include "Verify/Routines.h"
 
 #include <set>
 
@@ -32,7 +32,7 @@ public:
         Operation *op = operand.getOwner();
         Use use = uses.of(operand);
         values.insert_range(use.views);
-        if (isRoutine(op, "data"))
+        if (isRoutine(op, RoutineRole::Data))
           values.insert_range(op->getResults());
         if (use.reads || use.fills)
           needers.insert(op);
@@ -58,7 +58,7 @@ public:
       Operation *op = nextStop(way.position);
       if (op && !way.count && needers.contains(op))
         return findings.add(true, op->getLoc(),
-                            isRoutine(op, "release")
+                            isRoutine(op, RoutineRole::Release)
                                 ? "a sequence, a tape or an element is "
                                   "released once too often"
                                 : "a sequence, a tape or an element is used "
@@ -108,8 +108,8 @@ private:
   void pass(Operation *op, Way way) {
     if (op && !isTerminator(op) && !op->getNumRegions()) {
       if (op->getNumOperands() && op->getOperands().back() == cell) {
-        way.count += isRoutine(op, "retain");
-        if (isRoutine(op, "release")) {
+        way.count += isRoutine(op, RoutineRole::Retain);
+        if (isRoutine(op, RoutineRole::Release)) {
           --way.count;
           way.release = op;
         }
@@ -144,7 +144,7 @@ void verify::checkCounts(const Control &control, const Uses &uses,
   SetVector<Value> cells;
   control.function().walk([&](func::CallOp call) {
     // A pool, if there is one, comes before the cell.
-    if (isRoutine(call, "release") && call.getNumOperands() &&
+    if (isRoutine(call, RoutineRole::Release) && call.getNumOperands() &&
         isMemRef(call.getOperands().back()))
       cells.insert(call.getOperands().back());
   });

@@ -1,7 +1,7 @@
 // Checks the ops that give each instance of a buffer its own bytes: a choice
 // among slots, or a slice for each iteration.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Findings.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -227,7 +227,7 @@ void verify::checkInstances(const Control &control, const Uses &uses,
                             Findings &findings) {
   SmallVector<Operation *> choices;
   control.function().walk([&](Operation *op) {
-    if (!op->hasAttr(marks::instance) || op->getNumResults() != 1 ||
+    if (!marks::instance.isOn(op) || op->getNumResults() != 1 ||
         !isMemRef(op->getResult(0)))
       return;
     if (auto slice = dyn_cast<memref::ViewOp>(op))

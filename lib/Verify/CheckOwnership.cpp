@@ -5,7 +5,7 @@
 // frees to be right on every path, so there each mishap is a fault. Among the
 // program's own frees, it is one only if no path is free of mishaps.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Findings.h"
 #include "llvm/ADT/IntEqClasses.h"
 
@@ -48,8 +48,8 @@ static bool isOurs(Source source) {
   Operation *maker = source.value.getDefiningOp();
   if (source.kind != Source::Kind::Owned)
     return source.kind != Source::Kind::Borrowed;
-  return !maker->hasAttr(marks::unmanaged) &&
-         (maker->hasAttr(marks::buffer) || maker->hasAttr(marks::arena));
+  return !marks::unmanaged.isOn(maker) &&
+         (marks::buffer.isOn(maker) || marks::arena.isOn(maker));
 }
 
 void verify::reportMishaps(const Trace &trace, bool lenient,
@@ -69,8 +69,8 @@ void verify::reportMishaps(const Trace &trace, bool lenient,
     Source source = mishap.source;
     Operation *maker = source.value.getDefiningOp();
     bool unmanaged =
-        source.mayBeUnmanaged || (maker && maker->hasAttr(marks::unmanaged));
-    bool ourFree = mishap.op && mishap.op->hasAttr(marks::free);
+        source.mayBeUnmanaged || (maker && marks::unmanaged.isOn(maker));
+    bool ourFree = mishap.op && marks::free.isOn(mishap.op);
     // A function may free what it is given: that is between it and its caller.
     if (source.kind == Source::Kind::Borrowed && !ourFree &&
         (!maker || stopsShort(mishap)))
@@ -129,9 +129,9 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
     if (isa<memref::GetGlobalOp, memref::AllocaOp>(op))
       checkBorrowed(op->getResult(0));
     if (isa<memref::AllocOp>(op) ||
-        (op->hasAttr(marks::allocator) && op->getNumResults()))
+        (marks::allocator.isOn(op) && op->getNumResults()))
       findings.verdict.buffers +=
-          !op->hasAttr(marks::arena) && !op->hasAttr(marks::frame);
+          !marks::arena.isOn(op) && !marks::frame.isOn(op);
     if (isa<memref::AllocOp>(op))
       check({Source::Kind::Owned, op->getResult(0)}, /*lenient=*/false);
     if (!isa<CallOpInterface>(op))

@@ -1,7 +1,7 @@
 // Checks what is particular to a result that other buffers lie in. Overlap,
 // bounds and alignment are as in any arena.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Findings.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -38,7 +38,7 @@ static SetVector<Value> findOutsiders(Value arena, const Control &control,
 void verify::checkReturnedArena(const Arena &arena, const Control &control,
                                 const Uses &uses, Findings &findings) {
   Operation *maker = arena.value.getDefiningOp();
-  if (!maker || !maker->hasAttr(marks::result))
+  if (!maker || !marks::result.isOn(maker))
     return;
   auto isReturn = [&](Operation *op) {
     return op->getParentOp() == control.function() &&

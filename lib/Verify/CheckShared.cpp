@@ -2,7 +2,7 @@
 // Only the program's barriers order their accesses, so no reuse and no free of
 // it is safe by the order of one thread's ops.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Findings.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -38,7 +38,7 @@ void verify::checkSharedMemory(ModuleOp module, const Uses &uses,
   };
   auto checkMade = [&](Value value) {
     Operation *op = value.getDefiningOp();
-    if ((isArena(value) || (op && op->hasAttr(marks::slot))) && isShared(value))
+    if ((isArena(value) || (op && marks::slot.isOn(op))) && isShared(value))
       findings.add(true, value.getLoc(),
                    nameOf(value) + " holds other buffers in memory that the "
                                    "threads of a workgroup share");
@@ -47,7 +47,7 @@ void verify::checkSharedMemory(ModuleOp module, const Uses &uses,
     llvm::for_each(control->function().getArguments(), checkMade);
     control->function().walk([&](Operation *op) {
       llvm::for_each(op->getResults(), checkMade);
-      if (!isa<memref::DeallocOp>(op) || !op->hasAttr(marks::free))
+      if (!isa<memref::DeallocOp>(op) || !marks::free.isOn(op))
         return;
       Value freed = op->getOperand(0);
       while (auto view = freed.getDefiningOp<ViewLikeOpInterface>())

@@ -1,7 +1,7 @@
 // Reads a result argument that has guests as an arena. Each guest is a marked
 // `memref.reinterpret_cast` of it; any other use is one of the result.
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Arenas.h"
 
 using namespace mlir;
@@ -9,7 +9,7 @@ using namespace berth;
 using namespace berth::verify;
 
 static bool isGuest(Operation *user) {
-  return isa<memref::ReinterpretCastOp>(user) && user->hasAttr(marks::buffer);
+  return isa<memref::ReinterpretCastOp>(user) && marks::buffer.isOn(user);
 }
 
 /// It has no extent unless it is dense, and its offset a constant.
@@ -45,7 +45,7 @@ static TickRange lifetimeOf(BlockArgument result, const Control &control) {
     for (Operation *user : value.getUsers()) {
       if ((value == result && isGuest(user)) ||
           (isa<memref::ExtractAlignedPointerAsIndexOp>(user) &&
-           user->hasAttr(marks::compare)))
+           marks::compare.isOn(user)))
         continue;
       auto view = dyn_cast<ViewLikeOpInterface>(user);
       if (view && isMemoryEffectFree(user) && isMemRef(view.getViewDest()))

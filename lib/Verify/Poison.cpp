@@ -1,7 +1,7 @@
 // Makes a use of a dead buffer show in a program's results.
 
+#include "Dialect/Routines.h"
 #include "Verify/Arenas.h"
-#include "Verify/Routines.h"
 #include "Verify/Verify.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -101,8 +101,9 @@ static void write(Fill fill) {
 /// A cell that goes back to its pool is read, and then linked to the other free
 /// ones. The heap poisons its own cells.
 static void poisonDisposed(func::FuncOp dispose) {
-  auto link = llvm::find_if(
-      dispose.front(), [](Operation &op) { return isRoutine(&op, "set"); });
+  auto link = llvm::find_if(dispose.front(), [](Operation &op) {
+    return isRoutine(&op, RoutineRole::Set);
+  });
   if (link == dispose.front().end() || dispose.getNumArguments() != 2 ||
       !isa<MemRefType>(dispose.getArgument(1).getType()))
     return;
@@ -117,7 +118,7 @@ static void poisonDisposed(func::FuncOp dispose) {
 /// go wrong in the same way, and comparing results could not tell.
 static void refusePoisoned(func::FuncOp exists) {
   auto get = llvm::find_if(exists.front(), [](Operation &op) {
-    return isRoutine(&op, "get") && op.getNumResults() &&
+    return isRoutine(&op, RoutineRole::Get) && op.getNumResults() &&
            op.getResult(0).getType().isIndex();
   });
   if (get == exists.front().end())
@@ -136,9 +137,9 @@ static void refusePoisoned(func::FuncOp exists) {
 
 void berth::poisonDeadBuffers(ModuleOp module) {
   module.walk([](func::FuncOp function) {
-    if (!function.isExternal() && isRoutine(function, "dispose"))
+    if (!function.isExternal() && isRoutine(function, RoutineRole::Dispose))
       poisonDisposed(function);
-    if (!function.isExternal() && isRoutine(function, "exists"))
+    if (!function.isExternal() && isRoutine(function, RoutineRole::Exists))
       refusePoisoned(function);
   });
   Uses uses(module);

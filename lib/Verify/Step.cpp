@@ -1,6 +1,6 @@
 #include "Verify/Step.h"
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -48,7 +48,7 @@ static Role compare(arith::CmpIOp op, const State &state) {
   if (state[other] == Role::Address)
     return roleOf(wantsEqual);
   if (state[other] == Role::None &&
-      (op->hasAttr(marks::compare) ||
+      (marks::compare.isOn(op) ||
        other.getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>()))
     return roleOf(!wantsEqual);
   return Role::None;
@@ -153,12 +153,12 @@ static bool endsTransfers(Operation *wait, Value tag) {
 /// Whether a guard of a free turns on something that a trace does not follow.
 static bool isUndecidable(Operation *op, const State &state) {
   if (isa<arith::CmpIOp>(op))
-    return op->hasAttr(marks::compare) &&
+    return marks::compare.isOn(op) &&
            llvm::any_of(op->getOperands(), [&](Value address) {
              return state[address] == Role::Handle;
            });
   // It looks through the entries of a table.
-  return op->getNumRegions() && op->getNumResults() && op->hasAttr(marks::free);
+  return op->getNumRegions() && op->getNumResults() && marks::free.isOn(op);
 }
 
 static bool isKeptClear(const Renewal &rivals, const State &state) {
@@ -192,7 +192,7 @@ static bool isCallOfFree(Operation *op) {
   auto name =
       call ? dyn_cast<SymbolRefAttr>(call.getCallableForCallee()) : nullptr;
   return name && name.getLeafReference() == "free" &&
-         !op->hasAttr(marks::allocator);
+         !marks::allocator.isOn(op);
 }
 
 /// The tasks that `op` starts on the traced instance.

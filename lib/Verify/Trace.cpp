@@ -1,6 +1,6 @@
 #include "Verify/Trace.h"
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Step.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -95,9 +95,8 @@ private:
         derived.insert_range(use.addresses);
         hasNoGaps |= use.isKeptOutside;
         result.isUsedUnseen |=
-            use.isKeptOutside ||
-            (!use.addresses.empty() &&
-             !operand.getOwner()->hasAttr(berth::marks::compare));
+            use.isKeptOutside || (!use.addresses.empty() &&
+                                  !marks::compare.isOn(operand.getOwner()));
         addTasks(operand);
         if (use.frees)
           addGuards(operand.getOwner());

@@ -1,6 +1,6 @@
 #include "Verify/Uses.h"
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -14,7 +14,7 @@ bool berth::verify::isArena(Value value) {
   if (!isa<MemRefType>(value.getType()))
     return false;
   if (Operation *op = value.getDefiningOp())
-    return op->hasAttr(marks::arena);
+    return marks::arena.isOn(op);
   auto function =
       dyn_cast<FunctionOpInterface>(value.getParentBlock()->getParentOp());
   return function && value.getParentBlock()->isEntryBlock() &&
@@ -139,7 +139,7 @@ Use Uses::of(OpOperand &operand) const {
   if (!isMemRef(value))
     return useOfValue(op);
   Use use;
-  use.isKeptOutside = op->hasAttr(marks::lifetimeEnd);
+  use.isKeptOutside = marks::lifetimeEnd.isOn(op);
   if (isa<CallOpInterface>(op)) {
     ofCall(operand, use);
     return use;

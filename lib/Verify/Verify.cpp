@@ -1,6 +1,6 @@
 #include "Verify/Verify.h"
 
-#include "Plan/Marks.h"
+#include "Dialect/Marks.h"
 #include "Verify/Findings.h"
 
 using namespace mlir;

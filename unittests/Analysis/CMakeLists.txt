@@ -1,1 +1,1 @@
-berth_unittest(Analysis LifetimesTest.cpp OriginSetTest.cpp SizesTest.cpp)
+berth_unittest(Analysis)

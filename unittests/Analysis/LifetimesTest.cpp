@@ -31,12 +31,12 @@ protected:
     ASSERT_TRUE(module);
     program.emplace(*module);
     const FunctionModel &model = *program->functions().begin();
-    holders.emplace(*model.graph, *model.aliases);
-    lifetimes.emplace(*model.graph, *model.aliases, *holders);
+    holders.emplace(*model.graph, *model.pointsTo);
+    lifetimes.emplace(*model.graph, *model.pointsTo, *holders);
 
-    origin =
-        llvm::find_if(model.aliases->origins(), std::mem_fn(&Origin::isOwned)) -
-        model.aliases->origins().begin();
+    origin = llvm::find_if(model.pointsTo->origins(),
+                           std::mem_fn(&Origin::isOwned)) -
+             model.pointsTo->origins().begin();
     PointSet points = lifetimes->of(origin);
     for (Operation *op : model.graph->ops())
       if (auto name = dyn_cast<NameLoc>(op->getLoc());
@@ -47,7 +47,7 @@ protected:
   MLIRContext context;
   OwningOpRef<ModuleOp> module;
   std::optional<Program> program;
-  std::optional<Holders> holders;
+  std::optional<Ownership> holders;
   std::optional<Lifetimes> lifetimes;
   unsigned origin = 0;
   std::string liveAt;

@@ -1,4 +1,4 @@
-#include "Analysis/Sizes.h"
+#include "Analysis/Sizes/ByteSize.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "gtest/gtest.h"
 

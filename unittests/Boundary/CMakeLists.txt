@@ -1,1 +1,1 @@
-berth_unittest(Boundary InputLimitsTest.cpp)
+berth_unittest(Boundary)

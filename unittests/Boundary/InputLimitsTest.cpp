@@ -1,4 +1,4 @@
-#include "Boundary/InputLimits.h"
+#include "Transforms/Boundary/InputLimits.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Parser/Parser.h"

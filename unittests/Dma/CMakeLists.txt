@@ -1,1 +1,1 @@
-berth_unittest(Dma EngineTest.cpp)
+berth_unittest(Dma)

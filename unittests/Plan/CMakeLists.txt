@@ -1,1 +1,1 @@
-berth_unittest(Plan CalleesTest.cpp)
+berth_unittest(Plan)

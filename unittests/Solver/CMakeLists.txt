@@ -1,11 +1,6 @@
-berth_unittest(Solver
-  BruteForce.cpp
-  CsvTest.cpp
-  Generate.cpp
-  PackerTest.cpp
-  PartTest.cpp
-  RulesTest.cpp
-  SolveTest.cpp
-  ValidateTest.cpp)
+add_library(BerthProblemGenerators STATIC Generators/Generate.cpp)
+target_include_directories(BerthProblemGenerators PUBLIC Generators)
+target_link_libraries(BerthProblemGenerators PUBLIC BerthSolver)
 
-berth_unittest(SolverDriver QuantitiesTest.cpp)
+berth_unittest(Solver)
+target_link_libraries(SolverTests PRIVATE BerthProblemGenerators)

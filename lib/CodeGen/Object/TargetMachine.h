@@ -1,0 +1,31 @@
+// The machine that code is made for.
+
+#ifndef BERTH_CODEGEN_OBJECT_TARGETMACHINE_H
+#define BERTH_CODEGEN_OBJECT_TARGETMACHINE_H
+
+#include "CodeGen/Translate.h"
+#include "llvm/Target/TargetMachine.h"
+
+namespace berth {
+
+/// An empty triple is this machine's. An empty CPU is the least that the triple
+/// implies, and `native` is this machine's.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+findTarget(llvm::StringRef triple, llvm::StringRef cpu);
+
+/// Whether there is no operating system to print a message or to load code.
+bool isBareMetal(const llvm::Triple &triple);
+
+/// Gives `module` the triple, the data layout and the index width of `machine`.
+void describeTarget(mlir::ModuleOp module, const llvm::TargetMachine &machine);
+
+/// Puts the bytes of each weight in the order of the program's target, if that
+/// is big-endian.
+void orderWeightBytes(Translation &translation);
+
+/// As `clang -O3` does. No result changes: nothing is fused or reordered.
+void optimize(llvm::Module &module, llvm::TargetMachine &machine);
+
+} // namespace berth
+
+#endif // BERTH_CODEGEN_OBJECT_TARGETMACHINE_H

@@ -1,0 +1,18 @@
+// Placement has each iteration of a parallel loop give back its stack buffers.
+// Berth's lowering runs those iterations in order, so one buffer at the start
+// of the function serves them all, and the stack has a size that is known.
+
+#ifndef BERTH_CODEGEN_STACKSCOPES_H
+#define BERTH_CODEGEN_STACKSCOPES_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+/// Moves the static buffers out of each such iteration, and erases the saving
+/// and restoring of the stack where no other buffer is left.
+void hoistStackScopes(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_CODEGEN_STACKSCOPES_H

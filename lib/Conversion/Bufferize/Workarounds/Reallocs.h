@@ -1,0 +1,16 @@
+// `memref.realloc` as a view, or as an allocation, a copy and a free.
+
+#ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REALLOCS_H
+#define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REALLOCS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+/// Workaround realloc-shrinks: upstream's expansion is invalid where a static
+/// size shrinks.
+void expandReallocs(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REALLOCS_H

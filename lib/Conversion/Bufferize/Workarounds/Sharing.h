@@ -1,0 +1,19 @@
+// Workaround long-chains: upstream's analysis takes time cubic in the number of
+// ops that may share one buffer: two minutes for 1,000. This keeps that number
+// small.
+
+#ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SHARING_H
+#define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SHARING_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace berth {
+
+/// Cuts each long chain of tensors that may be one buffer, and deals out the
+/// uses of a tensor that has very many. Says whether that took any copy, which
+/// `moveBuffers` can mostly take out again.
+bool limitSharing(mlir::ModuleOp module);
+
+} // namespace berth
+
+#endif // BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SHARING_H

@@ -1,0 +1,399 @@
+// Checks the `krnl.seq*` ops, groups the tables that may be one another, and
+// decides which groups can be slots.
+
+#include "Conversion/Import/Krnl/Tables.h"
+#include "Analysis/Access.h"
+#include "Analysis/Spread.h"
+#include "Dialect/Rows.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/EquivalenceClasses.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::krnl;
+
+/// One letter for each operand, then each result: element, table or position.
+static StringRef formOf(Operation *op) {
+  return llvm::StringSwitch<StringRef>(nameOf(op))
+      .Case("seqalloc", op->getNumOperands() ? "p>t" : ">t")
+      .Case("seqstore", "etp>")
+      .Case("seqinsert", "etp>t")
+      .Case("seqextract", "tp>e")
+      .Case("seqdealloc", "t>")
+      .Default("");
+}
+
+Value krnl::tableOf(Operation *op) {
+  return nameOf(op) == "seqalloc" ? op->getResult(0)
+                                  : op->getOperand(formOf(op).find('t'));
+}
+
+Value krnl::positionOf(OpBuilder &builder, Operation *op) {
+  return getValueOrCreateCastToIndexLike(
+      builder, op->getLoc(), builder.getIndexType(), op->getOperands().back());
+}
+
+bool krnl::movesOut(Operation *op) {
+  auto copy = op->getAttrOfType<IntegerAttr>("copy");
+  return nameOf(op) == "seqextract" && copy && copy.getValue().isZero();
+}
+
+Value krnl::lengthOf(OpBuilder &builder, Operation *op) {
+  auto type = cast<MemRefType>(op->getResultTypes()[0]);
+  if (!type.hasStaticShape() && op->getNumOperands())
+    return positionOf(builder, op);
+  return arith::ConstantIndexOp::create(
+      builder, op->getLoc(), type.hasStaticShape() ? type.getDimSize(0) : 0);
+}
+
+static LogicalResult checkForm(Operation *op) {
+  auto [operands, results] = formOf(op).split('>');
+  SmallVector<Value> values = op->getOperands();
+  llvm::append_range(values, op->getResults());
+  std::string letters = (operands + results).str();
+  auto fits = [](Value value, char letter) {
+    auto type = dyn_cast<MemRefType>(value.getType());
+    if (letter == 'p')
+      return value.getType().isSignlessIntOrIndex();
+    if (letter == 'e')
+      return type && type.isStrided();
+    return isTable(value) && type && type.getRank() == 1 &&
+           type.getLayout().isIdentity();
+  };
+  if (op->getNumOperands() != operands.size() ||
+      !llvm::all_of_zip(values, letters, fits))
+    return emitError(op->getLoc())
+           << "this '" << op->getName()
+           << "' does not have the operands and results of onnx-mlir's op, on "
+              "a 'memref<?xmemref<...>>' with ranked elements";
+  if (Attribute copy = op->getAttr("copy"); copy && nameOf(op) == "seqextract")
+    if (auto flag = dyn_cast<IntegerAttr>(copy);
+        !flag || flag.getValue().ugt(1))
+      return emitError(op->getLoc()) << "'copy' is 0 or 1, not " << copy;
+  Type entry = entryTypeOf(tableOf(op));
+  for (auto [value, letter] : llvm::zip(values, letters)) {
+    Type type = letter == 't' ? entryTypeOf(value) : value.getType();
+    if (letter != 'p' &&
+        (failed(verifyCompatibleShape(type, entry)) ||
+         getElementTypeOrSelf(type) != getElementTypeOrSelf(entry)))
+      return emitError(op->getLoc())
+             << type << " cannot be an element of " << tableOf(op).getType();
+  }
+  return success();
+}
+
+/// onnx-mlir leaves the elements of an empty sequence unranked, and then only
+/// asks for its length.
+static bool importUnranked(Operation *op) {
+  bool makes = nameOf(op) == "seqalloc" && op->getNumResults() == 1 &&
+               llvm::all_of(op->getOperandTypes(), llvm::IsaPred<IndexType>);
+  bool frees = nameOf(op) == "seqdealloc" && op->getNumOperands() == 1 &&
+               !op->getNumResults();
+  MemRefType type = makes || frees ? denseTypeOf(tableOf(op)) : nullptr;
+  if (!type || type.getRank() != 1 ||
+      !isa<UnrankedMemRefType>(type.getElementType()))
+    return false;
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  if (frees) {
+    memref::DeallocOp::create(builder, tableOf(op));
+  } else {
+    Value length = lengthOf(builder, op);
+    op->replaceAllUsesWith(memref::AllocOp::create(
+        builder, type, type.hasStaticShape() ? ValueRange() : length));
+  }
+  op->erase();
+  return true;
+}
+
+/// Whether slots can hold, or give, a memref of this type.
+static bool isPlain(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  return memref && memref.getLayout().isIdentity() &&
+         !memref.getMemorySpace() &&
+         isa<IntegerType, IndexType, FloatType, ComplexType, VectorType>(
+             memref.getElementType());
+}
+
+static bool storesEntry(Operation *op) {
+  return isa<memref::StoreOp, affine::AffineStoreOp>(op) &&
+         isTable(op->getOperand(1));
+}
+
+namespace {
+class Grouping {
+public:
+  explicit Grouping(ModuleOp module) : program(module), spreads(program) {
+    for (const FunctionModel *model : program.calleesFirst())
+      if (model->recursive || llvm::any_of(model->graph->ops(), movesOut) ||
+          llvm::any_of(model->callees,
+                       [&](auto *callee) { return moving.contains(callee); }))
+        moving.insert(model);
+    for (const FunctionModel &model : program.functions())
+      for (Value value : model.pointsTo->values())
+        if (isTable(value))
+          link(value, model);
+    for (const FunctionModel &model : program.functions())
+      for (Value value : model.pointsTo->values())
+        if (isTable(value))
+          judge(value, model);
+  }
+
+  Group &groupOf(Value table) {
+    return groups[classes.getOrInsertLeaderValue(table)];
+  }
+  auto all() { return llvm::make_second_range(groups); }
+
+private:
+  /// A buffer that is in several tables ties them together too.
+  void link(Value table, const FunctionModel &model) {
+    for (Value next : model.pointsTo->flowsOutOf(table))
+      if (isTable(next))
+        classes.unionSets(table, next);
+    for (OpOperand &use : table.getUses()) {
+      Operation *op = use.getOwner();
+      if (const FunctionModel *callee = spreads.calleeOf(op))
+        classes.unionSets(table, callee->graph->function().getArgument(
+                                     use.getOperandNumber()));
+      if (model.graph->isReturn(op)) {
+        for (Operation *call : model.calls)
+          classes.unionSets(table, call->getResult(use.getOperandNumber()));
+        Value &first = returned[{model.function, use.getOperandNumber()}];
+        first = first ? first : table;
+        classes.unionSets(table, first);
+      }
+      if (nameOf(op) == "seqinsert")
+        classes.unionSets(table, op->getResult(0));
+      if (!storesEntry(op))
+        continue;
+      for (Value buffer : buffersIn(op->getOperand(0), model)) {
+        Operation *maker = buffer.getDefiningOp();
+        bool wasInTable = maker && (loadsEntry(maker) || movesOut(maker));
+        classes.unionSets(table, wasInTable ? maker->getOperand(0) : buffer);
+      }
+    }
+  }
+
+  /// Where the buffers of `memref` enter the function, globals aside.
+  static SmallVector<Value> buffersIn(Value memref,
+                                      const FunctionModel &model) {
+    SmallVector<Value> buffers;
+    for (unsigned index : model.pointsTo->originsOf(memref))
+      if (Value value = model.pointsTo->origins()[index].value)
+        buffers.push_back(value);
+    return buffers;
+  }
+
+  bool staysInSight(Value buffer) {
+    const Spread &spread = spreads.of(buffer);
+    return !spread.isLost && llvm::all_of(spread.stores, storesEntry) &&
+           !spreads.mayChangeInCaller(buffer);
+  }
+
+  bool isNeverWritten(Value buffer) {
+    return staysInSight(buffer) && spreads.of(buffer).writers.empty();
+  }
+
+  /// Whether the buffer that a plain `store` puts in a table never changes.
+  bool isFinal(Operation *store, const FunctionModel &model) {
+    const PointsTo &pointsTo = *model.pointsTo;
+    return llvm::all_of(
+        pointsTo.originsOf(store->getOperand(0)), [&](unsigned index) {
+          const Origin &origin = pointsTo.origins()[index];
+          if (origin.global)
+            return origin.isConstant();
+          Operation *maker = origin.value.getDefiningOp();
+          if (origin.kind == Origin::Kind::Argument)
+            return !model.isReferenced() && isNeverWritten(origin.value);
+          bool isOwn =
+              origin.isOwned() ||
+              (maker && (loadsEntry(maker) || nameOf(maker) == "seqextract"));
+          return isOwn && staysInSight(origin.value) &&
+                 spreads.isSettledAt(origin.value, store);
+        });
+  }
+
+  /// The last op in the block of `buffer` that uses it or has a use within.
+  /// Null if it is used elsewhere.
+  Operation *lastUserOf(Value buffer) {
+    Operation *last = buffer.getDefiningOp();
+    for (Value value : spreads.of(buffer).values) {
+      for (Operation *user : value.getUsers()) {
+        user = last->getBlock()->findAncestorOpInBlock(*user);
+        if (!user)
+          return nullptr;
+        if (last->isBeforeInBlock(user))
+          last = user;
+      }
+    }
+    return last;
+  }
+
+  /// Whether the slot is all that has the buffer, once `store` has run.
+  bool isHandedOver(Operation *store) {
+    Value buffer = store->getOperand(0);
+    if (!buffer.getDefiningOp<memref::AllocOp>())
+      return false;
+    const Spread &spread = spreads.of(buffer);
+    return spread.stores.size() == 1 && lastUserOf(buffer) == store;
+  }
+
+  /// Whether no buffer that has moved out of a table is written while what
+  /// `load` gives is in use.
+  bool isBrief(Operation *load, const FunctionModel &model) {
+    const PointsTo &pointsTo = *model.pointsTo;
+    auto mayHaveMoved = [&](unsigned index) {
+      const Origin &origin = pointsTo.origins()[index];
+      Operation *maker = origin.value ? origin.value.getDefiningOp() : nullptr;
+      return !origin.global &&
+             !isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) &&
+             !(maker && nameOf(maker) == "seqextract" && !movesOut(maker));
+    };
+    auto isHarmless = [&](OpOperand &use) {
+      Operation *op = use.getOwner();
+      if (isTable(use.get()))
+        return !isa<CallOpInterface>(op) ||
+               (spreads.calleeOf(op) && !moving.contains(spreads.calleeOf(op)));
+      return !isMemRef(use.get()) || !formOf(op).empty() || !mayWrite(use) ||
+             llvm::none_of(pointsTo.originsOf(use.get()), mayHaveMoved);
+    };
+    Operation *last = lastUserOf(load->getResult(0));
+    if (!last || !spreads.of(load->getResult(0)).isConfined)
+      return false;
+    return llvm::none_of(
+        llvm::make_range(load->getIterator(), std::next(last->getIterator())),
+        [&](Operation &op) {
+          return op
+              .walk([&](Operation *nested) {
+                return WalkResult(
+                    success(llvm::all_of(nested->getOpOperands(), isHarmless)));
+              })
+              .wasInterrupted();
+        });
+  }
+
+  bool isMadeInSight(Value table, const FunctionModel &model, Group &group) {
+    Operation *maker = table.getDefiningOp();
+    if (isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) ||
+        (maker && !formOf(maker).empty()))
+      return true;
+    group.meetsC |=
+        isa_and_nonnull<CallOpInterface>(maker) && !spreads.calleeOf(maker);
+    if (!maker && table.getParentBlock() == &model.graph->function().front())
+      return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
+    return isa_and_nonnull<memref::CastOp, arith::SelectOp>(maker) ||
+           spreads.calleeOf(maker) ||
+           (!model.pointsTo->isSource(table) &&
+            llvm::all_of(model.pointsTo->flowsInto(table),
+                         [](const Flow &flow) { return flow.edge; }));
+  }
+
+  bool isUsedInSight(OpOperand &use, const FunctionModel &model, Group &group) {
+    Operation *op = use.getOwner();
+    if (nameOf(op) == "seqextract") {
+      group.writesMoved |= movesOut(op) && !isNeverWritten(op->getResult(0));
+      return isPlain(op->getResultTypes()[0]);
+    }
+    if (!formOf(op).empty())
+      return true;
+    if (loadsEntry(op)) {
+      group.hasViews |= !isBrief(op, model);
+      return isNeverWritten(op->getResult(0));
+    }
+    if (storesEntry(op)) {
+      group.hasViews |= !isHandedOver(op);
+      return isFinal(op, model);
+    }
+    if (model.graph->isReturn(op))
+      return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
+    return isa<memref::DimOp, memref::DeallocOp, memref::CastOp,
+               arith::SelectOp>(op) ||
+           spreads.calleeOf(op) ||
+           (!model.graph->edgesFrom(op).empty() &&
+            accessOf(use, *model.graph) == Access::None);
+  }
+
+  void judge(Value table, const FunctionModel &model) {
+    Group &group = groupOf(table);
+    group.tables.push_back(table);
+    auto type = dyn_cast<MemRefType>(table.getType());
+    group.canBeSlots &= type && type.getRank() == 1 &&
+                        type.getLayout().isIdentity() &&
+                        !type.getMemorySpace() && isPlain(entryTypeOf(table));
+    group.canBeSlots &= isMadeInSight(table, model, group);
+    for (OpOperand &use : table.getUses())
+      group.canBeSlots &= isUsedInSight(use, model, group);
+    group.canBeSlots &= !(group.hasViews && group.writesMoved);
+    bool isGiven = isa<BlockArgument>(table) && isExported(model.function) &&
+                   table.getParentBlock() == &model.graph->function().front();
+    // A caller from outside would not see what is done to the slots.
+    group.canBeSlots &= !(isGiven && mayChange(table));
+    group.meetsC |=
+        isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
+          return model.graph->isReturn(op)
+                     ? isExported(model.function)
+                     : isa<CallOpInterface>(op) && !spreads.calleeOf(op);
+        });
+  }
+
+  bool mayChange(Value given) {
+    SetVector<Value> tables;
+    tables.insert(given);
+    for (size_t i = 0; i < tables.size(); ++i) {
+      const FunctionModel *model = program.modelAround(tables[i]);
+      for (Value next : model->pointsTo->flowsOutOf(tables[i]))
+        if (Operation *op = next.getDefiningOp();
+            isTable(next) && (!op || formOf(op).empty()))
+          tables.insert(next);
+      for (OpOperand &use : tables[i].getUses()) {
+        Operation *op = use.getOwner();
+        if (storesEntry(op) || movesOut(op) || isa<memref::DeallocOp>(op) ||
+            llvm::is_contained({"seqstore", "seqdealloc"}, nameOf(op)))
+          return true;
+        if (const FunctionModel *callee = spreads.calleeOf(op))
+          tables.insert(
+              callee->graph->function().getArgument(use.getOperandNumber()));
+      }
+    }
+    return false;
+  }
+
+  Program program;
+  Spreads spreads;
+  /// The functions of which a call may move an element out.
+  DenseSet<const FunctionModel *> moving;
+  DenseMap<std::pair<Operation *, unsigned>, Value> returned;
+  llvm::EquivalenceClasses<Value> classes;
+  llvm::MapVector<Value, Group> groups;
+};
+} // namespace
+
+LogicalResult krnl::importTables(ModuleOp module, const Policy &policy) {
+  SmallVector<Operation *> ops;
+  module.walk([&](Operation *op) {
+    if (!formOf(op).empty() && !importUnranked(op))
+      ops.push_back(op);
+  });
+  if (ops.empty() || !llvm::all_of(ops, [](Operation *op) {
+        return succeeded(checkForm(op));
+      }))
+    return success(ops.empty());
+
+  std::vector<Group> slots, plain;
+  {
+    Grouping grouping(module);
+    for (Operation *op : ops)
+      grouping.groupOf(tableOf(op)).ops.push_back(op);
+    for (const Group &group : grouping.all())
+      if (!group.ops.empty())
+        (group.canBeSlots && !group.tables.empty() ? slots : plain)
+            .push_back(group);
+  }
+  for (const Group &group : slots)
+    turnIntoSlots(group.tables);
+  if (!plain.empty())
+    writeAsPlainOps(module, plain, policy);
+  return success();
+}

@@ -1,0 +1,21 @@
+// The `gaps` column: "lo-hi" takes no room then, and "lo-hi@a:b" takes only the
+// bytes from a up to b.
+
+#ifndef BERTH_CSV_GAPS_H
+#define BERTH_CSV_GAPS_H
+
+#include "Csv/Csv.h"
+
+namespace berth::solver {
+
+/// Sets the buffer's lifetime and the row's `gaps`, given the row's ends and
+/// the buffer's size. Otherwise returns what is wrong.
+std::optional<std::string> parseGaps(std::string_view text, bool inclusive,
+                                     Table::Row &row, Buffer &buffer);
+
+/// The row that gives the buffer its lifetime.
+Table::Row describeLifetime(const Buffer &buffer);
+
+} // namespace berth::solver
+
+#endif // BERTH_CSV_GAPS_H

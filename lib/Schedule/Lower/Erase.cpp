@@ -1,0 +1,50 @@
+#include "Schedule/Lower/Erase.h"
+
+#include "Schedule/Raise/Describe.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace berth;
+using namespace berth::schedule;
+
+/// Adds the views and frees of `buffer`, each before what it uses. Says whether
+/// it has no other users.
+static bool collectIdleUsers(Value buffer, SetVector<Operation *> &users) {
+  return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
+    bool isIdle =
+        isa<memref::DeallocOp>(user) ||
+        (isPlainView(user) && collectIdleUsers(user->getResult(0), users));
+    users.insert(user);
+    return isIdle;
+  });
+}
+
+void schedule::eraseWithOperands(ArrayRef<Operation *> ops) {
+  SetVector<Operation *> work;
+  DenseSet<Operation *> erased;
+  auto erase = [&](Operation *op) {
+    op->walk([&](Operation *inner) {
+      erased.insert(inner);
+      for (Value operand : inner->getOperands())
+        if (Operation *source = operand.getDefiningOp();
+            source && !op->isAncestor(source))
+          work.insert(source);
+    });
+    op->erase();
+  };
+  llvm::for_each(ops, erase);
+
+  while (!work.empty()) {
+    Operation *op = work.pop_back_val();
+    if (erased.contains(op))
+      continue;
+    SetVector<Operation *> users;
+    if (isa<memref::AllocOp>(op) && collectIdleUsers(op->getResult(0), users))
+      llvm::for_each(users, erase);
+    if (isOpTriviallyDead(op))
+      erase(op);
+    else if (isPlainView(op))
+      if (Operation *source = op->getOperand(0).getDefiningOp())
+        work.insert(source);
+  }
+}

@@ -1,0 +1,18 @@
+// Code generators compute some ops otherwise when they see a constant operand:
+// `pow(x, 2)` becomes a product, which may differ in the last bit. So no
+// rewrite may bring a constant out of memory and into the sight of such an op.
+
+#ifndef BERTH_SCHEDULE_RAISE_FOLDING_H
+#define BERTH_SCHEDULE_RAISE_FOLDING_H
+
+#include "mlir/IR/Block.h"
+
+namespace berth::schedule {
+
+/// How many ops of `body` may give other bits if these arguments are constant.
+unsigned countFoldable(mlir::Block &body,
+                       llvm::function_ref<bool(unsigned argument)> isConstant);
+
+} // namespace berth::schedule
+
+#endif // BERTH_SCHEDULE_RAISE_FOLDING_H

@@ -1,0 +1,2 @@
+berth_unittest(Csv)
+target_link_libraries(CsvTests PRIVATE BerthProblemGenerators)

@@ -1,1 +1,0 @@
-berth_unittest(Pipeline PolicyTest.cpp)

@@ -1,1 +1,0 @@
-berth_unittest(Shrink LinearTest.cpp OrderTest.cpp)
