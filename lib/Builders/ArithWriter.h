@@ -1,12 +1,29 @@
-// A builder for arithmetic on indices, which folds what it can.
+// Writes arithmetic on indices as `arith` ops, and folds what it can.
 
 #ifndef BERTH_BUILDERS_ARITHWRITER_H
 #define BERTH_BUILDERS_ARITHWRITER_H
 
+#include "Builders/LinearExpr.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace berth {
 
+/// A linear expression over values of type `index`.
+using IndexExpr = LinearExpr<mlir::Value>;
+
+/// Writes the ops that compute `expr`. For `4*%i + %j + 3`:
+///
+///   %0 = arith.muli %i, %c4
+///   %1 = arith.addi %0, %j
+///   %2 = arith.addi %1, %c3
+mlir::Value writeIndex(mlir::ImplicitLocOpBuilder &builder,
+                       const IndexExpr &expr);
+/// Returns an attribute for a constant `expr`, and writes any other.
+mlir::OpFoldResult foldIndex(mlir::ImplicitLocOpBuilder &builder,
+                             const IndexExpr &expr);
+
+/// A builder with a short name for each `arith` op on indices and conditions.
+/// An op is signed unless its name says otherwise.
 class ArithWriter : public mlir::ImplicitLocOpBuilder {
 public:
   using Value = mlir::Value;
@@ -16,7 +33,7 @@ public:
   Value index(int64_t number) {
     return mlir::arith::ConstantIndexOp::create(*this, number);
   }
-  Value truth(bool value) {
+  Value boolean(bool value) {
     return mlir::arith::ConstantOp::create(*this, getBoolAttr(value));
   }
 
@@ -29,35 +46,57 @@ public:
   Value multiply(Value a, Value b) {
     return createOrFold<mlir::arith::MulIOp>(a, b);
   }
-  /// These four are signed, and a quotient rounds toward 0.
+  /// The quotient, rounded toward 0.
   Value divide(Value a, Value b) {
     return createOrFold<mlir::arith::DivSIOp>(a, b);
   }
   Value remainder(Value a, Value b) {
     return createOrFold<mlir::arith::RemSIOp>(a, b);
   }
-  Value least(Value a, Value b) {
+  Value min(Value a, Value b) {
     return createOrFold<mlir::arith::MinSIOp>(a, b);
   }
-  Value greatest(Value a, Value b) {
+  Value max(Value a, Value b) {
     return createOrFold<mlir::arith::MaxSIOp>(a, b);
   }
-
-  Value leastUnsigned(Value a, Value b) {
+  Value minUnsigned(Value a, Value b) {
     return createOrFold<mlir::arith::MinUIOp>(a, b);
   }
-  Value both(Value a, Value b) {
+  Value maxUnsigned(Value a, Value b) {
+    return createOrFold<mlir::arith::MaxUIOp>(a, b);
+  }
+  Value bitAnd(Value a, Value b) {
     return createOrFold<mlir::arith::AndIOp>(a, b);
   }
-  Value either(Value a, Value b) {
+  Value bitOr(Value a, Value b) {
     return createOrFold<mlir::arith::OrIOp>(a, b);
   }
   Value compare(Predicate predicate, Value a, Value b) {
     return createOrFold<mlir::arith::CmpIOp>(predicate, a, b);
   }
+  Value isLess(Value a, Value b) { return compare(Predicate::slt, a, b); }
   Value select(Value condition, Value a, Value b) {
     return createOrFold<mlir::arith::SelectOp>(condition, a, b);
   }
+
+  /// The product of `factors`, which is 1 if there are none.
+  Value product(mlir::ValueRange factors);
+  /// The trip count of a loop from `begin` up to `end`. For an empty loop, the
+  /// result is 0 or negative.
+  Value tripCount(Value begin, Value end, int64_t step);
+
+  /// The size of one dimension of a ranked memref.
+  Value sizeOf(Value memref, unsigned dimension);
+  /// The stride, in elements, of one dimension of a strided memref.
+  Value strideOf(Value memref, unsigned dimension);
+
+  // The earlier names, until their last user has moved.
+  Value truth(bool value) { return boolean(value); }
+  Value least(Value a, Value b) { return min(a, b); }
+  Value greatest(Value a, Value b) { return max(a, b); }
+  Value leastUnsigned(Value a, Value b) { return minUnsigned(a, b); }
+  Value both(Value a, Value b) { return bitAnd(a, b); }
+  Value either(Value a, Value b) { return bitOr(a, b); }
 };
 
 } // namespace berth

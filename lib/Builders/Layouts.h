@@ -1,16 +1,8 @@
-// Allocations with a layout, which neither an arena nor stock lowering takes.
+// The earlier name of FlattenLayouts.h.
 
 #ifndef BERTH_BUILDERS_LAYOUTS_H
 #define BERTH_BUILDERS_LAYOUTS_H
 
-#include "berth/Policy.h"
-
-namespace berth {
-
-/// Each with a strided layout, on the heap or the stack, becomes a view of a
-/// flat one. Says whether there were any.
-bool flattenLayouts(mlir::Operation *root, const Policy &policy);
-
-} // namespace berth
+#include "Builders/FlattenLayouts.h"
 
 #endif // BERTH_BUILDERS_LAYOUTS_H

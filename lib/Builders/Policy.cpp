@@ -1,6 +1,10 @@
+// The members of `Policy`. They lie in this layer since every layer that writes
+// an allocation asks the policy. Transforms/Policy applies its callbacks.
+
 #include "berth/Policy.h"
 
-#include "Builders/StockOps.h"
+#include "Builders/AllocOps.h"
+#include "Builders/MemRefTypes.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -19,6 +23,8 @@ std::string Policy::nameOf(Attribute space) {
   return llvm::formatv("{0}", space);
 }
 
+/// Returns `member` for the first of `spaces` that sets it, or else the one
+/// that holds everywhere.
 template <typename T>
 static const T &lookUp(const Policy &policy, T SpacePolicy::*member,
                        std::initializer_list<Attribute> spaces) {

@@ -1,10 +1,12 @@
-#include "Builders/Layouts.h"
+#include "Builders/FlattenLayouts.h"
 
-#include "Builders/StockOps.h"
+#include "Builders/AllocOps.h"
 
 using namespace mlir;
 using namespace berth;
 
+/// Returns whether `alloc`, a `memref.alloc` or a `memref.alloca`, was
+/// replaced.
 template <typename Op>
 static bool flatten(Op alloc, const Policy &policy) {
   MemRefType type = alloc.getType();
@@ -14,9 +16,9 @@ static bool flatten(Op alloc, const Policy &policy) {
   // A strided layout has a symbol for each `?`, the offset's first.
   SmallVector<int64_t> numbers = {offset};
   llvm::append_range(numbers, strides);
-  size_t dynamic = llvm::count_if(numbers, ShapedType::isDynamic);
-  if (dynamic != alloc.getSymbolOperands().size() ||
-      (dynamic && !isa<StridedLayoutAttr>(type.getLayout())))
+  size_t numDynamic = llvm::count_if(numbers, ShapedType::isDynamic);
+  if (numDynamic != alloc.getSymbolOperands().size() ||
+      (numDynamic && !isa<StridedLayoutAttr>(type.getLayout())))
     return false;
   OpBuilder builder(alloc);
   SmallVector<OpFoldResult> mixed =
