@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Csv Page Plan)
+berth_mlir_layer(USES Csv Page Plan Support)

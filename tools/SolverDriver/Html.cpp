@@ -44,12 +44,12 @@ void writeHtml(const Table &table, const std::string &source,
                std::ostream &out) {
   page::Page page;
   page.title = source;
-  page.subtitle = countOf(table.ids.size(), "buffer");
+  page.subtitle = countText(table.ids.size(), "buffer");
   page.figures = {
       {"Height", solution.height,
        solution.proven
            ? "proven the least"
-           : "the least is at least " + countOf(solution.lowerBound, "byte")},
+           : "the least is at least " + countText(solution.lowerBound, "byte")},
       {"Max load", solution.maxLoad, "the most that is live at once"}};
   page::Map map = drawPacking(table, source, solution);
   if (capacity) {

@@ -51,7 +51,7 @@ public:
     shown = Clock::now();
     std::fprintf(stderr, "\r%.1f s: height %s, at least %s\33[K",
                  std::chrono::duration<double>(shown - start).count(),
-                 withCommas(height).c_str(), withCommas(lowerBound).c_str());
+                 numberText(height).c_str(), numberText(lowerBound).c_str());
   }
 
 private:
@@ -93,25 +93,25 @@ Solution search(const Problem &problem, const Arguments &arguments,
 
 /// If it does not fit, the error that follows says what is proven.
 void printSummary(const Table &table, const Solution &solution, bool fits) {
-  std::string text = countOf(table.ids.size(), "buffer") + ": height " +
-                     countOf(solution.height, "byte") + ", max load " +
-                     withCommas(solution.maxLoad);
+  std::string text = countText(table.ids.size(), "buffer") + ": height " +
+                     countText(solution.height, "byte") + ", max load " +
+                     numberText(solution.maxLoad);
   if (fits && solution.proven)
     text += "; proven the least";
   else if (fits)
     text += "; not proven: the least is at least " +
-            withCommas(solution.lowerBound);
+            numberText(solution.lowerBound);
   std::fprintf(stderr, "%s%s\n", interrupted ? "interrupted; " : "",
                text.c_str());
 }
 
 std::string explainMisfit(const Solution &solution, Bytes capacity) {
-  std::string text = "does not fit in " + countOf(capacity, "byte");
+  std::string text = "does not fit in " + countText(capacity, "byte");
   if (solution.lowerBound > capacity)
     return text + " (proven): it needs at least " +
-           withCommas(solution.lowerBound);
+           numberText(solution.lowerBound);
   return text + " so far (not proven): the lowest packing found needs " +
-         withCommas(solution.height) + "; try a longer --time-limit";
+         numberText(solution.height) + "; try a longer --time-limit";
 }
 
 /// A packing above the capacity is written as CSV only if Ctrl-C asked for it.

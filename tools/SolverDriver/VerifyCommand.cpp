@@ -21,8 +21,8 @@ static std::optional<Violation> checkCapacity(const Table &table,
     if (Bytes top = *buffer.pin + buffer.size; top > capacity)
       return Violation{{i},
                        "buffer '" + table.ids[i] + "' ends at byte " +
-                           withCommas(top) + ", above the capacity of " +
-                           withCommas(capacity)};
+                           numberText(top) + ", above the capacity of " +
+                           numberText(capacity)};
   }
   return std::nullopt;
 }
@@ -55,9 +55,9 @@ static ExitStatus verifyCsv(std::span<char *> words,
   std::fprintf(stderr,
                "checked %s: none overlaps another or is misaligned; height %s, "
                "max load %s\n",
-               countOf(table->ids.size(), "buffer").c_str(),
-               countOf(solution.height, "byte").c_str(),
-               withCommas(solution.maxLoad).c_str());
+               countText(table->ids.size(), "buffer").c_str(),
+               countText(solution.height, "byte").c_str(),
+               numberText(solution.maxLoad).c_str());
   return Done;
 }
 

@@ -30,9 +30,17 @@ TEST(Quantities, ReadsDurations) {
 }
 
 TEST(Quantities, GroupsDigits) {
-  EXPECT_EQ(withCommas(-999), "-999");
-  EXPECT_EQ(countOf(1, "byte"), "1 byte");
-  EXPECT_EQ(countOf(1'048'576, "byte"), "1,048,576 bytes");
+  EXPECT_EQ(numberText(-999), "-999");
+  EXPECT_EQ(countText(1, "byte"), "1 byte");
+  EXPECT_EQ(countText(1'048'576, "byte"), "1,048,576 bytes");
+}
+
+TEST(Quantities, RoundsSizesToTheirUnit) {
+  EXPECT_EQ(sizeText(1023), "1023 B");
+  EXPECT_EQ(sizeText(1536), "1.50 KiB");
+  EXPECT_EQ(sizeText((1 << 20) - 6), "1023.99 KiB");
+  EXPECT_EQ(sizeText((1 << 20) - 1), "1.00 MiB");
+  EXPECT_EQ(sizeText(INT64_MAX), "8.00 EiB");
 }
 
 } // namespace
