@@ -7,6 +7,7 @@ if(NOT BERTH_WITH_MLIR)
   return()
 endif()
 
+add_subdirectory(Target)
 add_subdirectory(Dialect)
 add_subdirectory(Plan)
 add_subdirectory(Builders)
