@@ -72,6 +72,7 @@ constexpr MarkRule markRules[] = {
     {marks::lifetimeEnd, onOp},
     {marks::counted, onOp},
     {marks::consumed, onArgument},
+    {marks::immutable, onArgument},
     {marks::sequence, onOp},
     {marks::tape, onOp},
     {marks::checkpoints, onOp},

@@ -101,6 +101,9 @@ inline constexpr llvm::StringLiteral countedWords[] = {"lends", "hands_over",
 constexpr EnumMark<CountedRole> counted{{"berth.counted"}, countedWords};
 /// An argument whose reference such a routine consumes.
 constexpr UnitMark consumed{{"berth.consumed"}};
+/// An argument that does not change while its function runs. It lasts from the
+/// preparation of sequences to their lowering.
+constexpr UnitMark immutable{{"berth.immutable"}};
 /// Why a sequence is on the heap, on the first call that allocates for it.
 constexpr StringMark sequence{{"berth.sequence"}};
 /// Why a tape is on the heap, on the call that creates it.

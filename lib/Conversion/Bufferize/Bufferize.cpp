@@ -166,8 +166,8 @@ static void expandClones(ModuleOp module, const Policy &policy) {
   });
 }
 
-LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
-                               function_ref<LogicalResult()> onMemRefs) {
+LogicalResult berth::bufferizeModule(ModuleOp module,
+                                     const CompileOptions &options) {
   const Policy &policy = options.policy;
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
@@ -184,9 +184,15 @@ LogicalResult berth::bufferize(ModuleOp module, const CompileOptions &options,
   expandClones(module, policy);
   // The lowering of sequences and tapes takes out frees.
   markLifetimeEnds(module);
-  if (failed(onMemRefs()))
+  return success();
+}
+
+LogicalResult berth::finishBufferization(ModuleOp module,
+                                         const CompileOptions &options) {
+  FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
+  if (failed(entry))
     return failure();
-  flattenLayouts(module, policy);
+  flattenLayouts(module, options.policy);
   if (failed(separatePublicResults(module, *entry, options)))
     return failure();
   if (options.dma == Dma::Copy && failed(turnDmaIntoCopies(module, nullptr)))

@@ -12,10 +12,23 @@ namespace berth {
 /// Leaves no tensor and frees nothing. Signatures get identity layouts. A
 /// public function leaves its tensor arguments alone, and gives a caller from
 /// outside a distinct allocation for each result, unless they are donated.
-/// `onMemRefs` runs as soon as no tensor is left.
-mlir::LogicalResult
+mlir::LogicalResult bufferizeModule(mlir::ModuleOp module,
+                                    const CompileOptions &options);
+
+/// Brings a program on memrefs, with no sequence or tape left, to the form that
+/// planning and stock lowering take: flat allocations, and a buffer of its own
+/// for each result of a public function.
+mlir::LogicalResult finishBufferization(mlir::ModuleOp module,
+                                        const CompileOptions &options);
+
+// TRANSITION
+inline mlir::LogicalResult
 bufferize(mlir::ModuleOp module, const CompileOptions &options,
-          llvm::function_ref<mlir::LogicalResult()> onMemRefs);
+          llvm::function_ref<mlir::LogicalResult()> onMemRefs) {
+  return mlir::failure(failed(bufferizeModule(module, options)) ||
+                       failed(onMemRefs()) ||
+                       failed(finishBufferization(module, options)));
+}
 
 } // namespace berth
 
