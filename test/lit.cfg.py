@@ -30,7 +30,11 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), str(llvm), os.environ["PATH"]])
-config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["PYTHONPATH"] = str(here.parent / "python")
+# Tests start Python hundreds of times. Its compiled modules are kept, but not among the sources.
+config.environment["PYTHONPYCACHEPREFIX"] = str(build / "pycache")
+# Or each import of NumPy would start a pool of threads.
+config.environment["OPENBLAS_NUM_THREADS"] = "1"
 config.substitutions += [
     ("%allocates", f"bash {here}/Inputs/allocates.sh"),
     ("%dma_engine", f"{build}/runtime/libBerthDma.a -pthread {sanitizers}"),

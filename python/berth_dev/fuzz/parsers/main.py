@@ -7,7 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from seeds import TARGETS, Seeds
+from berth_dev.fuzz.parsers.seeds import TARGETS, Seeds
+from berth_dev.toolchain import BUILD
 
 HERE = Path(__file__).resolve().parent
 
@@ -20,7 +21,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--build",
         type=Path,
-        default=HERE.parents[1] / "build" / "fuzz-parsers",
+        default=BUILD / "fuzz-parsers",
         help="the folder for the targets, their corpora and what fails (build/fuzz-parsers)",
     )
     options = parser.parse_args()

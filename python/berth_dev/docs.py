@@ -2,11 +2,11 @@
 
 import argparse
 import re
-import shutil
-import subprocess
+import sys
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from berth_dev import process
+from berth_dev.toolchain import BUILD, ROOT, Toolchain
 
 PASSES = """\
 # Passes
@@ -27,9 +27,10 @@ INTERNAL_OPS = r"berth\.seq\.(from|to)_table"
 
 
 def tablegen(llvm: Path, action: str, source: str) -> str:
-    """The Markdown that `mlir-tblgen` writes, from its first section on."""
-    command = [f"{llvm}/mlir-tblgen", action, f"-I{llvm.parent}/include", source]
-    text = subprocess.check_output(command, cwd=ROOT / "include/berth", text=True)
+    """Returns the Markdown that `mlir-tblgen` writes, from its first section on."""
+    folder = ROOT / "include/berth"
+    includes = [f"-I{llvm.parent}/include", f"-I{folder}", f"-I{folder.parent}"]
+    text = process.output([llvm / "mlir-tblgen", action, *includes, folder / source])
     return text[text.index("\n##") :]
 
 
@@ -50,22 +51,19 @@ def describe_ops(llvm: Path) -> str:
 
 
 def main() -> None:
-    found = shutil.which("mlir-tblgen-22") or shutil.which("mlir-tblgen")
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("out", nargs="?", type=Path, default=ROOT / "docs", help="default: docs/")
-    parser.add_argument(
-        "--llvm",
-        type=Path,
-        default=found and Path(found).resolve().parent,
-        required=not found,
-        help="the folder that has MLIR 22's mlir-tblgen",
-    )
-    arguments = parser.parse_args()
-    arguments.out.mkdir(parents=True, exist_ok=True)
+    parser = argparse.ArgumentParser("./dev docs", description=__doc__)
+    parser.add_argument("out", nargs="?", type=Path, default=ROOT / "docs", help="a folder (docs)")
+    parser.add_argument("--llvm", type=Path, help="the folder of mlir-tblgen (the build's)")
+    options = parser.parse_args()
+    llvm = Toolchain.of_build(BUILD, options.llvm).llvm.resolve()
+    options.out.mkdir(parents=True, exist_ok=True)
     for name, describe in ("passes.md", describe_passes), ("ops.md", describe_ops):
-        text = re.sub(r"\n{3,}", "\n\n", describe(arguments.llvm.resolve()))
-        (arguments.out / name).write_text(text.rstrip() + "\n", encoding="utf-8")
+        text = re.sub(r"\n{3,}", "\n\n", describe(llvm))
+        (options.out / name).write_text(text.rstrip() + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except process.Failure as failure:
+        sys.exit(str(failure))

@@ -9,7 +9,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Iconv REQUIRED)
 find_package(MLIR REQUIRED CONFIG PATHS /usr/lib/llvm-22/lib/cmake/mlir)
-cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../../..)
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_compile_options(${sanitizers} -O1 -gline-tables-only -Wall -Wextra

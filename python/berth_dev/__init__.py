@@ -1,0 +1,1 @@
+"""Berth's own fuzzers, benchmarks and linters. `./dev` runs them."""

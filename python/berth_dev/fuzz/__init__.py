@@ -1,0 +1,1 @@
+"""Fuzzers: seeded random programs, tried on Berth against oracles that share no code with it."""
