@@ -20,9 +20,8 @@ llvm::StringRef berth::nameOf(Placement placement) {
 }
 
 bool PlannedBuffer::isLiveAt(int64_t point) const {
-  return llvm::any_of(lifetime, [&](Interval interval) {
-    return interval.begin <= point && point < interval.end;
-  });
+  return llvm::any_of(
+      lifetime, [&](Interval interval) { return interval.contains(point); });
 }
 
 const PlannedArena *FunctionPlan::arenaIn(mlir::Attribute memorySpace) const {
@@ -58,5 +57,6 @@ void Savings::note(llvm::StringRef rewrite, int64_t load) {
       items, [&](const Item &item) { return item.rewrite == rewrite; });
   if (item == items.end())
     item = items.insert(item, {rewrite.str()});
-  item->bytes += std::exchange(after, load) - load;
+  item->bytes += after - load;
+  after = load;
 }

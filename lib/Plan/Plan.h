@@ -5,6 +5,7 @@
 #define BERTH_PLAN_PLAN_H
 
 #include "Plan/Savings.h"
+#include "Support/Interval.h"
 #include "mlir/IR/Location.h"
 #include "mlir/IR/Types.h"
 
@@ -14,19 +15,22 @@
 
 namespace berth {
 
-enum class Placement { Fixed, Rotating, Symbolic, Heap };
+/// How a buffer gets its bytes, as the reports name it.
+enum class Placement {
+  /// At a constant offset in an arena.
+  Fixed,
+  /// In an arena, as a slot that instances of a buffer take in turn.
+  Rotating,
+  /// In an arena, with a size or an offset that is computed on entry.
+  Symbolic,
+  Heap,
+};
 
 llvm::StringRef nameOf(Placement placement);
 
-/// The program points from `begin` up to but not including `end`.
-struct Interval {
-  int64_t begin = 0;
-  int64_t end = 0;
-};
-
 /// A place in the memory of one of a function's results.
 struct PlaceInResult {
-  /// Which result, counted as in the function's source.
+  /// The number of the result, as the function's source counts them.
   unsigned result = 0;
   int64_t offset = 0;
 };
@@ -36,34 +40,36 @@ struct PlannedBuffer {
       : location(location), type(type) {}
 
   bool isLiveAt(int64_t point) const;
+  /// Whether it is a temporary that lies in a result.
   bool isGuest() const { return inResult && !isResult; }
 
-  /// Unique in its function.
+  /// A name that is unique in the buffer's function.
   std::string name;
   mlir::Location location;
   mlir::Type type;
-  /// The most that it takes. None if not known before the program runs.
+  /// The largest size, if that is known before the program runs.
   std::optional<int64_t> bytes;
   int64_t alignment = 1;
   std::vector<Interval> lifetime;
   Placement placement = Placement::Heap;
   std::string reason;
   bool isResult = false;
-  /// If it is the arena of a callee, the callee's name.
+  /// The name of the callee whose workspace the buffer is, if any.
   std::string frameOf;
-  /// For a buffer in an arena: which of its function's, and where in it, unless
-  /// that is worked out on entry.
+  /// The index in `FunctionPlan::arenas`, if the buffer lies in an arena.
   std::optional<unsigned> arena;
+  /// The offset in that arena, unless it is computed on entry.
   std::optional<int64_t> offset;
-  /// For a guest, which lies in a result instead of an arena, and for the
-  /// buffers that its host returns.
+  /// The place of a temporary that lies in a result instead of an arena, and of
+  /// the buffers that are returned as such a result.
   std::optional<PlaceInResult> inResult;
 };
 
+/// Where the memory of an arena comes from.
 enum class Provider { Heap, Caller, Global };
 
 struct PlannedArena {
-  /// Null for the default one.
+  /// The memory space, or null for the default one.
   mlir::Attribute memorySpace;
   Provider provider = Provider::Heap;
   /// Whether its size is worked out on entry. The figures below are then for
@@ -72,7 +78,7 @@ struct PlannedArena {
   int64_t bytes = 0;
   int64_t alignment = 1;
   int64_t maxLoad = 0;
-  /// The first point at which the load is `maxLoad`.
+  /// The first program point at which `maxLoad` bytes are live.
   int64_t peak = 0;
   /// Whether no smaller placement exists.
   bool proven = true;
@@ -80,44 +86,45 @@ struct PlannedArena {
 
 struct PlannedCall {
   int64_t point = 0;
-  /// An index into `Plan::functions`.
+  /// The index of the callee in `Plan::functions`.
   size_t callee = 0;
 };
 
 struct FunctionPlan {
-  /// Null if it has none in that space.
+  /// Returns the arena in `memorySpace`, or null if there is none.
   const PlannedArena *arenaIn(mlir::Attribute memorySpace) const;
 
   std::string name;
   bool isPublic = false;
   bool isRecursive = false;
   Savings savings;
-  /// Only after `withCallees`: whether it reaches a recursion that has buffers.
+  /// Whether the function reaches a recursion that has buffers. Only
+  /// `withCallees` sets this.
   bool recursesWithBuffers = false;
   std::vector<PlannedArena> arenas;
   std::vector<PlannedBuffer> buffers;
   /// The direct calls that take one point each, in their order.
   std::vector<PlannedCall> calls;
-  /// All that it may call, in any way, as indices into `Plan::functions`.
+  /// The indices in `Plan::functions` of all that may be called, in any way.
   std::vector<size_t> callees;
-  /// None if not known before the program runs.
+  /// The size of all results, if that is known before the program runs.
   std::optional<int64_t> resultBytes = 0;
-  /// Whether the caller provides the buffers for them.
+  /// Whether the caller provides the buffers for the results.
   bool resultsAreArguments = false;
-  /// By how many bytes the arenas are smaller for the buffers that lie in
-  /// results.
+  /// The bytes by which output reuse has made the arenas smaller.
   int64_t savedByResults = 0;
-  /// If it has loops that are replayed: the checkpoints of each, and the most
-  /// forward steps that they run in all, if that is known.
+  /// The number of checkpoints of each replayed loop; 0 if there is none.
   int64_t checkpoints = 0;
+  /// The most forward steps that those loops run in all, if that is known.
   std::optional<int64_t> forwardSteps;
 };
 
 struct Plan {
+  /// Returns the plan of the function with this name, or null.
   const FunctionPlan *find(llvm::StringRef name) const;
-  /// The plan of `function` as if its calls were inlined: the buffers of a
-  /// callee stand for its arena, with offsets and lifetimes to match. Of a
-  /// callee that cannot be spelled out, it still lists what is on the heap.
+  /// Returns the plan of `function` as if its calls were inlined: the buffers
+  /// of a callee stand for its workspace, with offsets and lifetimes to match.
+  /// Of a callee that cannot be expanded, it still lists what is on the heap.
   FunctionPlan withCallees(const FunctionPlan &function) const;
 
   std::vector<FunctionPlan> functions;

@@ -13,15 +13,18 @@ namespace berth {
 
 /// The sizes of some buffers, added up.
 struct Total {
-  /// None for a dynamic size.
+  /// Adds one buffer. `size` is none if it is dynamic.
   void add(std::optional<int64_t> size);
   void add(const Total &other);
 
-  int64_t count = 0, dynamic = 0;
+  int64_t count = 0;
+  /// How many of the buffers have a dynamic size, and are not in `bytes`.
+  int64_t dynamic = 0;
   uint64_t bytes = 0;
 };
 
-/// In Shrink's own unit. Each op counts once, whatever loops are around it.
+/// An estimated cost before and after the rewrites. Each op counts once,
+/// whatever loops are around it, so only the ratio has a meaning.
 struct Cost {
   double ratio() const { return before > 0 ? after / before : 1; }
   void add(const Cost &other) {
@@ -32,14 +35,16 @@ struct Cost {
   double before = 0, after = 0;
 };
 
+/// How much each rewrite has lowered the max load of one function.
 struct Savings {
+  /// The bytes that are credited to one rewrite.
   struct Item {
     std::string rewrite;
     int64_t bytes = 0;
   };
 
-  /// Credits `rewrite` with as much as `load` is below all before it. The first
-  /// load is the one to start from.
+  /// Records the max load after `rewrite`, and credits that with as much as it
+  /// is below all earlier ones. The first call sets the load to start from.
   void note(llvm::StringRef rewrite, int64_t load);
 
   /// The function's own max load, with its results while they are live.
@@ -50,10 +55,11 @@ struct Savings {
   /// those of one item.
   bool splitsBatch = false;
 
-  /// For the entry function, the rest includes all that it calls.
+  // For the entry function, the members below include all that it calls.
+
   bool isRewritten = false;
   Total allocationsBefore;
-  /// The arithmetic alone, and an estimate of the time.
+  /// The cost of the arithmetic alone, and the estimated time.
   Cost work, time;
 };
 

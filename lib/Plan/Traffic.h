@@ -15,13 +15,14 @@ struct Traffic {
     double hitShare() const { return double(hits) / double(all); }
 
     int64_t all = 0;
-    /// Those in memory space 1.
+    /// The accesses to memory space 1.
     int64_t hits = 0;
   };
 
+  /// The number of DMA transfers, and the bytes that they moved.
   int64_t transfers = 0;
   int64_t bytes = 0;
-  /// Of each function that made any.
+  /// The accesses of each function that made any, by its name.
   std::map<std::string, Accesses> accesses;
 };
 
