@@ -9,6 +9,7 @@
 
 #include "Analysis/FlowGraph.h"
 #include "Analysis/Sizes/Formulas.h"
+#include "Analysis/Sizes/SizeBounds.h"
 #include "berth/Options.h"
 #include "mlir/Interfaces/InferIntRangeInterface.h"
 
@@ -99,9 +100,6 @@ private:
   llvm::DenseMap<mlir::Value, int64_t> statedBounds;
   unsigned depth = 0;
 };
-
-/// No memory has room for so many elements.
-constexpr int64_t impossibleSize = int64_t(1) << 48;
 
 /// Whether `number` is more than the extreme of a type, passed on.
 inline bool isModest(const llvm::APInt &number) {
