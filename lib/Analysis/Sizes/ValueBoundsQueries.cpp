@@ -32,6 +32,11 @@ public:
     cstr.getSliceBounds(/*offset=*/0, /*num=*/1, builder.getContext(), &lower,
                         &upper, /*closedUB=*/true);
     AffineSizeBounds bounds{lower[0], upper[0], {}};
+    // That finds equalities and quotients, but keeps only one bound on a side.
+    if (lower[0] != upper[0] && !cstr.getNumLocalVars())
+      std::tie(bounds.lower, bounds.upper) = cstr.getLowerAndUpperBound(
+          /*pos=*/0, /*offset=*/0, /*num=*/1, cstr.getNumDimVars(),
+          /*localExprs=*/{}, builder.getContext(), /*closedUB=*/true);
     for (const std::optional<ValueDim> &column :
          llvm::drop_begin(positionToValueDim))
       bounds.operands.emplace_back(column->first, column->second);
