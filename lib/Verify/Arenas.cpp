@@ -11,14 +11,14 @@ static int64_t clampToSigned(uint64_t value) {
   return std::min<uint64_t>(value, std::numeric_limits<int64_t>::max());
 }
 
-int64_t PlacedBuffer::end() const {
+int64_t CheckedBuffer::end() const {
   return clampToSigned(llvm::SaturatingAdd<uint64_t>(*offset, *bytes));
 }
 
-bool PlacedBuffer::isLiveAt(Tick tick) const {
+bool CheckedBuffer::isLiveAt(PointIndex index) const {
   const auto *range = llvm::partition_point(
-      trace.live, [&](TickRange range) { return range.last < tick; });
-  return range != trace.live.end() && range->first <= tick;
+      trace.live, [&](PointIndexRange range) { return range.last < index; });
+  return range != trace.live.end() && range->first <= index;
 }
 
 std::optional<std::pair<uint64_t, uint64_t>>
@@ -50,33 +50,24 @@ verify::measureElement(Type element, const DataLayout &layout) {
 }
 
 int64_t verify::statedAlignment(Value memref) {
-  Attribute stated;
-  Operation *op = memref.getDefiningOp();
-  if (!op) {
-    auto function =
-        dyn_cast<FunctionOpInterface>(memref.getParentBlock()->getParentOp());
-    if (function && memref.getParentBlock()->isEntryBlock())
-      stated = function.getArgAttr(cast<BlockArgument>(memref).getArgNumber(),
-                                   marks::alignment);
-  } else if (auto alloc = dyn_cast<memref::AllocOp>(op)) {
-    stated = alloc.getAlignmentAttr();
-  } else if (auto get = dyn_cast<memref::GetGlobalOp>(op)) {
+  std::optional<uint64_t> stated;
+  if (auto alloc = memref.getDefiningOp<memref::AllocOp>()) {
+    stated = alloc.getAlignment();
+  } else if (auto get = memref.getDefiningOp<memref::GetGlobalOp>()) {
     if (auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
-            op, get.getNameAttr()))
-      stated = global.getAlignmentAttr();
+            get, get.getNameAttr()))
+      stated = global.getAlignment();
+  } else if (marks::instance.isOn(memref)) {
+    stated = marks::instance.get(memref);
   } else {
-    stated = op->getAttr(marks::instance.isOn(op) ? marks::instance
-                                                  : marks::alignment);
+    stated = marks::alignment.get(memref);
   }
-  auto number = dyn_cast_if_present<IntegerAttr>(stated);
-  return number ? std::max<int64_t>(
-                      1, clampToSigned(number.getValue().getLimitedValue()))
-                : 1;
+  return std::max<int64_t>(1, clampToSigned(stated.value_or(1)));
 }
 
-PlacedBuffer verify::measure(memref::ViewOp view, const Arithmetic &arithmetic,
-                             bool bounded) {
-  PlacedBuffer buffer;
+CheckedBuffer verify::measure(memref::ViewOp view, const OffsetProver &prover,
+                              bool bounded) {
+  CheckedBuffer buffer;
   buffer.value = view;
   buffer.shift = view.getByteShift();
   buffer.offset = getConstantIntValue(view.getByteShift());
@@ -87,13 +78,13 @@ PlacedBuffer verify::measure(memref::ViewOp view, const Arithmetic &arithmetic,
     return buffer;
   buffer.alignment = std::max(buffer.alignment, clampToSigned(element->second));
 
-  Size &size = buffer.size.emplace();
+  SymbolicSize &size = buffer.size.emplace();
   size.factor = element->first;
   for (int64_t length : view.getType().getShape())
     if (ShapedType::isStatic(length))
       size.factor = llvm::SaturatingMultiply<uint64_t>(size.factor, length);
   for (Value length : view.getSizes()) {
-    SmallVector<Value, 2> bounds = arithmetic.assertedAbove(length, view);
+    SmallVector<Value, 2> bounds = prover.assertedAbove(length, view);
     bounds.push_back(length);
     std::optional<int64_t> least;
     for (Value bound : bounds)
@@ -111,7 +102,7 @@ PlacedBuffer verify::measure(memref::ViewOp view, const Arithmetic &arithmetic,
   return buffer;
 }
 
-static void findSize(Arena &arena, const Arithmetic &arithmetic) {
+static void findSize(CheckedArena &arena, const OffsetProver &prover) {
   auto type = cast<MemRefType>(arena.value.getType());
   Operation *op = arena.value.getDefiningOp();
   if (type.hasStaticShape()) {
@@ -123,8 +114,8 @@ static void findSize(Arena &arena, const Arithmetic &arithmetic) {
   for (Operation *user : arena.value.getUsers()) {
     if (op || !isa<memref::DimOp>(user))
       continue;
-    for (Value least : arithmetic.assertedBelow(user->getResult(0),
-                                                &user->getBlock()->back()))
+    for (Value least :
+         prover.assertedBelow(user->getResult(0), &user->getBlock()->back()))
       if (user->getBlock() == arena.value.getParentBlock())
         arena.size = least;
   }
@@ -132,23 +123,23 @@ static void findSize(Arena &arena, const Arithmetic &arithmetic) {
     arena.bytes = getConstantIntValue(arena.size);
 }
 
-std::vector<Arena> verify::findArenas(const Control &control,
-                                      const Uses &uses) {
-  Arithmetic arithmetic;
-  std::vector<Arena> arenas;
+std::vector<CheckedArena> verify::findArenas(const ControlFlow &control,
+                                             const UseModel &uses) {
+  OffsetProver prover;
+  std::vector<CheckedArena> arenas;
   DenseMap<Value, unsigned> indices;
   auto add = [&](Value value) {
     if (!isArena(value))
       return;
     indices[value] = arenas.size();
-    Arena &arena = arenas.emplace_back();
+    CheckedArena &arena = arenas.emplace_back();
     arena.value = value;
     // What `malloc` gives without being asked.
     constexpr int64_t leastAlignment = 8;
     arena.alignment =
         std::max(statedAlignment(value),
                  value.getDefiningOp<memref::AllocOp>() ? leastAlignment : 1);
-    findSize(arena, arithmetic);
+    findSize(arena, prover);
   };
   llvm::for_each(control.function().getArguments(), add);
   control.function().walk<WalkOrder::PreOrder>(
@@ -157,11 +148,11 @@ std::vector<Arena> verify::findArenas(const Control &control,
     auto found = indices.find(view.getSource());
     if (found == indices.end())
       return;
-    Arena &arena = arenas[found->second];
-    arena.buffers.push_back(measure(view, arithmetic, arena.bytes.has_value()));
+    CheckedArena &arena = arenas[found->second];
+    arena.buffers.push_back(measure(view, prover, arena.bytes.has_value()));
     arena.buffers.back().trace =
-        trace(Source{Source::Kind::Placed, view}, control, uses);
+        trace(TraceSource{TraceSource::Kind::Placed, view}, control, uses);
   });
-  llvm::append_range(arenas, findHostArguments(control, uses));
+  llvm::append_range(arenas, findReusedResults(control, uses));
   return arenas;
 }

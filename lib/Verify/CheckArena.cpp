@@ -13,7 +13,7 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::verify;
 
-static std::string describe(const PlacedBuffer &buffer) {
+static std::string describe(const CheckedBuffer &buffer) {
   std::string name = nameOf(buffer.value);
   if (!buffer.offset || !buffer.bytes)
     return name;
@@ -21,8 +21,8 @@ static std::string describe(const PlacedBuffer &buffer) {
                        buffer.end());
 }
 
-static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
-                        const Control &control, Arithmetic &arithmetic,
+static void checkExtent(const CheckedBuffer &buffer, const CheckedArena &arena,
+                        const ControlFlow &control, OffsetProver &prover,
                         Findings &findings) {
   Location location = buffer.value.getLoc();
   std::string name = nameOf(buffer.value);
@@ -34,7 +34,7 @@ static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
                                  name, *buffer.bytes, *buffer.offset,
                                  *arena.bytes));
   } else if (!buffer.size || !buffer.shift || !arena.size ||
-             !Arithmetic::endsBy(buffer.shift, *buffer.size, arena.size)) {
+             !OffsetProver::endsBy(buffer.shift, *buffer.size, arena.size)) {
     return findings.add(
         false, location,
         "the extent of " + name +
@@ -51,7 +51,7 @@ static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
                       buffer.offset ? "offset " + std::to_string(*buffer.offset)
                                     : "some offset",
                       arena.alignment));
-  else if (!buffer.offset && arithmetic.alignmentOf(buffer.shift) <
+  else if (!buffer.offset && prover.alignmentOf(buffer.shift) <
                                  llvm::Log2_64_Ceil(buffer.alignment))
     findings.add(false, location,
                  llvm::formatv("the offset of {0} may not be a multiple of {1}",
@@ -67,11 +67,11 @@ static void checkExtent(const PlacedBuffer &buffer, const Arena &arena,
                  {{parent, "the regions of this op may run at the same time"}});
 }
 
-static Operation *opAt(Tick tick, const Control &control) {
+static Operation *opAt(PointIndex index, const ControlFlow &control) {
   Operation *found = nullptr;
   control.function().getFunctionBody().walk<WalkOrder::PreOrder>(
       [&](Operation *op) {
-        if (control.during(op) > tick + 1)
+        if (control.during(op) > index + 1)
           return WalkResult::interrupt();
         found = op;
         return WalkResult::advance();
@@ -79,48 +79,48 @@ static Operation *opAt(Tick tick, const Control &control) {
   return found;
 }
 
-static bool endsBefore(const PlacedBuffer &low, const PlacedBuffer &high) {
+static bool endsBefore(const CheckedBuffer &low, const CheckedBuffer &high) {
   if (low.offset && low.bytes && high.offset)
     return low.end() <= *high.offset;
-  return Arithmetic::endsBy(low.shift, *low.size, high.shift);
+  return OffsetProver::endsBy(low.shift, *low.size, high.shift);
 }
 
 /// Sweeps through time with the live buffers ordered by offset. They are
 /// disjoint, so a newcomer can only clash with its neighbours.
-static void checkOverlaps(const Arena &arena, const Control &control,
-                          Arithmetic &arithmetic, Findings &findings) {
-  struct Change {
-    Tick tick;
+static void checkOverlaps(const CheckedArena &arena, const ControlFlow &control,
+                          OffsetProver &prover, Findings &findings) {
+  struct LivenessChange {
+    PointIndex index;
     bool begins;
-    const PlacedBuffer *buffer;
+    const CheckedBuffer *buffer;
   };
-  std::vector<Change> changes;
-  for (const PlacedBuffer &buffer : arena.buffers) {
+  std::vector<LivenessChange> changes;
+  for (const CheckedBuffer &buffer : arena.buffers) {
     if (!buffer.size || buffer.bytes == 0 ||
         (buffer.offset && *buffer.offset < 0))
       continue;
-    for (TickRange range : buffer.trace.live) {
+    for (PointIndexRange range : buffer.trace.live) {
       changes.push_back({range.first, true, &buffer});
       changes.push_back({range.last + 1, false, &buffer});
     }
   }
-  llvm::sort(changes, [](const Change &a, const Change &b) {
-    return std::tie(a.tick, a.begins, a.buffer) <
-           std::tie(b.tick, b.begins, b.buffer);
+  llvm::sort(changes, [](const LivenessChange &a, const LivenessChange &b) {
+    return std::tie(a.index, a.begins, a.buffer) <
+           std::tie(b.index, b.begins, b.buffer);
   });
 
-  std::map<uint64_t, const PlacedBuffer *> live;
-  std::set<std::pair<const PlacedBuffer *, const PlacedBuffer *>> reported;
-  for (auto [tick, begins, buffer] : changes) {
+  std::map<uint64_t, const CheckedBuffer *> live;
+  std::set<std::pair<const CheckedBuffer *, const CheckedBuffer *>> reported;
+  for (auto [index, begins, buffer] : changes) {
     uint64_t key =
-        buffer->shift ? arithmetic.sampleOf(buffer->shift) : *buffer->offset;
+        buffer->shift ? prover.sampleOf(buffer->shift) : *buffer->offset;
     auto next = live.lower_bound(key);
     if (!begins) {
       if (next != live.end() && next->second == buffer)
         live.erase(next);
       continue;
     }
-    const PlacedBuffer *other = nullptr;
+    const CheckedBuffer *other = nullptr;
     if (next != live.end() && !endsBefore(*buffer, *next->second))
       other = next->second;
     else if (next != live.begin() &&
@@ -140,7 +140,7 @@ static void checkOverlaps(const Arena &arena, const Control &control,
                        describe(*other) + " while both are live",
                    {{other->value.getDefiningOp(),
                      nameOf(other->value) + " is placed here"},
-                    {opAt(tick, control), "both are live here"}});
+                    {opAt(index, control), "both are live here"}});
   }
 }
 
@@ -152,26 +152,27 @@ static bool isBookkeeping(Operation *op) {
          marks::free.isOn(op);
 }
 
-void verify::checkArena(const Arena &arena, const Control &control,
+void verify::checkArena(const CheckedArena &arena, const ControlFlow &control,
                         Findings &findings) {
   for (Operation *user : arena.value.getUsers())
     if (isArena(arena.value) && !isa<memref::ViewOp>(user) &&
         !isBookkeeping(user))
       findings.add(false, user->getLoc(),
                    "this op uses an arena other than through a 'memref.view'");
-  Arithmetic arithmetic;
-  for (const PlacedBuffer &buffer : arena.buffers) {
+  OffsetProver prover;
+  for (const CheckedBuffer &buffer : arena.buffers) {
     Operation *view = buffer.value.getDefiningOp();
     findings.verdict.buffers += view && !marks::frame.isOn(view);
-    checkExtent(buffer, arena, control, arithmetic, findings);
-    reportMishaps(buffer.trace,
-                  /*lenient=*/false, findings);
+    checkExtent(buffer, arena, control, prover, findings);
+    reportViolations(buffer.trace,
+                     /*lenient=*/false, findings);
   }
-  checkOverlaps(arena, control, arithmetic, findings);
+  checkOverlaps(arena, control, prover, findings);
 }
 
-void verify::checkFrames(const Control &control, SymbolTableCollection &symbols,
-                         Findings &findings) {
+void verify::checkCalleeWorkspaces(const ControlFlow &control,
+                                   SymbolTableCollection &symbols,
+                                   Findings &findings) {
   control.function().walk([&](func::CallOp call) {
     auto callee = symbols.lookupNearestSymbolFrom<func::FuncOp>(
         call, call.getCalleeAttr());

@@ -1,4 +1,4 @@
-// Checks that nothing uses a cell of a sequence or a tape, or the element in
+// Checks that nothing uses a block of a sequence or a tape, or the element in
 // it, after its last release.
 //
 // A value starts with at most one count, and each retain adds one. Only a
@@ -11,6 +11,7 @@
 
 #include "Dialect/Routines.h"
 #include "Verify/Findings.h"
+#include "Verify/RelevantOps.h"
 
 #include <set>
 
@@ -18,136 +19,115 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::verify;
 
-/// A loop that retains what it hands on raises the number without end.
+/// The highest count that is followed. A loop that retains what it hands on
+/// raises the count without end.
 constexpr unsigned maxCount = 8;
 
 namespace {
 class CountChecker {
 public:
-  CountChecker(Value cell, const Control &control, const Uses &uses)
-      : cell(cell), control(control) {
-    values.insert(cell);
+  CountChecker(Value counted, const ControlFlow &control, const UseModel &uses)
+      : counted(counted), control(control), stops(control) {
+    values.insert(counted);
     for (size_t i = 0; i < values.size(); ++i) {
       for (OpOperand &operand : values[i].getUses()) {
         Operation *op = operand.getOwner();
-        Use use = uses.of(operand);
+        OperandUse use = uses.useOf(operand);
         values.insert_range(use.views);
         if (isRoutine(op, RoutineRole::Data))
           values.insert_range(op->getResults());
-        if (use.reads || use.fills)
-          needers.insert(op);
+        if (use.reads || use.overwrites)
+          accessors.insert(op);
       }
     }
-    for (Operation *op : needers)
-      addStop(op);
-    for (Operation *branch : control.deadEnds())
-      addStop(branch);
-    for (SmallVector<Operation *> &ops : llvm::make_second_range(stops))
-      llvm::sort(ops, [&](Operation *a, Operation *b) {
-        return control.during(a) < control.during(b);
-      });
+    for (Operation *op : accessors)
+      stops.add(op);
+    stops.finish();
   }
 
   void run(Findings &findings) {
-    Operation *maker = cell.getDefiningOp();
-    arrive({maker ? Position::after(maker)
-                  : Position::startOf(cell.getParentBlock()),
+    Operation *maker = counted.getDefiningOp();
+    arrive({maker ? BlockPoint::after(maker)
+                  : BlockPoint::startOf(counted.getParentBlock()),
             1, nullptr});
     while (!work.empty()) {
-      Way way = work.pop_back_val();
-      Operation *op = nextStop(way.position);
-      if (op && !way.count && needers.contains(op))
-        return findings.add(true, op->getLoc(),
-                            isRoutine(op, RoutineRole::Release)
-                                ? "a sequence, a tape or an element is "
-                                  "released once too often"
-                                : "a sequence, a tape or an element is used "
-                                  "after its last release",
-                            {{way.release, "its last count is given up here"}});
-      pass(op, way);
+      CountedPath path = work.pop_back_val();
+      Operation *op = stops.nextStop(path.point);
+      if (op && !path.count && accessors.contains(op))
+        return findings.add(
+            true, op->getLoc(),
+            isRoutine(op, RoutineRole::Release)
+                ? "a sequence, a tape or an element is "
+                  "released once too often"
+                : "a sequence, a tape or an element is used "
+                  "after its last release",
+            {{path.release, "its last count is given up here"}});
+      pass(op, path);
     }
   }
 
 private:
-  struct Way {
-    Position position;
+  struct CountedPath {
+    BlockPoint point;
     unsigned count;
-    /// The latest on this way.
+    /// The latest release on this path.
     Operation *release;
   };
 
-  void addStop(Operation *op) {
-    for (; op != control.function() && stopping.insert(op).second;
-         op = op->getParentOp())
-      stops[op->getBlock()].push_back(op);
-  }
-
-  /// The next op that matters, or else the terminator, if there is one.
-  Operation *nextStop(Position from) {
-    if (!from.op)
-      return nullptr;
-    ArrayRef<Operation *> ops = stops[from.block];
-    const auto *next = llvm::partition_point(ops, [&](Operation *op) {
-      return control.during(op) < control.at(from);
-    });
-    if (next != ops.end())
-      return *next;
-    return isTerminator(&from.block->back()) ? &from.block->back() : nullptr;
-  }
-
-  /// A way ends where nothing more uses this instance.
-  void arrive(Way way) {
+  /// Queues `path`, unless nothing more uses this instance.
+  void arrive(CountedPath path) {
     auto isLive = [&](Value value) {
-      return control.isLive(value, way.position);
+      return control.isLive(value, path.point);
     };
-    if (way.count <= maxCount && llvm::any_of(values, isLive) &&
-        seen.emplace(control.at(way.position), way.count).second)
-      work.push_back(way);
+    if (path.count <= maxCount && llvm::any_of(values, isLive) &&
+        seen.emplace(control.indexOf(path.point), path.count).second)
+      work.push_back(path);
   }
 
-  void pass(Operation *op, Way way) {
+  void pass(Operation *op, CountedPath path) {
     if (op && !isTerminator(op) && !op->getNumRegions()) {
-      if (op->getNumOperands() && op->getOperands().back() == cell) {
-        way.count += isRoutine(op, RoutineRole::Retain);
+      if (op->getNumOperands() && op->getOperands().back() == counted) {
+        path.count += isRoutine(op, RoutineRole::Retain);
         if (isRoutine(op, RoutineRole::Release)) {
-          --way.count;
-          way.release = op;
+          --path.count;
+          path.release = op;
         }
       }
-      return arrive({Position::after(op), way.count, way.release});
+      return arrive({BlockPoint::after(op), path.count, path.release});
     }
-    for (const Jump &jump :
-         op ? control.jumpsFrom(op) : control.jumpsFromEnd(way.position.block))
-      if (!startsOver(jump))
-        arrive({jump.to, way.count, way.release});
+    for (const ControlEdge &edge :
+         op ? control.edgesFrom(op) : control.edgesFromEnd(path.point.block))
+      if (!startsOver(edge))
+        arrive({edge.to, path.count, path.release});
   }
 
-  /// Whether `jump` leads to where the next instance is made.
-  bool startsOver(const Jump &jump) {
-    Block *home = cell.getParentBlock();
-    return jump.to.block == home && jump.to.op == Position::startOf(home).op;
+  /// Whether `edge` leads to where the next instance is made.
+  bool startsOver(const ControlEdge &edge) {
+    Block *home = counted.getParentBlock();
+    return edge.to.block == home && edge.to.op == BlockPoint::startOf(home).op;
   }
 
-  Value cell;
-  const Control &control;
-  /// The cell, its data and their views.
+  Value counted;
+  const ControlFlow &control;
+  /// The block, its data and their views.
   SetVector<Value> values;
-  DenseSet<Operation *> needers, stopping;
-  DenseMap<Block *, SmallVector<Operation *>> stops;
-  std::set<std::pair<Tick, unsigned>> seen;
-  SmallVector<Way> work;
+  /// The ops that read or write one of those.
+  DenseSet<Operation *> accessors;
+  StopList stops;
+  std::set<std::pair<PointIndex, unsigned>> seen;
+  SmallVector<CountedPath> work;
 };
 } // namespace
 
-void verify::checkCounts(const Control &control, const Uses &uses,
+void verify::checkCounts(const ControlFlow &control, const UseModel &uses,
                          Findings &findings) {
-  SetVector<Value> cells;
+  SetVector<Value> blocks;
   control.function().walk([&](func::CallOp call) {
-    // A pool, if there is one, comes before the cell.
+    // A pool, if there is one, comes before the block.
     if (isRoutine(call, RoutineRole::Release) && call.getNumOperands() &&
         isMemRef(call.getOperands().back()))
-      cells.insert(call.getOperands().back());
+      blocks.insert(call.getOperands().back());
   });
-  for (Value cell : cells)
-    CountChecker(cell, control, uses).run(findings);
+  for (Value counted : blocks)
+    CountChecker(counted, control, uses).run(findings);
 }

@@ -14,23 +14,24 @@ using namespace berth;
 using namespace berth::verify;
 
 namespace {
-/// "The first slot that no rival has." With more slots than rivals, there is
-/// one.
-struct Choice {
+/// A chain of selects that takes the first slot which none of some live values
+/// has. With more slots than such values, there is one.
+struct SlotSelection {
   Operation *op;
   SmallVector<Value> slots;
-  Renewal renewal;
-  /// It is here that every rival is still in use.
+  AvoidedValues avoided;
+  /// The first op of the choice, at which all those values are still live.
   Operation *start;
 };
 } // namespace
 
-/// Reads `condition` as "no rival has `slot`".
-static bool readRivals(Value condition, Value slot, Renewal &rivals,
-                       Operation *&start) {
+/// Matches `condition` as "none of `avoided` has `slot`", adds those, and moves
+/// `start` back to the first op of the test. Returns whether it matches.
+static bool matchAvoided(Value condition, Value slot, AvoidedValues &avoided,
+                         Operation *&start) {
   if (auto both = condition.getDefiningOp<arith::AndIOp>())
-    return readRivals(both.getLhs(), slot, rivals, start) &&
-           readRivals(both.getRhs(), slot, rivals, start);
+    return matchAvoided(both.getLhs(), slot, avoided, start) &&
+           matchAvoided(both.getRhs(), slot, avoided, start);
   auto test = condition.getDefiningOp<arith::CmpIOp>();
   if (!test)
     return false;
@@ -39,31 +40,31 @@ static bool readRivals(Value condition, Value slot, Renewal &rivals,
                             : test.getOperation();
   if (!pair || (!byRange && test.getPredicate() != arith::CmpIPredicate::ne))
     return false;
-  auto rival = pair->getOperand(0)
+  auto other = pair->getOperand(0)
                    .getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>();
   auto mine = pair->getOperand(1)
                   .getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>();
-  if (!rival || !mine || mine.getSource() != slot ||
-      rival->getBlock() != start->getBlock())
+  if (!other || !mine || mine.getSource() != slot ||
+      other->getBlock() != start->getBlock())
     return false;
-  rivals.push_back({rival.getSource(), byRange});
-  if (rival->isBeforeInBlock(start))
-    start = rival;
+  avoided.push_back({other.getSource(), byRange});
+  if (other->isBeforeInBlock(start))
+    start = other;
   return true;
 }
 
-static std::optional<Choice> readChoice(Operation *op) {
-  Choice choice{op, {}, {}, op};
+static std::optional<SlotSelection> readChoice(Operation *op) {
+  SlotSelection choice{op, {}, {}, op};
   Value value = isa<memref::CastOp, memref::ReinterpretCastOp>(op)
                     ? op->getOperand(0)
                     : op->getResult(0);
   while (auto select = value.getDefiningOp<arith::SelectOp>()) {
-    Renewal rivals;
-    if (!readRivals(select.getCondition(), select.getTrueValue(), rivals,
-                    choice.start) ||
-        (!choice.slots.empty() && rivals != choice.renewal))
+    AvoidedValues avoided;
+    if (!matchAvoided(select.getCondition(), select.getTrueValue(), avoided,
+                      choice.start) ||
+        (!choice.slots.empty() && avoided != choice.avoided))
       return std::nullopt;
-    choice.renewal = rivals;
+    choice.avoided = avoided;
     choice.slots.push_back(select.getTrueValue());
     value = select.getFalseValue();
   }
@@ -71,20 +72,20 @@ static std::optional<Choice> readChoice(Operation *op) {
   return value == op->getResult(0) ? std::nullopt : std::optional(choice);
 }
 
-static void checkChoices(ArrayRef<Operation *> ops, const Control &control,
-                         const Uses &uses, Findings &findings) {
-  std::vector<Choice> choices;
+static void checkChoices(ArrayRef<Operation *> ops, const ControlFlow &control,
+                         const UseModel &uses, Findings &findings) {
+  std::vector<SlotSelection> choices;
   DenseMap<Value, size_t> firstChoosers;
   llvm::IntEqClasses sharing(ops.size());
   for (Operation *op : ops) {
-    std::optional<Choice> choice = readChoice(op);
+    std::optional<SlotSelection> choice = readChoice(op);
     if (!choice) {
       findings.add(false, op->getLoc(),
                    "this is no choice of a slot that can be followed");
       continue;
     }
     if (DenseSet<Value>(choice->slots.begin(), choice->slots.end()).size() <=
-        choice->renewal.size())
+        choice->avoided.size())
       findings.add(true, op->getLoc(),
                    "this buffer may find each of its slots taken");
     for (Value slot : choice->slots)
@@ -93,22 +94,25 @@ static void checkChoices(ArrayRef<Operation *> ops, const Control &control,
           choices.size());
     choices.push_back(std::move(*choice));
   }
-  llvm::MapVector<unsigned, SmallVector<const Choice *>> groups;
+  llvm::MapVector<unsigned, SmallVector<const SlotSelection *>> groups;
   for (auto [index, choice] : llvm::enumerate(choices))
     groups[sharing.findLeader(index)].push_back(&choice);
-  for (ArrayRef<const Choice *> group : llvm::make_second_range(groups)) {
-    Renewals renewals;
-    SmallVector<Source> sources;
-    for (const Choice *choice : group) {
-      renewals.try_emplace(choice->start, &choice->renewal);
+  for (ArrayRef<const SlotSelection *> group :
+       llvm::make_second_range(groups)) {
+    SlotChoices slotChoices;
+    SmallVector<TraceSource> sources;
+    for (const SlotSelection *choice : group) {
+      slotChoices.try_emplace(choice->start, &choice->avoided);
       sources.push_back(
-          {Source::Kind::Chosen, choice->op->getResult(0), &renewals});
+          {TraceSource::Kind::Chosen, choice->op->getResult(0), &slotChoices});
     }
-    reportMishaps(trace(sources, control, uses), /*lenient=*/false, findings);
+    reportViolations(trace(sources, control, uses), /*lenient=*/false,
+                     findings);
   }
 }
 
-/// The values that a loop's variable takes; none if they are not few and known.
+/// Returns the values that a loop's variable takes, or none if they are not few
+/// and known.
 static std::optional<SmallVector<int64_t>> valuesOf(Value variable) {
   constexpr size_t maxValues = 1024;
   Operation *op = variable.getParentBlock()->getParentOp();
@@ -123,27 +127,31 @@ static std::optional<SmallVector<int64_t>> valuesOf(Value variable) {
     end = upper.getSingleConstantResult();
     step = loop.getSteps()[number];
   } else if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
-    auto at = [&](std::optional<SmallVector<OpFoldResult>> all) {
+    auto constantOf = [&](std::optional<SmallVector<OpFoldResult>> all) {
       return all && number < all->size() ? getConstantIntValue((*all)[number])
                                          : std::nullopt;
     };
-    first = at(loop.getLoopLowerBounds());
-    end = at(loop.getLoopUpperBounds());
-    step = at(loop.getLoopSteps());
+    first = constantOf(loop.getLoopLowerBounds());
+    end = constantOf(loop.getLoopUpperBounds());
+    step = constantOf(loop.getLoopSteps());
   }
-  if (!first || !end || step <= 0)
+  if (!first || !end || !step || *step <= 0)
     return std::nullopt;
   SmallVector<int64_t> values;
-  for (int64_t value = *first; value < *end && values.size() <= maxValues;)
-    if (values.push_back(value); llvm::AddOverflow(value, *step, value))
+  for (int64_t value = *first; value < *end && values.size() <= maxValues;) {
+    values.push_back(value);
+    if (llvm::AddOverflow(value, *step, value))
       break;
+  }
   return values.size() <= maxValues ? std::optional(values) : std::nullopt;
 }
 
-using Iteration = llvm::SmallMapVector<Value, int64_t, 4>;
+/// The value of each loop variable.
+using LoopIteration = llvm::SmallMapVector<Value, int64_t, 4>;
 
-/// A variable that `iteration` lacks is added to it.
-static std::optional<uint64_t> evaluate(Value value, Iteration &iteration,
+/// Returns what `value` is in `iteration`. A variable that `iteration` lacks is
+/// added to it, as 0.
+static std::optional<uint64_t> evaluate(Value value, LoopIteration &iteration,
                                         unsigned depth = 64) {
   if (std::optional<int64_t> number = getConstantIntValue(value))
     return *number;
@@ -164,35 +172,36 @@ static std::optional<uint64_t> evaluate(Value value, Iteration &iteration,
                                   : *a / *b;
 }
 
-/// The offset of `slice` in each iteration that may have an instance of its
-/// own.
+/// Returns the offset of `slice` in each iteration that may have an instance of
+/// its own.
 static std::optional<SmallVector<uint64_t>> offsetsOf(memref::ViewOp slice) {
   constexpr size_t maxIterations = 4096;
-  Iteration variables;
+  LoopIteration variables;
   if (!evaluate(slice.getByteShift(), variables))
     return std::nullopt;
   for (Operation *op = slice;
        op->getParentRegion() != slice.getSource().getParentRegion();) {
     Block *body = op->getBlock();
-    if (op = op->getParentOp(); Control::isOrdered(op))
+    op = op->getParentOp();
+    if (ControlFlow::isOrdered(op))
       continue;
     if (!isa<LoopLikeOpInterface>(op))
       return std::nullopt;
     for (Value variable : body->getArguments())
-      variables[variable];
+      variables.try_emplace(variable);
   }
 
-  SmallVector<Iteration> iterations(1);
+  SmallVector<LoopIteration> iterations(1);
   for (Value variable : llvm::make_first_range(variables)) {
     std::optional<SmallVector<int64_t>> values = valuesOf(variable);
     if (!values || values->size() * iterations.size() > maxIterations)
       return std::nullopt;
-    for (const Iteration &sofar : std::exchange(iterations, {}))
+    for (const LoopIteration &sofar : std::exchange(iterations, {}))
       for (int64_t value : *values)
         iterations.emplace_back(sofar)[variable] = value;
   }
   SmallVector<uint64_t> offsets;
-  for (Iteration &iteration : iterations)
+  for (LoopIteration &iteration : iterations)
     offsets.push_back(
         evaluate(slice.getByteShift(), iteration).value_or(UINT64_MAX));
   llvm::sort(offsets);
@@ -200,7 +209,7 @@ static std::optional<SmallVector<uint64_t>> offsetsOf(memref::ViewOp slice) {
 }
 
 static void checkSlice(memref::ViewOp slice, Findings &findings) {
-  PlacedBuffer buffer = measure(slice, Arithmetic(), /*bounded=*/true);
+  CheckedBuffer buffer = measure(slice, OffsetProver(), /*bounded=*/true);
   std::optional<SmallVector<uint64_t>> offsets = offsetsOf(slice);
   MemRefType whole = slice.getSource().getType();
   if (!offsets || !buffer.bytes || !whole.hasStaticShape())
@@ -223,7 +232,7 @@ static void checkSlice(memref::ViewOp slice, Findings &findings) {
   }
 }
 
-void verify::checkInstances(const Control &control, const Uses &uses,
+void verify::checkInstances(const ControlFlow &control, const UseModel &uses,
                             Findings &findings) {
   SmallVector<Operation *> choices;
   control.function().walk([&](Operation *op) {

@@ -2,8 +2,8 @@
 // nothing else is.
 //
 // A path that the trace takes may be one that no run can take. Berth writes its
-// frees to be right on every path, so there each mishap is a fault. Among the
-// program's own frees, it is one only if no path is free of mishaps.
+// frees to be right on every path, so there each violation is a fault. Among
+// the program's own frees, it is one only if no path is free of violations.
 
 #include "Dialect/Marks.h"
 #include "Verify/Findings.h"
@@ -13,82 +13,84 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::verify;
 
-/// What is wrong with the buffer, and what to say of the op.
-static std::pair<StringRef, StringRef> wordsFor(Mishap::Kind kind) {
+/// Returns what is wrong with the buffer, and what to say of the op.
+static std::pair<StringRef, StringRef> wordsFor(Violation::Kind kind) {
   switch (kind) {
-  case Mishap::Kind::Leak:
+  case Violation::Kind::Leak:
     return {"leaks", "a path through here neither frees nor returns it"};
-  case Mishap::Kind::DoubleFree:
+  case Violation::Kind::DoubleFree:
     return {"is freed twice", "this is the second free"};
-  case Mishap::Kind::UseAfterFree:
+  case Violation::Kind::UseAfterFree:
     return {"is used after it is freed", "this is the use"};
-  case Mishap::Kind::FreeOfBorrowed:
+  case Violation::Kind::FreeOfBorrowed:
     return {"is freed, though it is not a heap buffer of this function",
             "this is the free"};
-  case Mishap::Kind::UseAfterRenewal:
+  case Violation::Kind::UseAfterReuse:
     return {"overlaps its own next instance while both are live",
             "this uses the earlier instance"};
-  case Mishap::Kind::FreeUnderTask:
+  case Violation::Kind::FreeUnderTask:
     return {"is freed while a task may still use it", "this is the free"};
-  case Mishap::Kind::RenewalUnderTask:
+  case Violation::Kind::ReuseUnderTask:
     return {"overlaps its own next instance while a task may still use it",
             "this makes the next instance"};
-  case Mishap::Kind::ReturnUnderTask:
+  case Violation::Kind::ReturnUnderTask:
     return {"loses its place while a task may still use it",
             "its function returns here"};
-  case Mishap::Kind::Lost:
+  case Violation::Kind::Escaped:
     return {"cannot be followed to its end", "it escapes here"};
-  case Mishap::Kind::TooManyPaths:
+  case Violation::Kind::TooManyPaths:
     return {"can take too many paths to follow", "the check stopped here"};
   }
-  llvm_unreachable("every mishap has words");
+  llvm_unreachable("every violation has words");
 }
 
-static bool isOurs(Source source) {
+/// Whether Berth answers for the freeing or the place of this buffer.
+static bool isOurs(TraceSource source) {
   Operation *maker = source.value.getDefiningOp();
-  if (source.kind != Source::Kind::Owned)
-    return source.kind != Source::Kind::Borrowed;
+  if (source.kind != TraceSource::Kind::Owned)
+    return source.kind != TraceSource::Kind::Borrowed;
   return !marks::unmanaged.isOn(maker) &&
          (marks::buffer.isOn(maker) || marks::arena.isOn(maker));
 }
 
-void verify::reportMishaps(const Trace &trace, bool lenient,
-                           Findings &findings) {
-  auto stopsShort = [](const Mishap &mishap) {
-    return mishap.kind == Mishap::Kind::Lost ||
-           mishap.kind == Mishap::Kind::TooManyPaths;
+void verify::reportViolations(const Trace &trace, bool lenient,
+                              Findings &findings) {
+  auto stopsShort = [](const Violation &violation) {
+    return violation.kind == Violation::Kind::Escaped ||
+           violation.kind == Violation::Kind::TooManyPaths;
   };
   // The program may wait for a task in a way that the trace does not see.
-  auto mayBeHarmless = [&](const Mishap &mishap) {
-    return stopsShort(mishap) || mishap.kind == Mishap::Kind::FreeUnderTask;
+  auto mayBeHarmless = [&](const Violation &violation) {
+    return stopsShort(violation) ||
+           violation.kind == Violation::Kind::FreeUnderTask;
   };
   bool unavoidable = !lenient && !trace.hasCleanPath &&
-                     llvm::none_of(trace.mishaps, mayBeHarmless);
+                     llvm::none_of(trace.violations, mayBeHarmless);
 
-  for (const Mishap &mishap : trace.mishaps) {
-    Source source = mishap.source;
+  for (const Violation &violation : trace.violations) {
+    TraceSource source = violation.source;
     Operation *maker = source.value.getDefiningOp();
     bool unmanaged =
         source.mayBeUnmanaged || (maker && marks::unmanaged.isOn(maker));
-    bool ourFree = mishap.op && marks::free.isOn(mishap.op);
+    bool ourFree = violation.op && marks::free.isOn(violation.op);
     // A function may free what it is given: that is between it and its caller.
-    if (source.kind == Source::Kind::Borrowed && !ourFree &&
-        (!maker || stopsShort(mishap)))
+    if (source.kind == TraceSource::Kind::Borrowed && !ourFree &&
+        (!maker || stopsShort(violation)))
       continue;
-    bool excused =
-        stopsShort(mishap) || (unmanaged && mishap.kind == Mishap::Kind::Leak);
-    auto [what, where] = wordsFor(mishap.kind);
+    bool excused = stopsShort(violation) ||
+                   (unmanaged && violation.kind == Violation::Kind::Leak);
+    auto [what, where] = wordsFor(violation.kind);
     findings.add(!excused && (isOurs(source) || ourFree || unavoidable),
                  source.value.getLoc(), nameOf(source.value) + " " + what,
-                 {{mishap.op, where.str()},
-                  {mishap.task, "no wait for this task is proven by then"}});
+                 {{violation.op, where.str()},
+                  {violation.task, "no wait for this task is proven by then"}});
   }
 }
 
 /// Groups the sources that may come to share a value.
-static SmallVector<SmallVector<Source, 1>>
-findFamilies(ArrayRef<Source> sources, const Control &control,
-             const Uses &uses) {
+static SmallVector<SmallVector<TraceSource, 1>>
+findAliasClasses(ArrayRef<TraceSource> sources, const ControlFlow &control,
+                 const UseModel &uses) {
   llvm::IntEqClasses classes(sources.size());
   DenseMap<Value, unsigned> firstReachedBy;
   for (auto [index, source] : llvm::enumerate(sources))
@@ -98,28 +100,29 @@ findFamilies(ArrayRef<Source> sources, const Control &control,
       return isNew;
     });
   classes.compress();
-  SmallVector<SmallVector<Source, 1>> families(classes.getNumClasses());
+  SmallVector<SmallVector<TraceSource, 1>> aliasClasses(
+      classes.getNumClasses());
   for (auto [index, source] : llvm::enumerate(sources))
-    families[classes[index]].push_back(source);
-  return families;
+    aliasClasses[classes[index]].push_back(source);
+  return aliasClasses;
 }
 
-void verify::checkOwnership(const Control &control, const Uses &uses,
+void verify::checkOwnership(const ControlFlow &control, const UseModel &uses,
                             Findings &findings) {
-  SmallVector<Source> ours;
-  auto check = [&](Source source, bool lenient) {
+  SmallVector<TraceSource> ours;
+  auto check = [&](TraceSource source, bool lenient) {
     if (isOurs(source) && !isArena(source.value) && !source.mayBeUnmanaged)
       ours.push_back(source);
     else
-      reportMishaps(trace(source, control, uses), lenient, findings);
+      reportViolations(trace(source, control, uses), lenient, findings);
   };
   auto checkBorrowed = [&](Value value) {
     if (isArena(value))
       return;
     for (Value view : uses.follow(value, control))
       for (OpOperand &operand : view.getUses())
-        if (uses.of(operand).frees)
-          return check({Source::Kind::Borrowed, value}, /*lenient=*/false);
+        if (uses.useOf(operand).frees)
+          return check({TraceSource::Kind::Borrowed, value}, /*lenient=*/false);
   };
 
   for (Value argument : control.function().getArguments())
@@ -133,18 +136,20 @@ void verify::checkOwnership(const Control &control, const Uses &uses,
       findings.verdict.buffers +=
           !marks::arena.isOn(op) && !marks::frame.isOn(op);
     if (isa<memref::AllocOp>(op))
-      check({Source::Kind::Owned, op->getResult(0)}, /*lenient=*/false);
+      check({TraceSource::Kind::Owned, op->getResult(0)}, /*lenient=*/false);
     if (!isa<CallOpInterface>(op))
       return;
     for (OpResult result : op->getResults()) {
-      Returned returned = isMemRef(result) ? uses.of(result) : Returned();
+      ReturnedBuffer returned =
+          isMemRef(result) ? uses.resultOf(result) : ReturnedBuffer();
       if (returned.fresh)
-        check({Source::Kind::Owned, result, nullptr, returned.unmanaged},
+        check({TraceSource::Kind::Owned, result, nullptr, returned.unmanaged},
               returned.foreign);
       else if (returned.lent)
         checkBorrowed(result);
     }
   });
-  for (ArrayRef<Source> family : findFamilies(ours, control, uses))
-    reportMishaps(trace(family, control, uses), /*lenient=*/false, findings);
+  for (ArrayRef<TraceSource> aliasClass : findAliasClasses(ours, control, uses))
+    reportViolations(trace(aliasClass, control, uses), /*lenient=*/false,
+                     findings);
 }

@@ -10,20 +10,21 @@ using namespace berth;
 using namespace berth::verify;
 
 /// Whether `value` can only be one of the memrefs that flow into it.
-static bool isPassedOn(OpResult value, const Uses &uses) {
+static bool isPassedOn(OpResult value, const UseModel &uses) {
   Operation *op = value.getOwner();
   if (!isa<CallOpInterface>(op))
-    return Control::isOrdered(op) ||
+    return ControlFlow::isOrdered(op) ||
            (isa<ViewLikeOpInterface, SelectLikeOpInterface,
                 memref::DistinctObjectsOp>(op) &&
             llvm::any_of(op->getOperands(), isMemRef));
-  Returned returned = uses.of(value);
+  ReturnedBuffer returned = uses.resultOf(value);
   return !returned.fresh && !returned.foreign;
 }
 
-/// The values that may refer to memory other than `arena`.
-static SetVector<Value> findOutsiders(Value arena, const Control &control,
-                                      const Uses &uses) {
+/// Returns the values that may refer to memory other than `arena`.
+static SetVector<Value> findOtherBuffers(Value arena,
+                                         const ControlFlow &control,
+                                         const UseModel &uses) {
   SmallVector<Value> sources;
   llvm::copy_if(control.function().getArguments(), std::back_inserter(sources),
                 isMemRef);
@@ -35,8 +36,9 @@ static SetVector<Value> findOutsiders(Value arena, const Control &control,
   return uses.follow(sources, control);
 }
 
-void verify::checkReturnedArena(const Arena &arena, const Control &control,
-                                const Uses &uses, Findings &findings) {
+void verify::checkReturnedArena(const CheckedArena &arena,
+                                const ControlFlow &control,
+                                const UseModel &uses, Findings &findings) {
   Operation *maker = arena.value.getDefiningOp();
   if (!maker || !marks::result.isOn(maker))
     return;
@@ -44,7 +46,7 @@ void verify::checkReturnedArena(const Arena &arena, const Control &control,
     return op->getParentOp() == control.function() &&
            op->hasTrait<OpTrait::ReturnLike>();
   };
-  for (const PlacedBuffer &buffer : arena.buffers)
+  for (const CheckedBuffer &buffer : arena.buffers)
     if (buffer.offset != 0)
       for (Value view : uses.follow(buffer.value, control))
         for (Operation *exit :
@@ -58,7 +60,7 @@ void verify::checkReturnedArena(const Arena &arena, const Control &control,
   // The trace of an arena finds a return of none of its views. It takes one
   // that may be a view for one that is.
   SetVector<Value> views = uses.follow(arena.value, control);
-  SetVector<Value> outsiders = findOutsiders(arena.value, control, uses);
+  SetVector<Value> others = findOtherBuffers(arena.value, control, uses);
   for (Block &block : control.function().getFunctionBody()) {
     if (block.empty() || !isReturn(&block.back()))
       continue;
@@ -66,7 +68,7 @@ void verify::checkReturnedArena(const Arena &arena, const Control &control,
         ValueRange(block.back().getOperands()),
         [&](Value value) { return views.contains(value); });
     bool isCertain = llvm::none_of(
-        returned, [&](Value value) { return outsiders.contains(value); });
+        returned, [&](Value value) { return others.contains(value); });
     if (returned.size() > 1)
       findings.add(isCertain, maker->getLoc(),
                    nameOf(arena.value) + " is returned twice",
@@ -77,25 +79,26 @@ void verify::checkReturnedArena(const Arena &arena, const Control &control,
   }
 }
 
-void verify::checkGuests(const Arena &arena, const Control &control,
-                         const Uses &uses, Findings &findings) {
-  for (const PlacedBuffer &buffer : arena.buffers) {
-    auto guest = buffer.value.getDefiningOp<memref::ReinterpretCastOp>();
-    if (!guest || !buffer.hasExtent())
+void verify::checkOutputReuse(const CheckedArena &arena,
+                              const ControlFlow &control, const UseModel &uses,
+                              Findings &findings) {
+  for (const CheckedBuffer &buffer : arena.buffers) {
+    auto temporary = buffer.value.getDefiningOp<memref::ReinterpretCastOp>();
+    if (!temporary || !buffer.hasExtent())
       continue;
-    int64_t first = guest.getStaticOffset(0);
+    int64_t first = temporary.getStaticOffset(0);
     for (Value view : uses.follow(buffer.value, control)) {
       auto cast = view.getDefiningOp<memref::ReinterpretCastOp>();
       std::optional<int64_t> start =
           cast ? getConstantIntValue(cast.getMixedOffsets()[0]) : std::nullopt;
-      if (start &&
-          (*start < first || *start - first > guest.getType().getNumElements()))
+      if (start && (*start < first ||
+                    *start - first > temporary.getType().getNumElements()))
         findings.add(
             *start < first, cast.getLoc(),
             llvm::formatv("this view of {0} starts at element {1} of {2}, and "
                           "the buffer has {3} from element {4} on",
-                          nameOf(guest), *start, nameOf(arena.value),
-                          guest.getType().getNumElements(), first));
+                          nameOf(temporary), *start, nameOf(arena.value),
+                          temporary.getType().getNumElements(), first));
     }
   }
 }

@@ -1,4 +1,4 @@
-// Reports what the checks find, and counts it.
+// The checks of one function, and the collector of what they find.
 
 #ifndef BERTH_VERIFY_FINDINGS_H
 #define BERTH_VERIFY_FINDINGS_H
@@ -12,14 +12,14 @@ class Findings {
 public:
   explicit Findings(bool listUnproven) : listUnproven(listUnproven) {}
 
-  struct Note {
+  struct FindingNote {
     mlir::Operation *op;
     std::string text;
   };
 
-  /// A fault if it is `certain`, and otherwise something unproven.
+  /// Reports a fault if it is `certain`, and otherwise something unproven.
   void add(bool certain, mlir::Location location, const llvm::Twine &message,
-           llvm::ArrayRef<Note> notes = {});
+           llvm::ArrayRef<FindingNote> notes = {});
 
   Verdict verdict;
 
@@ -27,40 +27,49 @@ private:
   bool listUnproven;
 };
 
-/// How messages refer to the buffer that `value` makes.
+/// Returns how messages refer to the buffer that `value` makes.
 std::string nameOf(mlir::Value value);
 
-/// Bounds, alignment and overlap.
-void checkArena(const Arena &arena, const Control &control, Findings &findings);
+/// Checks the bounds, alignment and overlap of the buffers in `arena`.
+void checkArena(const CheckedArena &arena, const ControlFlow &control,
+                Findings &findings);
 
-/// That an arena which is returned is so on every path, as one result that
-/// starts it.
-void checkReturnedArena(const Arena &arena, const Control &control,
-                        const Uses &uses, Findings &findings);
+/// Checks that an arena which is returned is so on every path, as one result
+/// that starts it.
+void checkReturnedArena(const CheckedArena &arena, const ControlFlow &control,
+                        const UseModel &uses, Findings &findings);
 
-/// That the casts of each guest of a result argument start within that guest.
-void checkGuests(const Arena &arena, const Control &control, const Uses &uses,
-                 Findings &findings);
+/// Checks that the casts of each temporary in a result argument start within
+/// that temporary.
+void checkOutputReuse(const CheckedArena &arena, const ControlFlow &control,
+                      const UseModel &uses, Findings &findings);
 
-/// That each call gives its callee an arena of its own, aligned as it needs.
-void checkFrames(const Control &control, mlir::SymbolTableCollection &symbols,
-                 Findings &findings);
+/// Checks that each call gives its callee a workspace of its own, aligned as
+/// the callee needs.
+void checkCalleeWorkspaces(const ControlFlow &control,
+                           mlir::SymbolTableCollection &symbols,
+                           Findings &findings);
 
-/// That no instance gets a slot or a slice that another still has.
-void checkInstances(const Control &control, const Uses &uses,
+/// Checks that no instance gets a slot or a slice that another still has.
+void checkInstances(const ControlFlow &control, const UseModel &uses,
                     Findings &findings);
 
-/// That no cell of a sequence or a tape is used after its last release.
-void checkCounts(const Control &control, const Uses &uses, Findings &findings);
+/// Checks that no block of a sequence or a tape is used after its last release.
+void checkCounts(const ControlFlow &control, const UseModel &uses,
+                 Findings &findings);
 
-/// That no memory of a workgroup is placed or freed.
-void checkSharedMemory(mlir::ModuleOp module, const Uses &uses,
+/// Checks that no memory of a workgroup is placed or freed.
+void checkSharedMemory(mlir::ModuleOp module, const UseModel &uses,
                        Findings &findings);
 
-/// Leaks, and frees that come twice, too early or for the wrong buffer.
-void checkOwnership(const Control &control, const Uses &uses,
+/// Checks for leaks, and for frees that come twice, too early or for the wrong
+/// buffer.
+void checkOwnership(const ControlFlow &control, const UseModel &uses,
                     Findings &findings);
-void reportMishaps(const Trace &trace, bool lenient, Findings &findings);
+
+/// Reports the violations that `trace` found. With `lenient`, the buffer may
+/// not be the function's to free, so the program's own frees are not at fault.
+void reportViolations(const Trace &trace, bool lenient, Findings &findings);
 
 } // namespace berth::verify
 

@@ -1,4 +1,9 @@
 // Makes a use of a dead buffer show in a program's results.
+//
+//     linalg.copy ins(%a) outs(%b)      linalg.copy ins(%a) outs(%b)
+//     // %a is dead                 ->  %bytes = memref.view
+//     %arena[%offset_of_a]
+//                                       linalg.fill ins(%poison) outs(%bytes)
 
 #include "Dialect/Routines.h"
 #include "Verify/Arenas.h"
@@ -14,54 +19,58 @@ using namespace berth;
 using namespace berth::verify;
 
 namespace {
-struct Fill {
-  Position position;
-  const PlacedBuffer *buffer;
+/// A point at which the bytes of a buffer are to be poisoned.
+struct PoisonFill {
+  BlockPoint point;
+  const CheckedBuffer *buffer;
   Value arena;
 };
 } // namespace
 
-/// Where paths join, a buffer that has died on one may have given its bytes to
-/// a buffer that is live on another.
-static bool areBytesFree(const PlacedBuffer &dead, const Arena &arena,
-                         Tick tick) {
-  return llvm::none_of(arena.buffers, [&](const PlacedBuffer &other) {
+/// Whether no live buffer has bytes of `dead` at `index`. Where paths join, one
+/// that is live on another path may have them.
+static bool areBytesFree(const CheckedBuffer &dead, const CheckedArena &arena,
+                         PointIndex index) {
+  return llvm::none_of(arena.buffers, [&](const CheckedBuffer &other) {
     return (!other.hasExtent() ||
             (*other.offset < dead.end() && *dead.offset < other.end())) &&
-           other.isLiveAt(tick);
+           other.isLiveAt(index);
   });
 }
 
-static void findFills(const Arena &arena, const Control &control,
-                      std::map<std::pair<Tick, Tick>, Fill> &fills) {
+static void
+findFills(const CheckedArena &arena, const ControlFlow &control,
+          std::map<std::pair<PointIndex, PointIndex>, PoisonFill> &fills) {
   // The lifetime of such a buffer may go on beyond what was traced.
-  if (llvm::any_of(arena.buffers, [](const PlacedBuffer &buffer) {
-        return !buffer.trace.mishaps.empty();
+  if (llvm::any_of(arena.buffers, [](const CheckedBuffer &buffer) {
+        return !buffer.trace.violations.empty();
       }))
     return;
-  for (const PlacedBuffer &buffer : arena.buffers) {
+  for (const CheckedBuffer &buffer : arena.buffers) {
     if (!buffer.hasExtent() || buffer.trace.isUsedUnseen)
       continue;
-    for (Position position : buffer.trace.deaths) {
-      if (!position.op)
+    for (BlockPoint point : buffer.trace.deaths) {
+      if (!point.op)
         continue;
-      if (Operation *whole = control.unorderedParent(position.op))
-        position = Position::after(whole);
-      if (position.op && areBytesFree(buffer, arena, control.at(position)))
-        fills.try_emplace({control.at(position),
+      if (Operation *whole = control.unorderedParent(point.op))
+        point = BlockPoint::after(whole);
+      if (point.op && areBytesFree(buffer, arena, control.indexOf(point)))
+        fills.try_emplace({control.indexOf(point),
                            control.during(buffer.value.getDefiningOp())},
-                          Fill{position, &buffer, arena.value});
+                          PoisonFill{point, &buffer, arena.value});
     }
   }
 }
 
-/// A result argument is not made of bytes, so its elements are filled.
-static void writeTyped(OpBuilder &builder, memref::ReinterpretCastOp guest) {
-  Type element = guest.getType().getElementType();
-  if (!element.isIntOrIndexOrFloat() || guest->getNumOperands() > 1)
+/// Fills a temporary in a result argument. That is not made of bytes, so its
+/// elements are filled.
+static void writeTyped(OpBuilder &builder,
+                       memref::ReinterpretCastOp temporary) {
+  Type element = temporary.getType().getElementType();
+  if (!element.isIntOrIndexOrFloat() || temporary->getNumOperands() > 1)
     return;
-  Location location = guest.getLoc();
-  Operation *elements = builder.clone(*guest);
+  Location location = temporary.getLoc();
+  Operation *elements = builder.clone(*temporary);
   elements->setDiscardableAttrs(builder.getDictionaryAttr({}));
   unsigned width = element.isIndex() ? IndexType::kInternalStorageBitWidth
                                      : element.getIntOrFloatBitWidth();
@@ -80,11 +89,11 @@ static void writeTyped(OpBuilder &builder, memref::ReinterpretCastOp guest) {
       elements->getResult(0));
 }
 
-static void write(Fill fill) {
-  OpBuilder builder(fill.position.op);
-  if (auto guest =
+static void writePoison(PoisonFill fill) {
+  OpBuilder builder(fill.point.op);
+  if (auto temporary =
           fill.buffer->value.getDefiningOp<memref::ReinterpretCastOp>())
-    return writeTyped(builder, guest);
+    return writeTyped(builder, temporary);
   Location location = fill.buffer->value.getLoc();
   auto type =
       MemRefType::get({*fill.buffer->bytes}, builder.getI8Type(), AffineMap(),
@@ -98,8 +107,8 @@ static void write(Fill fill) {
   linalg::FillOp::create(builder, location, poison, bytes);
 }
 
-/// A cell that goes back to its pool is read, and then linked to the other free
-/// ones. The heap poisons its own cells.
+/// Poisons a block that goes back to its pool, after it is read and before it
+/// is linked to the other free ones. The heap poisons its own blocks.
 static void poisonDisposed(func::FuncOp dispose) {
   auto link = llvm::find_if(dispose.front(), [](Operation &op) {
     return isRoutine(&op, RoutineRole::Set);
@@ -113,9 +122,10 @@ static void poisonDisposed(func::FuncOp dispose) {
   linalg::FillOp::create(builder, poison, Value(dispose.getArgument(1)));
 }
 
-/// Each retain and release asks whether its cell exists, by a word that no live
-/// cell has poison in. The unplanned program has the same counts, so it would
-/// go wrong in the same way, and comparing results could not tell.
+/// Stops the program at a poisoned block. Each retain and release asks whether
+/// its block exists, by a word that no live block has poison in. The unplanned
+/// program has the same counts, so it would go wrong in the same way, and
+/// comparing results could not tell.
 static void refusePoisoned(func::FuncOp exists) {
   auto get = llvm::find_if(exists.front(), [](Operation &op) {
     return isRoutine(&op, RoutineRole::Get) && op.getNumResults() &&
@@ -142,13 +152,13 @@ void berth::poisonDeadBuffers(ModuleOp module) {
     if (!function.isExternal() && isRoutine(function, RoutineRole::Exists))
       refusePoisoned(function);
   });
-  Uses uses(module);
-  for (const std::unique_ptr<Control> &control : uses.functions()) {
-    std::vector<Arena> arenas = findArenas(*control, uses);
-    std::map<std::pair<Tick, Tick>, Fill> fills;
-    for (const Arena &arena : arenas)
+  UseModel uses(module);
+  for (const std::unique_ptr<ControlFlow> &control : uses.functions()) {
+    std::vector<CheckedArena> arenas = findArenas(*control, uses);
+    std::map<std::pair<PointIndex, PointIndex>, PoisonFill> fills;
+    for (const CheckedArena &arena : arenas)
       findFills(arena, *control, fills);
-    for (const Fill &fill : llvm::make_second_range(fills))
-      write(fill);
+    for (const PoisonFill &fill : llvm::make_second_range(fills))
+      writePoison(fill);
   }
 }

@@ -11,74 +11,85 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::verify;
 
-/// More results than this that each may be the buffer are not followed.
+/// The most results of one op that are each followed both as the traced
+/// instance and as another buffer.
 constexpr unsigned maxForks = 6;
 
-Role berth::verify::outcomeOf(Value condition, const State &state) {
+ValueRole berth::verify::outcomeOf(Value condition, const TraceState &state) {
   if (!condition.getType().isInteger(1))
-    return Role::None;
+    return ValueRole::None;
   APInt constant;
   if (matchPattern(condition, m_ConstantInt(&constant)))
     return roleOf(constant.isOne());
   return state[condition];
 }
 
-ValueRange berth::verify::derivedBy(Operation *op) {
+/// Whether the result of `op` cannot be an address: it is a remainder, a float,
+/// or at most the low 24 bits.
+static bool endsAddress(Operation *op) {
+  if (isa<arith::RemUIOp, arith::RemSIOp>(op) ||
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<FloatType>))
+    return true;
   APInt mask;
-  if (op->getNumRegions() || !isMemoryEffectFree(op) ||
-      isa<arith::RemUIOp, arith::RemSIOp>(op) ||
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<FloatType>) ||
-      (isa<arith::AndIOp>(op) && !op->getResult(0).getType().isInteger(1) &&
-       matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
-       mask.isIntN(24)))
+  return isa<arith::AndIOp>(op) && !op->getResult(0).getType().isInteger(1) &&
+         matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
+         mask.isIntN(24);
+}
+
+ValueRange berth::verify::derivedBy(Operation *op) {
+  if (op->getNumRegions() || !isMemoryEffectFree(op) || endsAddress(op))
     return {};
   return op->getResults();
 }
 
-/// The address of this instance differs from that of any other buffer.
-static Role compare(arith::CmpIOp op, const State &state) {
+/// Returns the outcome of a comparison of addresses. That of the traced
+/// instance differs from that of any other buffer.
+static ValueRole compare(arith::CmpIOp op, const TraceState &state) {
   bool wantsEqual = op.getPredicate() == arith::CmpIPredicate::eq;
   if (!wantsEqual && op.getPredicate() != arith::CmpIPredicate::ne)
-    return Role::None;
+    return ValueRole::None;
   Value mine = op.getLhs(), other = op.getRhs();
-  if (state[mine] != Role::Address)
+  if (state[mine] != ValueRole::Address)
     std::swap(mine, other);
-  if (state[mine] != Role::Address)
-    return Role::None;
-  if (state[other] == Role::Address)
+  if (state[mine] != ValueRole::Address)
+    return ValueRole::None;
+  if (state[other] == ValueRole::Address)
     return roleOf(wantsEqual);
-  if (state[other] == Role::None &&
+  if (state[other] == ValueRole::None &&
       (marks::compare.isOn(op) ||
        other.getDefiningOp<memref::ExtractAlignedPointerAsIndexOp>()))
     return roleOf(!wantsEqual);
-  return Role::None;
+  return ValueRole::None;
 }
 
-static Role evaluateCondition(Operation *op, const State &state) {
+static ValueRole evaluateCondition(Operation *op, const TraceState &state) {
   if (auto comparison = dyn_cast<arith::CmpIOp>(op))
     return compare(comparison, state);
   if (!isa<arith::AndIOp, arith::OrIOp, arith::XOrIOp>(op))
-    return Role::None;
-  Role a = outcomeOf(op->getOperand(0), state);
-  Role b = outcomeOf(op->getOperand(1), state);
+    return ValueRole::None;
+  ValueRole a = outcomeOf(op->getOperand(0), state);
+  ValueRole b = outcomeOf(op->getOperand(1), state);
   if (isa<arith::XOrIOp>(op))
-    return a == Role::None || b == Role::None ? Role::None : roleOf(a != b);
-  Role decisive = roleOf(isa<arith::OrIOp>(op));
+    return a == ValueRole::None || b == ValueRole::None ? ValueRole::None
+                                                        : roleOf(a != b);
+  ValueRole decisive = roleOf(isa<arith::OrIOp>(op));
   if (a == decisive || b == decisive)
     return decisive;
-  return a == b ? a : Role::None;
+  return a == b ? a : ValueRole::None;
 }
 
-static void stepSelect(SelectLikeOpInterface select, const State &state,
-                       bool merges, Step &step) {
+/// Adds a state for each possible outcome, or with `merges` one state in which
+/// a memref result has the stronger role of the two operands.
+static void stepSelect(SelectLikeOpInterface select, const TraceState &state,
+                       bool merges, StepOutcome &step) {
   Value condition = select.getCondition();
-  Role known = outcomeOf(condition, state);
+  ValueRole known = outcomeOf(condition, state);
   auto roleAt = [&](Value value) {
     return value.getType().isInteger(1) ? outcomeOf(value, state)
                                         : state[value];
   };
-  Role ifTrue = roleAt(select.getTrueValue());
-  Role ifFalse = roleAt(select.getFalseValue());
+  ValueRole ifTrue = roleAt(select.getTrueValue());
+  ValueRole ifFalse = roleAt(select.getFalseValue());
   if (merges && isMemRef(select->getResult(0))) {
     step.states.emplace_back(state).set(select->getResult(0),
                                         std::max(ifTrue, ifFalse));
@@ -87,7 +98,7 @@ static void stepSelect(SelectLikeOpInterface select, const State &state,
   for (bool outcome : {true, false}) {
     if (known == roleOf(!outcome))
       continue;
-    State &next = step.states.emplace_back(state);
+    TraceState &next = step.states.emplace_back(state);
     next.set(select->getResult(0), outcome ? ifTrue : ifFalse);
     if (ifTrue == ifFalse)
       return;
@@ -96,8 +107,8 @@ static void stepSelect(SelectLikeOpInterface select, const State &state,
   }
 }
 
-/// A dense view with the offset and as many elements as its buffer is all of
-/// it.
+/// Whether `view` is all of `buffer`: both are dense, with one offset and as
+/// many elements.
 static bool isWhole(Value view, Value buffer) {
   auto count =
       [](Value value) -> std::optional<std::tuple<int64_t, int64_t, Type>> {
@@ -118,27 +129,28 @@ static bool isWhole(Value view, Value buffer) {
 }
 
 /// Whether a result of a call can be nothing but the traced instance.
-static bool isCertain(Value result, const State &state, const Uses &uses) {
+static bool isCertain(Value result, const TraceState &state,
+                      const UseModel &uses) {
   auto call = result.getDefiningOp<CallOpInterface>();
   if (!call)
     return false;
-  Returned returned = uses.of(cast<OpResult>(result));
+  ReturnedBuffer returned = uses.resultOf(cast<OpResult>(result));
   return !returned.fresh && !returned.foreign &&
          llvm::all_of(returned.arguments, [&](unsigned number) {
            return isView(state[call.getArgOperands()[number]]);
          });
 }
 
-static Role roleOfMaybeView(Value view, Role from, const Uses &uses) {
+static ValueRole roleOfMaybeView(Value view, ValueRole from,
+                                 const UseModel &uses) {
   bool keepsAddress = view.getDefiningOp<CallOpInterface>() &&
-                      !uses.of(cast<OpResult>(view)).moved;
-  return keepsAddress ? from : Role::MovedView;
+                      !uses.resultOf(cast<OpResult>(view)).offsetBase;
+  return keepsAddress ? from : ValueRole::OffsetView;
 }
 
 static bool isWait(Operation *op) {
-  auto role = op->getAttrOfType<StringAttr>(marks::allocator);
   return isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op) ||
-         (role && role == marks::waits);
+         marks::allocator.get(op) == AllocatorRole::DmaWait;
 }
 
 /// Whether `wait` comes after every other wait on `tag`, all in one block.
@@ -151,24 +163,26 @@ static bool endsTransfers(Operation *wait, Value tag) {
 }
 
 /// Whether a guard of a free turns on something that a trace does not follow.
-static bool isUndecidable(Operation *op, const State &state) {
+static bool isUndecidable(Operation *op, const TraceState &state) {
   if (isa<arith::CmpIOp>(op))
     return marks::compare.isOn(op) &&
            llvm::any_of(op->getOperands(), [&](Value address) {
-             return state[address] == Role::Handle;
+             return state[address] == ValueRole::Handle;
            });
-  // It looks through the entries of a table.
+  // Such a loop of Berth's searches the entries of a memref table.
   return op->getNumRegions() && op->getNumResults() && marks::free.isOn(op);
 }
 
-static bool isKeptClear(const Renewal &rivals, const State &state) {
-  return llvm::any_of(rivals, [&](const Rival &rival) {
-    return rival.byRange ? isView(state[rival.value])
-                         : state[rival.value] == Role::View;
+/// Whether a choice of slot avoids the traced instance, as one of `avoided`.
+static bool isAvoided(const AvoidedValues &avoided, const TraceState &state) {
+  return llvm::any_of(avoided, [&](const AvoidedValue &other) {
+    return other.byRange ? isView(state[other.value])
+                         : state[other.value] == ValueRole::View;
   });
 }
 
-static void useHandle(OpOperand &operand, State &next, Step &step) {
+/// Applies a use of an address, a token or a tag that reaches the instance.
+static void useHandle(OpOperand &operand, TraceState &next, StepOutcome &step) {
   Operation *op = operand.getOwner();
   if (isMemRef(operand.get())) {
     // The tag of a transfer that involves the buffer.
@@ -176,15 +190,15 @@ static void useHandle(OpOperand &operand, State &next, Step &step) {
       return;
     step.reads = true;
     if (endsTransfers(op, operand.get()))
-      next.set(operand.get(), Role::None);
+      next.set(operand.get(), ValueRole::None);
     return;
   }
-  if (isTerminator(op) || Control::isOrdered(op))
+  if (isTerminator(op) || ControlFlow::isOrdered(op))
     return;
   step.reads |= !isMemoryEffectFree(op);
   for (Value result : derivedBy(op))
     if (!result.getType().isInteger(1) && !isMemRef(result))
-      next.set(result, Role::Handle);
+      next.set(result, ValueRole::Handle);
 }
 
 static bool isCallOfFree(Operation *op) {
@@ -195,9 +209,9 @@ static bool isCallOfFree(Operation *op) {
          !marks::allocator.isOn(op);
 }
 
-/// The tasks that `op` starts on the traced instance.
-static RunningTasks tasksStarted(Operation *op, const State &state,
-                                 const Tasks &tasks) {
+/// Returns the tasks that `op` starts on the traced instance.
+static RunningTasks tasksStarted(Operation *op, const TraceState &state,
+                                 const TaskModel &tasks) {
   // A memref that is a handle is the tag of a transfer.
   auto reachesBytes = [&](Value value) {
     return isView(state[value]) || (reaches(state[value]) && !isMemRef(value));
@@ -206,7 +220,7 @@ static RunningTasks tasksStarted(Operation *op, const State &state,
   for (OpOperand &operand : op->getOpOperands())
     if (reachesBytes(operand.get()))
       llvm::append_range(started, tasks.startedOn(operand));
-  if (std::optional<Running> running = taskOf(op)) {
+  if (std::optional<RunningTask> running = taskOf(op)) {
     SetVector<Value> used(op->operand_begin(), op->operand_end());
     getUsedValuesDefinedAbove(op->getRegions(), used);
     if (llvm::any_of(used, reachesBytes))
@@ -215,107 +229,157 @@ static RunningTasks tasksStarted(Operation *op, const State &state,
   return started;
 }
 
-Step berth::verify::step(Operation *op, State state, Source source,
-                         const Uses &uses) {
-  Step step;
-  auto fail = [&](Mishap::Kind kind) {
-    step.mishap = kind;
-    return step;
-  };
-  if (!op->getNumRegions())
-    state.forget(op->getResults());
-  if (source.kind == Source::Kind::Placed && op == source.value.getDefiningOp())
-    state.renewed = true;
-  if (const Renewal *rivals =
-          source.renewals ? source.renewals->lookup(op) : nullptr)
-    state.renewed |= !isKeptClear(*rivals, state);
-  if (state.renewed && state.activeTask())
-    return fail(Mishap::Kind::RenewalUnderTask);
-  // Of an arena we only ask that it outlive whatever may be a view of it.
-  bool ofArena = isArena(source.value);
-  if (!ofArena && source.kind != Source::Kind::Chosen &&
-      isUndecidable(op, state))
-    return fail(Mishap::Kind::Lost);
-  // Each buffer of an arena answers for its own tasks.
-  if (!ofArena && uses.tasks().exist()) {
-    RunningTasks started = tasksStarted(op, state, uses.tasks());
-    step.reads = !started.empty();
-    uses.tasks().step(op, state.tasks, started);
-  }
-  if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
-    stepSelect(select, state, ofArena, step);
-    return step;
+namespace {
+/// Runs one op on one state.
+class Stepper {
+public:
+  Stepper(Operation *op, TraceState state, TraceSource source,
+          const UseModel &uses)
+      : op(op), source(source), uses(uses), ofArena(isArena(source.value)),
+        state(std::move(state)) {}
+
+  StepOutcome run() {
+    step.violation = enter();
+    if (step.violation)
+      return std::move(step);
+    if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
+      stepSelect(select, state, /*merges=*/ofArena, step);
+      return std::move(step);
+    }
+    next = state;
+    defineResults();
+    for (OpOperand &operand : op->getOpOperands())
+      useOperand(operand);
+    step.overwrites &= !step.reads;
+    step.violation = findViolation();
+    if (!step.violation)
+      addNextStates();
+    return std::move(step);
   }
 
-  State next = state;
-  if (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(1))
-    next.set(op->getResult(0), evaluateCondition(op, state));
-  if (auto get = dyn_cast<memref::GetGlobalOp>(op))
-    if (auto first = source.value.getDefiningOp<memref::GetGlobalOp>())
-      if (first.getName() == get.getName())
-        next.set(get, Role::View);
+private:
+  /// Applies what happens before the op works on its operands: a new instance
+  /// takes the bytes, or tasks start and end.
+  std::optional<Violation::Kind> enter() {
+    if (!op->getNumRegions())
+      state.forget(op->getResults());
+    if (source.kind == TraceSource::Kind::Placed &&
+        op == source.value.getDefiningOp())
+      state.isReused = true;
+    if (const AvoidedValues *avoided =
+            source.slotChoices ? source.slotChoices->lookup(op) : nullptr)
+      state.isReused |= !isAvoided(*avoided, state);
+    if (state.isReused && state.activeTask())
+      return Violation::Kind::ReuseUnderTask;
+    // An arena need only outlive whatever may be a view of it. Each of its
+    // buffers has a trace of its own, which follows guards and tasks.
+    if (ofArena)
+      return std::nullopt;
+    if (source.kind != TraceSource::Kind::Chosen && isUndecidable(op, state))
+      return Violation::Kind::Escaped;
+    if (uses.tasks().exist()) {
+      RunningTasks started = tasksStarted(op, state, uses.tasks());
+      step.reads = !started.empty();
+      uses.tasks().step(op, state.tasks, started);
+    }
+    return std::nullopt;
+  }
 
-  bool frees = false, loses = false;
-  llvm::SmallMapVector<Value, Role, 2> forks;
-  for (OpOperand &operand : op->getOpOperands()) {
-    Role role = state[operand.get()];
-    if (!reaches(role))
-      continue;
-    if (!isView(role)) {
+  /// Gives roles to a condition, and to another fetch of the traced global.
+  void defineResults() {
+    if (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(1))
+      next.set(op->getResult(0), evaluateCondition(op, state));
+    auto get = dyn_cast<memref::GetGlobalOp>(op);
+    auto first = source.value.getDefiningOp<memref::GetGlobalOp>();
+    if (get && first && first.getName() == get.getName())
+      next.set(get, ValueRole::View);
+  }
+
+  void useOperand(OpOperand &operand) {
+    ValueRole role = state[operand.get()];
+    if (isView(role)) {
+      useView(operand, role);
+    } else if (reaches(role)) {
       useHandle(operand, next, step);
       frees |= !ofArena && isCallOfFree(op);
-      continue;
     }
-    Use use = uses.of(operand);
-    bool whole = use.fills && isWhole(operand.get(), source.value);
-    step.fills |= whole;
-    step.reads |= use.reads || (use.fills && !whole);
+  }
+
+  void useView(OpOperand &operand, ValueRole role) {
+    OperandUse use = uses.useOf(operand);
+    bool whole = use.overwrites && isWhole(operand.get(), source.value);
+    step.overwrites |= whole;
+    step.reads |= use.reads || (use.overwrites && !whole);
     // A buffer of an arena has a trace of its own, which knows its address.
-    // So has the slot of a chosen one.
-    bool isTracedElsewhere = (ofArena && role == Role::MovedView) ||
-                             source.kind == Source::Kind::Chosen;
+    // So has the slot of a multi-buffered instance.
+    bool isTracedElsewhere = (ofArena && role == ValueRole::OffsetView) ||
+                             source.kind == TraceSource::Kind::Chosen;
     frees |= use.frees && !isTracedElsewhere;
-    loses |= use.loses && !isTracedElsewhere;
+    escapes |= use.escapes && !isTracedElsewhere;
     for (Value view : use.views)
-      next.set(view, movesAddress(view) ? Role::MovedView : role);
+      next.set(view, hasOffsetBase(view) ? ValueRole::OffsetView : role);
     for (Value view : use.maybeViews) {
       if (ofArena || isCertain(view, state, uses))
         next.set(view, roleOfMaybeView(view, role, uses));
       else if (!op->getNumRegions())
         forks[view] = roleOfMaybeView(view, role, uses);
       else
-        loses = true;
+        escapes = true;
     }
-    bool exact =
-        role == Role::View && isa<memref::ExtractAlignedPointerAsIndexOp>(op);
+    bool exact = role == ValueRole::View &&
+                 isa<memref::ExtractAlignedPointerAsIndexOp>(op);
     for (Value address : use.addresses)
-      next.set(address, exact ? Role::Address : Role::Handle);
+      next.set(address, exact ? ValueRole::Address : ValueRole::Handle);
   }
-  step.fills &= !step.reads;
 
-  bool works = step.reads || step.fills;
-  if (frees && source.kind != Source::Kind::Owned)
-    return fail(Mishap::Kind::FreeOfBorrowed);
-  if (state.freed && (frees || works))
-    return fail(frees ? Mishap::Kind::DoubleFree : Mishap::Kind::UseAfterFree);
-  if (frees && state.activeTask())
-    return fail(Mishap::Kind::FreeUnderTask);
-  if (state.renewed && works)
-    return fail(Mishap::Kind::UseAfterRenewal);
-  if (loses)
-    return fail(Mishap::Kind::Lost);
-  if (forks.size() > maxForks)
-    return fail(Mishap::Kind::TooManyPaths);
+  bool accessesBytes() const { return step.reads || step.overwrites; }
 
-  next.freed |= frees;
-  next.written |= works && source.kind == Source::Kind::Placed;
-  step.states.push_back(std::move(next));
-  for (auto [view, role] : forks) {
-    for (size_t i = 0, count = step.states.size(); i < count; ++i) {
-      State with = step.states[i];
-      with.set(view, role);
-      step.states.push_back(std::move(with));
+  std::optional<Violation::Kind> findViolation() const {
+    if (frees && source.kind != TraceSource::Kind::Owned)
+      return Violation::Kind::FreeOfBorrowed;
+    if (state.freed && frees)
+      return Violation::Kind::DoubleFree;
+    if (state.freed && accessesBytes())
+      return Violation::Kind::UseAfterFree;
+    if (frees && state.activeTask())
+      return Violation::Kind::FreeUnderTask;
+    if (state.isReused && accessesBytes())
+      return Violation::Kind::UseAfterReuse;
+    if (escapes)
+      return Violation::Kind::Escaped;
+    if (forks.size() > maxForks)
+      return Violation::Kind::TooManyPaths;
+    return std::nullopt;
+  }
+
+  /// Adds one state for each subset of `forks`.
+  void addNextStates() {
+    next.freed |= frees;
+    next.written |= accessesBytes() && source.kind == TraceSource::Kind::Placed;
+    step.states.push_back(std::move(next));
+    for (auto [view, role] : forks) {
+      for (size_t i = 0, count = step.states.size(); i < count; ++i) {
+        TraceState with = step.states[i];
+        with.set(view, role);
+        step.states.push_back(std::move(with));
+      }
     }
   }
-  return step;
+
+  Operation *op;
+  TraceSource source;
+  const UseModel &uses;
+  bool ofArena;
+  /// The states before and after the op.
+  TraceState state, next;
+  StepOutcome step;
+  bool frees = false, escapes = false;
+  /// The results that may or may not be the traced instance.
+  llvm::SmallMapVector<Value, ValueRole, 2> forks;
+};
+} // namespace
+
+StepOutcome berth::verify::step(Operation *op, TraceState state,
+                                TraceSource source, const UseModel &uses) {
+  return Stepper(op, std::move(state), source, uses).run();
 }

@@ -3,28 +3,30 @@
 #ifndef BERTH_VERIFY_STEP_H
 #define BERTH_VERIFY_STEP_H
 
-#include "Verify/State.h"
 #include "Verify/Trace.h"
+#include "Verify/TraceState.h"
 
 namespace berth::verify {
 
-struct Step {
+/// The outcome of running one op in one state.
+struct StepOutcome {
   /// The states that may follow; none if the path ends.
-  llvm::SmallVector<State, 1> states;
-  std::optional<Mishap::Kind> mishap;
+  llvm::SmallVector<TraceState, 1> states;
+  std::optional<Violation::Kind> violation;
   bool reads = false;
-  /// It writes all of the buffer and reads none of it.
-  bool fills = false;
+  /// The op writes all of the buffer and reads none of it.
+  bool overwrites = false;
 };
 
-/// Runs `op` itself, apart from its regions and its jumps.
-Step step(mlir::Operation *op, State state, Source source, const Uses &uses);
+/// Runs `op` itself, apart from its regions and its edges.
+StepOutcome step(mlir::Operation *op, TraceState state, TraceSource source,
+                 const UseModel &uses);
 
-/// The outcome of `condition`, as `Role::True`, `False` or `None`.
-Role outcomeOf(mlir::Value condition, const State &state);
+/// Returns the outcome of `condition`, as `ValueRole::True`, `False` or `None`.
+ValueRole outcomeOf(mlir::Value condition, const TraceState &state);
 
-/// The values that `op` may compute from an address or a condition among its
-/// operands, and that are in turn an address or a condition.
+/// Returns the values that `op` may compute from an address or a condition
+/// among its operands, and that are in turn an address or a condition.
 mlir::ValueRange derivedBy(mlir::Operation *op);
 
 } // namespace berth::verify

@@ -1,10 +1,8 @@
 #include "Verify/Trace.h"
 
-#include "Dialect/Marks.h"
+#include "Verify/RelevantOps.h"
 #include "Verify/Step.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 #include <map>
 
@@ -13,42 +11,60 @@ using namespace berth::verify;
 
 /// A trace gives up when it has this many states for each op that it visits.
 constexpr size_t maxStatesPerOp = 256;
-/// Or when this many tasks, each with handles of its own, have the buffer.
+/// A trace also gives up when this many tasks work on the buffer at once.
 constexpr size_t maxTasks = 256;
 
+/// Returns the source, and the other values that may be the same buffer at
+/// once.
+static SmallVector<Value> startingValues(TraceSource source,
+                                         const ControlFlow &control,
+                                         const UseModel &uses) {
+  SmallVector<Value> values = {source.value};
+  if (auto call = source.value.getDefiningOp<CallOpInterface>())
+    for (unsigned same :
+         uses.resultOf(cast<OpResult>(source.value)).sameResults)
+      values.push_back(call->getResult(same));
+  if (auto first = source.value.getDefiningOp<memref::GetGlobalOp>())
+    control.function().walk([&](memref::GetGlobalOp get) {
+      if (get != first && get.getName() == first.getName())
+        values.push_back(get);
+    });
+  return values;
+}
+
 namespace {
-/// The way from one position, in one state, to the next op that matters.
-struct Node {
-  Position from;
-  State state;
-  /// Null if the way leads to the end of the block, or nowhere.
+/// The path from one point, in one state, to the next relevant op.
+struct TraceNode {
+  BlockPoint from;
+  TraceState state;
+  /// The op that ends the path; null at the end of the block or of the trace.
   Operation *op = nullptr;
-  Tick until = 0;
+  PointIndex until = 0;
   bool reads = false;
-  bool fills = false;
+  bool overwrites = false;
+  /// Whether some path from here reads the bytes before it overwrites them.
   bool needed = false;
   SmallVector<unsigned, 2> predecessors;
 };
 
-class Tracer {
+class InstanceTracer {
 public:
-  Tracer(ArrayRef<Source> sources, const Control &control, const Uses &uses)
-      : sources(sources), source(sources.front()), control(control),
-        uses(uses) {}
+  InstanceTracer(ArrayRef<TraceSource> sources, const RelevantOps &relevant,
+                 const ControlFlow &control, const UseModel &uses)
+      : sources(sources), source(sources.front()), relevant(relevant),
+        control(control), uses(uses) {}
 
   Trace run() {
-    SmallVector<Value> all;
-    for (Source next : sources)
-      llvm::append_range(all, startingValues(next));
-    findRelevantOps(all);
+    result.isUsedUnseen = relevant.isUsedUnseen;
     unsigned index = 0;
-    for (Source next : sources) {
+    for (TraceSource next : sources) {
       source = next;
-      begin(startingValues(source));
+      begin(startingValues(source, control, uses));
       for (; index < nodes.size(); ++index) {
-        if (nodes.size() > maxStatesPerOp * (relevant.size() + blocks.size()) ||
+        if (nodes.size() >
+                maxStatesPerOp * (relevant.stops.size() + blocks.size()) ||
             nodes[index].state.tasks.size() > maxTasks) {
-          report(Mishap::Kind::TooManyPaths, nodes[index].from.op);
+          report(Violation::Kind::TooManyPaths, nodes[index].from.op);
           return finish();
         }
         advance(index);
@@ -59,319 +75,147 @@ public:
 
 private:
   Trace finish() {
-    if (source.kind == Source::Kind::Placed)
+    if (source.kind == TraceSource::Kind::Placed)
       findLifetime();
     return std::move(result);
   }
 
-  /// The source, and the other values that may be the same buffer at once.
-  SmallVector<Value> startingValues(Source source) const {
-    SmallVector<Value> values = {source.value};
-    if (auto call = source.value.getDefiningOp<CallOpInterface>())
-      for (unsigned twin : uses.of(cast<OpResult>(source.value)).twins)
-        values.push_back(call->getResult(twin));
-    if (auto first = source.value.getDefiningOp<memref::GetGlobalOp>())
-      control.function().walk([&](memref::GetGlobalOp get) {
-        if (get != first && get.getName() == first.getName())
-          values.push_back(get);
-      });
-    return values;
-  }
-
-  void addRelevant(Operation *op) {
-    for (; op != control.function() && relevant.insert(op).second;
-         op = op->getParentOp())
-      byBlock[op->getBlock()].push_back(op);
-  }
-
-  void findRelevantOps(ArrayRef<Value> start) {
-    SetVector<Value> views = uses.follow(start, control), derived;
-    for (Value view : views) {
-      if (Operation *op = view.getDefiningOp())
-        addRelevant(op);
-      for (OpOperand &operand : view.getUses()) {
-        addRelevant(operand.getOwner());
-        Use use = uses.of(operand);
-        derived.insert_range(use.addresses);
-        hasNoGaps |= use.isKeptOutside;
-        result.isUsedUnseen |=
-            use.isKeptOutside || (!use.addresses.empty() &&
-                                  !marks::compare.isOn(operand.getOwner()));
-        addTasks(operand);
-        if (use.frees)
-          addGuards(operand.getOwner());
-      }
-    }
-    if (source.renewals)
-      for (Operation *op : source.renewals->keys())
-        addRelevant(op);
-    for (size_t i = 0; i < derived.size(); ++i) {
-      Value value = derived[i];
-      for (OpOperand &operand : value.getUses()) {
-        Operation *user = operand.getOwner();
-        addRelevant(user);
-        if (isMemRef(value))
-          continue;
-        addTasks(operand);
-        derived.insert_range(derivedBy(user));
-        if (isTerminator(user) || Control::isOrdered(user))
-          for (const Jump &jump : control.jumpsFrom(user))
-            for (auto [from, to] : jump.passed)
-              if (from == value)
-                derived.insert(to);
-      }
-    }
-    addWaits();
-    for (Operation *branch : control.deadEnds())
-      addRelevant(branch);
-    for (SmallVector<Operation *> &ops : llvm::make_second_range(byBlock))
-      llvm::sort(ops, [&](Operation *a, Operation *b) {
-        return control.during(a) < control.during(b);
-      });
-  }
-
-  /// Notes the handles of the tasks that `operand` may give the buffer to.
-  void addTasks(OpOperand &operand) {
-    if (!uses.tasks().exist() || isArena(source.value))
-      return;
-    RunningTasks tasks = uses.tasks().startedOn(operand);
-    for (Operation *op = operand.getOwner(); op != control.function();
-         op = op->getParentOp())
-      if (std::optional<Running> running = taskOf(op))
-        tasks.push_back(std::move(*running));
-    for (const Running &running : tasks) {
-      handles.insert_range(uses.tasks().skipChain(running).handles);
-      hasImplicitTasks |= running.isImplicit();
-    }
-  }
-
-  /// Makes relevant each op that may pass one of the handles on, or wait.
-  void addWaits() {
-    if (hasImplicitTasks)
-      for (Operation *op : uses.tasks().implicitWaitsIn(control.function()))
-        addRelevant(op);
-    for (size_t next = 0; next != handles.size();) {
-      Value handle = handles[next++];
-      if (Operation *op = handle.getDefiningOp())
-        addRelevant(op);
-      for (Operation *user : uses.tasks().usersOf(handle)) {
-        addRelevant(user);
-        if (isTerminator(user) || Control::isOrdered(user))
-          for (const Jump &jump : control.jumpsFrom(user))
-            for (auto [from, to] : jump.passed)
-              if (from == handle)
-                handles.insert(to);
-        addHandlesAround(user, handle);
-      }
-    }
-  }
-
-  /// Notes what `user` may make a handle: a group, or a later task's token.
-  void addHandlesAround(Operation *user, Value handle) {
-    auto add = [&](ValueRange values) {
-      for (Value value : values)
-        if (isHandle(value.getType()) ||
-            (isa<CallOpInterface>(user) && value.getType() == handle.getType()))
-          handles.insert(value);
-    };
-    if (!user->getNumRegions() && !isTerminator(user))
-      add(llvm::filter_to_vector(user->getOperands(), [&](Value operand) {
-        return isa<CallOpInterface>(user) ||
-               operand.getType() != handle.getType();
-      }));
-    add(user->getResults());
-    for (Operation *op = user;
-         op->getParentRegion() != handle.getParentRegion();)
-      if (op = op->getParentOp(); isExecute(op))
-        add(op->getResults());
-  }
-
-  /// Notes the conditions that a free depends on, and all they are made from.
-  void addGuards(Operation *free) {
-    size_t known = guards.size();
-    if (auto ifOp = dyn_cast<scf::IfOp>(free->getParentOp()))
-      guards.insert(ifOp.getCondition());
-    if (Block *before = free->getBlock()->getSinglePredecessor())
-      for (const Jump &jump : control.jumpsFrom(&before->back()))
-        if (jump.condition)
-          guards.insert(jump.condition);
-
-    for (size_t i = known; i < guards.size(); ++i) {
-      Value guard = guards[i];
-      Operation *op = guard.getDefiningOp();
-      if (op && !op->getNumRegions()) {
-        if (!op->hasTrait<OpTrait::ConstantLike>())
-          addRelevant(op);
-        for (Value operand : op->getOperands())
-          if (operand.getType().isInteger(1))
-            guards.insert(operand);
-        continue;
-      }
-      Block *block = guard.getParentBlock();
-      SmallVector<Operation *> senders;
-      if (!op && !block->isEntryBlock()) {
-        for (Block *before : block->getPredecessors())
-          senders.push_back(&before->back());
-      } else if (op = op ? op : block->getParentOp(); Control::isOrdered(op)) {
-        senders.push_back(op);
-        for (Region &region : op->getRegions())
-          for (Block &inner : region)
-            if (!inner.empty() && isTerminator(&inner.back()))
-              senders.push_back(&inner.back());
-      }
-      for (Operation *sender : senders) {
-        addRelevant(sender);
-        for (const Jump &jump : control.jumpsFrom(sender))
-          for (auto [from, to] : jump.passed)
-            if (to == guard)
-              guards.insert(from);
-      }
-    }
-  }
-
+  /// Adds the first states. Each other result of a call that may be the same
+  /// buffer doubles them.
   void begin(ArrayRef<Value> start) {
     Operation *op = source.value.getDefiningOp();
-    SmallVector<State> states(1);
+    SmallVector<TraceState> states(1);
     if (isArena(source.value))
       states[0].arena = source.value;
-    states[0].set(source.value, Role::View);
+    states[0].set(source.value, ValueRole::View);
     if (auto call = dyn_cast_if_present<CallOpInterface>(op)) {
-      for (Value twin : start.drop_front().take_front(8)) {
+      for (Value same : start.drop_front().take_front(8)) {
         for (size_t i = 0, count = states.size(); i < count; ++i) {
-          State with = states[i];
-          with.set(twin, Role::View);
+          TraceState with = states[i];
+          with.set(same, ValueRole::View);
           states.push_back(std::move(with));
         }
       }
     } else {
       for (Value same : start)
-        states[0].set(same, Role::View);
+        states[0].set(same, ValueRole::View);
     }
-    Position position = op ? Position::after(op)
-                           : Position::startOf(source.value.getParentBlock());
-    for (State &state : states)
-      arrive(position, std::move(state), std::nullopt, op);
+    BlockPoint point = op ? BlockPoint::after(op)
+                          : BlockPoint::startOf(source.value.getParentBlock());
+    for (TraceState &state : states)
+      arrive(point, std::move(state), std::nullopt, op);
   }
 
-  void report(Mishap::Kind kind, Operation *op,
-              const Running *running = nullptr) {
+  void report(Violation::Kind kind, Operation *op,
+              const RunningTask *running = nullptr) {
     if (reported.insert({kind, op}).second)
-      result.mishaps.push_back(
+      result.violations.push_back(
           {kind, op, source, running ? running->task : nullptr});
   }
 
   /// Ends a path at an `exit` of the function.
-  void leave(const State &state, Operation *exit, bool isReturned) {
-    for (const Running &running : state.tasks)
+  void leave(const TraceState &state, Operation *exit, bool isReturned) {
+    for (const RunningTask &running : state.tasks)
       result.leftRunning.push_back({running, exit});
-    if (state.activeTask() && (source.kind == Source::Kind::Placed ||
-                               source.kind == Source::Kind::Chosen))
-      report(Mishap::Kind::ReturnUnderTask, exit, state.activeTask());
+    if (state.activeTask() && (source.kind == TraceSource::Kind::Placed ||
+                               source.kind == TraceSource::Kind::Chosen))
+      report(Violation::Kind::ReturnUnderTask, exit, state.activeTask());
     else if (isReturned)
       result.hasCleanPath = true;
     else
       endPath(state, exit);
   }
 
-  void endPath(const State &state, Operation *last) {
-    if (source.kind == Source::Kind::Owned && !state.freed)
-      report(Mishap::Kind::Leak, last);
+  void endPath(const TraceState &state, Operation *last) {
+    if (source.kind == TraceSource::Kind::Owned && !state.freed)
+      report(Violation::Kind::Leak, last);
     else
       result.hasCleanPath = true;
   }
 
-  void arrive(Position position, State state, std::optional<unsigned> from,
+  /// Adds the node for `state` at `point`, unless it exists, as a successor of
+  /// node `from`. The last op that ran is `last`.
+  void arrive(BlockPoint point, TraceState state, std::optional<unsigned> from,
               Operation *last) {
-    auto isLive = [&](Value value) { return control.isLive(value, position); };
+    auto isLive = [&](Value value) { return control.isLive(value, point); };
     state.keepIf(isLive);
     dropDeadHandles(state.tasks, isLive);
     if (!state.isReached()) {
       endPath(state, last);
-      state = State();
+      state = TraceState();
     }
-    blocks.insert(position.block);
+    blocks.insert(point.block);
     auto [entry, isNew] =
-        indices.try_emplace({control.at(position), state}, nodes.size());
+        indices.try_emplace({control.indexOf(point), state}, nodes.size());
     if (isNew) {
-      nodes.emplace_back().from = position;
+      nodes.emplace_back().from = point;
       nodes.back().state = std::move(state);
     }
     if (from)
       nodes[entry->second].predecessors.push_back(*from);
   }
 
-  /// The next op that matters, or else the terminator, if there is one.
-  Operation *nextStop(Position from) const {
-    if (!from.op)
-      return nullptr;
-    if (auto found = byBlock.find(from.block); found != byBlock.end()) {
-      const auto *next =
-          llvm::partition_point(found->second, [&](Operation *op) {
-            return control.during(op) < control.at(from);
-          });
-      if (next != found->second.end())
-        return *next;
-    }
-    return isTerminator(&from.block->back()) ? &from.block->back() : nullptr;
-  }
-
-  void take(const Jump &jump, const State &before, unsigned from,
+  /// Follows an edge of `op`, unless the state rules it out.
+  void take(const ControlEdge &edge, const TraceState &before, unsigned from,
             Operation *op) {
-    State state = before;
-    if (jump.condition) {
-      if (outcomeOf(jump.condition, before) == roleOf(!jump.when))
+    TraceState state = before;
+    if (edge.condition) {
+      if (outcomeOf(edge.condition, before) == roleOf(!edge.when))
         return;
-      if (guards.contains(jump.condition))
-        state.set(jump.condition, roleOf(jump.when));
+      if (relevant.guards.contains(edge.condition))
+        state.set(edge.condition, roleOf(edge.when));
     }
-    takeJump(state.tasks, jump);
-    state.forget(jump.defined);
-    for (auto [operand, input] : jump.passed) {
-      if (guards.contains(input))
+    followEdge(state.tasks, edge);
+    state.forget(edge.defined);
+    for (auto [operand, input] : edge.passed) {
+      if (relevant.guards.contains(input))
         state.set(input, outcomeOf(operand, before));
       else if (reaches(before[operand]))
         state.set(input, before[operand]);
     }
-    arrive(jump.to, std::move(state), from, op);
+    arrive(edge.to, std::move(state), from, op);
   }
 
+  /// Runs the op that ends a node, and adds the nodes that follow.
   void advance(unsigned index) {
-    Position from = nodes[index].from;
-    State state = nodes[index].state;
-    nodes[index].until = control.at(from);
+    BlockPoint from = nodes[index].from;
+    TraceState state = nodes[index].state;
+    nodes[index].until = control.indexOf(from);
     if (!state.isReached())
       return;
-    Operation *op = nodes[index].op = nextStop(from);
-    nodes[index].until = control.at({from.block, op});
+    Operation *op = nodes[index].op = relevant.stops.nextStop(from);
+    nodes[index].until = control.indexOf({from.block, op});
     if (!op) {
-      for (const Jump &jump : control.jumpsFromEnd(from.block))
-        take(jump, state, index, from.block->getParentOp());
+      for (const ControlEdge &edge : control.edgesFromEnd(from.block))
+        take(edge, state, index, from.block->getParentOp());
       return;
     }
 
-    Step taken = step(op, state, source, uses);
+    StepOutcome taken = step(op, state, source, uses);
     nodes[index].reads = taken.reads;
-    nodes[index].fills = taken.fills && !control.unorderedParent(op) &&
-                         !hasNoGaps && state.tasks.empty();
-    nodes[index].reads |= taken.fills && !nodes[index].fills;
+    nodes[index].overwrites = taken.overwrites &&
+                              !control.unorderedParent(op) &&
+                              !relevant.hasNoGaps && state.tasks.empty();
+    nodes[index].reads |= taken.overwrites && !nodes[index].overwrites;
     nodes[index].reads |= !state.tasks.empty();
-    if (taken.mishap)
-      return report(*taken.mishap, op, state.activeTask());
+    if (taken.violation)
+      return report(*taken.violation, op, state.activeTask());
     bool jumps = isTerminator(op) || op->getNumRegions();
-    SmallVector<Jump, 2> ways;
+    SmallVector<ControlEdge, 2> edges;
     if (jumps)
-      ways = control.jumpsFrom(op);
-    for (State &next : taken.states) {
+      edges = control.edgesFrom(op);
+    for (TraceState &next : taken.states) {
       if (!jumps)
-        arrive(Position::after(op), std::move(next), index, op);
-      else if (!ways.empty())
-        for (const Jump &jump : ways)
-          take(jump, next, index, op);
+        arrive(BlockPoint::after(op), std::move(next), index, op);
+      else if (!edges.empty())
+        for (const ControlEdge &edge : edges)
+          take(edge, next, index, op);
       else
         leave(next, op, /*isReturned=*/taken.reads);
     }
   }
 
+  /// Finds the live ranges, by a backward pass from the nodes that read.
   void findLifetime() {
     SmallVector<unsigned> work;
     for (auto [index, node] : llvm::enumerate(nodes)) {
@@ -381,17 +225,20 @@ private:
     }
     while (!work.empty())
       for (unsigned before : nodes[work.pop_back_val()].predecessors)
-        if (!nodes[before].fills && !std::exchange(nodes[before].needed, true))
+        if (!nodes[before].overwrites &&
+            !std::exchange(nodes[before].needed, true))
           work.push_back(before);
 
-    auto leavesLive = [](const Node &node) {
-      return node.reads || node.fills || (node.needed && node.state.written);
+    auto leavesLive = [](const TraceNode &node) {
+      return node.reads || node.overwrites ||
+             (node.needed && node.state.written);
     };
-    SmallVector<TickRange> ranges;
-    for (const Node &node : nodes) {
+    SmallVector<PointIndexRange> ranges;
+    for (const TraceNode &node : nodes) {
       if (node.needed && node.state.written)
-        ranges.push_back({control.at(node.from), node.until + bool(node.op)});
-      if (node.reads || node.fills) {
+        ranges.push_back(
+            {control.indexOf(node.from), node.until + bool(node.op)});
+      if (node.reads || node.overwrites) {
         // In an op that is not ordered, a use may come at any time.
         Operation *whole = control.unorderedParent(node.op);
         whole = whole ? whole : node.op;
@@ -403,37 +250,36 @@ private:
         result.deaths.push_back(node.from);
     }
 
-    llvm::sort(ranges,
-               [](TickRange a, TickRange b) { return a.first < b.first; });
-    for (TickRange range : ranges) {
+    llvm::sort(ranges, [](PointIndexRange a, PointIndexRange b) {
+      return a.first < b.first;
+    });
+    for (PointIndexRange range : ranges) {
       if (result.live.empty() || result.live.back().last + 1 < range.first)
         result.live.push_back(range);
       result.live.back().last = std::max(result.live.back().last, range.last);
     }
   }
 
-  ArrayRef<Source> sources;
-  /// The one being traced.
-  Source source;
-  const Control &control;
-  const Uses &uses;
-  DenseSet<Operation *> relevant;
+  ArrayRef<TraceSource> sources;
+  /// The source that is being traced.
+  TraceSource source;
+  const RelevantOps &relevant;
+  const ControlFlow &control;
+  const UseModel &uses;
+  /// The blocks that the trace has entered.
   DenseSet<Block *> blocks;
-  DenseMap<Block *, SmallVector<Operation *>> byBlock;
-  SetVector<Value> guards;
-  /// All that may be a handle of a task that works on the buffer.
-  SetVector<Value> handles;
-  bool hasImplicitTasks = false;
-  /// Whether external code may read it between any two of its uses.
-  bool hasNoGaps = false;
-  std::vector<Node> nodes;
-  std::map<std::pair<Tick, State>, unsigned> indices;
-  DenseSet<std::pair<Mishap::Kind, Operation *>> reported;
+  std::vector<TraceNode> nodes;
+  std::map<std::pair<PointIndex, TraceState>, unsigned> indices;
+  DenseSet<std::pair<Violation::Kind, Operation *>> reported;
   Trace result;
 };
 } // namespace
 
-Trace berth::verify::trace(ArrayRef<Source> sources, const Control &control,
-                           const Uses &uses) {
-  return Tracer(sources, control, uses).run();
+Trace berth::verify::trace(ArrayRef<TraceSource> sources,
+                           const ControlFlow &control, const UseModel &uses) {
+  SmallVector<Value> start;
+  for (TraceSource source : sources)
+    llvm::append_range(start, startingValues(source, control, uses));
+  RelevantOps relevant = findRelevantOps(start, sources.front(), control, uses);
+  return InstanceTracer(sources, relevant, control, uses).run();
 }

@@ -11,93 +11,100 @@
 #ifndef BERTH_VERIFY_TRACE_H
 #define BERTH_VERIFY_TRACE_H
 
-#include "Verify/Uses.h"
+#include "Verify/UseModel.h"
 
 namespace berth::verify {
 
-/// A value whose buffer a new instance keeps clear of.
-struct Rival {
+/// A live value whose buffer a new instance avoids when it chooses a slot.
+struct AvoidedValue {
   mlir::Value value;
-  /// Whether that holds even if a view has moved its address.
+  /// Whether that holds even if the value has an offset base pointer.
   bool byRange = false;
-  bool operator==(const Rival &) const = default;
+  bool operator==(const AvoidedValue &) const = default;
 };
-using Renewal = llvm::SmallVector<Rival, 2>;
+/// The values that one choice of a slot avoids.
+using AvoidedValues = llvm::SmallVector<AvoidedValue, 2>;
 /// The ops at which a new instance takes a slot that the traced one may have.
-using Renewals = llvm::DenseMap<mlir::Operation *, const Renewal *>;
+using SlotChoices = llvm::DenseMap<mlir::Operation *, const AvoidedValues *>;
 
 /// Where an instance starts.
-struct Source {
+struct TraceSource {
   enum class Kind {
-    /// It must be freed once, or returned.
+    /// A heap buffer, which must be freed once or returned.
     Owned,
-    /// It must not be freed.
+    /// A buffer that must not be freed.
     Borrowed,
-    /// Borrowed, and its bytes go to the next instance that its op makes.
+    /// A buffer in an arena. Its bytes go to the next instance that its op
+    /// makes.
     Placed,
-    /// It has a slot, until one of `renewals` does not keep clear of it.
+    /// An instance that has a slot until one of `slotChoices` does not avoid
+    /// it.
     Chosen,
   };
 
   Kind kind;
   mlir::Value value;
-  const Renewals *renewals = nullptr;
+  const SlotChoices *slotChoices = nullptr;
   /// Whether a callee made it, and may have left it unfreed on purpose.
   bool mayBeUnmanaged = false;
 };
 
-struct Mishap {
+/// Something that goes wrong on one path.
+struct Violation {
   enum class Kind {
     Leak,
     DoubleFree,
     UseAfterFree,
     FreeOfBorrowed,
     /// Used after the next instance has taken its bytes.
-    UseAfterRenewal,
+    UseAfterReuse,
     /// Freed, given to the next instance, or left behind by its function, while
     /// a task may still use it.
     FreeUnderTask,
-    RenewalUnderTask,
+    ReuseUnderTask,
     ReturnUnderTask,
-    /// Not a fault: the trace ends here.
-    Lost,
+    /// The last two are no faults, but the trace cannot go on.
+    Escaped,
     TooManyPaths,
   };
 
   Kind kind;
   mlir::Operation *op;
   /// The first source whose instance came to it.
-  Source source;
+  TraceSource source;
   /// A task that was running then, if any.
   mlir::Operation *task = nullptr;
 };
 
-/// The ticks from `first` to `last`, both included.
-struct TickRange {
-  Tick first = 0;
-  Tick last = 0;
+/// The points from `first` to `last`, both included.
+struct PointIndexRange {
+  PointIndex first = 0;
+  PointIndex last = 0;
 };
 
+/// What a trace has found.
 struct Trace {
-  llvm::SmallVector<Mishap, 0> mishaps;
-  /// Whether some path comes to its end with no mishap.
+  llvm::SmallVector<Violation, 0> violations;
+  /// Whether some path comes to its end with no violation.
   bool hasCleanPath = false;
-  /// Where its bytes hold something that may yet be read, or are being worked
-  /// on. Ascending and disjoint. Only for a placed buffer, as is `deaths`.
-  llvm::SmallVector<TickRange> live;
-  /// Where a path stops needing its bytes.
-  llvm::SmallVector<Position> deaths;
+  /// The points at which the bytes hold something that may yet be read, or are
+  /// being worked on. Ascending and disjoint. Only for a placed buffer, as is
+  /// `deaths`.
+  llvm::SmallVector<PointIndexRange> live;
+  /// The points at which a path stops needing the bytes.
+  llvm::SmallVector<BlockPoint> deaths;
   /// Whether it may be used by ops that the trace does not see.
   bool isUsedUnseen = false;
   /// The tasks that may still work on it when the function returns.
-  llvm::SmallVector<LeftRunning, 0> leftRunning;
+  llvm::SmallVector<TaskAtExit, 0> leftRunning;
 };
 
-/// Several sources must be of one kind, `Owned` or `Chosen`, with the same
-/// renewals. Their instances share each state that they have in common, so a
-/// chain of values that each may pass any of them on is walked once.
-Trace trace(llvm::ArrayRef<Source> sources, const Control &control,
-            const Uses &uses);
+/// Follows the instances of `sources`. Several sources must be of one kind,
+/// `Owned` or `Chosen`, with the same renewals. Their instances share each
+/// state that they have in common, so a chain of values that each may pass any
+/// of them on is walked once.
+Trace trace(llvm::ArrayRef<TraceSource> sources, const ControlFlow &control,
+            const UseModel &uses);
 
 } // namespace berth::verify
 

@@ -2,70 +2,72 @@
 
 #include "Dialect/Marks.h"
 #include "Verify/Findings.h"
+#include "llvm/Support/DebugLog.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InterleavedRange.h"
+
+#define DEBUG_TYPE "berth-verify"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::verify;
 
-/// One moved buffer can clash with hundreds; the rest are only counted.
+/// The most findings of a kind that are reported, since one misplaced buffer
+/// can clash with hundreds. The rest are only counted.
 constexpr unsigned maxListed = 20;
 
 void Findings::add(bool certain, Location location, const Twine &message,
-                   ArrayRef<Note> notes) {
+                   ArrayRef<FindingNote> notes) {
   unsigned &count = certain ? verdict.faults : verdict.unproven;
   if (++count > maxListed || (!certain && !listUnproven))
     return;
   InFlightDiagnostic diagnostic =
       certain ? emitError(location, message)
               : emitWarning(location, "unproven: " + message);
-  for (const Note &note : notes)
+  for (const FindingNote &note : notes)
     if (note.op)
       diagnostic.attachNote(note.op->getLoc()) << note.text;
 }
 
-/// Null unless `value` is the memory of a public function's result.
-static IntegerAttr resultNumberOf(Value value) {
-  if (Operation *op = value.getDefiningOp())
-    return op->getAttrOfType<IntegerAttr>(marks::result);
-  auto function =
-      dyn_cast<FunctionOpInterface>(value.getParentBlock()->getParentOp());
-  if (!function || !value.getParentBlock()->isEntryBlock())
-    return nullptr;
-  return function.getArgAttrOfType<IntegerAttr>(
-      cast<BlockArgument>(value).getArgNumber(), marks::result);
-}
-
 std::string verify::nameOf(Value value) {
   Operation *op = value.getDefiningOp();
-  if (IntegerAttr result = resultNumberOf(value))
-    return (op ? "the memory of result " : "result ") +
-           std::to_string(result.getValue().getLimitedValue());
+  if (std::optional<int64_t> result = marks::result.get(value))
+    return (op ? "the memory of result " : "result ") + std::to_string(*result);
   if (isArena(value))
     return "the arena";
   if (!op)
     return "argument " +
            std::to_string(cast<BlockArgument>(value).getArgNumber());
-
-  if (auto name = op->getAttrOfType<StringAttr>(marks::buffer))
-    return "buffer '" + name.str() + "'";
+  if (std::optional<StringRef> name = marks::buffer.get(op))
+    return "buffer '" + name->str() + "'";
   return "the buffer of this '" + op->getName().getStringRef().str() + "'";
 }
 
 Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
   Findings findings(listUnproven);
-  Uses uses(module);
+  UseModel uses(module);
   SymbolTableCollection symbols;
-  for (const std::unique_ptr<Control> &control : uses.functions()) {
-    for (const Arena &arena : findArenas(*control, uses)) {
+  for (const std::unique_ptr<ControlFlow> &control : uses.functions()) {
+    for (const CheckedArena &arena : findArenas(*control, uses)) {
+      for ([[maybe_unused]] const CheckedBuffer &buffer : arena.buffers)
+        LDBG() << nameOf(buffer.value) << " at " << buffer.value.getLoc()
+               << " is live at points "
+               << llvm::interleaved(llvm::map_range(
+                      buffer.trace.live, [](PointIndexRange range) {
+                        return llvm::formatv("{0}-{1}", range.first, range.last)
+                            .str();
+                      }));
       checkArena(arena, *control, findings);
       checkReturnedArena(arena, *control, uses, findings);
-      checkGuests(arena, *control, uses, findings);
+      checkOutputReuse(arena, *control, uses, findings);
     }
     checkInstances(*control, uses, findings);
-    checkFrames(*control, symbols, findings);
+    checkCalleeWorkspaces(*control, symbols, findings);
     checkOwnership(*control, uses, findings);
     checkCounts(*control, uses, findings);
   }
   checkSharedMemory(module, uses, findings);
   return findings.verdict;
 }
+
+#undef DEBUG_TYPE

@@ -1,5 +1,5 @@
-// Checks a finished program. It shares no code with the planner, and takes from
-// the planner's marks only which op is which buffer.
+// Checks a finished program. It shares no analysis with the planner. The rules
+// and marks that it trusts are listed in docs/architecture.md.
 
 #ifndef BERTH_VERIFY_VERIFY_H
 #define BERTH_VERIFY_VERIFY_H
@@ -9,10 +9,11 @@
 namespace berth {
 
 struct Verdict {
+  /// How many buffers were checked.
   unsigned buffers = 0;
-  /// Each is reported as an error.
+  /// How many faults were found. Each is reported as an error.
   unsigned faults = 0;
-  /// What could be shown neither safe nor unsafe.
+  /// How many things could be shown neither safe nor unsafe.
   unsigned unproven = 0;
 };
 
@@ -26,7 +27,7 @@ Verdict verifyPlacement(mlir::ModuleOp module, bool listUnproven);
 constexpr uint8_t poisonByte = 0xFF;
 
 /// Fills each buffer of an arena with `poisonByte` where it dies, and each
-/// cell of a pool too. A routine that is given a dead cell stops the program.
+/// block of a pool too. A routine that is given a dead block stops the program.
 void poisonDeadBuffers(mlir::ModuleOp module);
 
 } // namespace berth

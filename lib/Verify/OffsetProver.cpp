@@ -1,4 +1,4 @@
-#include "Verify/Arithmetic.h"
+#include "Verify/OffsetProver.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -9,10 +9,11 @@ using namespace berth::verify;
 
 static std::optional<uint64_t> naturalOf(Value value) {
   std::optional<int64_t> number = getConstantIntValue(value);
-  return number >= 0 ? std::optional<uint64_t>(*number) : std::nullopt;
+  return number && *number >= 0 ? std::optional<uint64_t>(*number)
+                                : std::nullopt;
 }
 
-/// `x`, if `value` is `(x + a - 1) & -a` for a power of two.
+/// Returns `x`, if `value` is `(x + a - 1) & -a` for a power of two.
 static Value beforeRounding(Value value) {
   auto mask = value.getDefiningOp<arith::AndIOp>();
   auto sum = mask ? mask.getLhs().getDefiningOp<arith::AddIOp>() : nullptr;
@@ -23,8 +24,8 @@ static Value beforeRounding(Value value) {
              : Value();
 }
 
-SmallVector<Value, 2> Arithmetic::asserted(Value value, unsigned side,
-                                           Operation *op) const {
+SmallVector<Value, 2> OffsetProver::asserted(Value value, unsigned side,
+                                             Operation *op) const {
   SmallVector<Value, 2> others;
   for (OpOperand &use : value.getUses()) {
     auto test = dyn_cast<arith::CmpIOp>(use.getOwner());
@@ -39,18 +40,19 @@ SmallVector<Value, 2> Arithmetic::asserted(Value value, unsigned side,
   return others;
 }
 
-SmallVector<Value, 2> Arithmetic::assertedAbove(Value value,
-                                                Operation *op) const {
+SmallVector<Value, 2> OffsetProver::assertedAbove(Value value,
+                                                  Operation *op) const {
   return asserted(value, 0, op);
 }
 
-SmallVector<Value, 2> Arithmetic::assertedBelow(Value value,
-                                                Operation *op) const {
+SmallVector<Value, 2> OffsetProver::assertedBelow(Value value,
+                                                  Operation *op) const {
   return asserted(value, 1, op);
 }
 
 namespace {
-struct Product {
+/// A constant times some values that are not taken apart.
+struct SizeProduct {
   uint64_t factor = 1;
   SmallVector<const void *, 4> atoms;
 
@@ -76,15 +78,16 @@ struct Product {
 };
 } // namespace
 
-/// Tries each bound of each remaining dimension.
-static bool isAtMost(const Product &sofar,
+/// Whether `sofar` times `dimensions` is surely at most `room`. It tries each
+/// bound of each dimension.
+static bool isAtMost(const SizeProduct &sofar,
                      ArrayRef<SmallVector<Value, 2>> dimensions,
-                     const Product &room) {
+                     const SizeProduct &room) {
   if (!sofar.factor || dimensions.empty())
     return !sofar.factor ||
            (sofar.atoms == room.atoms && sofar.factor <= room.factor);
   return llvm::any_of(dimensions.front(), [&](Value bound) {
-    Product more = sofar;
+    SizeProduct more = sofar;
     more.multiply(bound);
     return std::includes(room.atoms.begin(), room.atoms.end(),
                          more.atoms.begin(), more.atoms.end()) &&
@@ -92,9 +95,10 @@ static bool isAtMost(const Product &sofar,
   });
 }
 
-static bool covers(Value room, const Size &size, uint64_t taken = 0) {
+/// Whether `room` is surely at least `taken` plus `size`.
+static bool covers(Value room, const SymbolicSize &size, uint64_t taken = 0) {
   Value unrounded = beforeRounding(room);
-  Product product;
+  SizeProduct product;
   product.multiply(unrounded ? unrounded : room);
   if (taken && (!product.atoms.empty() || product.factor < taken))
     return false;
@@ -102,7 +106,7 @@ static bool covers(Value room, const Size &size, uint64_t taken = 0) {
   return isAtMost({size.factor, {}}, size.dimensions, product);
 }
 
-bool Arithmetic::endsBy(Value offset, const Size &size, Value limit) {
+bool OffsetProver::endsBy(Value offset, const SymbolicSize &size, Value limit) {
   std::optional<uint64_t> start = naturalOf(offset);
   auto isOffset = [&](Value value) {
     return value == offset || (start && naturalOf(value) >= start);
@@ -130,7 +134,7 @@ bool Arithmetic::endsBy(Value offset, const Size &size, Value limit) {
   return false;
 }
 
-Arithmetic::Known Arithmetic::of(Value root) {
+OffsetProver::OffsetFacts OffsetProver::factsOf(Value root) {
   constexpr uint64_t sampleSize = 1009;
   SmallVector<Value> work = {root};
   while (!work.empty()) {
@@ -152,10 +156,10 @@ Arithmetic::Known Arithmetic::of(Value root) {
       std::optional<int64_t> number = getConstantIntValue(value);
       known[value] = {number ? unsigned(llvm::countr_zero(uint64_t(*number)))
                              : 0,
-                      number >= 0 ? uint64_t(*number) : sampleSize};
+                      number && *number >= 0 ? uint64_t(*number) : sampleSize};
       continue;
     }
-    Known a = known.lookup(inputs[0]), b = known.lookup(inputs[1]);
+    OffsetFacts a = known.lookup(inputs[0]), b = known.lookup(inputs[1]);
     if (unrounded)
       known[value] = {std::max(a.alignment, b.alignment), a.sample};
     else if (isa<arith::MulIOp>(op))
@@ -170,6 +174,8 @@ Arithmetic::Known Arithmetic::of(Value root) {
   return known.lookup(root);
 }
 
-unsigned Arithmetic::alignmentOf(Value value) { return of(value).alignment; }
+unsigned OffsetProver::alignmentOf(Value value) {
+  return factsOf(value).alignment;
+}
 
-uint64_t Arithmetic::sampleOf(Value value) { return of(value).sample; }
+uint64_t OffsetProver::sampleOf(Value value) { return factsOf(value).sample; }

@@ -1,9 +1,9 @@
-// What a trace knows at one place on one path.
+// What a trace knows at one point on one path.
 
-#ifndef BERTH_VERIFY_STATE_H
-#define BERTH_VERIFY_STATE_H
+#ifndef BERTH_VERIFY_TRACESTATE_H
+#define BERTH_VERIFY_TRACESTATE_H
 
-#include "Verify/Tasks.h"
+#include "Verify/TaskModel.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <compare>
@@ -11,53 +11,58 @@
 namespace berth::verify {
 
 /// What a value is to the traced instance.
-enum class Role : uint8_t {
+enum class ValueRole : uint8_t {
   None,
-  /// A memref that refers to it, with its address.
+  /// A memref that refers to it, with its base pointer.
   View,
-  /// One whose address may be another.
-  MovedView,
+  /// A memref that refers to it, with a base pointer that may be offset.
+  OffsetView,
   /// Its address, exactly.
   Address,
-  /// Something by which it may be reached.
+  /// Another value by which it may be reached: a derived address, or a tag.
   Handle,
   /// A condition of known outcome.
   True,
   False,
 };
 
-inline bool isView(Role role) {
-  return role == Role::View || role == Role::MovedView;
+inline bool isView(ValueRole role) {
+  return role == ValueRole::View || role == ValueRole::OffsetView;
 }
-inline bool reaches(Role role) {
-  return role != Role::None && role != Role::True && role != Role::False;
+inline bool reaches(ValueRole role) {
+  return role != ValueRole::None && role != ValueRole::True &&
+         role != ValueRole::False;
 }
-inline Role roleOf(bool outcome) { return outcome ? Role::True : Role::False; }
+inline ValueRole roleOf(bool outcome) {
+  return outcome ? ValueRole::True : ValueRole::False;
+}
 
-class State {
+/// The role of each value, and what has happened to the traced instance.
+class TraceState {
 public:
-  Role operator[](mlir::Value value) const {
+  ValueRole operator[](mlir::Value value) const {
     if (isImplied(value))
-      return isView((*this)[arena]) ? Role::MovedView : Role::None;
+      return isView((*this)[arena]) ? ValueRole::OffsetView : ValueRole::None;
     const auto *entry = llvm::partition_point(roles, Before{value});
     return entry != roles.end() && entry->first == value.getAsOpaquePointer()
                ? entry->second
-               : Role::None;
+               : ValueRole::None;
   }
 
-  void set(mlir::Value value, Role role) {
+  void set(mlir::Value value, ValueRole role) {
     if (isImplied(value))
       return;
     auto *entry = llvm::partition_point(roles, Before{value});
     if (entry != roles.end() && entry->first == value.getAsOpaquePointer())
       entry = roles.erase(entry);
-    if (role != Role::None)
+    if (role != ValueRole::None)
       roles.insert(entry, {value.getAsOpaquePointer(), role});
   }
 
+  /// Resets the roles of `values`, which are being defined anew.
   void forget(mlir::ValueRange values) {
     for (mlir::Value value : values)
-      set(value, Role::None);
+      set(value, ValueRole::None);
   }
 
   void keepIf(llvm::function_ref<bool(mlir::Value)> keep) {
@@ -66,34 +71,35 @@ public:
     });
   }
 
-  bool any(llvm::function_ref<bool(Role)> test) const {
+  bool any(llvm::function_ref<bool(ValueRole)> test) const {
     return llvm::any_of(llvm::make_second_range(roles), test);
   }
 
   /// Whether a value or a task may still get at the instance.
   bool isReached() const { return any(reaches) || !tasks.empty(); }
-  /// A task that may be at work on it at this very time, if there is one.
-  const Running *activeTask() const {
+  /// Returns a task that may be at work on it at this very time, if there is
+  /// one.
+  const RunningTask *activeTask() const {
     const auto *found = llvm::find_if(
-        tasks, [](const Running &running) { return !running.pausedIn; });
+        tasks, [](const RunningTask &running) { return !running.pausedIn; });
     return found == tasks.end() ? nullptr : found;
   }
 
-  bool operator<(const State &other) const {
-    return std::tie(freed, written, renewed, roles, tasks) <
-           std::tie(other.freed, other.written, other.renewed, other.roles,
+  bool operator<(const TraceState &other) const {
+    return std::tie(freed, written, isReused, roles, tasks) <
+           std::tie(other.freed, other.written, other.isReused, other.roles,
                     other.tasks);
   }
 
-  /// Set if the instance is an arena's. The roles of its buffers then follow
+  /// The arena, if that is what is traced. The roles of its buffers then follow
   /// from its own, and are not stored: thousands may be live at once.
   mlir::Value arena;
   bool freed = false;
   /// Whether an op has worked on its bytes.
   bool written = false;
   /// Whether its op has made the next instance.
-  bool renewed = false;
-  /// Those that have been given it, and not been waited for.
+  bool isReused = false;
+  /// The tasks that have been given the instance, and not been waited for.
   RunningTasks tasks;
 
 private:
@@ -102,7 +108,7 @@ private:
     return view && view.getSource() == arena;
   }
 
-  using Entry = std::pair<const void *, Role>;
+  using Entry = std::pair<const void *, ValueRole>;
   struct Before {
     mlir::Value value;
     bool operator()(Entry entry) const {
@@ -115,4 +121,4 @@ private:
 
 } // namespace berth::verify
 
-#endif // BERTH_VERIFY_STATE_H
+#endif // BERTH_VERIFY_TRACESTATE_H

@@ -1,4 +1,4 @@
-#include "Verify/Tasks.h"
+#include "Verify/TaskModel.h"
 
 #include "Verify/Trace.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -24,13 +24,13 @@ static bool comesFirst(Value a, Value b) {
   return std::less<>()(a.getAsOpaquePointer(), b.getAsOpaquePointer());
 }
 
-void Running::add(ValueRange values) {
+void RunningTask::add(ValueRange values) {
   for (Value value : values)
     if (!has(value))
       handles.insert(llvm::upper_bound(handles, value, comesFirst), value);
 }
 
-bool Running::operator<(const Running &other) const {
+bool RunningTask::operator<(const RunningTask &other) const {
   if (handles != other.handles)
     return std::ranges::lexicographical_compare(handles, other.handles,
                                                 comesFirst);
@@ -49,8 +49,8 @@ static SmallVector<Value> handlesAmong(ValueRange values) {
       values, [](Value value) { return isHandle(value.getType()); });
 }
 
-/// The operands of `op` in one of its segments, counted from the last if
-/// `segment` is negative.
+/// Returns the operands of `op` in one of its segments, counted from the last
+/// if `segment` is negative.
 static ValueRange segmentOf(Operation *op, int segment) {
   ArrayRef<int32_t> sizes =
       op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes").asArrayRef();
@@ -64,7 +64,7 @@ static bool hasEntries(Operation *op, StringRef name) {
   return list && !list.empty();
 }
 
-/// The segment of operands that holds the queues of an OpenACC op.
+/// Returns the segment of operands that holds the queues of an OpenACC op.
 static int queueSegmentOf(Operation *op) {
   if (isNamed(op, {"acc.parallel", "acc.serial", "acc.kernels"}))
     return 0;
@@ -74,7 +74,7 @@ static int queueSegmentOf(Operation *op) {
   return -1;
 }
 
-/// None if the op is synchronous.
+/// Returns the queues that an OpenACC op runs on, or none if it is synchronous.
 static std::optional<ValueRange> queuesOf(Operation *op) {
   bool takesOne = isNamed(op, {"acc.enter_data", "acc.exit_data", "acc.wait"});
   if (takesOne ? op->hasAttr("async") : hasEntries(op, "asyncOnly"))
@@ -85,8 +85,8 @@ static std::optional<ValueRange> queuesOf(Operation *op) {
   return queues.empty() ? std::nullopt : std::optional(queues);
 }
 
-std::optional<Running> berth::verify::taskOf(Operation *op) {
-  Running running;
+std::optional<RunningTask> berth::verify::taskOf(Operation *op) {
+  RunningTask running;
   running.task = op;
   StringRef name = op->getName().getStringRef();
   if (isOf(op, "acc")) {
@@ -103,7 +103,7 @@ std::optional<Running> berth::verify::taskOf(Operation *op) {
     running.isChild = running.isOfTeam = true;
     return running;
   }
-  if (Control::isOrdered(op) ||
+  if (ControlFlow::isOrdered(op) ||
       (isa<CallOpInterface>(op) && !isOf(op, "async")))
     return std::nullopt;
   running.add(handlesAmong(op->getResults()));
@@ -115,12 +115,12 @@ std::optional<Running> berth::verify::taskOf(Operation *op) {
              : std::nullopt;
 }
 
-static bool mentions(Operation *op, const Running &running) {
+static bool mentions(Operation *op, const RunningTask &running) {
   return llvm::any_of(op->getOperands(),
                       [&](Value operand) { return running.has(operand); });
 }
 
-static bool waitsForQueue(Operation *wait, const Running &running) {
+static bool waitsForQueue(Operation *wait, const RunningTask &running) {
   ValueRange awaited = segmentOf(wait, 0);
   // Any further operand is a queue to wait on, a device or a condition.
   if (queuesOf(wait) || awaited.size() != wait->getNumOperands())
@@ -132,7 +132,7 @@ static bool waitsForQueue(Operation *wait, const Running &running) {
          });
 }
 
-static bool waitsFor(Operation *op, const Running &running) {
+static bool waitsFor(Operation *op, const RunningTask &running) {
   if (isNamed(op, {"omp.taskwait"}))
     return running.isChild && !op->getNumOperands() && !op->hasAttr("nowait");
   if (isNamed(op, {"omp.barrier"}))
@@ -155,7 +155,7 @@ static void normalize(RunningTasks &tasks) {
 
 void berth::verify::dropDeadHandles(RunningTasks &tasks,
                                     function_ref<bool(Value)> isLive) {
-  for (Running &running : tasks)
+  for (RunningTask &running : tasks)
     llvm::erase_if(running.handles, [&](Value handle) {
       Block *block = handle.getParentBlock();
       bool isArgument = !handle.getDefiningOp() && block->isEntryBlock() &&
@@ -166,9 +166,10 @@ void berth::verify::dropDeadHandles(RunningTasks &tasks,
   normalize(tasks);
 }
 
-/// Says whether a task that was started within the unordered `op` is complete
-/// when that is left. Otherwise leaves it the ways of waiting that still hold.
-static bool endsWith(Operation *op, Running &running) {
+/// Returns whether a task that was started within the unordered `op` is
+/// complete when that is left. Otherwise leaves it the ways of waiting that
+/// still hold.
+static bool endsWith(Operation *op, RunningTask &running) {
   bool isTeamEnd =
       isNamed(op, {"omp.parallel", "omp.taskgroup", "omp.single",
                    "omp.sections", "omp.wsloop", "omp.taskloop"}) &&
@@ -183,13 +184,13 @@ static bool endsWith(Operation *op, Running &running) {
   return false;
 }
 
-void berth::verify::takeJump(RunningTasks &tasks, const Jump &jump) {
+void berth::verify::followEdge(RunningTasks &tasks, const ControlEdge &edge) {
   if (tasks.empty())
     return;
-  Operation *owner = jump.owner;
-  bool leaves = owner && jump.to.block == owner->getBlock();
-  bool isOrdered = !owner || Control::isOrdered(owner);
-  llvm::erase_if(tasks, [&](Running &running) {
+  Operation *owner = edge.owner;
+  bool leaves = owner && edge.to.block == owner->getBlock();
+  bool isOrdered = !owner || ControlFlow::isOrdered(owner);
+  llvm::erase_if(tasks, [&](RunningTask &running) {
     if (running.pausedIn) {
       if (leaves && running.pausedIn == owner)
         running.pausedIn = nullptr;
@@ -198,13 +199,13 @@ void berth::verify::takeJump(RunningTasks &tasks, const Jump &jump) {
     if (running.chainEnd)
       return false;
     if (!isOrdered)
-      return leaves && !jump.skips && endsWith(owner, running);
+      return leaves && !edge.skips && endsWith(owner, running);
     SmallVector<Value> passed;
-    for (auto [from, to] : jump.passed)
+    for (auto [from, to] : edge.passed)
       if (running.has(from))
         passed.push_back(to);
     llvm::erase_if(running.handles, [&](Value handle) {
-      return llvm::is_contained(jump.defined, handle);
+      return llvm::is_contained(edge.defined, handle);
     });
     running.add(passed);
     return false;
@@ -212,8 +213,8 @@ void berth::verify::takeJump(RunningTasks &tasks, const Jump &jump) {
   normalize(tasks);
 }
 
-Tasks::Tasks(const Uses &uses) : uses(uses) {
-  for (const std::unique_ptr<Control> &control : uses.functions()) {
+TaskModel::TaskModel(const UseModel &uses) : uses(uses) {
+  for (const std::unique_ptr<ControlFlow> &control : uses.functions()) {
     controls[control->function()] = control.get();
     control->function().walk([&](Operation *op) {
       hasAny = hasAny || taskOf(op) ||
@@ -226,10 +227,10 @@ Tasks::Tasks(const Uses &uses) : uses(uses) {
     findImplicitWaits();
 }
 
-void Tasks::findImplicitWaits() {
+void TaskModel::findImplicitWaits() {
   DenseMap<Operation *, SmallVector<Operation *>> callsOf;
   SmallVector<Operation *> work;
-  for (const std::unique_ptr<Control> &control : uses.functions())
+  for (const std::unique_ptr<ControlFlow> &control : uses.functions())
     control->function().walk([&](Operation *op) {
       if (isNamed(op, {"omp.taskwait", "omp.barrier", "acc.wait"}))
         work.push_back(op);
@@ -245,12 +246,13 @@ void Tasks::findImplicitWaits() {
   }
 }
 
-ArrayRef<Operation *> Tasks::implicitWaitsIn(Operation *function) const {
+ArrayRef<Operation *> TaskModel::implicitWaitsIn(Operation *function) const {
   auto found = implicitWaits.find(function);
   return found == implicitWaits.end() ? ArrayRef<Operation *>() : found->second;
 }
 
-/// The token of the one task that uses `token`, if that is in the same block.
+/// Returns the token of the one task that uses `token`, if that is in the same
+/// block.
 static Value nextInChain(Value token) {
   Operation *user = token.hasOneUse() ? *token.user_begin() : nullptr;
   return user && user->getBlock() == token.getParentBlock() &&
@@ -261,7 +263,7 @@ static Value nextInChain(Value token) {
              : Value();
 }
 
-Running Tasks::skipChain(Running running) const {
+RunningTask TaskModel::skipChain(RunningTask running) const {
   if (running.handles.size() != 1 || running.isImplicit() ||
       running.handles[0].getDefiningOp() != running.task)
     return running;
@@ -281,7 +283,7 @@ Running Tasks::skipChain(Running running) const {
   return running;
 }
 
-ArrayRef<Operation *> Tasks::usersOf(Value handle) const {
+ArrayRef<Operation *> TaskModel::usersOf(Value handle) const {
   auto [entry, isNew] = users.try_emplace(handle.getAsOpaquePointer());
   if (isNew)
     for (OpOperand &use : handle.getUses())
@@ -291,7 +293,7 @@ ArrayRef<Operation *> Tasks::usersOf(Value handle) const {
   return entry->second;
 }
 
-FunctionOpInterface Tasks::calleeOf(Operation *op) const {
+FunctionOpInterface TaskModel::calleeOf(Operation *op) const {
   auto call = dyn_cast<CallOpInterface>(op);
   Operation *callee = call && isa<SymbolRefAttr>(call.getCallableForCallee())
                           ? call.resolveCallableInTable(&symbols)
@@ -299,9 +301,9 @@ FunctionOpInterface Tasks::calleeOf(Operation *op) const {
   return dyn_cast_if_present<FunctionOpInterface>(callee);
 }
 
-/// The handles of `left` as the caller has them after `call`.
+/// Returns the handles of `left` as the caller has them after `call`.
 static SmallVector<Value> handlesAfter(CallOpInterface call,
-                                       const LeftRunning &left) {
+                                       const TaskAtExit &left) {
   SmallVector<Value> handles;
   auto callee = cast<FunctionOpInterface>(left.exit->getParentOp());
   for (auto [operand, argument] :
@@ -315,13 +317,13 @@ static SmallVector<Value> handlesAfter(CallOpInterface call,
   return handles;
 }
 
-RunningTasks Tasks::startedOn(OpOperand &operand) const {
+RunningTasks TaskModel::startedOn(OpOperand &operand) const {
   auto call = dyn_cast<CallOpInterface>(operand.getOwner());
   if (!hasAny || !call || call.getArgOperands().empty())
     return {};
   FunctionOpInterface callee = calleeOf(call);
   RunningTasks tasks;
-  auto start = [&](Running running, ValueRange handles) {
+  auto start = [&](RunningTask running, ValueRange handles) {
     running.handles.clear();
     running.add(handles);
     running.task = call;
@@ -346,44 +348,44 @@ RunningTasks Tasks::startedOn(OpOperand &operand) const {
     return {};
   auto [entry, isNew] = started.try_emplace(argument.getAsOpaquePointer());
   if (isNew)
-    entry->second = trace(Source{Source::Kind::Borrowed, argument},
+    entry->second = trace(TraceSource{TraceSource::Kind::Borrowed, argument},
                           *controls.at(callee), uses)
                         .leftRunning;
-  for (const LeftRunning &left : entry->second)
+  for (const TaskAtExit &left : entry->second)
     start(left.running, handlesAfter(call, left));
   return tasks;
 }
 
-ArrayRef<LeftRunning> Tasks::through(Region &body,
-                                     const Running &running) const {
+ArrayRef<TaskAtExit> TaskModel::through(Region &body,
+                                        const RunningTask &running) const {
   auto [entry, isNew] = passages.try_emplace({&body, running});
   if (!isNew)
     return entry->second;
   // Until the walk is over, a recursive call changes nothing.
   entry->second.push_back({running, nullptr});
-  const Control &control =
+  const ControlFlow &control =
       *controls.at(body.getParentOfType<FunctionOpInterface>());
-  SmallVector<LeftRunning, 0> left;
-  std::set<std::pair<Operation *, Running>> seen;
-  SmallVector<std::pair<Operation *, Running>> work = {
+  SmallVector<TaskAtExit, 0> left;
+  std::set<std::pair<Operation *, RunningTask>> seen;
+  SmallVector<std::pair<Operation *, RunningTask>> work = {
       {&body.front().front(), running}};
   while (!work.empty()) {
     auto [op, before] = work.pop_back_val();
     if (!seen.insert({op, before}).second)
       continue;
     RunningTasks tasks = afterOp(op, before);
-    bool jumps = isTerminator(op) || Control::isOrdered(op);
-    for (Running &after : tasks) {
+    bool jumps = isTerminator(op) || ControlFlow::isOrdered(op);
+    for (RunningTask &after : tasks) {
       if (!jumps) {
         work.emplace_back(op->getNextNode(), std::move(after));
       } else if (op->getParentRegion() == &body && isTerminator(op) &&
                  !op->getNumSuccessors()) {
         left.push_back({std::move(after), op});
       } else {
-        for (const Jump &jump : control.jumpsFrom(op)) {
+        for (const ControlEdge &edge : control.edgesFrom(op)) {
           RunningTasks moved = {after};
-          takeJump(moved, jump);
-          work.emplace_back(jump.to.op, std::move(moved.front()));
+          followEdge(moved, edge);
+          work.emplace_back(edge.to.op, std::move(moved.front()));
         }
       }
     }
@@ -391,7 +393,7 @@ ArrayRef<LeftRunning> Tasks::through(Region &body,
   return entry->second = std::move(left);
 }
 
-static bool isUsedWithin(Operation *task, const Running &running) {
+static bool isUsedWithin(Operation *task, const RunningTask &running) {
   return task->getRegion(0)
       .walk([&](Operation *op) {
         return WalkResult(failure(mentions(op, running)));
@@ -399,14 +401,14 @@ static bool isUsedWithin(Operation *task, const Running &running) {
       .wasInterrupted();
 }
 
-RunningTasks Tasks::afterOp(Operation *op, Running running) const {
-  if (running.chainEnd || Control::isOrdered(op) || isTerminator(op)) {
+RunningTasks TaskModel::afterOp(Operation *op, RunningTask running) const {
+  if (running.chainEnd || ControlFlow::isOrdered(op) || isTerminator(op)) {
     running.chainEnd = running.chainEnd == op ? nullptr : running.chainEnd;
     return {running};
   }
   if (waitsFor(op, running))
     return {};
-  Running before = running;
+  RunningTask before = running;
   llvm::erase_if(running.handles,
                  [&](Value handle) { return handle.getDefiningOp() == op; });
   bool isBefore = false;
@@ -423,13 +425,13 @@ RunningTasks Tasks::afterOp(Operation *op, Running running) const {
   } else if (FunctionOpInterface callee = calleeOf(op);
              controls.contains(callee)) {
     auto call = cast<CallOpInterface>(op);
-    Running given = before;
+    RunningTask given = before;
     given.handles.clear();
     for (auto [operand, argument] :
          llvm::zip(call.getArgOperands(), callee.getArguments()))
       if (before.has(operand))
         given.add(argument);
-    ArrayRef<LeftRunning> ends = through(callee.getFunctionBody(), given);
+    ArrayRef<TaskAtExit> ends = through(callee.getFunctionBody(), given);
     if (!taskOf(op)) {
       RunningTasks outcomes(ends.size(), running);
       for (auto [outcome, end] : llvm::zip(outcomes, ends))
@@ -444,18 +446,18 @@ RunningTasks Tasks::afterOp(Operation *op, Running running) const {
   return {running};
 }
 
-void Tasks::step(Operation *op, RunningTasks &tasks,
-                 ArrayRef<Running> starting) const {
-  for (Running &running : std::exchange(tasks, {})) {
+void TaskModel::step(Operation *op, RunningTasks &tasks,
+                     ArrayRef<RunningTask> starting) const {
+  for (RunningTask &running : std::exchange(tasks, {})) {
     if (running.pausedIn)
       tasks.push_back(std::move(running));
     else
       llvm::append_range(tasks, afterOp(op, std::move(running)));
   }
-  for (const Running &running : starting)
+  for (const RunningTask &running : starting)
     tasks.push_back(skipChain(running));
   if (op->getNumRegions() && !tasks.empty() && taskOf(op))
-    for (Running &running : tasks)
+    for (RunningTask &running : tasks)
       running.pausedIn = running.pausedIn ? running.pausedIn : op;
   normalize(tasks);
 }

@@ -20,7 +20,7 @@ static bool hasDeviceCode(ModuleOp module) {
   return module.walk(stopAtDevice).wasInterrupted();
 }
 
-void verify::checkSharedMemory(ModuleOp module, const Uses &uses,
+void verify::checkSharedMemory(ModuleOp module, const UseModel &uses,
                                Findings &findings) {
   std::optional<bool> isForDevice;
   auto isShared = [&](Value value) {
@@ -43,7 +43,7 @@ void verify::checkSharedMemory(ModuleOp module, const Uses &uses,
                    nameOf(value) + " holds other buffers in memory that the "
                                    "threads of a workgroup share");
   };
-  for (const std::unique_ptr<Control> &control : uses.functions()) {
+  for (const std::unique_ptr<ControlFlow> &control : uses.functions()) {
     llvm::for_each(control->function().getArguments(), checkMade);
     control->function().walk([&](Operation *op) {
       llvm::for_each(op->getResults(), checkMade);

@@ -1,5 +1,6 @@
-// Reads a result argument that has guests as an arena. Each guest is a marked
-// `memref.reinterpret_cast` of it; any other use is one of the result.
+// Reads a result argument whose bytes temporaries reuse as an arena. Each
+// temporary is a marked `memref.reinterpret_cast` of the argument, and any
+// other use is one of the result.
 
 #include "Dialect/Marks.h"
 #include "Verify/Arenas.h"
@@ -8,14 +9,15 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::verify;
 
-static bool isGuest(Operation *user) {
+static bool isTemporaryInResult(Operation *user) {
   return isa<memref::ReinterpretCastOp>(user) && marks::buffer.isOn(user);
 }
 
-/// It has no extent unless it is dense, and its offset a constant.
-static PlacedBuffer measureTyped(Value value, std::optional<int64_t> first,
-                                 const DataLayout &layout) {
-  PlacedBuffer buffer;
+/// Returns the buffer that starts at element `first`. It has no extent unless
+/// it is dense and `first` is a constant.
+static CheckedBuffer measureTyped(Value value, std::optional<int64_t> first,
+                                  const DataLayout &layout) {
+  CheckedBuffer buffer;
   buffer.value = value;
   auto type = cast<MemRefType>(value.getType());
   auto element = measureElement(type.getElementType(), layout);
@@ -33,17 +35,18 @@ static PlacedBuffer measureTyped(Value value, std::optional<int64_t> first,
   return buffer;
 }
 
-/// The caller reads the result, so it is live from its first use on. A use in
-/// a region counts from the start of the outermost op, and one in a later block
-/// from the first branch, since either may run again.
-static TickRange lifetimeOf(BlockArgument result, const Control &control) {
+/// Returns the points from the first use of `result` on, since the caller reads
+/// it. A use in a region counts from the start of the outermost op, and one in
+/// a later block from the first branch, since either may run again.
+static PointIndexRange lifetimeOf(BlockArgument result,
+                                  const ControlFlow &control) {
   Block *entry = result.getOwner();
-  Tick first = control.during(&entry->back());
+  PointIndex first = control.during(&entry->back());
   SmallVector<Value> views = {result};
   while (!views.empty()) {
     Value value = views.pop_back_val();
     for (Operation *user : value.getUsers()) {
-      if ((value == result && isGuest(user)) ||
+      if ((value == result && isTemporaryInResult(user)) ||
           (isa<memref::ExtractAlignedPointerAsIndexOp>(user) &&
            marks::compare.isOn(user)))
         continue;
@@ -54,35 +57,36 @@ static TickRange lifetimeOf(BlockArgument result, const Control &control) {
         first = std::min(first, control.during(outer));
     }
   }
-  return {first, control.at({&control.function().back(), nullptr})};
+  return {first, control.indexOf({&control.function().back(), nullptr})};
 }
 
-std::vector<Arena> verify::findHostArguments(const Control &control,
-                                             const Uses &uses) {
+std::vector<CheckedArena> verify::findReusedResults(const ControlFlow &control,
+                                                    const UseModel &uses) {
   FunctionOpInterface function = control.function();
-  std::vector<Arena> arenas;
+  std::vector<CheckedArena> arenas;
   for (BlockArgument argument : function.getArguments()) {
-    SmallVector<Operation *> guests(
-        llvm::make_filter_range(argument.getUsers(), isGuest));
-    if (guests.empty() || !isa<MemRefType>(argument.getType()) ||
-        !function.getArgAttr(argument.getArgNumber(), marks::result))
+    SmallVector<Operation *> temporaries(
+        llvm::make_filter_range(argument.getUsers(), isTemporaryInResult));
+    if (temporaries.empty() || !isa<MemRefType>(argument.getType()) ||
+        !marks::result.isOn(argument))
       continue;
-    llvm::sort(guests, [&](Operation *a, Operation *b) {
+    llvm::sort(temporaries, [&](Operation *a, Operation *b) {
       return control.during(a) < control.during(b);
     });
     DataLayout layout = DataLayout::closest(function);
-    Arena &arena = arenas.emplace_back();
+    CheckedArena &arena = arenas.emplace_back();
     arena.value = argument;
     arena.alignment = statedAlignment(argument);
     arena.buffers.push_back(measureTyped(argument, 0, layout));
     arena.buffers.back().trace.live = {lifetimeOf(argument, control)};
     arena.bytes = arena.buffers.back().bytes;
-    for (Operation *op : guests) {
-      auto guest = cast<memref::ReinterpretCastOp>(op);
+    for (Operation *op : temporaries) {
+      auto temporary = cast<memref::ReinterpretCastOp>(op);
       arena.buffers.push_back(measureTyped(
-          guest, getConstantIntValue(guest.getMixedOffsets()[0]), layout));
-      arena.buffers.back().trace =
-          trace(Source{Source::Kind::Placed, guest}, control, uses);
+          temporary, getConstantIntValue(temporary.getMixedOffsets()[0]),
+          layout));
+      arena.buffers.back().trace = trace(
+          TraceSource{TraceSource::Kind::Placed, temporary}, control, uses);
     }
   }
   return arenas;

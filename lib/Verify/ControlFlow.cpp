@@ -1,6 +1,6 @@
-#include "Verify/Control.h"
+#include "Verify/ControlFlow.h"
 
-#include "Verify/Uses.h"
+#include "Verify/UseModel.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/RegionGraphTraits.h"
@@ -18,8 +18,8 @@ bool berth::verify::isExecute(Operation *op) {
   return op->getName().getStringRef() == "async.execute";
 }
 
-Control::Control(FunctionOpInterface function) : root(function) {
-  Tick next = 0;
+ControlFlow::ControlFlow(FunctionOpInterface function) : root(function) {
+  PointIndex next = 0;
   number(function.getFunctionBody(), next);
 }
 
@@ -28,14 +28,14 @@ static bool reachesExit(Block &entry) {
                       [](Block *block) { return block->hasNoSuccessors(); });
 }
 
-void Control::number(Region &region, Tick &next) {
+void ControlFlow::number(Region &region, PointIndex &next) {
   for (Block &block : region) {
     for (Operation &op : block) {
-      Tick before = next;
+      PointIndex before = next;
       next += 2;
       for (Region &nested : op.getRegions())
         number(nested, next);
-      ticks[&op] = {before, next - 1};
+      indices[&op] = {before, next - 1};
       if (op.getNumSuccessors() && block.isEntryBlock() &&
           op.getParentOp() != root && !reachesExit(block))
         allDeadEnds.push_back(&op);
@@ -44,18 +44,18 @@ void Control::number(Region &region, Tick &next) {
   }
 }
 
-Tick Control::at(Position position) const {
-  return position.op ? ticks.at(position.op).first : ends.at(position.block);
+PointIndex ControlFlow::indexOf(BlockPoint point) const {
+  return point.op ? indices.at(point.op).first : ends.at(point.block);
 }
 
-bool Control::isOrdered(Operation *op) {
+bool ControlFlow::isOrdered(Operation *op) {
   StringRef dialect = op->getName().getDialectNamespace();
   return isa<RegionBranchOpInterface>(op) &&
          !op->hasTrait<OpTrait::HasParallelRegion>() && dialect != "async" &&
          dialect != "gpu" && dialect != "acc";
 }
 
-Operation *Control::unorderedParent(Operation *op) const {
+Operation *ControlFlow::unorderedParent(Operation *op) const {
   Operation *outermost = nullptr;
   while ((op = op->getParentOp()) != root)
     if (!isOrdered(op))
@@ -63,115 +63,119 @@ Operation *Control::unorderedParent(Operation *op) const {
   return outermost;
 }
 
-static Jump jumpTo(Operation *parent, Region *region) {
+static ControlEdge edgeTo(Operation *parent, Region *region) {
   bool enters = region && !region->empty();
-  Jump jump;
-  jump.to =
-      enters ? Position::startOf(&region->front()) : Position::after(parent);
-  jump.defined = enters ? ValueRange(region->getArguments())
+  ControlEdge edge;
+  edge.to = enters ? BlockPoint::startOf(&region->front())
+                   : BlockPoint::after(parent);
+  edge.defined = enters ? ValueRange(region->getArguments())
                         : ValueRange(parent->getResults());
-  jump.owner = parent;
-  return jump;
+  edge.owner = parent;
+  return edge;
 }
 
-static SmallVector<Jump, 2> orderedJumps(Operation *parent,
-                                         RegionBranchPoint from) {
+static SmallVector<ControlEdge, 2> orderedEdges(Operation *parent,
+                                                RegionBranchPoint from) {
   auto branch = cast<RegionBranchOpInterface>(parent);
   SmallVector<RegionSuccessor> successors;
   branch.getSuccessorRegions(from, successors);
-  SmallVector<Jump, 2> jumps;
+  SmallVector<ControlEdge, 2> edges;
   for (const RegionSuccessor &successor : successors) {
-    Jump &jump = jumps.emplace_back(jumpTo(parent, successor.getSuccessor()));
+    ControlEdge &edge =
+        edges.emplace_back(edgeTo(parent, successor.getSuccessor()));
     for (auto [operand, input] :
          llvm::zip(branch.getSuccessorOperands(from, successor),
                    successor.getSuccessorInputs()))
-      jump.passed.emplace_back(operand, input);
+      edge.passed.emplace_back(operand, input);
     if (auto ifOp = dyn_cast<scf::IfOp>(parent); ifOp && from.isParent()) {
-      jump.condition = ifOp.getCondition();
-      jump.when = successor.getSuccessor() == &ifOp.getThenRegion();
+      edge.condition = ifOp.getCondition();
+      edge.when = successor.getSuccessor() == &ifOp.getThenRegion();
     }
   }
-  return jumps;
+  return edges;
 }
 
-static SmallVector<Jump, 2> anyJumps(Operation *parent) {
-  SmallVector<Jump, 2> jumps = {jumpTo(parent, nullptr)};
+static SmallVector<ControlEdge, 2> unorderedEdges(Operation *parent) {
+  SmallVector<ControlEdge, 2> edges = {edgeTo(parent, nullptr)};
   for (Region &region : parent->getRegions())
     if (!region.empty())
-      jumps.push_back(jumpTo(parent, &region));
-  return jumps;
+      edges.push_back(edgeTo(parent, &region));
+  return edges;
 }
 
 static bool runsOnce(Operation *op) {
   return isExecute(op) || op->getName().getStringRef() == "omp.task";
 }
 
-/// A jump into or out of a task that runs once. For an `async.execute`, the
-/// last operands of `from` go to the last values that it defines.
-static Jump taskJump(Operation *from, Operation *task, Region *region) {
-  Jump jump = jumpTo(task, region);
+/// Returns the edge into or out of a task that runs once. For an
+/// `async.execute`, the last operands of `from` go to the last values that it
+/// defines.
+static ControlEdge taskEdge(Operation *from, Operation *task, Region *region) {
+  ControlEdge edge = edgeTo(task, region);
   if (!isExecute(task))
-    return jump;
-  size_t count = std::min<size_t>(from->getNumOperands(), jump.defined.size());
+    return edge;
+  size_t count = std::min<size_t>(from->getNumOperands(), edge.defined.size());
   for (auto [operand, input] : llvm::zip(from->getOperands().take_back(count),
-                                         jump.defined.take_back(count)))
-    jump.passed.emplace_back(operand, input);
-  return jump;
+                                         edge.defined.take_back(count)))
+    edge.passed.emplace_back(operand, input);
+  return edge;
 }
 
-SmallVector<Jump, 2> Control::jumpsFromEnd(Block *block) const {
+SmallVector<ControlEdge, 2> ControlFlow::edgesFromEnd(Block *block) const {
   Operation *parent = block->getParentOp();
-  return parent == root ? SmallVector<Jump, 2>() : anyJumps(parent);
+  return parent == root ? SmallVector<ControlEdge, 2>()
+                        : unorderedEdges(parent);
 }
 
-SmallVector<Jump, 2> Control::jumpsFrom(Operation *op) const {
+SmallVector<ControlEdge, 2> ControlFlow::edgesFrom(Operation *op) const {
   if (runsOnce(op))
-    return {taskJump(op, op, &op->getRegion(0))};
+    return {taskEdge(op, op, &op->getRegion(0))};
   if (isTerminator(op) && !op->getNumSuccessors() &&
       runsOnce(op->getParentOp()))
-    return {taskJump(op, op->getParentOp(), nullptr)};
+    return {taskEdge(op, op->getParentOp(), nullptr)};
   if (!isTerminator(op) && isOrdered(op))
-    return orderedJumps(op, RegionBranchPoint::parent());
+    return orderedEdges(op, RegionBranchPoint::parent());
   if (!isTerminator(op)) {
-    SmallVector<Jump, 2> jumps = anyJumps(op);
-    jumps.front().skips = true;
-    return jumps;
+    SmallVector<ControlEdge, 2> edges = unorderedEdges(op);
+    edges.front().skips = true;
+    return edges;
   }
   if (!op->getNumSuccessors()) {
     auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op);
     return exit && isOrdered(op->getParentOp())
-               ? orderedJumps(op->getParentOp(), exit)
-               : jumpsFromEnd(op->getBlock());
+               ? orderedEdges(op->getParentOp(), exit)
+               : edgesFromEnd(op->getBlock());
   }
 
-  SmallVector<Jump, 2> jumps;
+  SmallVector<ControlEdge, 2> edges;
   for (auto [index, block] : llvm::enumerate(op->getSuccessors())) {
-    Jump &jump = jumps.emplace_back();
-    jump.to = Position::startOf(block);
-    jump.defined = block->getArguments();
+    ControlEdge &edge = edges.emplace_back();
+    edge.to = BlockPoint::startOf(block);
+    edge.defined = block->getArguments();
     if (auto branch = dyn_cast<BranchOpInterface>(op))
       for (BlockArgument argument : block->getArguments())
         if (Value operand =
                 branch.getSuccessorOperands(index)[argument.getArgNumber()])
-          jump.passed.emplace_back(operand, argument);
+          edge.passed.emplace_back(operand, argument);
     if (auto branch = dyn_cast<cf::CondBranchOp>(op)) {
-      jump.condition = branch.getCondition();
-      jump.when = index == 0;
+      edge.condition = branch.getCondition();
+      edge.when = index == 0;
     }
   }
-  return jumps;
+  return edges;
 }
 
-const Control::LastTicks &Control::lastTicks(Value value) const {
+const ControlFlow::LastLivePoints &
+ControlFlow::lastLivePoints(Value value) const {
   auto [entry, isNew] = liveness.try_emplace(value);
-  LastTicks &last = entry->second;
+  LastLivePoints &last = entry->second;
   if (!isNew)
     return last;
 
   SmallVector<Block *> work;
-  auto extend = [&](Block *block, Tick tick) {
-    auto [slot, isFirst] = last.try_emplace(block, tick);
-    slot->second = std::max(slot->second, tick);
+  auto extend = [&](Block *block, PointIndex index) {
+    auto [slot, isFirst] = last.try_emplace(block, index);
+    slot->second = std::max(slot->second, index);
     if (isFirst && block != value.getParentBlock())
       work.push_back(block);
   };
@@ -189,16 +193,16 @@ const Control::LastTicks &Control::lastTicks(Value value) const {
   return last;
 }
 
-bool Control::isLive(Value value, Position position) const {
+bool ControlFlow::isLive(Value value, BlockPoint point) const {
   Block *block =
-      value.getParentRegion()->findAncestorBlockInRegion(*position.block);
+      value.getParentRegion()->findAncestorBlockInRegion(*point.block);
   if (!block)
     return false;
-  Tick now = at(position);
+  PointIndex now = indexOf(point);
   if (Operation *op = value.getDefiningOp();
       op && op->getBlock() == block && now <= endOf(op))
     return false;
-  const LastTicks &last = lastTicks(value);
+  const LastLivePoints &last = lastLivePoints(value);
   auto found = last.find(block);
   return found != last.end() && now <= found->second;
 }

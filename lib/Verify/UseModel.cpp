@@ -1,4 +1,4 @@
-#include "Verify/Uses.h"
+#include "Verify/UseModel.h"
 
 #include "Dialect/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -11,18 +11,10 @@ using namespace mlir;
 using namespace berth::verify;
 
 bool berth::verify::isArena(Value value) {
-  if (!isa<MemRefType>(value.getType()))
-    return false;
-  if (Operation *op = value.getDefiningOp())
-    return marks::arena.isOn(op);
-  auto function =
-      dyn_cast<FunctionOpInterface>(value.getParentBlock()->getParentOp());
-  return function && value.getParentBlock()->isEntryBlock() &&
-         function.getArgAttr(cast<BlockArgument>(value).getArgNumber(),
-                             marks::arena);
+  return isa<MemRefType>(value.getType()) && marks::arena.isOn(value);
 }
 
-bool berth::verify::movesAddress(Value view) {
+bool berth::verify::hasOffsetBase(Value view) {
   Operation *op = view.getDefiningOp();
   return op && isa<ViewLikeOpInterface>(op) &&
          (isa<memref::ViewOp>(op) ||
@@ -33,13 +25,14 @@ static Type elementOf(Value memref) {
   return cast<BaseMemRefType>(memref.getType()).getElementType();
 }
 
+/// Whether `op` may store the memref `value` in a memref of memrefs.
 static bool isPutInTable(Value value, Operation *op) {
   return llvm::any_of(op->getOperands(), [&](Value table) {
     return isMemRef(table) && elementOf(table) == value.getType();
   });
 }
 
-static bool fillsOperand(linalg::LinalgOp op, OpOperand &operand) {
+static bool overwritesOperand(linalg::LinalgOp op, OpOperand &operand) {
   if (!op.isDpsInit(&operand) || op.payloadUsesValueFromOperand(&operand))
     return false;
   // Each element is written if each dimension has a loop of its own, and the
@@ -55,17 +48,18 @@ static bool fillsOperand(linalg::LinalgOp op, OpOperand &operand) {
   return true;
 }
 
-static void readEffects(OpOperand &operand, Use &use) {
+/// Fills in `use` from the memory effects that the op declares.
+static void readEffects(OpOperand &operand, OperandUse &use) {
   Operation *op = operand.getOwner();
   if (auto linalgOp = dyn_cast<linalg::LinalgOp>(op)) {
-    use.fills = fillsOperand(linalgOp, operand);
-    use.reads = !use.fills;
+    use.overwrites = overwritesOperand(linalgOp, operand);
+    use.reads = !use.overwrites;
     return;
   }
   if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op)) {
     unsigned number = operand.getOperandNumber();
-    use.loses = number < dealloc.getMemrefs().size() &&
-                !matchPattern(dealloc.getConditions()[number], m_Zero());
+    use.escapes = number < dealloc.getMemrefs().size() &&
+                  !matchPattern(dealloc.getConditions()[number], m_Zero());
     return;
   }
   auto declared = dyn_cast<MemoryEffectOpInterface>(op);
@@ -79,12 +73,16 @@ static void readEffects(OpOperand &operand, Use &use) {
     if (effect.getValue() && effect.getValue() != operand.get())
       continue;
     bool named = bool(effect.getValue());
-    if (named && isa<MemoryEffects::Free>(effect.getEffect()))
-      (op->getNumResults() ? use.loses : use.frees) = true;
+    bool frees = named && isa<MemoryEffects::Free>(effect.getEffect());
+    // An op that frees and has results, as a reallocation does, may keep it.
+    if (frees && op->getNumResults())
+      use.escapes = true;
+    else if (frees)
+      use.frees = true;
     else if (named && isa<MemoryEffects::Write>(effect.getEffect()) &&
              effect.getEffectOnFullRegion() &&
              !isa<linalg::LinalgDialect>(op->getDialect()))
-      use.fills = true;
+      use.overwrites = true;
     else
       use.reads = true;
   }
@@ -101,19 +99,19 @@ static bool mayHoldPointer(Type type) {
          type.walk(stopAtPointer).wasInterrupted();
 }
 
-/// What an op does with an `async.value` that holds the buffer.
-static Use useOfValue(Operation *op) {
-  Use use;
+/// Returns what `op` does with an `async.value` that holds the buffer.
+static OperandUse useOfValue(Operation *op) {
+  OperandUse use;
   StringRef name = op->getName().getStringRef();
   if (name == "async.await")
     use.views.push_back(op->getResult(0));
   else
-    use.loses = !isExecute(op) && name != "async.add_to_group";
+    use.escapes = !isExecute(op) && name != "async.add_to_group";
   return use;
 }
 
 /// Adds what may come out of an op that does not say how it makes it.
-static void addUnknownOutputs(Value input, Operation *op, Use &use) {
+static void addUnknownOutputs(Value input, Operation *op, OperandUse &use) {
   SmallVector<Value> outputs = op->getResults();
   for (Region &region : op->getRegions())
     llvm::append_range(outputs, region.getArguments());
@@ -133,37 +131,39 @@ static void addUnknownOutputs(Value input, Operation *op, Use &use) {
   }
 }
 
-Use Uses::of(OpOperand &operand) const {
+OperandUse UseModel::useOf(OpOperand &operand) const {
   Operation *op = operand.getOwner();
   Value value = operand.get();
   if (!isMemRef(value))
     return useOfValue(op);
-  Use use;
+  OperandUse use;
   use.isKeptOutside = marks::lifetimeEnd.isOn(op);
   if (isa<CallOpInterface>(op)) {
-    ofCall(operand, use);
+    readCall(operand, use);
     return use;
   }
-  if (isa<BranchOpInterface>(op) || Control::isOrdered(op) ||
+  if (isa<BranchOpInterface>(op) || ControlFlow::isOrdered(op) ||
       (isTerminator(op) && isExecute(op->getParentOp())) ||
       (isa<RegionBranchTerminatorOpInterface>(op) &&
-       Control::isOrdered(op->getParentOp())))
+       ControlFlow::isOrdered(op->getParentOp())))
     return use;
   if (isTerminator(op)) {
     Operation *parent = op->getParentOp();
     use.reads = true;
     if (!isa<FunctionOpInterface>(parent) || op->getNumSuccessors())
-      use.loses = true;
+      use.escapes = true;
     return use;
   }
 
   readEffects(operand, use);
-  use.loses |= isPutInTable(value, op);
+  use.escapes |= isPutInTable(value, op);
   if (auto view = dyn_cast<ViewLikeOpInterface>(op)) {
-    if (view.getViewSource() == value)
-      (isMemRef(view.getViewDest())
-           ? use.views.push_back(view.getViewDest())
-           : use.addresses.push_back(view.getViewDest()));
+    if (view.getViewSource() != value)
+      return use;
+    if (isMemRef(view.getViewDest()))
+      use.views.push_back(view.getViewDest());
+    else
+      use.addresses.push_back(view.getViewDest());
   } else if (isa<memref::DistinctObjectsOp>(op)) {
     use.views.push_back(op->getResult(operand.getOperandNumber()));
   } else if (isa<SelectLikeOpInterface>(op)) {
@@ -182,21 +182,21 @@ Use Uses::of(OpOperand &operand) const {
   return use;
 }
 
-SetVector<Value> Uses::follow(ValueRange start, const Control &control,
-                              function_ref<bool(Value)> goesOn) const {
+SetVector<Value> UseModel::follow(ValueRange start, const ControlFlow &control,
+                                  function_ref<bool(Value)> goesOn) const {
   SetVector<Value> found(start.begin(), start.end());
   for (size_t i = 0; i < found.size(); ++i) {
     Value value = found[i];
     if (goesOn && !goesOn(value))
       continue;
     for (OpOperand &operand : value.getUses()) {
-      Use use = of(operand);
+      OperandUse use = useOf(operand);
       found.insert_range(use.views);
       found.insert_range(use.maybeViews);
       Operation *op = operand.getOwner();
-      if (isTerminator(op) || Control::isOrdered(op) || isExecute(op))
-        for (const Jump &jump : control.jumpsFrom(op))
-          for (auto [from, to] : jump.passed)
+      if (isTerminator(op) || ControlFlow::isOrdered(op) || isExecute(op))
+        for (const ControlEdge &edge : control.edgesFrom(op))
+          for (auto [from, to] : edge.passed)
             if (from == value && (isMemRef(to) || isExecute(op->getParentOp())))
               found.insert(to);
     }
