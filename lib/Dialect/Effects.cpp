@@ -7,8 +7,8 @@ using namespace mlir;
 using namespace berth;
 
 namespace {
-struct Stop : SideEffects::Resource::Base<Stop> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Stop)
+struct StopResource : SideEffects::Resource::Base<StopResource> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StopResource)
   StringRef getName() final { return "berth.stop"; }
 };
 
@@ -26,7 +26,7 @@ static bool isSureToBeInRange(Operation *op) {
 
 static void describe(Operation *op, bool isSureToWork, Effects &effects) {
   if (!isSureToWork || !isSureToBeInRange(op))
-    effects.emplace_back(MemoryEffects::Write::get(), Stop::get());
+    effects.emplace_back(MemoryEffects::Write::get(), StopResource::get());
   for (OpOperand &operand : op->getOpOperands()) {
     Type type = operand.get().getType();
     if (isa<SlotsType>(type) && isa<StoreOp, UnsetOp>(op))

@@ -12,7 +12,7 @@ static Value ifTensorOf(Type type, Value value) {
                                                                    : Value();
 }
 
-/// The sequence of which `element` is all that stands at `position`.
+/// Returns the sequence of which `element` is all that stands at `position`.
 static Value readFrom(Value element, int64_t position) {
   auto at = element.getDefiningOp<AtOp>();
   return at && isa<TensorType>(at.getType()) &&

@@ -6,7 +6,8 @@
 using namespace mlir;
 using namespace berth;
 
-/// A longer chain of ops is not followed, so that asking at each stays linear.
+/// The longest chain of ops that is followed, so that asking at each stays
+/// linear.
 constexpr int maxSteps = 512;
 
 static std::optional<int64_t> numberOfPieces(SplitOp split) {
@@ -18,7 +19,7 @@ static std::optional<int64_t> numberOfPieces(SplitOp split) {
                                     : std::nullopt;
     piece = getConstantIntValue(by);
   }
-  if (piece <= 0 || ShapedType::isDynamic(size))
+  if (!piece || *piece <= 0 || ShapedType::isDynamic(size))
     return std::nullopt;
   return llvm::divideCeilSigned(size, *piece);
 }

@@ -1,4 +1,5 @@
-// What the ops that make a row say about it, before the program runs.
+// What the ops that make a sequence or slots say about their length and their
+// elements, before the program runs.
 
 #ifndef BERTH_DIALECT_KNOWN_H
 #define BERTH_DIALECT_KNOWN_H
@@ -9,16 +10,19 @@
 
 namespace berth {
 
+/// Returns the number of elements, if the ops that make `row` give a constant.
 std::optional<int64_t> knownLength(mlir::Value row);
 
-/// The place in a row that an op names.
+/// The position in a container that an op names.
 struct Position {
-  /// For `insert`, `erase`, `at`, `store` and `unset`.
+  /// Returns the position of an `insert`, `erase`, `at`, `store` or `unset`.
   static std::optional<Position> of(mlir::Operation *op);
 
-  /// As it is written. An `erase` without one has -1, and an `insert` none.
+  /// Returns the position as it is written, if it is a constant. An `erase`
+  /// without one has -1, and an `insert` none.
   std::optional<int64_t> constant() const;
-  /// Counted from the first, if it is known, in range or not.
+  /// Returns the position counted from the first element, if it is known, in
+  /// range or not.
   std::optional<int64_t> fromFirst(std::optional<int64_t> length) const;
   bool isInRange(int64_t fromFirst, int64_t length) const {
     return fromFirst >= 0 &&
@@ -26,14 +30,14 @@ struct Position {
   }
 
   mlir::Value row;
-  /// Null if it is left out.
+  /// The operand that gives the position; null if it is left out.
   mlir::Value value;
   /// Whether the place after the last element is allowed.
   bool mayBeLength = false;
 };
 
-/// The operand that became element `position` of `seq`, if that is known. A
-/// negative position counts from the end.
+/// Returns the operand that became element `position` of `seq`, if that is
+/// known. A negative position counts from the end.
 mlir::Value knownElement(mlir::Value seq, int64_t position);
 
 } // namespace berth

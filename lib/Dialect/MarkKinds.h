@@ -75,7 +75,7 @@ struct OptionalIntegerMark : IntegerMark {
 };
 
 struct StringMark : Mark {
-  /// The text lasts as long as the context.
+  /// Returns the text, which lasts as long as the context.
   std::optional<llvm::StringRef> get(MarkSite site) const;
   void set(MarkSite site, const llvm::Twine &value) const {
     site.set(name, mlir::StringAttr::get(site.context(), value));
@@ -83,7 +83,7 @@ struct StringMark : Mark {
 };
 
 struct TypeMark : Mark {
-  /// Null if the mark is absent.
+  /// Returns null if the mark is absent.
   mlir::Type get(MarkSite site) const;
   void set(MarkSite site, mlir::Type value) const {
     site.set(name, mlir::TypeAttr::get(value));

@@ -1,4 +1,4 @@
-// What sequences and slots have in common. Either is a *row*.
+// What sequences and slots have in common. Either is a *container*.
 
 #ifndef BERTH_DIALECT_ROWS_H
 #define BERTH_DIALECT_ROWS_H

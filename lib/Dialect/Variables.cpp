@@ -67,7 +67,8 @@ public:
   }
 
 private:
-  /// Gives what it holds at the end of `block`.
+  /// Rewrites `block`, and returns what the variable holds at the end of
+  /// `block`.
   Value run(Block &block, Value held) {
     for (Operation &op : llvm::make_early_inc_range(block)) {
       if (!touching.erase(&op))
@@ -112,7 +113,7 @@ private:
 
   Operation *maker;
   function_ref<Value(Operation *)> storedBy;
-  /// That of `maker`, then those of its region that lead to a use.
+  /// The block of `maker`, then those of its region that lead to a use.
   SetVector<Block *> blocks;
   /// The ops that are or have a use, and those that have a write within.
   DenseSet<Operation *> touching, storing;

@@ -1,5 +1,9 @@
 // Turns something that holds one value into values. Upstream's mem2reg does not
 // enter regions, and takes no tensor.
+//
+//   store %x, %v
+//   scf.if %c { store %y, %v }  ->  %r = scf.if %c { yield %y } else { yield %x
+//   } %r = load %v
 
 #ifndef BERTH_DIALECT_VARIABLES_H
 #define BERTH_DIALECT_VARIABLES_H

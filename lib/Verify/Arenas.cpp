@@ -17,8 +17,8 @@ int64_t CheckedBuffer::end() const {
 
 bool CheckedBuffer::isLiveAt(PointIndex index) const {
   const auto *range = llvm::partition_point(
-      trace.live, [&](PointIndexRange range) { return range.last < index; });
-  return range != trace.live.end() && range->first <= index;
+      trace.live, [&](Interval range) { return range.end <= index; });
+  return range != trace.live.end() && range->contains(index);
 }
 
 std::optional<std::pair<uint64_t, uint64_t>>

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Dialect)
+berth_mlir_layer(USES Dialect Support)

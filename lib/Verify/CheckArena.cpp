@@ -99,9 +99,9 @@ static void checkOverlaps(const CheckedArena &arena, const ControlFlow &control,
     if (!buffer.size || buffer.bytes == 0 ||
         (buffer.offset && *buffer.offset < 0))
       continue;
-    for (PointIndexRange range : buffer.trace.live) {
-      changes.push_back({range.first, true, &buffer});
-      changes.push_back({range.last + 1, false, &buffer});
+    for (Interval range : buffer.trace.live) {
+      changes.push_back({PointIndex(range.begin), true, &buffer});
+      changes.push_back({PointIndex(range.end), false, &buffer});
     }
   }
   llvm::sort(changes, [](const LivenessChange &a, const LivenessChange &b) {

@@ -14,31 +14,31 @@ using namespace berth;
 using namespace berth::verify;
 
 /// Returns what is wrong with the buffer, and what to say of the op.
-static std::pair<StringRef, StringRef> wordsFor(Violation::Kind kind) {
+static std::pair<StringRef, StringRef> wordsFor(PathViolation::Kind kind) {
   switch (kind) {
-  case Violation::Kind::Leak:
+  case PathViolation::Kind::Leak:
     return {"leaks", "a path through here neither frees nor returns it"};
-  case Violation::Kind::DoubleFree:
+  case PathViolation::Kind::DoubleFree:
     return {"is freed twice", "this is the second free"};
-  case Violation::Kind::UseAfterFree:
+  case PathViolation::Kind::UseAfterFree:
     return {"is used after it is freed", "this is the use"};
-  case Violation::Kind::FreeOfBorrowed:
+  case PathViolation::Kind::FreeOfBorrowed:
     return {"is freed, though it is not a heap buffer of this function",
             "this is the free"};
-  case Violation::Kind::UseAfterReuse:
+  case PathViolation::Kind::UseAfterReuse:
     return {"overlaps its own next instance while both are live",
             "this uses the earlier instance"};
-  case Violation::Kind::FreeUnderTask:
+  case PathViolation::Kind::FreeUnderTask:
     return {"is freed while a task may still use it", "this is the free"};
-  case Violation::Kind::ReuseUnderTask:
+  case PathViolation::Kind::ReuseUnderTask:
     return {"overlaps its own next instance while a task may still use it",
             "this makes the next instance"};
-  case Violation::Kind::ReturnUnderTask:
+  case PathViolation::Kind::ReturnUnderTask:
     return {"loses its place while a task may still use it",
             "its function returns here"};
-  case Violation::Kind::Escaped:
+  case PathViolation::Kind::Escaped:
     return {"cannot be followed to its end", "it escapes here"};
-  case Violation::Kind::TooManyPaths:
+  case PathViolation::Kind::TooManyPaths:
     return {"can take too many paths to follow", "the check stopped here"};
   }
   llvm_unreachable("every violation has words");
@@ -55,19 +55,19 @@ static bool isOurs(TraceSource source) {
 
 void verify::reportViolations(const Trace &trace, bool lenient,
                               Findings &findings) {
-  auto stopsShort = [](const Violation &violation) {
-    return violation.kind == Violation::Kind::Escaped ||
-           violation.kind == Violation::Kind::TooManyPaths;
+  auto stopsShort = [](const PathViolation &violation) {
+    return violation.kind == PathViolation::Kind::Escaped ||
+           violation.kind == PathViolation::Kind::TooManyPaths;
   };
   // The program may wait for a task in a way that the trace does not see.
-  auto mayBeHarmless = [&](const Violation &violation) {
+  auto mayBeHarmless = [&](const PathViolation &violation) {
     return stopsShort(violation) ||
-           violation.kind == Violation::Kind::FreeUnderTask;
+           violation.kind == PathViolation::Kind::FreeUnderTask;
   };
   bool unavoidable = !lenient && !trace.hasCleanPath &&
                      llvm::none_of(trace.violations, mayBeHarmless);
 
-  for (const Violation &violation : trace.violations) {
+  for (const PathViolation &violation : trace.violations) {
     TraceSource source = violation.source;
     Operation *maker = source.value.getDefiningOp();
     bool unmanaged =
@@ -78,7 +78,7 @@ void verify::reportViolations(const Trace &trace, bool lenient,
         (!maker || stopsShort(violation)))
       continue;
     bool excused = stopsShort(violation) ||
-                   (unmanaged && violation.kind == Violation::Kind::Leak);
+                   (unmanaged && violation.kind == PathViolation::Kind::Leak);
     auto [what, where] = wordsFor(violation.kind);
     findings.add(!excused && (isOurs(source) || ourFree || unavoidable),
                  source.value.getLoc(), nameOf(source.value) + " " + what,

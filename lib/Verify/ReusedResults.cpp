@@ -38,8 +38,7 @@ static CheckedBuffer measureTyped(Value value, std::optional<int64_t> first,
 /// Returns the points from the first use of `result` on, since the caller reads
 /// it. A use in a region counts from the start of the outermost op, and one in
 /// a later block from the first branch, since either may run again.
-static PointIndexRange lifetimeOf(BlockArgument result,
-                                  const ControlFlow &control) {
+static Interval lifetimeOf(BlockArgument result, const ControlFlow &control) {
   Block *entry = result.getOwner();
   PointIndex first = control.during(&entry->back());
   SmallVector<Value> views = {result};
@@ -57,7 +56,7 @@ static PointIndexRange lifetimeOf(BlockArgument result,
         first = std::min(first, control.during(outer));
     }
   }
-  return {first, control.indexOf({&control.function().back(), nullptr})};
+  return {first, control.indexOf({&control.function().back(), nullptr}) + 1};
 }
 
 std::vector<CheckedArena> verify::findReusedResults(const ControlFlow &control,

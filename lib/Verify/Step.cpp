@@ -260,7 +260,7 @@ public:
 private:
   /// Applies what happens before the op works on its operands: a new instance
   /// takes the bytes, or tasks start and end.
-  std::optional<Violation::Kind> enter() {
+  std::optional<PathViolation::Kind> enter() {
     if (!op->getNumRegions())
       state.forget(op->getResults());
     if (source.kind == TraceSource::Kind::Placed &&
@@ -270,13 +270,13 @@ private:
             source.slotChoices ? source.slotChoices->lookup(op) : nullptr)
       state.isReused |= !isAvoided(*avoided, state);
     if (state.isReused && state.activeTask())
-      return Violation::Kind::ReuseUnderTask;
+      return PathViolation::Kind::ReuseUnderTask;
     // An arena need only outlive whatever may be a view of it. Each of its
     // buffers has a trace of its own, which follows guards and tasks.
     if (ofArena)
       return std::nullopt;
     if (source.kind != TraceSource::Kind::Chosen && isUndecidable(op, state))
-      return Violation::Kind::Escaped;
+      return PathViolation::Kind::Escaped;
     if (uses.tasks().exist()) {
       RunningTasks started = tasksStarted(op, state, uses.tasks());
       step.reads = !started.empty();
@@ -334,21 +334,21 @@ private:
 
   bool accessesBytes() const { return step.reads || step.overwrites; }
 
-  std::optional<Violation::Kind> findViolation() const {
+  std::optional<PathViolation::Kind> findViolation() const {
     if (frees && source.kind != TraceSource::Kind::Owned)
-      return Violation::Kind::FreeOfBorrowed;
+      return PathViolation::Kind::FreeOfBorrowed;
     if (state.freed && frees)
-      return Violation::Kind::DoubleFree;
+      return PathViolation::Kind::DoubleFree;
     if (state.freed && accessesBytes())
-      return Violation::Kind::UseAfterFree;
+      return PathViolation::Kind::UseAfterFree;
     if (frees && state.activeTask())
-      return Violation::Kind::FreeUnderTask;
+      return PathViolation::Kind::FreeUnderTask;
     if (state.isReused && accessesBytes())
-      return Violation::Kind::UseAfterReuse;
+      return PathViolation::Kind::UseAfterReuse;
     if (escapes)
-      return Violation::Kind::Escaped;
+      return PathViolation::Kind::Escaped;
     if (forks.size() > maxForks)
-      return Violation::Kind::TooManyPaths;
+      return PathViolation::Kind::TooManyPaths;
     return std::nullopt;
   }
 

@@ -12,7 +12,7 @@ namespace berth::verify {
 struct StepOutcome {
   /// The states that may follow; none if the path ends.
   llvm::SmallVector<TraceState, 1> states;
-  std::optional<Violation::Kind> violation;
+  std::optional<PathViolation::Kind> violation;
   bool reads = false;
   /// The op writes all of the buffer and reads none of it.
   bool overwrites = false;

@@ -64,7 +64,7 @@ public:
         if (nodes.size() >
                 maxStatesPerOp * (relevant.stops.size() + blocks.size()) ||
             nodes[index].state.tasks.size() > maxTasks) {
-          report(Violation::Kind::TooManyPaths, nodes[index].from.op);
+          report(PathViolation::Kind::TooManyPaths, nodes[index].from.op);
           return finish();
         }
         advance(index);
@@ -106,7 +106,7 @@ private:
       arrive(point, std::move(state), std::nullopt, op);
   }
 
-  void report(Violation::Kind kind, Operation *op,
+  void report(PathViolation::Kind kind, Operation *op,
               const RunningTask *running = nullptr) {
     if (reported.insert({kind, op}).second)
       result.violations.push_back(
@@ -119,7 +119,7 @@ private:
       result.leftRunning.push_back({running, exit});
     if (state.activeTask() && (source.kind == TraceSource::Kind::Placed ||
                                source.kind == TraceSource::Kind::Chosen))
-      report(Violation::Kind::ReturnUnderTask, exit, state.activeTask());
+      report(PathViolation::Kind::ReturnUnderTask, exit, state.activeTask());
     else if (isReturned)
       result.hasCleanPath = true;
     else
@@ -128,7 +128,7 @@ private:
 
   void endPath(const TraceState &state, Operation *last) {
     if (source.kind == TraceSource::Kind::Owned && !state.freed)
-      report(Violation::Kind::Leak, last);
+      report(PathViolation::Kind::Leak, last);
     else
       result.hasCleanPath = true;
   }
@@ -233,16 +233,16 @@ private:
       return node.reads || node.overwrites ||
              (node.needed && node.state.written);
     };
-    SmallVector<PointIndexRange> ranges;
+    SmallVector<Interval> ranges;
     for (const TraceNode &node : nodes) {
       if (node.needed && node.state.written)
         ranges.push_back(
-            {control.indexOf(node.from), node.until + bool(node.op)});
+            {control.indexOf(node.from), node.until + bool(node.op) + 1});
       if (node.reads || node.overwrites) {
         // In an op that is not ordered, a use may come at any time.
         Operation *whole = control.unorderedParent(node.op);
         whole = whole ? whole : node.op;
-        ranges.push_back({control.during(whole), control.endOf(whole)});
+        ranges.push_back({control.during(whole), control.endOf(whole) + 1});
       }
       if (!node.needed && llvm::any_of(node.predecessors, [&](unsigned before) {
             return leavesLive(nodes[before]);
@@ -250,13 +250,12 @@ private:
         result.deaths.push_back(node.from);
     }
 
-    llvm::sort(ranges, [](PointIndexRange a, PointIndexRange b) {
-      return a.first < b.first;
-    });
-    for (PointIndexRange range : ranges) {
-      if (result.live.empty() || result.live.back().last + 1 < range.first)
+    llvm::sort(ranges,
+               [](Interval a, Interval b) { return a.begin < b.begin; });
+    for (Interval range : ranges) {
+      if (result.live.empty() || result.live.back().end < range.begin)
         result.live.push_back(range);
-      result.live.back().last = std::max(result.live.back().last, range.last);
+      result.live.back().end = std::max(result.live.back().end, range.end);
     }
   }
 
@@ -270,7 +269,7 @@ private:
   DenseSet<Block *> blocks;
   std::vector<TraceNode> nodes;
   std::map<std::pair<PointIndex, TraceState>, unsigned> indices;
-  DenseSet<std::pair<Violation::Kind, Operation *>> reported;
+  DenseSet<std::pair<PathViolation::Kind, Operation *>> reported;
   Trace result;
 };
 } // namespace

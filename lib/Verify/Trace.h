@@ -11,6 +11,7 @@
 #ifndef BERTH_VERIFY_TRACE_H
 #define BERTH_VERIFY_TRACE_H
 
+#include "Support/Interval.h"
 #include "Verify/UseModel.h"
 
 namespace berth::verify {
@@ -50,7 +51,7 @@ struct TraceSource {
 };
 
 /// Something that goes wrong on one path.
-struct Violation {
+struct PathViolation {
   enum class Kind {
     Leak,
     DoubleFree,
@@ -76,21 +77,15 @@ struct Violation {
   mlir::Operation *task = nullptr;
 };
 
-/// The points from `first` to `last`, both included.
-struct PointIndexRange {
-  PointIndex first = 0;
-  PointIndex last = 0;
-};
-
 /// What a trace has found.
 struct Trace {
-  llvm::SmallVector<Violation, 0> violations;
+  llvm::SmallVector<PathViolation, 0> violations;
   /// Whether some path comes to its end with no violation.
   bool hasCleanPath = false;
   /// The points at which the bytes hold something that may yet be read, or are
   /// being worked on. Ascending and disjoint. Only for a placed buffer, as is
   /// `deaths`.
-  llvm::SmallVector<PointIndexRange> live;
+  llvm::SmallVector<Interval> live;
   /// The points at which a path stops needing the bytes.
   llvm::SmallVector<BlockPoint> deaths;
   /// Whether it may be used by ops that the trace does not see.

@@ -62,7 +62,7 @@ class UseModel {
 public:
   explicit UseModel(mlir::ModuleOp module);
 
-  /// The functions whose memory is Berth's to manage.
+  /// Returns the functions whose memory is Berth's to manage.
   llvm::ArrayRef<std::unique_ptr<ControlFlow>> functions() const {
     return controls;
   }

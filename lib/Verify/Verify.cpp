@@ -52,9 +52,10 @@ Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
       for ([[maybe_unused]] const CheckedBuffer &buffer : arena.buffers)
         LDBG() << nameOf(buffer.value) << " at " << buffer.value.getLoc()
                << " is live at points "
-               << llvm::interleaved(llvm::map_range(
-                      buffer.trace.live, [](PointIndexRange range) {
-                        return llvm::formatv("{0}-{1}", range.first, range.last)
+               << llvm::interleaved(
+                      llvm::map_range(buffer.trace.live, [](Interval range) {
+                        return llvm::formatv("{0}-{1}", range.begin,
+                                             range.end - 1)
                             .str();
                       }));
       checkArena(arena, *control, findings);

@@ -41,7 +41,8 @@ static bool usesTensors(Operation *op) {
          llvm::any_of(op->getResultTypes(), isTensor);
 }
 
-/// Upstream finds this out only after it has rewritten what it could.
+/// Reports an op on tensors that cannot be bufferized. Upstream finds one only
+/// after it has rewritten what it could.
 static LogicalResult checkBufferizable(ModuleOp module) {
   WalkResult result =
       module.walk<WalkOrder::PreOrder>([&](Operation *op) -> WalkResult {
@@ -58,7 +59,8 @@ static LogicalResult checkBufferizable(ModuleOp module) {
   return failure(result.wasInterrupted());
 }
 
-/// Upstream takes an argument to be writable unless it is told otherwise.
+/// Marks the tensor arguments of an exported function read-only, which upstream
+/// does not assume.
 static void protectArguments(func::FuncOp function) {
   StringRef writable = bufferization::BufferizationDialect::kWritableAttrName;
   if (function.isExternal() || !isExported(function))
@@ -69,8 +71,8 @@ static void protectArguments(func::FuncOp function) {
                           BoolAttr::get(function.getContext(), false));
 }
 
-/// A slice that is computed in place is still copied onto itself, through two
-/// views that only CSE shows to be one.
+/// Erases copies that move nothing. A slice that is computed in place is still
+/// copied onto itself, through two views that only CSE shows to be one.
 ///
 /// Workaround empty-slice: upstream copies an empty slice through a view that
 /// is out of bounds.

@@ -1,5 +1,8 @@
 // From tensors to memrefs: upstream's one-shot bufferization, under our policy
 // and with guards against its known faults.
+//
+//   %e = tensor.empty()                      %y = memref.alloc()
+//   %y = linalg.exp ins(%x) outs(%e)     ->  linalg.exp ins(%x) outs(%y)
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_BUFFERIZE_H
 #define BERTH_CONVERSION_BUFFERIZE_BUFFERIZE_H
@@ -9,9 +12,10 @@
 
 namespace berth {
 
-/// Leaves no tensor and frees nothing. Signatures get identity layouts. A
-/// public function leaves its tensor arguments alone, and gives a caller from
-/// outside a distinct allocation for each result, unless they are donated.
+/// Turns each tensor into a memref, and frees nothing. Signatures get identity
+/// layouts. A public function leaves its tensor arguments alone, and gives a
+/// caller from outside a distinct allocation for each result, unless they are
+/// donated.
 mlir::LogicalResult bufferizeModule(mlir::ModuleOp module,
                                     const CompileOptions &options);
 

@@ -7,7 +7,7 @@
 
 namespace berth {
 
-/// The same value in a buffer of its own.
+/// Returns the same value in a buffer of its own.
 mlir::Value copyOfTensor(mlir::OpBuilder &builder, mlir::Value tensor);
 
 /// Gives all users of `tensor` one copy of it, made right after it.
@@ -20,8 +20,8 @@ bool onlyReads(mlir::OpOperand &use, mlir::bufferization::AnalysisState &state);
 void copyIfWritten(mlir::Value tensor,
                    mlir::bufferization::AnalysisState &state);
 
-/// The memref with the identity layout for a ranked tensor, in the memory space
-/// that its encoding names.
+/// Returns the memref with the identity layout for a ranked tensor, in the
+/// memory space that its encoding names.
 mlir::MemRefType denseTypeOf(mlir::RankedTensorType type);
 mlir::MemRefType denseTypeOf(mlir::Value tensor);
 

@@ -11,6 +11,7 @@ static bool isInControlFlow(memref::CopyOp copy) {
          !copy->getParentRegion()->hasOneBlock();
 }
 
+/// Whether nothing uses the buffer of `alloc` before `copy`.
 static bool isFirstUse(memref::CopyOp copy, memref::AllocOp alloc,
                        const FlowGraph &graph) {
   return alloc->getBlock() == copy->getBlock() && copy.getSource() != alloc &&
@@ -43,9 +44,9 @@ static bool isLastUse(Value source, memref::CopyOp copy, const OriginSet &freed,
       pointsTo.hasOffsetBase(source))
     return false;
   Point point = model.graph->pointsOf(copy).last;
-  return llvm::none_of(ownership.liveAt(point, origins), [&](Value holder) {
-    return ownership.isLiveAfter(holder, point) &&
-           ownership.mayShare(holder, source);
+  return llvm::none_of(ownership.liveAt(point, origins), [&](Value owner) {
+    return ownership.isLiveAfter(owner, point) &&
+           ownership.mayShare(owner, source);
   });
 }
 

@@ -13,8 +13,40 @@
 using namespace mlir;
 using namespace berth;
 
-/// The returned operands that may be neither the function's own nor an argument
-/// that may be returned, or that may share a buffer with an earlier one.
+/// Returns the origins that a program which frees buffers in ways that cannot
+/// be followed has seen to itself. It would not free a copy of one.
+static OriginSet findSelfManaged(const FunctionModel &model,
+                                 bool calleeFreesStay, bool isForOutside) {
+  const PointsTo &pointsTo = *model.pointsTo;
+  auto isOwned = [&](unsigned index) {
+    return pointsTo.origins()[index].isOwned();
+  };
+  OriginSet selfManaged;
+  bool isOutOfSight = !pointsTo.areFreesInSight();
+  bool isTiedToCallee =
+      calleeFreesStay &&
+      llvm::any_of(pointsTo.origins(), std::mem_fn(&Origin::freedByCall));
+  for (OpOperand *use : pointsTo.frees())
+    if (isOutOfSight ||
+        (isTiedToCallee && isa<memref::DeallocOp>(use->getOwner())))
+      for (unsigned index :
+           llvm::make_filter_range(pointsTo.originsOf(use->get()), isOwned))
+        selfManaged.set(index);
+  if (isForOutside &&
+      llvm::any_of(model.callees, [](const FunctionModel *callee) {
+        return !callee->pointsTo->areFreesInSight();
+      }))
+    for (auto [index, origin] : llvm::enumerate(pointsTo.origins()))
+      if (origin.kind == Origin::Kind::Unknown &&
+          origin.value.getDefiningOp<CallOpInterface>())
+        selfManaged.set(index);
+
+  return selfManaged;
+}
+
+/// Returns the operands of returns that may be neither the function's own nor
+/// an argument that may be returned, or that may share a buffer with an earlier
+/// one.
 ///
 /// A caller within the module follows any argument. One from outside passes
 /// `donated`: it must know before the call which result is which argument.
@@ -37,9 +69,6 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
       return !origin.value.getDefiningOp<memref::AllocaOp>();
     return origin.isOwned() && !origin.escapesAt;
   };
-  auto isOwned = [&](unsigned index) {
-    return pointsTo.origins()[index].isOwned();
-  };
   // A copy would miss what other threads are yet to write.
   auto isBusy = [&](unsigned index) {
     const Origin &origin = pointsTo.origins()[index];
@@ -54,26 +83,8 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
            donated->test(origin.argumentNumber());
   };
 
-  // A program that frees buffers out of our sight has seen to its results too,
-  // and would not free one that we had copied.
-  OriginSet selfManaged;
-  bool isOutOfSight = !pointsTo.areFreesInSight();
-  bool isTiedToCallee =
-      calleeFreesStay &&
-      llvm::any_of(pointsTo.origins(), std::mem_fn(&Origin::freedByCall));
-  for (OpOperand *use : pointsTo.frees())
-    if (isOutOfSight ||
-        (isTiedToCallee && isa<memref::DeallocOp>(use->getOwner())))
-      for (unsigned index :
-           llvm::make_filter_range(pointsTo.originsOf(use->get()), isOwned))
-        selfManaged.set(index);
-  if (donated && llvm::any_of(model.callees, [](const FunctionModel *callee) {
-        return !callee->pointsTo->areFreesInSight();
-      }))
-    for (auto [index, origin] : llvm::enumerate(pointsTo.origins()))
-      if (origin.kind == Origin::Kind::Unknown &&
-          origin.value.getDefiningOp<CallOpInterface>())
-        selfManaged.set(index);
+  OriginSet selfManaged = findSelfManaged(model, calleeFreesStay,
+                                          /*isForOutside=*/donated != nullptr);
 
   SmallVector<OpOperand *> shared;
   for (Operation *op : model.graph->ops()) {
@@ -120,7 +131,7 @@ void berth::copyLentTensors(ModuleOp module) {
         call, call.getCalleeAttr());
     for (OpResult result : call.getResults())
       if (isa<RankedTensorType>(result.getType()) && callee &&
-          callee.getResultAttr(result.getResultNumber(), marks::lent))
+          marks::lent.isOn(MarkSite::result(callee, result.getResultNumber())))
         giveUsersCopy(result);
   });
 }
@@ -137,8 +148,8 @@ void berth::separateTensorResults(ModuleOp module, const TensorResults &results,
         copyResult(*use, policy);
 }
 
-/// A result that is an argument must be copied, but a copy would miss what a
-/// task is yet to write.
+/// Reports a result that may be an argument on which a task still works. It
+/// must be copied, and a copy would miss what the task is yet to write.
 static LogicalResult checkNoBusyArgument(const FunctionModel &model,
                                          const BitVector &donated) {
   for (auto [number, result] : llvm::enumerate(model.effects.results))

@@ -1,4 +1,8 @@
 // Copies the results that must be buffers of their own and may not be.
+//
+//   return %t, %t  ->  %copy = memref.alloc()
+//                      memref.copy %t, %copy
+//                      return %t, %copy
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_RESULTS_H
 #define BERTH_CONVERSION_BUFFERIZE_RESULTS_H
@@ -19,8 +23,9 @@ using TensorResults =
 void separateTensorResults(mlir::ModuleOp module, const TensorResults &results,
                            const Policy &policy);
 
-/// A caller from outside frees each result. If the module calls the function
-/// too, its body moves to a private one, so that those calls keep identity.
+/// Gives each result of a public function its own buffer, since a caller from
+/// outside frees each. If the module calls the function too, its body moves to
+/// a private one, so that those calls keep identity.
 mlir::LogicalResult separatePublicResults(mlir::ModuleOp module,
                                           mlir::FunctionOpInterface entry,
                                           const CompileOptions &options);

@@ -8,7 +8,8 @@
 using namespace mlir;
 using namespace berth;
 
-/// Dialects have no common interface for their spaces, only a way to name them.
+/// Whether `encoding` is a memory space. Dialects have no common interface for
+/// their spaces, only a way to name them.
 static bool isMemorySpace(Attribute encoding) {
   StringRef name = encoding.getAbstractAttribute().getName();
   return isa<IntegerAttr>(encoding) || name.ends_with("_space") ||
@@ -63,7 +64,7 @@ LogicalResult berth::checkEncodings(ModuleOp module) {
 
 namespace {
 /// Follows the space of each tensor's buffer from its definition on.
-class Spaces {
+class SpaceSettler {
 public:
   void visit(Operation *op) {
     if (auto loop = dyn_cast<LoopLikeOpInterface>(op))
@@ -211,5 +212,5 @@ void berth::settleMemorySpaces(ModuleOp module) {
                               llvm::any_of(op->getResultTypes(), namesSpace)));
   });
   if (found.wasInterrupted())
-    Spaces().visit(module);
+    SpaceSettler().visit(module);
 }

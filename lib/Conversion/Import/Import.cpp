@@ -7,8 +7,8 @@
 using namespace mlir;
 using namespace berth;
 
-/// The ops that are replaced have no registered verifier to say that they are
-/// plain: erasing one would drop its regions, or the end of its block.
+/// Checks that an op which is to be replaced has no region and does not end its
+/// block. No registered verifier has done so.
 static LogicalResult checkPlain(Operation *op) {
   static constexpr StringLiteral replaced[] = {
       "krnl.entry_point", "krnl.getref",    "krnl.global",

@@ -13,14 +13,14 @@ namespace berth {
 /// `registry` has them.
 void registerStandIns(mlir::DialectRegistry &registry);
 
-/// Ops that it does not know stay as they are.
+/// Replaces the `krnl` and `enzyme` ops of `module`. Unknown ones stay.
 mlir::LogicalResult importForeignOps(mlir::ModuleOp module,
                                      const Policy &policy);
 
-/// Each memref of Enzyme's caches that hold one value each becomes a memref of
-/// the values. Enzyme's other ops stay.
-/// With `keepsBuffersInSight`, it makes no memref of memrefs that is itself put
-/// in memory, since the buffers in one could not be freed.
+/// Turns each memref of Enzyme's caches that hold one value each into a memref
+/// of the values. Enzyme's other ops stay. With `keepsBuffersInSight`, it makes
+/// no memref of memrefs that is itself put in memory, since the buffers in one
+/// could not be freed.
 mlir::LogicalResult flattenCaches(mlir::ModuleOp module,
                                   bool keepsBuffersInSight = false);
 

@@ -9,21 +9,22 @@ using namespace mlir;
 using namespace berth;
 
 namespace {
-/// The `affine` ops within it verify only if it is known to be their scope.
-struct RegionOp : Op<RegionOp, OpTrait::OneRegion, OpTrait::ZeroResults,
-                     OpTrait::ZeroOperands, OpTrait::AffineScope,
-                     OpTrait::NoTerminator, OpTrait::SingleBlock> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RegionOp)
+/// `krnl.region`. The `affine` ops within it verify only if it is known to be
+/// their scope.
+struct KrnlRegionOp : Op<KrnlRegionOp, OpTrait::OneRegion, OpTrait::ZeroResults,
+                         OpTrait::ZeroOperands, OpTrait::AffineScope,
+                         OpTrait::NoTerminator, OpTrait::SingleBlock> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(KrnlRegionOp)
   using Op::Op;
 
   static StringRef getOperationName() { return "krnl.region"; }
   static ArrayRef<StringRef> getAttributeNames() { return {}; }
 };
 
-/// An opaque type cannot be the element of a memref.
-struct StringType : Type::TypeBase<StringType, Type, TypeStorage,
-                                   MemRefElementTypeInterface::Trait> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StringType)
+/// `!krnl.string`. An opaque type could not be the element of a memref.
+struct KrnlStringType : Type::TypeBase<KrnlStringType, Type, TypeStorage,
+                                       MemRefElementTypeInterface::Trait> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(KrnlStringType)
   using Base::Base;
 
   static constexpr StringLiteral name = "krnl.string";
@@ -34,15 +35,15 @@ struct KrnlStandIn : Dialect {
 
   explicit KrnlStandIn(MLIRContext *context)
       : Dialect(getDialectNamespace(), context, TypeID::get<KrnlStandIn>()) {
-    addOperations<RegionOp>();
-    addTypes<StringType>();
+    addOperations<KrnlRegionOp>();
+    addTypes<KrnlStringType>();
     allowUnknownOperations();
     allowUnknownTypes();
   }
 
   Type parseType(DialectAsmParser &parser) const override {
     return parser.getFullSymbolSpec() == "string"
-               ? StringType::get(getContext())
+               ? KrnlStringType::get(getContext())
                : Dialect::parseType(parser);
   }
   void printType(Type, DialectAsmPrinter &printer) const override {
@@ -52,21 +53,22 @@ struct KrnlStandIn : Dialect {
   static constexpr StringLiteral getDialectNamespace() { return "krnl"; }
 };
 
-struct HolderStorage : TypeStorage {
+struct HeldTypeStorage : TypeStorage {
   using KeyTy = Type;
 
-  explicit HolderStorage(Type held) : held(held) {}
+  explicit HeldTypeStorage(Type held) : held(held) {}
 
   bool operator==(Type other) const { return held == other; }
   Type getAsKey() const { return held; }
-  static HolderStorage *construct(TypeStorageAllocator &allocator, Type held) {
-    return new (allocator.allocate<HolderStorage>()) HolderStorage(held);
+  static HeldTypeStorage *construct(TypeStorageAllocator &allocator,
+                                    Type held) {
+    return new (allocator.allocate<HeldTypeStorage>()) HeldTypeStorage(held);
   }
 
   Type held;
 };
 
-struct CacheType : Type::TypeBase<CacheType, Type, HolderStorage,
+struct CacheType : Type::TypeBase<CacheType, Type, HeldTypeStorage,
                                   MemRefElementTypeInterface::Trait> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CacheType)
   using Base::Base;
@@ -74,7 +76,7 @@ struct CacheType : Type::TypeBase<CacheType, Type, HolderStorage,
   static constexpr StringLiteral name = "enzyme.Cache";
 };
 
-struct GradientType : Type::TypeBase<GradientType, Type, HolderStorage,
+struct GradientType : Type::TypeBase<GradientType, Type, HeldTypeStorage,
                                      MemRefElementTypeInterface::Trait> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(GradientType)
   using Base::Base;

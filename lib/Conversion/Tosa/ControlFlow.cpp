@@ -14,7 +14,7 @@
 using namespace mlir;
 using namespace berth;
 
-static SmallVector<Value> castAll(Writer &writer, ValueRange values,
+static SmallVector<Value> castAll(TosaWriter &writer, ValueRange values,
                                   TypeRange types) {
   SmallVector<Value> all;
   for (auto [value, type] : llvm::zip(values, types))
@@ -24,7 +24,7 @@ static SmallVector<Value> castAll(Writer &writer, ValueRange values,
 
 /// Moves the ops of `from` to the end of `to`, where the writer is left, with
 /// `arguments` for its own. Returns what it yielded.
-static SmallVector<Value> moveBody(Writer &writer, Region &from, Block *to,
+static SmallVector<Value> moveBody(TosaWriter &writer, Region &from, Block *to,
                                    ValueRange arguments) {
   Block &body = from.front();
   writer.setInsertionPointToEnd(to);
@@ -36,7 +36,7 @@ static SmallVector<Value> moveBody(Writer &writer, Region &from, Block *to,
 }
 
 static void lower(tosa::IfOp op) {
-  Writer writer(op.getLoc(), op);
+  TosaWriter writer(op.getLoc(), op);
   auto branch = scf::IfOp::create(writer, op.getResultTypes(),
                                   writer.onlyElement(op.getCondition()),
                                   /*addThenBlock=*/true, /*addElseBlock=*/true);
@@ -50,7 +50,7 @@ static void lower(tosa::IfOp op) {
 }
 
 static void lower(tosa::WhileOp op) {
-  Writer writer(op.getLoc(), op);
+  TosaWriter writer(op.getLoc(), op);
   TypeRange types = op.getResultTypes();
   auto loop = scf::WhileOp::create(writer, types,
                                    castAll(writer, op.getInputList(), types),
@@ -86,7 +86,7 @@ static void useVariableType(Operation *op, SymbolTableCollection &symbols) {
   if (!variable)
     return;
   Type type = tosa::getVariableType(variable);
-  Writer writer(op->getLoc(), op);
+  TosaWriter writer(op->getLoc(), op);
   if (isa<tosa::VariableWriteOp>(op))
     return op->setOperand(0, writer.castTo(op->getOperand(0), type));
   Operation *read = writer.clone(*op);

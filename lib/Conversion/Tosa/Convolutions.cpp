@@ -42,7 +42,7 @@ static bool hasPlainForm(Op op) {
 
 /// Sums the products of `x` and of the second operand of `op`, each less its
 /// zero point, into a tensor of these sizes.
-static Value sumProducts(Writer &w, Operation *op, Value x,
+static Value sumProducts(TosaWriter &w, Operation *op, Value x,
                          const MixedSizes &sizes, Type accumulator,
                          ArrayRef<SmallVector<AffineExpr>> subscripts) {
   SmallVector<Value> inputs = {x, op->getOperand(1)}, zeros;
@@ -57,7 +57,7 @@ static Value sumProducts(Writer &w, Operation *op, Value x,
 }
 
 /// A bias of one element is that of all channels.
-static Value addBias(Writer &w, Value sums, Value bias, Type element) {
+static Value addBias(TosaWriter &w, Value sums, Value bias, Type element) {
   Value last =
       w.valueOf(w.apply(w.getAffineSymbolExpr(0) - 1, w.sizesOf(bias)));
   return w.map(sums, element, [&](Value sum) {
@@ -70,7 +70,7 @@ static Value addBias(Writer &w, Value sums, Value bias, Type element) {
 }
 
 template <typename Op>
-static Value lowerForward(Writer &w, Op op) {
+static Value lowerForward(TosaWriter &w, Op op) {
   TensorType input = op.getInput().getType();
   if (hasPlainForm(op))
     return {};
@@ -120,9 +120,9 @@ static bool decomposesUpstream(tosa::TransposeConv2DOp op) {
              op.getInput().getType().getShape().drop_front());
 }
 
-/// A convolution, by the reversed kernel, of the input with gaps between its
-/// elements.
-static Value lowerTransposed(Writer &w, tosa::TransposeConv2DOp op) {
+/// Returns a convolution, by the reversed kernel, of the input with gaps
+/// between its elements.
+static Value lowerTransposed(TosaWriter &w, tosa::TransposeConv2DOp op) {
   if (decomposesUpstream(op))
     return {};
   Value x = op.getInput(), weight = op.getWeight();
@@ -150,7 +150,7 @@ static Value lowerTransposed(Writer &w, tosa::TransposeConv2DOp op) {
       op.getAccTypeAttr(), op.getLocalBoundAttr());
 }
 
-static Value lowerProduct(Writer &w, tosa::MatMulOp op) {
+static Value lowerProduct(TosaWriter &w, tosa::MatMulOp op) {
   if (hasPlainOperands(op))
     return {};
   MixedSizes sizes = w.sizesOf(op.getA());
@@ -164,7 +164,7 @@ static Value lowerProduct(Writer &w, tosa::MatMulOp op) {
   return tosa::CastOp::create(w, typeOf(sums).clone(element), sums);
 }
 
-Value berth::lowerConvolution(Writer &w, Operation *op) {
+Value berth::lowerConvolution(TosaWriter &w, Operation *op) {
   return TypeSwitch<Operation *, Value>(op)
       .Case<tosa::Conv2DOp, tosa::Conv3DOp, tosa::DepthwiseConv2DOp>(
           [&](auto op) { return lowerForward(w, op); })

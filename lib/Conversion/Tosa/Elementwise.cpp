@@ -21,13 +21,13 @@ using namespace berth;
 
 static unsigned widthOf(Type type) { return type.getIntOrFloatBitWidth(); }
 
-static Value castElements(Writer &w, Value tensor, Type element) {
+static Value castElements(TosaWriter &w, Value tensor, Type element) {
   return tosa::CastOp::create(
       w, cast<TensorType>(tensor.getType()).clone(element), tensor);
 }
 
-/// To the nearest, with saturation.
-static Value roundToUnsigned(Writer &w, Value x, Type type) {
+/// Converts a float to the nearest integer, with saturation.
+static Value roundToUnsigned(TosaWriter &w, Value x, Type type) {
   if (widthOf(x.getType()) < 32)
     x = w.convert(x, w.getF32Type());
   x = arith::MaximumFOp::create(w, math::RoundEvenOp::create(w, x),
@@ -42,7 +42,7 @@ static Value roundToUnsigned(Writer &w, Value x, Type type) {
 
 // Workaround tosa-cast-same-width: stock MLIR makes invalid IR of a cast
 // between two floats of one width.
-static Value lowerCast(Writer &w, tosa::CastOp op) {
+static Value lowerCast(TosaWriter &w, tosa::CastOp op) {
   Type from = getElementTypeOrSelf(op.getInput());
   Type to = getElementTypeOrSelf(op.getType());
   bool isOfOneWidth = isa<FloatType>(from) && isa<FloatType>(to) &&
@@ -60,7 +60,7 @@ static Value lowerCast(Writer &w, tosa::CastOp op) {
   });
 }
 
-static Value lowerClamp(Writer &w, tosa::ClampOp op) {
+static Value lowerClamp(TosaWriter &w, tosa::ClampOp op) {
   if (!hasUnsignedElements(op))
     return {};
   Type type = getElementTypeOrSelf(op.getType());
@@ -75,7 +75,7 @@ static Value lowerClamp(Writer &w, tosa::ClampOp op) {
   });
 }
 
-static Value lowerNegate(Writer &w, tosa::NegateOp op) {
+static Value lowerNegate(TosaWriter &w, tosa::NegateOp op) {
   if (!hasUnsignedElements(op) && denseConstant(op.getInput1Zp()) &&
       denseConstant(op.getOutputZp()))
     return {};
@@ -93,8 +93,9 @@ static Value lowerNegate(Writer &w, tosa::NegateOp op) {
   });
 }
 
-/// The first entry of a table is for the least value of the input's type.
-static Value lowerTable(Writer &w, tosa::TableOp op) {
+/// Lowers a `tosa.table`, whose first entry is for the least value of the
+/// input's type.
+static Value lowerTable(TosaWriter &w, tosa::TableOp op) {
   if (!hasUnsignedElements(op))
     return {};
   Type from = getElementTypeOrSelf(op.getInput1()), i32 = w.getI32Type();
@@ -120,7 +121,7 @@ static Value lowerTable(Writer &w, tosa::TableOp op) {
   });
 }
 
-static Value lowerRescale(Writer &w, tosa::RescaleOp op) {
+static Value lowerRescale(TosaWriter &w, tosa::RescaleOp op) {
   // Workaround tosa-inexact-round: stock MLIR refuses this mode, for which the
   // specification allows single rounding.
   if (op.getRoundingMode() == tosa::RoundingMode::INEXACT_ROUND)
@@ -158,7 +159,7 @@ static Value lowerRescale(Writer &w, tosa::RescaleOp op) {
                    });
 }
 
-static Value lowerMultiply(Writer &w, tosa::MulOp op) {
+static Value lowerMultiply(TosaWriter &w, tosa::MulOp op) {
   Value shift = op.getShift();
   if (denseConstant(shift))
     return {};
@@ -183,7 +184,7 @@ static Value lowerMultiply(Writer &w, tosa::MulOp op) {
 }
 
 /// Does `op` on signless integers, and casts its result back.
-static Value lowerOnSignless(Writer &w, Operation *op) {
+static Value lowerOnSignless(TosaWriter &w, Operation *op) {
   Type result = getElementTypeOrSelf(op->getResult(0));
   // These take the top bit for a sign, so they need room above it.
   bool needsSign =
@@ -208,7 +209,7 @@ static Value lowerOnSignless(Writer &w, Operation *op) {
   return castElements(w, value, result);
 }
 
-Value berth::lowerElementwise(Writer &w, Operation *op) {
+Value berth::lowerElementwise(TosaWriter &w, Operation *op) {
   Value lowered =
       TypeSwitch<Operation *, Value>(op)
           .Case([&](tosa::CastOp op) { return lowerCast(w, op); })

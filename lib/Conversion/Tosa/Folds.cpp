@@ -40,7 +40,7 @@ static Value unchangedOperand(Operation *op) {
   return commutes && b.getType() == type && isNeutral(op, a) ? b : Value();
 }
 
-Value berth::foldExactly(Writer &writer, Operation *op) {
+Value berth::foldExactly(TosaWriter &writer, Operation *op) {
   if (isa<tosa::IdentityOp>(op))
     return op->getOperand(0);
   if (isa<tosa::AddOp, tosa::SubOp, tosa::MulOp, tosa::IntDivOp>(op))

@@ -25,7 +25,7 @@ void berth::skipCastsOfOperands(Operation *op) {
   }
 }
 
-/// Empty if nothing is known.
+/// Returns the shapes of the results, or none if nothing is known.
 static SmallVector<ShapedTypeComponents> inferShapes(Operation *op) {
   SmallVector<ShapedTypeComponents> shapes;
   // Upstream's inference gives up on a broadcast of a dynamic size.
@@ -80,7 +80,7 @@ static bool usesDeclaredSizes(Operation *op) {
 // Workaround tosa-result-types: where a result type has other dynamic sizes
 // than the operands imply, or no rank, stock MLIR crashes, makes invalid IR, or
 // takes the size from the wrong operand.
-void berth::inferResultTypes(Writer &writer, Operation *op) {
+void berth::inferResultTypes(TosaWriter &writer, Operation *op) {
   OpBuilder::InsertionGuard guard(writer);
   writer.setInsertionPointAfter(op);
   for (auto [result, shape] : llvm::zip(op->getResults(), inferShapes(op))) {

@@ -21,8 +21,8 @@ namespace {
 /// tensor, or for each block of it.
 class Blocks {
 public:
-  /// They are written as floats of type `real`.
-  Blocks(Writer &writer, quant::QuantizedType type, Type real)
+  /// The numbers are written as floats of type `real`.
+  Blocks(TosaWriter &writer, quant::QuantizedType type, Type real)
       : w(writer), real(real) {
     if (auto whole = dyn_cast<quant::UniformQuantizedType>(type)) {
       scales =
@@ -50,7 +50,7 @@ public:
     }
   }
 
-  /// Of the element at the current position.
+  /// Returns the parameters of the element at the current position.
   Value scale() { return lookUp(scales); }
   Value zeroPoint() { return lookUp(zeros); }
 
@@ -77,7 +77,7 @@ private:
     return tensor::ExtractOp::create(w, numbers, block);
   }
 
-  Writer &w;
+  TosaWriter &w;
   Type real;
   Value scales, zeros;
   /// Each axis that is divided, and the size of a block along it.
@@ -85,8 +85,8 @@ private:
 };
 } // namespace
 
-/// NaN gives the least value.
-static Value quantize(Writer &w, Value x, quant::QuantizedType type,
+/// Quantizes one element. NaN gives the least value.
+static Value quantize(TosaWriter &w, Value x, quant::QuantizedType type,
                       Blocks &blocks) {
   x = math::RoundEvenOp::create(w, arith::DivFOp::create(w, x, blocks.scale()));
   x = w.add(x, blocks.zeroPoint());
@@ -103,7 +103,7 @@ static Value quantize(Writer &w, Value x, quant::QuantizedType type,
   return arith::FPToUIOp::create(w, stored, x);
 }
 
-static Value dequantize(Writer &w, Value stored, quant::QuantizedType type,
+static Value dequantize(TosaWriter &w, Value stored, quant::QuantizedType type,
                         Blocks &blocks) {
   Value zero = blocks.zeroPoint();
   if (!type.isSigned())
@@ -115,7 +115,7 @@ static Value dequantize(Writer &w, Value stored, quant::QuantizedType type,
 }
 
 static void expand(Operation *op) {
-  Writer w(op->getLoc(), op);
+  TosaWriter w(op->getLoc(), op);
   bool quantizes = isa<quant::QuantizeCastOp>(op);
   Value input = op->getOperand(0), result = op->getResult(0);
   auto type = cast<quant::QuantizedType>(

@@ -24,7 +24,7 @@ namespace {
 class Extreme {
 public:
   template <typename Op>
-  Extreme(Writer &writer, Op op)
+  Extreme(TosaWriter &writer, Op op)
       : w(writer), type(getElementTypeOrSelf(op.getInput())),
         isLargest(!isa<tosa::ReduceMinOp>(*op)),
         ignoresNaN(isa<FloatType>(type) &&
@@ -33,7 +33,7 @@ public:
   /// Whether it is the maximum of linalg's named ops.
   bool isPlain() const { return !ignoresNaN && !type.isUnsignedInteger(); }
 
-  /// The value that leaves any other as it is.
+  /// Returns the value that leaves any other as it is.
   Value neutral() {
     auto real = dyn_cast<FloatType>(type);
     if (!real) {
@@ -87,14 +87,14 @@ public:
   }
 
 private:
-  Writer &w;
+  TosaWriter &w;
   Type type;
   bool isLargest, ignoresNaN;
 };
 } // namespace
 
 template <typename Op>
-static Value lowerExtreme(Writer &w, Op op) {
+static Value lowerExtreme(TosaWriter &w, Op op) {
   if (getElementTypeOrSelf(op.getType()).isSignlessInteger())
     return {};
   Extreme extreme(w, op);
@@ -120,7 +120,7 @@ static Value lowerExtreme(Writer &w, Op op) {
   return tensor::ExpandShapeOp::create(w, type, best, groups, sizes);
 }
 
-static Value lowerArgMax(Writer &w, tosa::ArgMaxOp op) {
+static Value lowerArgMax(TosaWriter &w, tosa::ArgMaxOp op) {
   Extreme extreme(w, op);
   Type element = getElementTypeOrSelf(op.getType());
   MixedSizes sizes = w.sizesOf(op.getInput());
@@ -149,9 +149,9 @@ static Value lowerArgMax(Writer &w, tosa::ArgMaxOp op) {
 
 namespace {
 /// The operands of a linalg op that reduces each window of a pool.
-struct Pool {
+struct PoolOperands {
   template <typename Op>
-  Pool(Writer &w, Op op, Value padding, Value neutral)
+  PoolOperands(TosaWriter &w, Op op, Value padding, Value neutral)
       : strides(op.getStride()) {
     MixedSizes kernel = getAsIndexOpFoldResult(w.getContext(), op.getKernel());
     image = w.padImage(op.getInput(), op.getPad(), padding);
@@ -162,7 +162,7 @@ struct Pool {
     window = tensor::EmptyOp::create(w, kernel, neutral.getType());
   }
 
-  Value reduce(Writer &w, function_ref<Value(Value, Value)> combine) const {
+  Value reduce(TosaWriter &w, function_ref<Value(Value, Value)> combine) const {
     AffineExpr n, y, x, c, dy, dx;
     bindDims(w.getContext(), n, y, x, c, dy, dx);
     return w.generic(
@@ -179,10 +179,10 @@ struct Pool {
 };
 } // namespace
 
-static Value lowerMaxPool(Writer &w, tosa::MaxPool2dOp op) {
+static Value lowerMaxPool(TosaWriter &w, tosa::MaxPool2dOp op) {
   Extreme extreme(w, op);
   Value neutral = extreme.neutral();
-  Pool pool(w, op, neutral, neutral);
+  PoolOperands pool(w, op, neutral, neutral);
   if (!extreme.isPlain())
     return pool.reduce(
         w, [&](Value next, Value best) { return extreme.choose(next, best); });
@@ -194,7 +194,7 @@ static Value lowerMaxPool(Writer &w, tosa::MaxPool2dOp op) {
 }
 
 /// How many elements of the window at the current position are not padding.
-static Value countInWindow(Writer &w, tosa::AvgPool2dOp op,
+static Value countInWindow(TosaWriter &w, tosa::AvgPool2dOp op,
                            const MixedSizes &sizes) {
   auto index = [&](int64_t value) { return w.number(w.getIndexType(), value); };
   Value count = index(1);
@@ -209,8 +209,8 @@ static Value countInWindow(Writer &w, tosa::AvgPool2dOp op,
   return w.convert(count, w.getI32Type());
 }
 
-/// The specification divides integers by scaling with a reciprocal.
-static Value divideByScaling(Writer &w, Value sum, Value count) {
+/// Returns the quotient as the specification has it: scaled by a reciprocal.
+static Value divideByScaling(TosaWriter &w, Value sum, Value count) {
   Type i32 = w.getI32Type(), i64 = w.getI64Type();
   Value zeros =
       math::CountLeadingZerosOp::create(w, w.subtract(count, w.number(i32, 1)));
@@ -223,7 +223,7 @@ static Value divideByScaling(Writer &w, Value sum, Value count) {
                                     tosa::RoundingMode::SINGLE_ROUND);
 }
 
-static Value lowerAveragePool(Writer &w, tosa::AvgPool2dOp op) {
+static Value lowerAveragePool(TosaWriter &w, tosa::AvgPool2dOp op) {
   Value x = op.getInput();
   if (!hasUnsignedElements(op) && denseConstant(op.getInputZp()) &&
       denseConstant(op.getOutputZp()) &&
@@ -235,7 +235,7 @@ static Value lowerAveragePool(Writer &w, tosa::AvgPool2dOp op) {
   Value wideZero = w.convert(zero, accumulator);
   Value offset = w.zeroPoint(op.getOutputZp(), x, accumulator);
   MixedSizes sizes = w.sizesOf(x);
-  Pool pool(w, op, zero, w.number(accumulator, 0));
+  PoolOperands pool(w, op, zero, w.number(accumulator, 0));
   Value sums = pool.reduce(w, [&](Value next, Value sum) {
     return w.add(sum, w.subtract(w.convert(next, accumulator), wideZero));
   });
@@ -248,7 +248,7 @@ static Value lowerAveragePool(Writer &w, tosa::AvgPool2dOp op) {
   });
 }
 
-Value berth::lowerReduction(Writer &w, Operation *op) {
+Value berth::lowerReduction(TosaWriter &w, Operation *op) {
   return TypeSwitch<Operation *, Value>(op)
       .Case<tosa::ReduceMaxOp, tosa::ReduceMinOp>(
           [&](auto op) { return lowerExtreme(w, op); })

@@ -28,7 +28,7 @@ struct Neighbours {
 
 // Workaround tosa-resize-before-image: for integers, stock MLIR rounds a
 // position before the first row or column towards zero, and so extrapolates.
-static Neighbours neighboursOf(Writer &w, Value output, const Axis &axis) {
+static Neighbours neighboursOf(TosaWriter &w, Value output, const Axis &axis) {
   Type i32 = w.getI32Type();
   auto number = [&](int64_t value) { return w.number(i32, value); };
   Value numerator = number(axis.numerator);
@@ -44,7 +44,8 @@ static Neighbours neighboursOf(Writer &w, Value output, const Axis &axis) {
           w.subtract(place, w.multiply(whole, numerator))};
 }
 
-static Value nearest(Writer &w, const Neighbours &around, const Axis &axis) {
+static Value nearest(TosaWriter &w, const Neighbours &around,
+                     const Axis &axis) {
   Value isSecond = arith::CmpIOp::create(
       w, arith::CmpIPredicate::sge, w.add(around.rest, around.rest),
       w.number(w.getI32Type(), axis.numerator));
@@ -52,8 +53,8 @@ static Value nearest(Writer &w, const Neighbours &around, const Axis &axis) {
 }
 
 /// Integers come out multiplied by the numerator.
-static Value interpolate(Writer &w, const Neighbours &around, const Axis &axis,
-                         function_ref<Value(Value)> valueAt) {
+static Value interpolate(TosaWriter &w, const Neighbours &around,
+                         const Axis &axis, function_ref<Value(Value)> valueAt) {
   Value first = valueAt(around.first);
   Type type = first.getType();
   if (isa<FloatType>(type) && isOneInteger(axis.size))
@@ -72,7 +73,7 @@ static SmallVector<int64_t> valuesOf(Value shape) {
   return llvm::to_vector(denseConstant(shape).getValues<int64_t>());
 }
 
-static Value lowerResize(Writer &w, tosa::ResizeOp op) {
+static Value lowerResize(TosaWriter &w, tosa::ResizeOp op) {
   SmallVector<int64_t> scale = valuesOf(op.getScale());
   SmallVector<int64_t> offset = valuesOf(op.getOffset());
   SmallVector<int64_t> border = valuesOf(op.getBorder());
@@ -112,7 +113,7 @@ static Value lowerResize(Writer &w, tosa::ResizeOp op) {
   });
 }
 
-static Value lowerTile(Writer &w, tosa::TileOp op) {
+static Value lowerTile(TosaWriter &w, tosa::TileOp op) {
   Value x = op.getInput1();
   SmallVector<int64_t> multiples = valuesOf(op.getMultiples());
   if (op.getInput1().getType().hasStaticShape() &&
@@ -134,7 +135,7 @@ static Value lowerTile(Writer &w, tosa::TileOp op) {
 }
 
 /// A size of -1 stands for all that is left of an axis.
-static Value lowerSlice(Writer &w, tosa::SliceOp op) {
+static Value lowerSlice(TosaWriter &w, tosa::SliceOp op) {
   SmallVector<int64_t> starts = valuesOf(op.getStart()),
                        given = valuesOf(op.getSize());
   if (!llvm::is_contained(given, -1))
@@ -149,7 +150,7 @@ static Value lowerSlice(Writer &w, tosa::SliceOp op) {
       MixedSizes(sizes.size(), w.getIndexAttr(1)));
 }
 
-Value berth::lowerSampling(Writer &w, Operation *op) {
+Value berth::lowerSampling(TosaWriter &w, Operation *op) {
   if (auto resize = dyn_cast<tosa::ResizeOp>(op))
     return lowerResize(w, resize);
   if (auto slice = dyn_cast<tosa::SliceOp>(op))

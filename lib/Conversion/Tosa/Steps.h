@@ -37,20 +37,20 @@ private:
 void skipCastsOfOperands(mlir::Operation *op);
 /// Gives the results of `op` the types that follow from its operands. Their
 /// users get casts.
-void inferResultTypes(Writer &writer, mlir::Operation *op);
+void inferResultTypes(TosaWriter &writer, mlir::Operation *op);
 
-/// An operand or a constant that equals the result of `op`, or null. It may
-/// also simplify `op` in place.
-mlir::Value foldExactly(Writer &writer, mlir::Operation *op);
+/// Returns an operand or a constant that equals the result of `op`, or null. It
+/// may also simplify `op` in place.
+mlir::Value foldExactly(TosaWriter &writer, mlir::Operation *op);
 
 // Each of these returns what replaces the result of `op`, up to a tensor.cast,
 // or null for an op that is not its kind or that upstream lowers correctly. The
 // replacement may have simpler TOSA ops.
 
-mlir::Value lowerConvolution(Writer &writer, mlir::Operation *op);
-mlir::Value lowerReduction(Writer &writer, mlir::Operation *op);
-mlir::Value lowerSampling(Writer &writer, mlir::Operation *op);
-mlir::Value lowerElementwise(Writer &writer, mlir::Operation *op);
+mlir::Value lowerConvolution(TosaWriter &writer, mlir::Operation *op);
+mlir::Value lowerReduction(TosaWriter &writer, mlir::Operation *op);
+mlir::Value lowerSampling(TosaWriter &writer, mlir::Operation *op);
+mlir::Value lowerElementwise(TosaWriter &writer, mlir::Operation *op);
 
 } // namespace berth
 

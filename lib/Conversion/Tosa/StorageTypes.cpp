@@ -36,7 +36,7 @@ static bool isStorageCast(Operation *op) {
 }
 
 static void replaceStorageCast(Operation *op) {
-  Writer writer(op->getLoc(), op);
+  TosaWriter writer(op->getLoc(), op);
   Value bits = op->getOperand(0);
   Type type = op->getResult(0).getType();
   if (bits.getType() != type && isa<TensorType>(type))

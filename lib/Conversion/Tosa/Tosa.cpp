@@ -70,7 +70,7 @@ static LogicalResult checkOperands(Operation *op) {
 }
 
 namespace {
-/// The first step.
+/// The first step: infers, folds and lowers one op after another.
 class Preparation : public RewriterBase::Listener {
 public:
   explicit Preparation(MLIRContext *context)
@@ -104,7 +104,7 @@ private:
   }
 
   void rewrite(Operation *op) {
-    Writer writer(op->getLoc(), op, this);
+    TosaWriter writer(op->getLoc(), op, this);
     inferResultTypes(writer, op);
     for (auto step : {foldExactly, lowerConvolution, lowerReduction,
                       lowerSampling, lowerElementwise}) {
@@ -134,7 +134,7 @@ private:
 };
 } // namespace
 
-/// The second step. What has no pattern stays.
+/// Runs upstream's patterns, as the second step. What has no pattern stays.
 static LogicalResult applyUpstreamPatterns(ModuleOp module) {
   // Unsigned types stay: the ops that are left on them only move elements, or
   // cast each one.

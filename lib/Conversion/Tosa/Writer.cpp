@@ -35,7 +35,7 @@ MixedSizes berth::withStaticSizes(MixedSizes sizes, Type type) {
   return sizes;
 }
 
-Value Writer::number(Type type, int64_t value) {
+Value TosaWriter::number(Type type, int64_t value) {
   if (isa<FloatType>(type))
     return arith::ConstantOp::create(*this, getFloatAttr(type, double(value)));
   return retype(
@@ -43,13 +43,13 @@ Value Writer::number(Type type, int64_t value) {
       type);
 }
 
-Value Writer::retype(Value scalar, Type type) {
+Value TosaWriter::retype(Value scalar, Type type) {
   if (scalar.getType() == type)
     return scalar;
   return UnrealizedConversionCastOp::create(*this, type, scalar).getResult(0);
 }
 
-Value Writer::convert(Value scalar, Type type) {
+Value TosaWriter::convert(Value scalar, Type type) {
   Type from = scalar.getType();
   if (from == type)
     return scalar;
@@ -68,19 +68,19 @@ Value Writer::convert(Value scalar, Type type) {
       type);
 }
 
-Value Writer::add(Value a, Value b) {
+Value TosaWriter::add(Value a, Value b) {
   return ArithBuilder(*this, getLoc()).add(a, b);
 }
 
-Value Writer::subtract(Value a, Value b) {
+Value TosaWriter::subtract(Value a, Value b) {
   return ArithBuilder(*this, getLoc()).sub(a, b);
 }
 
-Value Writer::multiply(Value a, Value b) {
+Value TosaWriter::multiply(Value a, Value b) {
   return ArithBuilder(*this, getLoc()).mul(a, b);
 }
 
-Value Writer::saturate(Value scalar, IntegerType type) {
+Value TosaWriter::saturate(Value scalar, IntegerType type) {
   Type wide = scalar.getType();
   auto limit = [&](const APSInt &value) {
     return arith::ConstantOp::create(
@@ -98,11 +98,11 @@ Value Writer::saturate(Value scalar, IntegerType type) {
   return convert(scalar, type);
 }
 
-Value Writer::position(unsigned loop) {
+Value TosaWriter::position(unsigned loop) {
   return linalg::IndexOp::create(*this, loop);
 }
 
-Value Writer::onlyElement(Value tensor) {
+Value TosaWriter::onlyElement(Value tensor) {
   auto type = cast<RankedTensorType>(tensor.getType());
   DenseElementsAttr elements = denseConstant(tensor);
   if (elements && !type.getElementType().isUnsignedInteger())
@@ -115,37 +115,37 @@ Value Writer::onlyElement(Value tensor) {
   return tensor::ExtractOp::create(*this, tensor, origin);
 }
 
-Value Writer::zeroPoint(Value zeroPoint, Value of, Type type) {
+Value TosaWriter::zeroPoint(Value zeroPoint, Value of, Type type) {
   return convert(retype(onlyElement(zeroPoint), getElementTypeOrSelf(of)),
                  type);
 }
 
-MixedSizes Writer::sizesOf(Value tensor) {
+MixedSizes TosaWriter::sizesOf(Value tensor) {
   return tensor::getMixedSizes(*this, getLoc(), tensor);
 }
 
-Value Writer::valueOf(OpFoldResult size) {
+Value TosaWriter::valueOf(OpFoldResult size) {
   return getValueOrCreateConstantIndexOp(*this, getLoc(), size);
 }
 
-OpFoldResult Writer::apply(AffineExpr expression,
-                           ArrayRef<OpFoldResult> sizes) {
+OpFoldResult TosaWriter::apply(AffineExpr expression,
+                               ArrayRef<OpFoldResult> sizes) {
   return affine::makeComposedFoldedAffineApply(
       *this, getLoc(), AffineMap::get(0, sizes.size(), expression), sizes);
 }
 
-Value Writer::castTo(Value tensor, Type type) {
+Value TosaWriter::castTo(Value tensor, Type type) {
   if (tensor.getType() == type)
     return tensor;
   return tensor::CastOp::create(*this, type, tensor);
 }
 
-Value Writer::filled(const MixedSizes &sizes, Value scalar) {
+Value TosaWriter::filled(const MixedSizes &sizes, Value scalar) {
   Value empty = tensor::EmptyOp::create(*this, sizes, scalar.getType());
   return linalg::FillOp::create(*this, scalar, empty).getResult(0);
 }
 
-Value Writer::padImage(Value image, ArrayRef<int64_t> pads, Value scalar) {
+Value TosaWriter::padImage(Value image, ArrayRef<int64_t> pads, Value scalar) {
   if (llvm::all_of(pads, [](int64_t pad) { return pad == 0; }))
     return image;
   MixedSizes before(pads.size() / 2 + 2, getIndexAttr(0)), after = before;
@@ -154,9 +154,10 @@ Value Writer::padImage(Value image, ArrayRef<int64_t> pads, Value scalar) {
   return tensor::PadOp::create(*this, Type(), image, before, after, scalar);
 }
 
-MixedSizes Writer::windowPositions(Value image, ArrayRef<OpFoldResult> kernel,
-                                   ArrayRef<int64_t> strides,
-                                   ArrayRef<int64_t> dilations) {
+MixedSizes TosaWriter::windowPositions(Value image,
+                                       ArrayRef<OpFoldResult> kernel,
+                                       ArrayRef<int64_t> strides,
+                                       ArrayRef<int64_t> dilations) {
   MixedSizes sizes = sizesOf(image);
   sizes.pop_back();
   AffineExpr size = getAffineSymbolExpr(0), taps = getAffineSymbolExpr(1);
@@ -167,8 +168,9 @@ MixedSizes Writer::windowPositions(Value image, ArrayRef<OpFoldResult> kernel,
   return sizes;
 }
 
-Value Writer::generic(ValueRange inputs, Value output,
-                      ArrayRef<SmallVector<AffineExpr>> subscripts, Body body) {
+Value TosaWriter::generic(ValueRange inputs, Value output,
+                          ArrayRef<SmallVector<AffineExpr>> subscripts,
+                          Body body) {
   SmallVector<AffineMap> maps = AffineMap::inferFromExprList(
       llvm::to_vector_of<ArrayRef<AffineExpr>>(subscripts), getContext());
   SmallVector<utils::IteratorType> iterators;
@@ -185,13 +187,14 @@ Value Writer::generic(ValueRange inputs, Value output,
       .getResult(0);
 }
 
-Value Writer::generate(const MixedSizes &sizes, Type element,
-                       function_ref<Value()> body) {
+Value TosaWriter::generate(const MixedSizes &sizes, Type element,
+                           function_ref<Value()> body) {
   return generic({}, tensor::EmptyOp::create(*this, sizes, element),
                  {loops(sizes.size())}, [&](ValueRange) { return body(); });
 }
 
-Value Writer::map(Value tensor, Type element, function_ref<Value(Value)> body) {
+Value TosaWriter::map(Value tensor, Type element,
+                      function_ref<Value(Value)> body) {
   MixedSizes sizes = sizesOf(tensor);
   SmallVector<AffineExpr> all = loops(sizes.size());
   return generic(tensor, tensor::EmptyOp::create(*this, sizes, element),
@@ -199,6 +202,6 @@ Value Writer::map(Value tensor, Type element, function_ref<Value(Value)> body) {
                  [&](ValueRange elements) { return body(elements[0]); });
 }
 
-SmallVector<AffineExpr> Writer::loops(unsigned count) {
+SmallVector<AffineExpr> TosaWriter::loops(unsigned count) {
   return llvm::to_vector(getMultiDimIdentityMap(count).getResults());
 }

@@ -1,4 +1,7 @@
 // `tensor.bitcast` as a `linalg.map` of `arith.bitcast`.
+//
+//   tensor.bitcast %x : tensor<4xf32> to tensor<4xi32>
+//   ->  linalg.map { arith.bitcast } ins(%x)
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_BITCASTS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_BITCASTS_H

@@ -1,4 +1,7 @@
 // Puts calls on memrefs, where upstream cannot, or is slow to.
+//
+//   %y = call @f(%x)  ->  %m = call @f(to_buffer %x)
+//                         %y = to_tensor %m
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_CALLS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_CALLS_H

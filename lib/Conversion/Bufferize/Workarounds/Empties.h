@@ -1,4 +1,6 @@
 // Tensors that have no elements to keep, as `tensor.empty`.
+//
+//   ub.poison : tensor<4xf32>  ->  tensor.empty() : tensor<4xf32>
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_EMPTIES_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_EMPTIES_H

@@ -1,5 +1,9 @@
 // One-shot bufferization takes only some of the ways in which a function or a
 // region may end.
+//
+//   ^a: scf.yield %x      ^a: cf.br ^exit(%x)
+//   ^b: scf.yield %y  ->  ^b: cf.br ^exit(%y)
+//                         ^exit(%r): scf.yield %r
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_EXITS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_EXITS_H

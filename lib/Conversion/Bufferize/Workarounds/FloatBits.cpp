@@ -36,7 +36,7 @@ struct Format {
   }
   /// Whether NaN takes the place of the negative zero.
   bool hasOneZero() const { return nan && *nan == signBit(); }
-  /// What the exponent field exceeds the exponent by.
+  /// Returns what the exponent field exceeds the exponent by.
   int bias() const { return int(hasZero) - minExponent; }
 
   const llvm::fltSemantics &semantics;

@@ -34,7 +34,7 @@ struct Slices {
     return sizes;
   }
 
-  /// Where the element at `position` lies in the whole.
+  /// Returns where the element at `position` lies in the whole.
   SmallVector<Value> locate(OpBuilder &builder, Location location,
                             ValueRange position) const {
     SmallVector<Value> inWhole, entry = position.take_front(leading());

@@ -1,5 +1,8 @@
 // `tensor.gather` and `tensor.scatter` as loops over the elements that they
 // move.
+//
+//   tensor.gather %source[%indices]
+//   ->  scf.for %i { tensor.insert (tensor.extract %source[%indices[%i]]) }
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_GATHERS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_GATHERS_H

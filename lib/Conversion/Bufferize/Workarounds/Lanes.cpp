@@ -24,7 +24,7 @@ struct VectorAccess {
   Value memref;
   SmallVector<Value> start;
   VectorType type;
-  /// Null for a read.
+  /// The vector that is written; null for a read.
   Value stored = nullptr;
   Value mask = nullptr;
   /// What a read gives for the lanes that are masked off, if not `padding`.

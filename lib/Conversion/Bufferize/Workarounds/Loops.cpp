@@ -19,7 +19,7 @@ static bool isTensor(Value value) {
   return isa<RankedTensorType>(value.getType());
 }
 
-/// The `wanted` ops that lie in no other.
+/// Returns the `wanted` ops that lie in no other.
 static SmallVector<Operation *>
 findOutermost(ModuleOp module, function_ref<bool(Operation *)> wanted) {
   SmallVector<Operation *> found;
@@ -109,7 +109,7 @@ static void protectCaptured(Operation *op) {
   }
 }
 
-/// Other blocks see the buffer of `tensor` as its own block leaves it, and may
+/// Lets other blocks see the buffer of `tensor` as its own block leaves it, but
 /// not write to it.
 static void shareWithOtherBlocks(Value tensor) {
   Block *home = tensor.getParentBlock();

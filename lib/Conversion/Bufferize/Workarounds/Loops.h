@@ -1,5 +1,8 @@
 // One-shot bufferization knows only the loops of `scf` that may carry tensors.
 // In others it writes in place to tensors that a later iteration reads.
+//
+//   ^head(%t: tensor<4xf32>):  ->  ^head(%m: memref<4xf32>):
+//                                    %t = to_tensor %m restrict writable
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_LOOPS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_LOOPS_H

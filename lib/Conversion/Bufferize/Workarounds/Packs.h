@@ -1,4 +1,6 @@
 // `linalg.pack` and `linalg.unpack` on tensors, as simpler ops.
+//
+//   linalg.pack %x inner_tiles = [8]  ->  linalg.transpose (expand_shape %x)
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_PACKS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_PACKS_H

@@ -1,4 +1,6 @@
 // Keeps the elements of a tensor that an op on it does not write.
+//
+//   linalg.generic outs(%t)  ->  linalg.generic outs(alloc_tensor copy(%t))
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_PARTIALWRITES_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_PARTIALWRITES_H

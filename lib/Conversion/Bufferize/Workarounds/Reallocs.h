@@ -1,4 +1,8 @@
 // `memref.realloc` as a view, or as an allocation, a copy and a free.
+//
+//   %new = memref.realloc %old  ->  %new = memref.alloc
+//                                   memref.copy %old, (memref.subview %new)
+//                                   memref.dealloc %old
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REALLOCS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REALLOCS_H

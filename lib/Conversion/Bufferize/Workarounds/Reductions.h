@@ -1,5 +1,8 @@
 // The reductions of `affine.parallel` and `memref.atomic_rmw` that upstream
 // cannot lower, as plain ops on the old value and the new.
+//
+//   memref.atomic_rmw mulf %x, %m[%i]
+//   ->  memref.generic_atomic_rmw %m[%i] { ^bb(%old): arith.mulf %old, %x }
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REDUCTIONS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_REDUCTIONS_H

@@ -1,4 +1,7 @@
 // Keeps the body of an `scf.forall` from writing to its results by accident.
+//
+//   scf.forall shared_outs(%o = %t) { tensor.insert %x into %o }
+//   ->  scf.forall ... { tensor.insert %x into (alloc_tensor copy(%o)) }
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SHAREDOUTPUTS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SHAREDOUTPUTS_H

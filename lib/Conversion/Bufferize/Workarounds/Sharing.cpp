@@ -14,18 +14,18 @@ using namespace berth;
 
 // Up to a point, sharing is worth keeping, since it lets ops work in place.
 constexpr unsigned maxChain = 64, maxUsesOfEmpty = 128, maxUses = 256;
-/// What is cut or dealt out becomes parts of this many.
+/// The size of the parts into which a chain or a set of uses is split.
 constexpr unsigned partSize = 16;
 
 namespace {
 struct Link {
   Value tensor;
-  /// The earlier links whose buffer it may have.
+  /// The earlier links whose buffer this tensor may have.
   SmallVector<size_t, 1> sources = {};
-  /// Whether it may be less than all of that buffer, so that a copy of it would
-  /// stay.
+  /// Whether the tensor may be less than all of that buffer, so that a copy of
+  /// it would stay.
   bool isSlice = false;
-  /// The links on the longest chain up to it, and from it on.
+  /// The number of links on the longest chain up to the tensor, and from it on.
   unsigned before = 1, after = 1;
   /// Whether its buffer may leave a function, or an iteration of a loop.
   bool leaves = false;
@@ -80,7 +80,7 @@ private:
            !isa<scf::IfOp>(op->getParentOp());
   }
 
-  /// The uses whose buffer `tensor` may have.
+  /// Returns the uses whose buffer `tensor` may have.
   SmallVector<OpOperand *> usesBehind(Value tensor) const {
     SmallVector<OpOperand *> uses;
     if (auto call = tensor.getDefiningOp<func::CallOp>()) {
@@ -135,9 +135,9 @@ static bool isRemade(Value tensor) {
          (isa<tensor::EmptyOp>(op) || op->hasTrait<OpTrait::ConstantLike>());
 }
 
-/// Each part sees one buffer as a tensor that it may not write. The analysis
+/// Gives each part of the uses a read-only tensor of one buffer. The analysis
 /// cannot tell that they are one, so nothing else may have that buffer, and it
-/// may not leave. Says whether that took a copy.
+/// may not leave. Returns whether that took a copy.
 static bool shareReadOnly(const Link &link, ArrayRef<OpOperand *> uses) {
   Value tensor = link.tensor;
   OpBuilder builder(tensor.getContext());

@@ -1,5 +1,7 @@
 // Workaround linalg-softmax: upstream has no lowering for `linalg.softmax`, and
 // takes it apart only on tensors.
+//
+//   linalg.softmax ins(%x)  ->  max, exp(%x - max), sum, exp / sum
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SOFTMAX_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SOFTMAX_H

@@ -1,4 +1,7 @@
 // `scf.index_switch` and `cf.switch` in the forms that upstream gets right.
+//
+//   scf.index_switch %k case 1 { a } default { b }
+//   ->  scf.if (%k == 1) { a } else { b }
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SWITCHES_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_SWITCHES_H

@@ -18,7 +18,8 @@ static bool mayChange(Value value) {
          !matchPattern(value, m_Constant());
 }
 
-/// A function of the module copies for its own tasks.
+/// Whether `op` starts a task that reads its operands. A call of a function of
+/// the module does not count, since that copies for its own tasks.
 static bool startsExternalTask(Operation *op, SymbolTableCollection &symbols) {
   auto call = dyn_cast<CallOpInterface>(op);
   if (!call || tasksOfExternal(call).empty())
@@ -58,7 +59,7 @@ void berth::copyTensorsForTasks(ModuleOp module) {
 // Workaround groups-merged: `async.create_group` is declared pure, so CSE makes
 // one of two groups of the same size, and a wait on it then returns early.
 void berth::eliminateCommonOps(ModuleOp module) {
-  constexpr StringLiteral number = "berth.group";
+  constexpr StringLiteral number = "distinct_group";
   IRRewriter rewriter(module.getContext());
   int64_t groups = 0;
   module.walk([&](Operation *op) {

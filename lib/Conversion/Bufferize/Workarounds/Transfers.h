@@ -1,5 +1,7 @@
 // Rewrites the ops that move data and that stock lowering refuses or gets
 // wrong.
+//
+//   memref.copy %strided, %to : memref<4xi96>  ->  linalg.copy ins(%strided)
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_TRANSFERS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_TRANSFERS_H

@@ -1,4 +1,7 @@
 // Unranked tensors, which upstream cannot copy.
+//
+//   %r = tensor.cast %t : tensor<*xf32> to tensor<4xf32>   // written later
+//   ->  %r = alloc_tensor copy(tensor.cast %t)
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_UNRANKED_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_UNRANKED_H
@@ -13,9 +16,9 @@ void guardUnranked(mlir::ModuleOp module);
 
 /// The sizes of an unranked tensor.
 struct UnrankedShape {
-  /// A `tensor<?xindex>`.
+  /// The sizes, as a `tensor<?xindex>`.
   mlir::Value sizes;
-  /// Their product.
+  /// The product of the sizes.
   mlir::Value count;
 };
 UnrankedShape writeShape(mlir::ImplicitLocOpBuilder &builder,

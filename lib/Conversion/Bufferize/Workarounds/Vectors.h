@@ -1,5 +1,8 @@
 // Ops on vector values that stock lowering refuses or gets wrong, as simpler
 // ones.
+//
+//   vector.mask %m { vector.reduction <maximumf>, %v }
+//   ->  vector.reduction <maximumf>, (arith.select %m, %v, -inf)
 
 #ifndef BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_VECTORS_H
 #define BERTH_CONVERSION_BUFFERIZE_WORKAROUNDS_VECTORS_H

@@ -7,7 +7,7 @@
 
 namespace berth::enzyme {
 
-/// The name of `op` within the dialect; empty if it is of another.
+/// Returns the name of `op` within the dialect; empty if it is of another.
 inline llvm::StringRef nameOf(mlir::Operation *op) {
   llvm::StringRef name = op->getName().getStringRef();
   return name.consume_front("enzyme.") ? name : "";
@@ -21,18 +21,19 @@ inline bool isGradient(mlir::Type type) {
   return type.getAbstractType().getName() == "enzyme.Gradient";
 }
 
-/// What a cache or a gradient cell holds.
-inline mlir::Type heldBy(mlir::Type holder) {
+/// Returns what a cache or a gradient holds.
+inline mlir::Type heldBy(mlir::Type container) {
   mlir::Type held;
-  holder.walkImmediateSubElements([](mlir::Attribute) {},
-                                  [&](mlir::Type type) { held = type; });
+  container.walkImmediateSubElements([](mlir::Attribute) {},
+                                     [&](mlir::Type type) { held = type; });
   return held;
 }
 
 /// Fails on an op that does not have the operands and results of its name.
 mlir::LogicalResult checkOps(mlir::ModuleOp module);
 
-/// Caches become tapes, gradient cells values, and adjoints `linalg.generic`.
+/// Turns caches into tapes, gradients into values, and adjoints into
+/// `linalg.generic`.
 mlir::LogicalResult importOps(mlir::ModuleOp module);
 
 } // namespace berth::enzyme

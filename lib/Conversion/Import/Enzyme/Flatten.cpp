@@ -1,8 +1,12 @@
 // Enzyme gives each element of a `linalg.generic` a cache of its own, with one
-// value. A memref of such *cells* can hold the values instead.
+// value. A memref of such caches can hold the values instead:
 //
-// The memrefs of one cell type that meet in any op, with whatever holds them,
-// are a family. It is flattened whole or not at all.
+//   %c = enzyme.init : !enzyme.Cache<f32>
+//   enzyme.push %c, %x                      ->  memref.store %x, %m[%i]
+//   memref.store %c, %m[%i]
+//
+// The memrefs of one cache type that meet in any op, with whatever holds them,
+// are an alias class. A class is flattened whole or not at all.
 
 #include "Analysis/Program.h"
 #include "Conversion/Import/Enzyme/Enzyme.h"
@@ -17,19 +21,20 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::enzyme;
 
-static bool isMemRefOf(Type type, Type cell) {
+static bool isMemRefOf(Type type, Type cacheType) {
   auto memref = dyn_cast<MemRefType>(type);
-  return memref && memref.getElementType() == cell;
+  return memref && memref.getElementType() == cacheType;
 }
 
-static bool holdsCells(Type type, Type cell) {
+static bool holdsCaches(Type type, Type cacheType) {
   return type
       .walk([&](Type part) {
-        return WalkResult(success(!isMemRefOf(part, cell)));
+        return WalkResult(success(!isMemRefOf(part, cacheType)));
       })
       .wasInterrupted();
 }
 
+/// Returns the values that `op` takes, defines or passes values to.
 static SmallVector<Value> valuesAt(Operation *op) {
   SmallVector<Value> values = op->getOperands();
   llvm::append_range(values, op->getResults());
@@ -56,21 +61,22 @@ static bool isPutInMemory(OpOperand &use) {
 }
 
 namespace {
-class Family {
+class CacheAliasClass {
 public:
-  explicit Family(Type cell) : cell(cell) {}
+  explicit CacheAliasClass(Type cacheType) : cacheType(cacheType) {}
 
-  /// Finds its cells, and says whether each holds one value.
+  /// Finds the caches of the class, and returns whether each holds one value.
   bool check() {
-    for (Value holder : holders) {
-      auto function =
-          dyn_cast<FunctionOpInterface>(holder.getParentBlock()->getParentOp());
-      if (function && isExported(function) && isa<BlockArgument>(holder) &&
-          holder.getParentBlock()->isEntryBlock())
+    for (Value container : containers) {
+      auto function = dyn_cast<FunctionOpInterface>(
+          container.getParentBlock()->getParentOp());
+      if (function && isExported(function) && isa<BlockArgument>(container) &&
+          container.getParentBlock()->isEntryBlock())
         return refuse(function, "a caller from outside gives it");
-      if (Operation *maker = holder.getDefiningOp(); maker && !isKnown(maker))
+      if (Operation *maker = container.getDefiningOp();
+          maker && !isKnown(maker))
         return refuse(maker, "it comes from an op that may do anything");
-      for (OpOperand &use : holder.getUses())
+      for (OpOperand &use : container.getUses())
         if (!checkUse(use))
           return false;
     }
@@ -81,7 +87,7 @@ public:
   }
 
   void remark() const {
-    Value first = holders.front();
+    Value first = containers.front();
     emitRemark(first.getLoc(), "the caches in this ")
         .append(first.getType(), " are not flattened: ", reason)
         .attachNote(cause->getLoc())
@@ -90,7 +96,7 @@ public:
 
   void flatten() {
     for (Value cache : loaded)
-      cache.setType(heldBy(cell));
+      cache.setType(heldBy(cacheType));
     for (Operation *pop : pops) {
       pop->getResult(0).replaceAllUsesWith(pop->getOperand(0));
       pop->erase();
@@ -107,13 +113,14 @@ public:
   void retype() const {
     AttrTypeReplacer replacer;
     replacer.addReplacement([&](MemRefType type) -> Type {
-      return isMemRefOf(type, cell) ? type.clone(heldBy(cell)) : type;
+      return isMemRefOf(type, cacheType) ? type.clone(heldBy(cacheType)) : type;
     });
-    for (Value holder : holders)
-      holder.setType(replacer.replace(holder.getType()));
+    for (Value container : containers)
+      container.setType(replacer.replace(container.getType()));
   }
 
-  SmallVector<Value> holders;
+  /// The values whose types have memrefs of the caches.
+  SmallVector<Value> containers;
   SymbolTableCollection *symbols = nullptr;
   bool keepsBuffersInSight = false;
 
@@ -124,6 +131,7 @@ private:
     return false;
   }
 
+  /// Whether all that `op` does with a memref of caches can be seen.
   bool isKnown(Operation *op) const {
     if (auto call = dyn_cast<func::CallOp>(op)) {
       auto callee = symbols->lookupNearestSymbolFrom<func::FuncOp>(
@@ -148,7 +156,7 @@ private:
     Operation *op = use.getOwner();
     if (!isKnown(op))
       return refuse(op, "an op that may do anything has it");
-    if (!isMemRefOf(use.get().getType(), cell))
+    if (!isMemRefOf(use.get().getType(), cacheType))
       return true;
     if (keepsBuffersInSight && wouldNest(use))
       return refuse(op, "the buffers in a memref of memrefs that is itself in "
@@ -173,7 +181,7 @@ private:
   /// Whether a memref of memrefs would be put in memory. Caches that stay
   /// become memrefs too.
   bool wouldNest(OpOperand &use) const {
-    auto held = dyn_cast<MemRefType>(heldBy(cell));
+    auto held = dyn_cast<MemRefType>(heldBy(cacheType));
     return held && (isPutInMemory(use) || isCache(held.getElementType()) ||
                     isa<MemRefType>(held.getElementType()));
   }
@@ -214,7 +222,7 @@ private:
     return true;
   }
 
-  Type cell;
+  Type cacheType;
   SetVector<Value> stored, loaded;
   DenseMap<Value, Operation *> pushes;
   SmallVector<Operation *> pops;
@@ -223,8 +231,9 @@ private:
 };
 } // namespace
 
-static llvm::MapVector<Value, Family>
-familiesOf(ModuleOp module, Type cell, SymbolTableCollection &symbols) {
+static llvm::MapVector<Value, CacheAliasClass>
+aliasClassesOf(ModuleOp module, Type cacheType,
+               SymbolTableCollection &symbols) {
   llvm::EquivalenceClasses<Value> classes;
   SetVector<Value> all;
   module.walk([&](Operation *op) {
@@ -241,37 +250,39 @@ familiesOf(ModuleOp module, Type cell, SymbolTableCollection &symbols) {
         if (isa<func::ReturnOp>(block.back()))
           llvm::append_range(values, block.back().getOperands());
     llvm::erase_if(values, [&](Value value) {
-      return !holdsCells(value.getType(), cell);
+      return !holdsCaches(value.getType(), cacheType);
     });
     all.insert_range(values);
     for (Value value : values)
       classes.unionSets(values.front(), value);
   });
-  llvm::MapVector<Value, Family> families;
+  llvm::MapVector<Value, CacheAliasClass> aliasClasses;
   for (Value value : all) {
-    Family &family =
-        families.try_emplace(classes.getLeaderValue(value), cell).first->second;
-    family.holders.push_back(value);
-    family.symbols = &symbols;
+    CacheAliasClass &aliasClass =
+        aliasClasses.try_emplace(classes.getLeaderValue(value), cacheType)
+            .first->second;
+    aliasClass.containers.push_back(value);
+    aliasClass.symbols = &symbols;
   }
-  return families;
+  return aliasClasses;
 }
 
-/// The outer ones come first.
-static SetVector<Type> cellTypesIn(ModuleOp module) {
-  SetVector<Type> cells;
+/// Returns the cache types that are elements of memrefs, outer ones first.
+static SetVector<Type> cacheTypesIn(ModuleOp module) {
+  SetVector<Type> cacheTypes;
   DenseSet<Type> seen;
   module.walk([&](Operation *op) {
     for (Value value : valuesAt(op))
       if (seen.insert(value.getType()).second)
         value.getType().walk<WalkOrder::PreOrder>([&](MemRefType type) {
           if (isCache(type.getElementType()))
-            cells.insert(type.getElementType());
+            cacheTypes.insert(type.getElementType());
         });
   });
-  return cells;
+  return cacheTypes;
 }
 
+/// Gives each function the types that its body now has.
 static void matchSignatures(ModuleOp module) {
   module.walk([](func::FuncOp function) {
     if (function.isExternal())
@@ -285,26 +296,27 @@ static void matchSignatures(ModuleOp module) {
   });
 }
 
-/// Flattens the families of one cell type, if it can. That may make cells of
-/// what they held.
+/// Flattens the classes of the first cache type that has any to flatten, and
+/// returns whether it found one. What they held may be caches in turn.
 static bool flattenOne(ModuleOp module, bool keepsBuffersInSight,
                        bool remarks) {
   SymbolTableCollection symbols;
-  for (Type cell : cellTypesIn(module)) {
-    bool isPlain = BaseMemRefType::isValidElementType(heldBy(cell));
+  for (Type cacheType : cacheTypesIn(module)) {
+    bool isPlain = BaseMemRefType::isValidElementType(heldBy(cacheType));
     bool changed = false;
-    for (auto &[leader, family] : familiesOf(module, cell, symbols)) {
-      family.keepsBuffersInSight = keepsBuffersInSight;
+    for (auto &[leader, aliasClass] :
+         aliasClassesOf(module, cacheType, symbols)) {
+      aliasClass.keepsBuffersInSight = keepsBuffersInSight;
       if (!isPlain && remarks) {
-        emitRemark(family.holders.front().getLoc())
+        emitRemark(aliasClass.containers.front().getLoc())
             << "these caches are not flattened: no memref can hold "
-            << heldBy(cell);
-      } else if (isPlain && family.check()) {
-        family.retype();
-        family.flatten();
+            << heldBy(cacheType);
+      } else if (isPlain && aliasClass.check()) {
+        aliasClass.retype();
+        aliasClass.flatten();
         changed = true;
       } else if (remarks) {
-        family.remark();
+        aliasClass.remark();
       }
     }
     if (changed)

@@ -1,4 +1,8 @@
-// Enzyme's ops as ours and upstream's.
+// Replaces Enzyme's ops by ours and upstream's.
+//
+//   %c = enzyme.init : !enzyme.Cache<f32>      %c = berth.tape.create
+//   enzyme.push %c, %x                     ->  berth.tape.push %c, %x
+//   %y = enzyme.pop %c                         %y = berth.tape.pop %c
 
 #include "Conversion/Import/Enzyme/Enzyme.h"
 #include "Conversion/Import/Import.h"
@@ -26,7 +30,8 @@ static bool isAddable(Type type) {
          getElementTypeOrSelf(type).isSignlessIntOrIndex();
 }
 
-/// Its last operands are its outputs, one for each value of its `addTo`.
+/// Whether `op` is a well-formed `genericAdjoint`. Its last operands are its
+/// outputs, one for each value of its `addTo`.
 static bool isAdjoint(Operation *op) {
   auto maps = op->getAttrOfType<ArrayAttr>("indexing_maps");
   auto iterators = op->getAttrOfType<ArrayAttr>("iterator_types");
@@ -55,9 +60,9 @@ static bool isWellFormed(Operation *op) {
   StringRef name = nameOf(op);
   SmallVector<Type> types(op->getOperandTypes());
   llvm::append_range(types, op->getResultTypes());
-  auto accesses = [&](bool (*isHolder)(Type), unsigned results) {
+  auto accesses = [&](bool (*isContainer)(Type), unsigned results) {
     return types.size() == 2 && op->getNumResults() == results &&
-           isHolder(types[0]) && heldBy(types[0]) == types[1];
+           isContainer(types[0]) && heldBy(types[0]) == types[1];
   };
   if (name == "init")
     return !op->getNumOperands() && types.size() == 1 &&
@@ -119,7 +124,7 @@ static void importAdjoint(Operation *op) {
   op->erase();
 }
 
-/// What a cell holds before it is set.
+/// Returns what a gradient holds before it is set.
 static Value writeUnset(ImplicitLocOpBuilder &builder, Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type))
     return tensor::EmptyOp::create(
@@ -131,11 +136,12 @@ static Value writeUnset(ImplicitLocOpBuilder &builder, Type type) {
   return ub::PoisonOp::create(builder, type);
 }
 
-static void promoteCell(Operation *init) {
-  Value cell = init->getResult(0);
+/// Turns a gradient that is only read and set into SSA values.
+static void promoteGradient(Operation *init) {
+  Value gradient = init->getResult(0);
   Operation *first = nullptr;
   bool isInOneBlock = true;
-  for (OpOperand &use : cell.getUses()) {
+  for (OpOperand &use : gradient.getUses()) {
     if (use.getOperandNumber() ||
         !llvm::is_contained({"get", "set"}, nameOf(use.getOwner())))
       return;
@@ -147,28 +153,32 @@ static void promoteCell(Operation *init) {
   ImplicitLocOpBuilder builder(init->getLoc(), init);
   bool isSetFirst = isInOneBlock && first && nameOf(first) == "set";
   (void)promoteVariable(
-      init, isSetFirst ? Value() : writeUnset(builder, heldBy(cell.getType())),
+      init,
+      isSetFirst ? Value() : writeUnset(builder, heldBy(gradient.getType())),
       [](Operation *op) {
         return nameOf(op) == "set" ? op->getOperand(1) : Value();
       });
 }
 
-/// A cell that cannot be a value is a tape that always holds one.
+/// Replaces an op on a cache or a gradient by ops on a tape. A gradient that
+/// could not be promoted is a tape that always holds one value.
 static void importAccess(Operation *op) {
   StringRef name = nameOf(op);
   ImplicitLocOpBuilder builder(op->getLoc(), op);
-  Value holder = name == "init" ? Value(op->getResult(0)) : op->getOperand(0);
+  Value container =
+      name == "init" ? Value(op->getResult(0)) : op->getOperand(0);
   Value result;
   if (name == "init") {
-    Type held = heldBy(holder.getType());
+    Type held = heldBy(container.getType());
     result = CreateOp::create(builder, TapeType::get(op->getContext(), held));
-    if (isGradient(holder.getType()))
+    if (isGradient(container.getType()))
       PushOp::create(builder, result, writeUnset(builder, held));
   }
   if (name == "pop" || name == "get" || name == "set")
-    result = PopOp::create(builder, heldBy(holder.getType()), holder);
+    result = PopOp::create(builder, heldBy(container.getType()), container);
   if (name == "push" || name == "set" || name == "get")
-    PushOp::create(builder, holder, name == "get" ? result : op->getOperand(1));
+    PushOp::create(builder, container,
+                   name == "get" ? result : op->getOperand(1));
   if (op->getNumResults())
     op->getResult(0).replaceAllUsesWith(result);
   op->erase();
@@ -197,7 +207,8 @@ static void importOp(Operation *op) {
   }
 }
 
-/// Place follows buffers into a memref only by loads and stores.
+/// Turns an op on memrefs of memrefs into loops, since placement follows
+/// buffers into a memref only by loads and stores.
 static void exposeEntries(linalg::GenericOp generic) {
   IRRewriter rewriter(generic);
   if (generic.hasPureBufferSemantics() &&
@@ -212,12 +223,12 @@ LogicalResult enzyme::importOps(ModuleOp module) {
     return success();
   if (failed(flattenCaches(module, /*keepsBuffersInSight=*/true)))
     return failure();
-  SmallVector<Operation *> cells;
+  SmallVector<Operation *> gradients;
   module.walk([&](Operation *op) {
     if (nameOf(op) == "init" && isGradient(op->getResultTypes()[0]))
-      cells.push_back(op);
+      gradients.push_back(op);
   });
-  llvm::for_each(cells, promoteCell);
+  llvm::for_each(gradients, promoteGradient);
   module.walk(importOp);
   module.walk(exposeEntries);
 

@@ -1,5 +1,10 @@
-// onnx-mlir takes a sequence round a loop in a *carrier*, a memref of one. This
-// makes it a value of the loop, so that it can be followed.
+// onnx-mlir takes a sequence round a loop in a memref of one element, here
+// called a carrier. As a value of the loop, the sequence can be followed:
+//
+//   memref.store %seq, %carrier[]
+//   scf.for ... {                          scf.for ... iter_args(%s = %seq) {
+//     %s = memref.load %carrier[]      ->    ...
+//     memref.store %next, %carrier[]         scf.yield %next
 
 #include "Conversion/Import/Krnl/Krnl.h"
 #include "Dialect/Variables.h"
@@ -12,8 +17,8 @@ static bool isStore(Operation *op) {
   return isa<memref::StoreOp, affine::AffineStoreOp>(op);
 }
 
-/// Whether it is only loaded and stored, within its block, and first of all
-/// stored.
+/// Whether `maker` allocates one table that is only loaded and stored, within
+/// its block, and stored first.
 static bool isCarrier(Operation *maker) {
   auto type = cast<MemRefType>(maker->getResultTypes()[0]);
   auto table = dyn_cast<MemRefType>(type.getElementType());

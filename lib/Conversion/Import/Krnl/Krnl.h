@@ -8,13 +8,13 @@
 
 namespace berth::krnl {
 
-/// The name of `op` within the dialect; empty if it is of another.
+/// Returns the name of `op` within the dialect; empty if it is of another.
 inline llvm::StringRef nameOf(mlir::Operation *op) {
   llvm::StringRef name = op->getName().getStringRef();
   return name.consume_front("krnl.") ? name : "";
 }
 
-/// Null unless `value` is a memref of the identity layout.
+/// Returns the type of `value` if that is a memref of the identity layout.
 inline mlir::MemRefType denseTypeOf(mlir::Value value) {
   auto type = mlir::dyn_cast<mlir::MemRefType>(value.getType());
   return type && type.getLayout().isIdentity() ? type : nullptr;
@@ -23,19 +23,20 @@ inline mlir::MemRefType denseTypeOf(mlir::Value value) {
 /// Whether the dialect of `op` is loaded, and is not our stand-in.
 bool hasRealDialect(mlir::Operation *op);
 
-/// `global`, `memcpy`, `region` and `entry_point`.
+/// Replaces `krnl.global`, `memcpy`, `region` and `entry_point`.
 mlir::LogicalResult importSurroundings(mlir::ModuleOp module,
                                        const Policy &policy);
 
+/// Replaces one `krnl.memcpy`, unless its memrefs have no plain copy.
 mlir::LogicalResult importMemcpy(mlir::Operation *op, const Policy &policy);
 
-/// `getref`.
+/// Gives each `krnl.getref` of a memory pool an allocation of its own.
 mlir::LogicalResult importPools(mlir::ModuleOp module, const Policy &policy);
 
-/// A memref that only holds one table gives way to values.
+/// Turns each memref that only holds one table into SSA values.
 void promoteCarriers(mlir::ModuleOp module);
 
-/// `seq*`, and the plain ops on the same tables.
+/// Replaces the `krnl.seq*` ops, and the plain ops on the same tables.
 mlir::LogicalResult importTables(mlir::ModuleOp module, const Policy &policy);
 
 } // namespace berth::krnl

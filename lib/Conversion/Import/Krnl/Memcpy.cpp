@@ -1,5 +1,9 @@
 // `krnl.memcpy` is (target, source, elements, target's offset, source's
 // offset). The older form has no offsets, and counts bytes.
+//
+//   krnl.memcpy %to, %from, %n, %i, %j
+//   ->  memref.copy (reinterpret_cast %from offset %j, size %n),
+//                   (reinterpret_cast %to offset %i, size %n)
 
 #include "Builders/StockOps.h"
 #include "Conversion/Import/Krnl/Krnl.h"
@@ -9,7 +13,7 @@
 using namespace mlir;
 using namespace berth;
 
-/// A view of `size` elements of a dense memref, from `offset` on.
+/// Returns a view of `size` elements of a dense memref, from `offset` on.
 static Value runIn(ImplicitLocOpBuilder &builder, Value memref,
                    OpFoldResult offset, OpFoldResult size) {
   auto type = cast<MemRefType>(memref.getType());

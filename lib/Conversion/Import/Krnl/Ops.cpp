@@ -1,5 +1,8 @@
-// The ops that onnx-mlir leaves around its buffers. One in a form that upstream
-// has no op for stays, and is then treated as any unknown op.
+// Replaces the ops that onnx-mlir leaves around its buffers. An op in a form
+// that upstream has nothing for stays, and is then treated as any unknown op.
+//
+//   %w = krnl.global {value = dense<...>}  ->  %w = memref.get_global @constant
+//   krnl.region { ops }                    ->  ops
 
 #include "Builders/StockOps.h"
 #include "Conversion/Import/Krnl/Krnl.h"
@@ -13,8 +16,8 @@
 using namespace mlir;
 using namespace berth;
 
-/// `value` with the shape and the scalars of `type`; null if it cannot have
-/// those scalars.
+/// Returns `value` with the shape and the scalars of `type`; null if it cannot
+/// have those scalars.
 static Attribute contentsFor(MemRefType type, ElementsAttr value) {
   auto tensor = RankedTensorType::get(type.getShape(), type.getElementType());
   Type given = value.getElementType(), wanted = type.getElementType();
@@ -27,7 +30,8 @@ static Attribute contentsFor(MemRefType type, ElementsAttr value) {
   return dense ? dense.bitcast(wanted).reshape(tensor) : nullptr;
 }
 
-/// One without a value has its data in a file, and stays.
+/// Replaces a `krnl.global`. One without a value has its data in a file, and
+/// stays.
 static LogicalResult importGlobal(Operation *op,
                                   SymbolTableCollection &symbols) {
   if (op->getNumResults() != 1 || op->getNumOperands() ||
@@ -73,7 +77,8 @@ static LogicalResult importGlobal(Operation *op,
   return success();
 }
 
-/// Outside the region, what its `affine` ops take as symbols may be none.
+/// Lowers the `affine` ops of a `krnl.region`, whose symbols may not be valid
+/// ones outside it.
 static LogicalResult lowerAffineOpsIn(Operation *region) {
   MLIRContext *context = region->getContext();
   RewritePatternSet patterns(context);

@@ -1,7 +1,11 @@
 // Writes `krnl.seq*` ops on a table whose buffers are written in place, or that
 // others see, as plain ops with every copy that onnx-mlir would make. An unset
 // slot holds null pointers if C can see it, and otherwise a view of a global,
-// which Place can tell from the buffers that it frees.
+// which placement can tell from the buffers that it frees.
+//
+//   krnl.seqstore %x, %t, %i  ->  %copy = memref.alloc
+//                                 memref.copy %x, %copy
+//                                 memref.store %copy, %t[%i]
 
 #include "Analysis/Program.h"
 #include "Builders/StockOps.h"
@@ -17,10 +21,10 @@ using namespace berth::krnl;
 using enum arith::CmpIPredicate;
 
 namespace {
-class PlainWriter {
+class PlainTableWriter {
 public:
-  PlainWriter(Operation *op, Value table, const Group &group,
-              SymbolTableCollection &symbols, const Policy &policy)
+  PlainTableWriter(Operation *op, Value table, const TableGroup &group,
+                   SymbolTableCollection &symbols, const Policy &policy)
       : op(op), builder(op->getLoc(), op), group(group), symbols(symbols),
         policy(policy), table(table),
         entry(cast<MemRefType>(entryTypeOf(table))) {}
@@ -55,6 +59,8 @@ private:
     memref::StoreOp::create(builder, element, into, i);
   }
 
+  /// Returns the position of the op, counted from the start, after asserting
+  /// that it compares with the length by `toLength`.
   Value position(arith::CmpIPredicate toLength) {
     Value given = positionOf(builder, op);
     Value fromEnd = builder.createOrFold<arith::AddIOp>(given, length());
@@ -99,15 +105,16 @@ private:
     return memref::GetGlobalOp::create(builder, type, found.getName());
   }
 
-  Value blankGlobal() {
+  Value sentinelGlobal() {
     return global("berth.unset",
                   MemRefType::get({1}, entry.getElementType(), nullptr,
                                   entry.getMemorySpace()),
                   builder.getUnitAttr());
   }
 
-  Value blank(MemRefType type) {
-    if (group.meetsC) {
+  /// Returns what an unset entry of this type holds.
+  Value sentinel(MemRefType type) {
+    if (group.isSeenByC) {
       auto bytes = RankedTensorType::get({8 * (3 + 2 * type.getRank())},
                                          builder.getI8Type());
       Value zeros = global(
@@ -125,13 +132,13 @@ private:
                                            : builder.getIndexAttr(number);
     };
     return memref::ReinterpretCastOp::create(
-        builder, type, blankGlobal(), zeroIfOpen(offset),
+        builder, type, sentinelGlobal(), zeroIfOpen(offset),
         llvm::map_to_vector(type.getShape(), zeroIfOpen),
         llvm::map_to_vector(strides, zeroIfOpen));
   }
 
   void unsetAll(Value made, Value count) {
-    Value unset = blank(cast<MemRefType>(entryTypeOf(made)));
+    Value unset = sentinel(cast<MemRefType>(entryTypeOf(made)));
     forEach(count, [&](Value i) { store(unset, made, i); });
   }
 
@@ -142,7 +149,7 @@ private:
       marks::compare.set(address);
       return address;
     };
-    Value unset = group.meetsC ? index(0) : addressOf(blankGlobal());
+    Value unset = group.isSeenByC ? index(0) : addressOf(sentinelGlobal());
     return arith::CmpIOp::create(builder, ne, addressOf(element), unset);
   }
 
@@ -203,11 +210,11 @@ private:
     auto type = cast<MemRefType>(op->getResultTypes()[0]);
     if (!movesOut(op))
       return copyOf(element, type);
-    store(blank(entry), table, place);
-    if (!group.meetsC && memref::CastOp::areCastCompatible(entry, type))
+    store(sentinel(entry), table, place);
+    if (!group.isSeenByC && memref::CastOp::areCastCompatible(entry, type))
       return entry == type ? element
                            : memref::CastOp::create(builder, type, element);
-    // Place frees no buffer of a table that C has, but it does free a copy.
+    // Placement frees no buffer of a table that C has, but it does free a copy.
     Value copy = copyOf(element, type);
     writeFree(builder, op->getLoc(), element);
     return copy;
@@ -228,7 +235,7 @@ private:
     return made;
   }
 
-  /// Gives the load in the loop that frees the entries.
+  /// Frees the entries and the table, and returns the load of an entry.
   Operation *free() {
     Value element;
     forEach(length(), [&](Value i) {
@@ -241,7 +248,7 @@ private:
 
   Operation *op;
   ImplicitLocOpBuilder builder;
-  const Group &group;
+  const TableGroup &group;
   SymbolTableCollection &symbols;
   const Policy &policy;
   Value table;
@@ -249,22 +256,24 @@ private:
 };
 } // namespace
 
-void krnl::writeAsPlainOps(ModuleOp module, ArrayRef<Group> groups,
+void krnl::writeAsPlainOps(ModuleOp module, ArrayRef<TableGroup> groups,
                            const Policy &policy) {
   SymbolTableCollection symbols;
   SmallVector<Operation *> loadsToFree;
-  for (const Group &group : groups) {
+  for (const TableGroup &group : groups) {
     for (Value table : group.tables)
       if (Operation *op = table.getDefiningOp();
           isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(op) &&
           cast<MemRefType>(table.getType()).getRank() == 1)
-        PlainWriter(op, table, group, symbols, policy).unsetAfterAllocation();
+        PlainTableWriter(op, table, group, symbols, policy)
+            .unsetAfterAllocation();
     for (Operation *op : group.ops)
-      PlainWriter(op, tableOf(op), group, symbols, policy).write(loadsToFree);
+      PlainTableWriter(op, tableOf(op), group, symbols, policy)
+          .write(loadsToFree);
   }
 
-  // Where Place can follow a table it frees overwritten entries too, but only
-  // if the program frees none.
+  // Where placement can follow a table it frees overwritten entries too, but
+  // only if the program frees none.
   SmallVector<Operation *> needless;
   Program program(module);
   for (const FunctionModel &model : program.functions())

@@ -1,4 +1,9 @@
-// Rewrites a group of tables as slots. Their frees go: slots are counted.
+// Rewrites a group of tables as slots. Their frees go, since slots count their
+// references.
+//
+//   %t = krnl.seqalloc %n              %t = berth.seq.slots %n
+//   krnl.seqstore %x, %t, %i       ->  berth.seq.store %x, %t[%i]
+//   %y = krnl.seqextract %t, %i        %y = berth.seq.at %t[%i]
 
 #include "Analysis/Access.h"
 #include "Analysis/Program.h"
@@ -12,8 +17,9 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::krnl;
 
-/// A `seqinsert` may widen the type of the elements, and an `insert` may not.
-/// So all tables of one rank and scalar get the widest.
+/// Returns the type of slots for each table. A `seqinsert` may widen the type
+/// of the elements, and an `insert` may not. So all tables of one rank and
+/// scalar get the widest.
 static DenseMap<Value, SlotsType> slotsFor(ArrayRef<Value> tables) {
   auto kindOf = [](Value table) {
     auto entry = cast<MemRefType>(entryTypeOf(table));
@@ -35,7 +41,7 @@ static DenseMap<Value, SlotsType> slotsFor(ArrayRef<Value> tables) {
   return slots;
 }
 
-/// The index of a plain load or store, whose last operands give it.
+/// Returns the index of a plain load or store, whose last operands give it.
 static Value indexOf(ImplicitLocOpBuilder &builder, Operation *op) {
   auto map = op->getAttrOfType<AffineMapAttr>("map");
   if (!isa<affine::AffineLoadOp, affine::AffineStoreOp>(op))
@@ -46,8 +52,8 @@ static Value indexOf(ImplicitLocOpBuilder &builder, Operation *op) {
       ->front();
 }
 
-/// What stands for `op`, whose tables are slots already. `types` has those that
-/// they had. False if it stays.
+/// Writes what replaces `op`, whose tables have the type of slots already, and
+/// returns false if `op` stays. `types` has their former types.
 static bool rewrite(Operation *op, const DenseMap<Value, Type> &types) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   StringRef name = nameOf(op);
@@ -93,10 +99,10 @@ static void retype(func::FuncOp function, TypeRange results) {
     return;
   for (auto [i, type] : llvm::enumerate(old.getInputs()))
     if (type != function.getArgumentTypes()[i])
-      function.setArgAttr(i, marks::table, TypeAttr::get(type));
+      marks::table.set(MarkSite::argument(function, i), type);
   for (auto [i, type] : llvm::enumerate(old.getResults()))
     if (type != results[i])
-      function.setResultAttr(i, marks::table, TypeAttr::get(type));
+      marks::table.set(MarkSite::result(function, i), type);
 }
 
 void krnl::turnIntoSlots(ArrayRef<Value> tables) {

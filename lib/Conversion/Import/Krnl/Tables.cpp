@@ -1,115 +1,19 @@
-// Checks the `krnl.seq*` ops, groups the tables that may be one another, and
-// decides which groups can be slots.
+// Groups the tables that may be one another, and decides which groups can be
+// slots.
 
 #include "Conversion/Import/Krnl/Tables.h"
 #include "Analysis/Access.h"
 #include "Analysis/Spread.h"
 #include "Dialect/Rows.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/Utils/Utils.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/EquivalenceClasses.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::krnl;
 
-/// One letter for each operand, then each result: element, table or position.
-static StringRef formOf(Operation *op) {
-  return llvm::StringSwitch<StringRef>(nameOf(op))
-      .Case("seqalloc", op->getNumOperands() ? "p>t" : ">t")
-      .Case("seqstore", "etp>")
-      .Case("seqinsert", "etp>t")
-      .Case("seqextract", "tp>e")
-      .Case("seqdealloc", "t>")
-      .Default("");
-}
-
-Value krnl::tableOf(Operation *op) {
-  return nameOf(op) == "seqalloc" ? op->getResult(0)
-                                  : op->getOperand(formOf(op).find('t'));
-}
-
-Value krnl::positionOf(OpBuilder &builder, Operation *op) {
-  return getValueOrCreateCastToIndexLike(
-      builder, op->getLoc(), builder.getIndexType(), op->getOperands().back());
-}
-
-bool krnl::movesOut(Operation *op) {
-  auto copy = op->getAttrOfType<IntegerAttr>("copy");
-  return nameOf(op) == "seqextract" && copy && copy.getValue().isZero();
-}
-
-Value krnl::lengthOf(OpBuilder &builder, Operation *op) {
-  auto type = cast<MemRefType>(op->getResultTypes()[0]);
-  if (!type.hasStaticShape() && op->getNumOperands())
-    return positionOf(builder, op);
-  return arith::ConstantIndexOp::create(
-      builder, op->getLoc(), type.hasStaticShape() ? type.getDimSize(0) : 0);
-}
-
-static LogicalResult checkForm(Operation *op) {
-  auto [operands, results] = formOf(op).split('>');
-  SmallVector<Value> values = op->getOperands();
-  llvm::append_range(values, op->getResults());
-  std::string letters = (operands + results).str();
-  auto fits = [](Value value, char letter) {
-    auto type = dyn_cast<MemRefType>(value.getType());
-    if (letter == 'p')
-      return value.getType().isSignlessIntOrIndex();
-    if (letter == 'e')
-      return type && type.isStrided();
-    return isTable(value) && type && type.getRank() == 1 &&
-           type.getLayout().isIdentity();
-  };
-  if (op->getNumOperands() != operands.size() ||
-      !llvm::all_of_zip(values, letters, fits))
-    return emitError(op->getLoc())
-           << "this '" << op->getName()
-           << "' does not have the operands and results of onnx-mlir's op, on "
-              "a 'memref<?xmemref<...>>' with ranked elements";
-  if (Attribute copy = op->getAttr("copy"); copy && nameOf(op) == "seqextract")
-    if (auto flag = dyn_cast<IntegerAttr>(copy);
-        !flag || flag.getValue().ugt(1))
-      return emitError(op->getLoc()) << "'copy' is 0 or 1, not " << copy;
-  Type entry = entryTypeOf(tableOf(op));
-  for (auto [value, letter] : llvm::zip(values, letters)) {
-    Type type = letter == 't' ? entryTypeOf(value) : value.getType();
-    if (letter != 'p' &&
-        (failed(verifyCompatibleShape(type, entry)) ||
-         getElementTypeOrSelf(type) != getElementTypeOrSelf(entry)))
-      return emitError(op->getLoc())
-             << type << " cannot be an element of " << tableOf(op).getType();
-  }
-  return success();
-}
-
-/// onnx-mlir leaves the elements of an empty sequence unranked, and then only
-/// asks for its length.
-static bool importUnranked(Operation *op) {
-  bool makes = nameOf(op) == "seqalloc" && op->getNumResults() == 1 &&
-               llvm::all_of(op->getOperandTypes(), llvm::IsaPred<IndexType>);
-  bool frees = nameOf(op) == "seqdealloc" && op->getNumOperands() == 1 &&
-               !op->getNumResults();
-  MemRefType type = makes || frees ? denseTypeOf(tableOf(op)) : nullptr;
-  if (!type || type.getRank() != 1 ||
-      !isa<UnrankedMemRefType>(type.getElementType()))
-    return false;
-  ImplicitLocOpBuilder builder(op->getLoc(), op);
-  if (frees) {
-    memref::DeallocOp::create(builder, tableOf(op));
-  } else {
-    Value length = lengthOf(builder, op);
-    op->replaceAllUsesWith(memref::AllocOp::create(
-        builder, type, type.hasStaticShape() ? ValueRange() : length));
-  }
-  op->erase();
-  return true;
-}
-
 /// Whether slots can hold, or give, a memref of this type.
-static bool isPlain(Type type) {
+static bool fitsSlots(Type type) {
   auto memref = dyn_cast<MemRefType>(type);
   return memref && memref.getLayout().isIdentity() &&
          !memref.getMemorySpace() &&
@@ -123,9 +27,9 @@ static bool storesEntry(Operation *op) {
 }
 
 namespace {
-class Grouping {
+class TableGrouping {
 public:
-  explicit Grouping(ModuleOp module) : program(module), spreads(program) {
+  explicit TableGrouping(ModuleOp module) : program(module), spreads(program) {
     for (const FunctionModel *model : program.calleesFirst())
       if (model->recursive || llvm::any_of(model->graph->ops(), movesOut) ||
           llvm::any_of(model->callees,
@@ -138,16 +42,16 @@ public:
     for (const FunctionModel &model : program.functions())
       for (Value value : model.pointsTo->values())
         if (isTable(value))
-          judge(value, model);
+          classify(value, model);
   }
 
-  Group &groupOf(Value table) {
+  TableGroup &groupOf(Value table) {
     return groups[classes.getOrInsertLeaderValue(table)];
   }
   auto all() { return llvm::make_second_range(groups); }
 
 private:
-  /// A buffer that is in several tables ties them together too.
+  /// Joins `table` with the tables that it may be, or may share a buffer with.
   void link(Value table, const FunctionModel &model) {
     for (Value next : model.pointsTo->flowsOutOf(table))
       if (isTable(next))
@@ -176,7 +80,7 @@ private:
     }
   }
 
-  /// Where the buffers of `memref` enter the function, globals aside.
+  /// Returns where the buffers of `memref` enter the function, globals aside.
   static SmallVector<Value> buffersIn(Value memref,
                                       const FunctionModel &model) {
     SmallVector<Value> buffers;
@@ -186,6 +90,7 @@ private:
     return buffers;
   }
 
+  /// Whether all that may write to `buffer` is known.
   bool staysInSight(Value buffer) {
     const Spread &spread = spreads.of(buffer);
     return !spread.isLost && llvm::all_of(spread.stores, storesEntry) &&
@@ -215,8 +120,8 @@ private:
         });
   }
 
-  /// The last op in the block of `buffer` that uses it or has a use within.
-  /// Null if it is used elsewhere.
+  /// Returns the last op in the block of `buffer` that uses it or has a use
+  /// within. Null if it is used elsewhere.
   Operation *lastUserOf(Value buffer) {
     Operation *last = buffer.getDefiningOp();
     for (Value value : spreads.of(buffer).values) {
@@ -242,7 +147,7 @@ private:
 
   /// Whether no buffer that has moved out of a table is written while what
   /// `load` gives is in use.
-  bool isBrief(Operation *load, const FunctionModel &model) {
+  bool isUnaffectedByMoves(Operation *load, const FunctionModel &model) {
     const PointsTo &pointsTo = *model.pointsTo;
     auto mayHaveMoved = [&](unsigned index) {
       const Origin &origin = pointsTo.origins()[index];
@@ -256,7 +161,8 @@ private:
       if (isTable(use.get()))
         return !isa<CallOpInterface>(op) ||
                (spreads.calleeOf(op) && !moving.contains(spreads.calleeOf(op)));
-      return !isMemRef(use.get()) || !formOf(op).empty() || !mayWrite(use) ||
+      return !isMemRef(use.get()) || !signatureOf(op).empty() ||
+             !mayWrite(use) ||
              llvm::none_of(pointsTo.originsOf(use.get()), mayHaveMoved);
     };
     Operation *last = lastUserOf(load->getResult(0));
@@ -274,12 +180,14 @@ private:
         });
   }
 
-  bool isMadeInSight(Value table, const FunctionModel &model, Group &group) {
+  /// Whether the op or the caller that makes `table` can make slots instead.
+  bool isMadeInSight(Value table, const FunctionModel &model,
+                     TableGroup &group) {
     Operation *maker = table.getDefiningOp();
     if (isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(maker) ||
-        (maker && !formOf(maker).empty()))
+        (maker && !signatureOf(maker).empty()))
       return true;
-    group.meetsC |=
+    group.isSeenByC |=
         isa_and_nonnull<CallOpInterface>(maker) && !spreads.calleeOf(maker);
     if (!maker && table.getParentBlock() == &model.graph->function().front())
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
@@ -290,20 +198,22 @@ private:
                          [](const Flow &flow) { return flow.edge; }));
   }
 
-  bool isUsedInSight(OpOperand &use, const FunctionModel &model, Group &group) {
+  /// Whether `use` of a table would do the same with slots.
+  bool isUsedInSight(OpOperand &use, const FunctionModel &model,
+                     TableGroup &group) {
     Operation *op = use.getOwner();
     if (nameOf(op) == "seqextract") {
       group.writesMoved |= movesOut(op) && !isNeverWritten(op->getResult(0));
-      return isPlain(op->getResultTypes()[0]);
+      return fitsSlots(op->getResultTypes()[0]);
     }
-    if (!formOf(op).empty())
+    if (!signatureOf(op).empty())
       return true;
     if (loadsEntry(op)) {
-      group.hasViews |= !isBrief(op, model);
+      group.hasAliasedEntries |= !isUnaffectedByMoves(op, model);
       return isNeverWritten(op->getResult(0));
     }
     if (storesEntry(op)) {
-      group.hasViews |= !isHandedOver(op);
+      group.hasAliasedEntries |= !isHandedOver(op);
       return isFinal(op, model);
     }
     if (model.graph->isReturn(op))
@@ -315,22 +225,23 @@ private:
             accessOf(use, *model.graph) == Access::None);
   }
 
-  void judge(Value table, const FunctionModel &model) {
-    Group &group = groupOf(table);
+  /// Adds `table` to its group, and records whether that can still be slots.
+  void classify(Value table, const FunctionModel &model) {
+    TableGroup &group = groupOf(table);
     group.tables.push_back(table);
     auto type = dyn_cast<MemRefType>(table.getType());
     group.canBeSlots &= type && type.getRank() == 1 &&
                         type.getLayout().isIdentity() &&
-                        !type.getMemorySpace() && isPlain(entryTypeOf(table));
+                        !type.getMemorySpace() && fitsSlots(entryTypeOf(table));
     group.canBeSlots &= isMadeInSight(table, model, group);
     for (OpOperand &use : table.getUses())
       group.canBeSlots &= isUsedInSight(use, model, group);
-    group.canBeSlots &= !(group.hasViews && group.writesMoved);
+    group.canBeSlots &= !(group.hasAliasedEntries && group.writesMoved);
     bool isGiven = isa<BlockArgument>(table) && isExported(model.function) &&
                    table.getParentBlock() == &model.graph->function().front();
     // A caller from outside would not see what is done to the slots.
     group.canBeSlots &= !(isGiven && mayChange(table));
-    group.meetsC |=
+    group.isSeenByC |=
         isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
           return model.graph->isReturn(op)
                      ? isExported(model.function)
@@ -338,6 +249,7 @@ private:
         });
   }
 
+  /// Whether the function or a callee may change or free the table `given`.
   bool mayChange(Value given) {
     SetVector<Value> tables;
     tables.insert(given);
@@ -345,7 +257,7 @@ private:
       const FunctionModel *model = program.modelAround(tables[i]);
       for (Value next : model->pointsTo->flowsOutOf(tables[i]))
         if (Operation *op = next.getDefiningOp();
-            isTable(next) && (!op || formOf(op).empty()))
+            isTable(next) && (!op || signatureOf(op).empty()))
           tables.insert(next);
       for (OpOperand &use : tables[i].getUses()) {
         Operation *op = use.getOwner();
@@ -366,32 +278,36 @@ private:
   DenseSet<const FunctionModel *> moving;
   DenseMap<std::pair<Operation *, unsigned>, Value> returned;
   llvm::EquivalenceClasses<Value> classes;
-  llvm::MapVector<Value, Group> groups;
+  llvm::MapVector<Value, TableGroup> groups;
 };
 } // namespace
 
 LogicalResult krnl::importTables(ModuleOp module, const Policy &policy) {
   SmallVector<Operation *> ops;
   module.walk([&](Operation *op) {
-    if (!formOf(op).empty() && !importUnranked(op))
+    if (!signatureOf(op).empty() && !importUnranked(op))
       ops.push_back(op);
   });
   if (ops.empty() || !llvm::all_of(ops, [](Operation *op) {
-        return succeeded(checkForm(op));
+        return succeeded(checkSignature(op));
       }))
     return success(ops.empty());
 
-  std::vector<Group> slots, plain;
+  std::vector<TableGroup> slots, plain;
   {
-    Grouping grouping(module);
+    TableGrouping grouping(module);
     for (Operation *op : ops)
       grouping.groupOf(tableOf(op)).ops.push_back(op);
-    for (const Group &group : grouping.all())
-      if (!group.ops.empty())
-        (group.canBeSlots && !group.tables.empty() ? slots : plain)
-            .push_back(group);
+    for (const TableGroup &group : grouping.all()) {
+      if (group.ops.empty())
+        continue;
+      if (group.canBeSlots && !group.tables.empty())
+        slots.push_back(group);
+      else
+        plain.push_back(group);
+    }
   }
-  for (const Group &group : slots)
+  for (const TableGroup &group : slots)
     turnIntoSlots(group.tables);
   if (!plain.empty())
     writeAsPlainOps(module, plain, policy);
