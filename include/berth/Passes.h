@@ -3,7 +3,7 @@
 #ifndef BERTH_PASSES_H
 #define BERTH_PASSES_H
 
-#include "berth/Options.h"
+#include "berth/PassOptions.h"
 #include "mlir/Pass/Pass.h"
 
 namespace berth {
@@ -11,8 +11,8 @@ namespace berth {
 #define GEN_PASS_DECL
 #include "berth/Passes.h.inc"
 
-/// The passes of these names, with options that their text cannot give, such as
-/// a policy's callbacks.
+/// Return the passes of these names. Each takes from `options` what it has a
+/// pass option for, and the policy's callbacks.
 std::unique_ptr<mlir::Pass> createBufferizePass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createShrinkPass(const CompileOptions &options);
 std::unique_ptr<mlir::Pass> createPlacePass(const CompileOptions &options);

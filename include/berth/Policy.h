@@ -10,6 +10,8 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 
+#include <concepts>
+#include <functional>
 #include <map>
 
 namespace mlir::bufferization {
@@ -28,15 +30,31 @@ enum class Workspace {
   Static,
 };
 
-/// Each member may be left unset.
+/// A function that writes the IR to allocate, to free or to copy.
+template <typename Signature>
+struct PolicyCallback : std::function<Signature> {
+  PolicyCallback() = default;
+  template <typename Callable>
+    requires(!std::same_as<Callable, PolicyCallback> &&
+             std::convertible_to<Callable, std::function<Signature>>)
+  PolicyCallback(Callable write, std::string cFunction = {})
+      : std::function<Signature>(std::move(write)),
+        cFunction(std::move(cFunction)) {}
+
+  /// The name that was given to `allocateByCalling`, `freeByCalling` or
+  /// `copyByCalling`. A pass's textual form shows only callbacks that have one.
+  std::string cFunction;
+};
+
+/// The policy for one memory space. Each member may be left unset.
 struct SpacePolicy {
-  using Allocate = std::function<mlir::FailureOr<mlir::Value>(
+  using Allocate = PolicyCallback<mlir::FailureOr<mlir::Value>(
       mlir::OpBuilder &, mlir::Location, mlir::MemRefType,
       mlir::ValueRange dynamicSizes, unsigned alignment)>;
-  /// It frees the allocation that `memref` is a view of.
-  using Free = std::function<mlir::LogicalResult(
+  /// Frees the allocation that `memref` is a view of.
+  using Free = PolicyCallback<mlir::LogicalResult(
       mlir::OpBuilder &, mlir::Location, mlir::Value memref)>;
-  using Copy = std::function<mlir::LogicalResult(
+  using Copy = PolicyCallback<mlir::LogicalResult(
       mlir::OpBuilder &, mlir::Location, mlir::Value from, mlir::Value to)>;
 
   /// The least alignment of each buffer. If it is unset, that is 64 for those
@@ -56,11 +74,12 @@ SpacePolicy::Free freeByCalling(std::string name);
 /// contiguous elements.
 SpacePolicy::Copy copyByCalling(std::string name);
 
+/// The policy for all memory spaces.
 struct Policy {
   static constexpr int64_t maxAlignment = int64_t(1) << 31;
   static bool isValidAlignment(int64_t bytes);
 
-  /// The key of `space` in `spaces`: its number, or else its text.
+  /// Returns the key of `space` in `spaces`: its number, or else its text.
   static std::string nameOf(mlir::Attribute space);
 
   /// Takes over the alignment and the callbacks of `options`.
@@ -68,17 +87,18 @@ struct Policy {
   /// Makes upstream's bufferization allocate and copy as this policy says.
   void applyTo(mlir::bufferization::BufferizationOptions &options) const;
 
-  /// 64 unless it is set.
+  /// Returns the least alignment of a buffer in `space`: 64 unless it is set.
   int64_t alignmentIn(mlir::Attribute space) const;
   Workspace workspaceIn(mlir::Attribute space) const;
-  /// These are empty where upstream's op is to be used.
+  /// Return the callbacks for `space`. Each is empty where upstream's op is to
+  /// be used.
   const SpacePolicy::Allocate &allocateIn(mlir::Attribute space) const;
   const SpacePolicy::Free &freeIn(mlir::Attribute space) const;
-  /// The target's space decides; where it leaves this unset, the source's.
+  /// Returns the callback of the target's space, or else that of the source's.
   const SpacePolicy::Copy &copyBetween(mlir::Attribute from,
                                        mlir::Attribute to) const;
 
-  /// It holds wherever `spaces` leaves something unset.
+  /// The settings that hold wherever `spaces` leaves one unset.
   SpacePolicy everywhere;
   std::map<std::string, SpacePolicy> spaces;
 };

@@ -22,66 +22,73 @@ struct CValue {
   mlir::Type element;
   int64_t elementBytes = 0;
   Alignment alignment;
-  /// None for a scalar.
+  /// The sizes of an array. None for a scalar.
   std::optional<llvm::SmallVector<int64_t>> shape;
   bool isResult = false, isConst = false;
 
-  /// It has just one of these: its argument or its result in the planned
-  /// function, or its offset in the arena.
+  /// Where the value lies, as just one of: its argument or its result in the
+  /// planned function, or its offset in the arena.
   std::optional<unsigned> argument, result;
   std::optional<int64_t> offset;
 };
 
+/// The entry function's arena in one memory space.
 struct CWorkspace {
   /// `workspace`, or `workspace_1` for memory space 1.
   std::string name;
-  /// None if `sizeFunction` must be asked.
+  /// The size. None if `sizeFunction` must be asked.
   std::optional<int64_t> bytes;
   int64_t alignment = 1;
-  /// None if the caller does not provide it.
+  /// The planned function's argument for it, if the caller provides it.
   std::optional<unsigned> argument;
   std::string sizeFunction;
-  /// The symbol of a static one that has inputs or results.
+  /// The symbol of a static workspace that has inputs or results.
   std::string global;
 };
 
+/// A parameter of a function in the header.
 struct CParameter {
   enum class Kind { Pointer, Size, Scalar };
 
   Kind kind;
-  /// In C, up to the name.
+  /// The declaration in C, up to the name.
   std::string type;
   std::string name;
-  /// For a scalar.
+  /// The type of a scalar. Null for the other kinds.
   mlir::Type scalar = {};
-  /// Whether the size of a workspace may depend on it.
-  bool isMeasure = false;
+  /// Whether the size of a workspace may depend on this parameter.
+  bool setsSizes = false;
 };
 
+/// All that the header declares.
 struct CInterface {
-  /// Those of the function `<prefix>_run`.
+  /// Returns the parameters of `<prefix>_run`.
   std::vector<CParameter> parameters() const;
+  /// Returns the parameters of each `<prefix>_<workspace>_bytes`.
+  std::vector<CParameter> sizeParameters() const;
 
+  /// The name of the planned function.
   std::string symbol;
-  /// A C identifier.
+  /// The C identifier that each name in the header starts with.
   std::string prefix;
   /// The inputs, then the results.
   std::vector<CValue> values;
   std::vector<CWorkspace> workspaces;
 };
 
-/// The error says what C cannot take as a plain pointer.
+/// Returns the interface of a planned function. The error says what C cannot
+/// take as a plain pointer.
 llvm::Expected<CInterface> describeForC(mlir::func::FuncOp entry,
                                         const FunctionPlan &plan,
                                         const CompileOptions &options);
 
-/// `void` where C has none.
+/// Returns the C type of `element`, or `void` where C has none.
 llvm::StringRef typeInC(mlir::Type element);
 
 /// Adds the functions that the header declares. Fails if a name is taken.
 llvm::Error defineForC(const CInterface &interface, llvm::Module &module);
 
-/// `stackBytes` is none if it is not known.
+/// Writes the header. `stackBytes` is none if it is not known.
 void printHeader(const CInterface &interface, std::optional<int64_t> stackBytes,
                  llvm::raw_ostream &out);
 

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Boundary Builders Dialect Plan Policy)
+berth_mlir_layer(USES Analysis Boundary Builders Dialect Options Plan Policy Target)

@@ -15,11 +15,12 @@ namespace berth {
 struct Weight {
   std::string name;
   mlir::Location location;
-  /// They belong to the MLIR context. None if the input elides them.
+  /// The bytes, which the MLIR context owns. None if the input elides them.
   std::optional<llvm::ArrayRef<char>> bytes;
   bool wasPrivate = false;
 };
 
+/// A program in LLVM IR, and its weights.
 struct Translation {
   std::unique_ptr<llvm::LLVMContext> context;
   std::unique_ptr<llvm::Module> module;
@@ -29,8 +30,13 @@ struct Translation {
   std::map<std::string, std::string> policyFunctions;
 };
 
-/// Takes the weights out of `module` as it goes.
+/// Translates a module in the LLVM dialect, and takes the weights out of it.
+/// Fails on an op that was not lowered.
 mlir::FailureOr<Translation> translate(mlir::ModuleOp module);
+
+/// Puts the bytes of each weight in the order of the program's target, if that
+/// is big-endian.
+void orderWeightBytes(Translation &translation);
 
 /// Gives the weights their bytes. Elided ones stay external symbols.
 void defineWeights(Translation &translation);

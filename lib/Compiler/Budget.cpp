@@ -1,16 +1,20 @@
 #include "Compiler/Budget.h"
 
-#include "Report/Text.h"
+#include "Support/Printable.h"
+#include "Support/Quantities.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Diagnostics.h"
 
 using namespace mlir;
 using namespace berth;
 
-constexpr size_t maxListed = 8;
+/// How many buffers a diagnostic names.
+constexpr size_t maxBuffersListed = 8;
 
-static auto buffersThat(const FunctionPlan &function,
-                        function_ref<bool(const PlannedBuffer &)> test) {
+/// Returns the buffers in the default memory space that are no results and pass
+/// `test`, the largest first.
+static auto temporariesThat(const FunctionPlan &function,
+                            function_ref<bool(const PlannedBuffer &)> test) {
   SmallVector<const PlannedBuffer *> found;
   for (const PlannedBuffer &buffer : function.buffers)
     if (!buffer.isResult &&
@@ -31,7 +35,7 @@ static bool isUnbounded(const PlannedBuffer &buffer) { return !buffer.bytes; }
 bool berth::isBounded(const FunctionPlan &function) {
   const PlannedArena *arena = function.arenaIn({});
   return !(arena && arena->symbolic) && !function.recursesWithBuffers &&
-         buffersThat(function, isUnbounded).empty();
+         temporariesThat(function, isUnbounded).empty();
 }
 
 int64_t berth::arenaBytes(const FunctionPlan &function) {
@@ -39,9 +43,11 @@ int64_t berth::arenaBytes(const FunctionPlan &function) {
   return arena ? arena->bytes : 0;
 }
 
-static void list(InFlightDiagnostic &diagnostic,
-                 ArrayRef<const PlannedBuffer *> buffers, bool withReason) {
-  for (const PlannedBuffer *buffer : buffers.take_front(maxListed)) {
+/// Adds a note for each of the first few `buffers`.
+static void listBuffers(InFlightDiagnostic &diagnostic,
+                        ArrayRef<const PlannedBuffer *> buffers,
+                        bool withReason) {
+  for (const PlannedBuffer *buffer : buffers.take_front(maxBuffersListed)) {
     Diagnostic &note = diagnostic.attachNote(buffer->location);
     note << printable(buffer->name) << ", " << buffer->type;
     if (buffer->bytes)
@@ -49,32 +55,35 @@ static void list(InFlightDiagnostic &diagnostic,
     if (withReason)
       note << ": " << buffer->reason;
   }
-  if (buffers.size() > maxListed)
+  if (buffers.size() > maxBuffersListed)
     diagnostic.attachNote()
-        << "and " << countText(buffers.size() - maxListed, "more buffer");
+        << "and "
+        << countText(buffers.size() - maxBuffersListed, "more buffer");
 }
 
 LogicalResult berth::checkBudget(const FunctionPlan &function, int64_t budget,
-                                 bool rewritten, Location location) {
+                                 bool isRewritten, Location location) {
   std::string name = "'" + printable(function.name) + "'";
   if (function.recursesWithBuffers) {
     InFlightDiagnostic error = emitError(location);
     error << name << " does not fit any budget: it reaches a recursion that "
           << "allocates, and whose depth is unbounded; write that as a loop";
-    list(error, buffersThat(function, isOnHeap), /*withReason=*/true);
+    listBuffers(error, temporariesThat(function, isOnHeap),
+                /*withReason=*/true);
     return error;
   }
   if (!isBounded(function)) {
     InFlightDiagnostic error = emitError(location);
     error << name << " does not fit any budget while a buffer's size is "
           << "unbounded; give --bound for the sizes that its arguments set";
-    list(error, buffersThat(function, isUnbounded), /*withReason=*/true);
+    listBuffers(error, temporariesThat(function, isUnbounded),
+                /*withReason=*/true);
     return error;
   }
 
   if (arenaBytes(function) > budget) {
     const PlannedArena &arena = *function.arenaIn({});
-    bool isProven = !rewritten && (arena.proven || arena.maxLoad > budget);
+    bool isProven = !isRewritten && (arena.proven || arena.maxLoad > budget);
     InFlightDiagnostic error = emitError(location);
     error << name << " does not fit in " << countText(budget, "byte")
           << ": the least arena reached is " << countText(arena.bytes, "byte")
@@ -82,22 +91,23 @@ LogicalResult berth::checkBudget(const FunctionPlan &function, int64_t budget,
           << (isProven ? "That none fits is proven at -O1, but -O2 may lower it"
                        : "That none fits is not proven")
           << "; these buffers set the size:";
-    list(error,
-         buffersThat(function,
-                     [&](const PlannedBuffer &buffer) {
-                       return buffer.arena && buffer.isLiveAt(arena.peak);
-                     }),
-         /*withReason=*/false);
+    listBuffers(error,
+                temporariesThat(function,
+                                [&](const PlannedBuffer &buffer) {
+                                  return buffer.arena &&
+                                         buffer.isLiveAt(arena.peak);
+                                }),
+                /*withReason=*/false);
     return error;
   }
 
-  auto onHeap = buffersThat(function, isOnHeap);
+  auto onHeap = temporariesThat(function, isOnHeap);
   if (!onHeap.empty()) {
     InFlightDiagnostic warning = emitWarning(location);
     warning << "the arena of " << name
             << " fits, but the budget does not count "
             << countText(onHeap.size(), "buffer") << " on the heap";
-    list(warning, onHeap, /*withReason=*/true);
+    listBuffers(warning, onHeap, /*withReason=*/true);
   }
   return success();
 }

@@ -1,4 +1,4 @@
-// Whether a plan keeps the promise of a budget, and if not, why.
+// Checks a plan against a budget, and explains a miss.
 
 #ifndef BERTH_COMPILER_BUDGET_H
 #define BERTH_COMPILER_BUDGET_H
@@ -11,13 +11,15 @@ namespace berth {
 /// of unknown size or depth is on the heap, results apart.
 bool isBounded(const FunctionPlan &function);
 
-/// Of the arena in the default memory space.
+/// Returns the size of the arena in the default memory space, or 0.
 int64_t arenaBytes(const FunctionPlan &function);
 
-/// `function` must have its callees' buffers. With `rewritten`, no size is
-/// proven least.
+/// Fails with an error that names the buffers to blame if `function` misses
+/// `budget`, and warns of buffers that the budget does not count. `function`
+/// must have its callees' buffers. With `isRewritten`, no miss is called
+/// proven.
 mlir::LogicalResult checkBudget(const FunctionPlan &function, int64_t budget,
-                                bool rewritten, mlir::Location location);
+                                bool isRewritten, mlir::Location location);
 
 } // namespace berth
 

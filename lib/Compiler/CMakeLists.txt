@@ -1,2 +1,3 @@
-berth_mlir_layer(USES AffineStaging Boundary Bufferize Builders CodeGen Import Placement
-  Plan Policy Report Sequences Shrink Support Tapes Tosa Verify)
+berth_mlir_layer(USES AffineStaging Boundary Bufferize Builders CodeGen Dialect Import
+  Options Placement Plan Sequences Shrink Support Tapes Verify
+  LINKS BerthPolicy BerthTosa)

@@ -1,33 +1,20 @@
-// Shrinks a program and places it. Shrink knows only the load, and placement
-// may need more, so this reads the real size and tries again a bounded number
-// of times.
+// Runs the search on a module, and leaves there the program that it chose.
 
 #ifndef BERTH_COMPILER_FIT_H
 #define BERTH_COMPILER_FIT_H
 
-#include "Plan/Plan.h"
-#include "berth/Options.h"
-#include "mlir/IR/BuiltinOps.h"
-
-#include <functional>
+#include "Compiler/Evaluator.h"
 
 namespace berth {
 
-/// What a caller of `fit` asks beyond the program, and is told.
-struct Fitting {
-  bool wantsCurve = false;
-  /// Is told the lowest load so far.
-  std::function<void(int64_t)> onProgress;
+/// Leaves the planned program. Fails if that misses the budget or the
+/// scratchpad's capacity.
+mlir::LogicalResult fit(const SearchInput &input, Outcome &outcome);
 
-  Plan plan;
-  /// For the entry function, from the largest arena to the smallest.
-  std::vector<CurvePoint> curve;
-  /// Whether it fails because the arena or the scratchpad is too small.
-  bool missesBudget = false;
-};
-
-mlir::LogicalResult fit(mlir::ModuleOp module, const CompileOptions &options,
-                        Fitting &fitting);
+/// Leaves the program on memrefs, with no tape and not planned. It has the
+/// checkpoints that `fit` would choose; a missed budget is left for that to
+/// report.
+mlir::LogicalResult lowerTapesToFit(const SearchInput &input);
 
 } // namespace berth
 

@@ -1,39 +1,35 @@
-// The parts of `berth-compile`, for the command line, which needs to look
-// between them and to see what they found.
+// The parts of `berth-compile`, for a caller that looks between them or wants
+// the plan.
 
 #ifndef BERTH_COMPILER_PIPELINE_H
 #define BERTH_COMPILER_PIPELINE_H
 
-#include "Compiler/Fit.h"
-#include "Verify/Verify.h"
+#include "Compiler/Outcome.h"
 #include "berth/Passes.h"
 
 namespace berth {
 
-struct Outcome : Fitting {
-  Verdict verdict;
-};
+/// Adds the passes from the input to a program on memrefs that may still have
+/// tapes.
+void addConversionPasses(mlir::OpPassManager &manager,
+                         const CompileOptions &options);
 
-/// To a program on memrefs that frees nothing: the unplanned program.
-void addBufferizePasses(mlir::OpPassManager &manager,
-                        const CompileOptions &options);
+/// Adds the passes from the input to the planned and verified program, those of
+/// `addConversionPasses` among them. `outcome` may be null.
+void addPlanPasses(mlir::OpPassManager &manager, const CompileOptions &options,
+                   Outcome *outcome);
 
-/// To the planned and checked program. `outcome` may be null.
-void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
-                    Outcome *outcome);
-
-/// To the program that the user asked for: with DMA ops lowered, the policy
-/// applied, and the caller's buffers checked. `isForC` says that the entry
-/// function gets a C header.
+/// Adds the passes from the planned program to the one that the user asked for:
+/// they lower DMA ops, apply the policy, and check the caller's buffers.
+/// `isForC` says that the entry function gets a C header.
 void addFinishPasses(mlir::OpPassManager &manager,
                      const CompileOptions &options, bool isForC = false);
 
-std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options,
-                                          Fitting *fitting);
-std::unique_ptr<mlir::Pass>
-createCheckArgumentsPass(const CompileOptions &options, bool isForC);
-/// With a verdict to fill in, it counts what is unproven and does not list it.
-std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *verdict);
+// TRANSITION
+void addBufferizePasses(mlir::OpPassManager &manager,
+                        const CompileOptions &options);
+void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
+                    Outcome *outcome);
 
 } // namespace berth
 

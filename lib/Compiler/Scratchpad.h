@@ -1,26 +1,26 @@
-// Stages a program and places it. Stage knows only its own buffers, and the
-// program may have others in the scratchpad, so this reads the real size and
-// tries again with less a bounded number of times.
+// How much of the scratchpad a plan takes.
 
 #ifndef BERTH_COMPILER_SCRATCHPAD_H
 #define BERTH_COMPILER_SCRATCHPAD_H
 
 #include "Plan/Plan.h"
-#include "berth/Options.h"
-#include "mlir/IR/BuiltinOps.h"
 
 namespace berth {
 
-/// Without placing, and so without counting the program's own buffers.
-mlir::LogicalResult stageOnly(mlir::ModuleOp module,
-                              const CompileOptions &options);
+/// The most that one call from outside has in the scratchpad.
+struct ScratchpadUse {
+  bool isBounded() const { return !largest || largest->bytes; }
 
-/// Calls `retract` before each further try: what the last one said is void.
-/// `isTooSmall` is set if it fails for want of room.
-mlir::FailureOr<Plan> stageAndPlace(mlir::ModuleOp module,
-                                    const CompileOptions &options,
-                                    llvm::function_ref<void()> retract,
-                                    bool &isTooSmall);
+  int64_t bytes = 0;
+  /// The largest of those buffers. One that has no bound counts as largest.
+  std::optional<PlannedBuffer> largest;
+};
+
+ScratchpadUse scratchpadUseOf(const Plan &plan, mlir::MLIRContext *context);
+
+/// Reports that the program's own buffers, with nothing staged, have no bound
+/// or pass `capacity`.
+void reportOwnBuffers(const ScratchpadUse &use, int64_t capacity);
 
 } // namespace berth
 

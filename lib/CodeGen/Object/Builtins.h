@@ -11,7 +11,7 @@
 namespace berth {
 
 /// Defines what a call of `name` lacks, as a symbol that cannot clash with the
-/// firmware's own. Null if that is nothing.
+/// firmware's own. Returns null if it lacks nothing.
 llvm::Function *defineBuiltin(llvm::StringRef name, llvm::Module &module,
                               const llvm::TargetMachine &machine);
 

@@ -12,7 +12,8 @@
 using namespace llvm;
 using namespace berth;
 
-/// A NaN wins, and -0 is less than +0.
+/// Writes the maximum or the minimum as comparisons. A NaN wins, and -0 is less
+/// than +0.
 static Value *writeExtreme(IRBuilderBase &builder, Value *a, Value *b,
                            bool isMaximum) {
   Type *type = a->getType();
@@ -38,21 +39,23 @@ static Value *writeExtremeOfLanes(IRBuilderBase &builder, Value *vector,
   return result;
 }
 
+/// Writes a `cmpxchg` of floats as one of their bits, for
+/// `expandAtomicRMWToCmpXchg`.
 static void writeExchange(IRBuilderBase &builder, Value *address, Value *old,
-                          Value *fresh, Align alignment, AtomicOrdering order,
+                          Value *desired, Align alignment, AtomicOrdering order,
                           SyncScope::ID scope, Value *&isDone, Value *&found,
                           Instruction *) {
   Type *bits = builder.getIntNTy(old->getType()->getPrimitiveSizeInBits());
   Value *pair = builder.CreateAtomicCmpXchg(
       address, builder.CreateBitCast(old, bits),
-      builder.CreateBitCast(fresh, bits), alignment, order,
+      builder.CreateBitCast(desired, bits), alignment, order,
       AtomicCmpXchgInst::getStrongestFailureOrdering(order), scope);
   isDone = builder.CreateExtractValue(pair, 1);
   found = builder.CreateBitCast(builder.CreateExtractValue(pair, 0),
                                 old->getType());
 }
 
-static void rewrite(Function &function, const TargetLowering &cpu) {
+static void replaceC23Calls(Function &function, const TargetLowering &cpu) {
   auto has = [&](unsigned opcode, Type *type) {
     return cpu.isOperationLegalOrCustom(opcode,
                                         EVT::getEVT(type->getScalarType()));
@@ -76,32 +79,34 @@ static void rewrite(Function &function, const TargetLowering &cpu) {
     if (!call || !call->getType()->isFPOrFPVectorTy())
       continue;
     IRBuilder<> builder(call);
-    Value *same = nullptr;
+    Value *replacement = nullptr;
     switch (Intrinsic::ID id = call->getIntrinsicID()) {
     case Intrinsic::roundeven:
       // LLVM takes the rounding mode to be the default one throughout.
       if (!has(ISD::FROUNDEVEN, call->getType()))
-        same = builder.CreateUnaryIntrinsic(Intrinsic::rint,
-                                            call->getOperand(0), call);
+        replacement = builder.CreateUnaryIntrinsic(Intrinsic::rint,
+                                                   call->getOperand(0), call);
       break;
     case Intrinsic::maximum:
     case Intrinsic::minimum:
       if (!hasExtremes(call->getType()))
-        same = writeExtreme(builder, call->getOperand(0), call->getOperand(1),
-                            id == Intrinsic::maximum);
+        replacement =
+            writeExtreme(builder, call->getOperand(0), call->getOperand(1),
+                         id == Intrinsic::maximum);
       break;
     case Intrinsic::vector_reduce_fmaximum:
     case Intrinsic::vector_reduce_fminimum:
       if (!hasExtremes(call->getType()) &&
           isa<FixedVectorType>(call->getOperand(0)->getType()))
-        same = writeExtremeOfLanes(builder, call->getOperand(0),
-                                   id == Intrinsic::vector_reduce_fmaximum);
+        replacement =
+            writeExtremeOfLanes(builder, call->getOperand(0),
+                                id == Intrinsic::vector_reduce_fmaximum);
       break;
     default:
       break;
     }
-    if (same) {
-      call->replaceAllUsesWith(same);
+    if (replacement) {
+      call->replaceAllUsesWith(replacement);
       call->eraseFromParent();
     }
   }
@@ -110,6 +115,6 @@ static void rewrite(Function &function, const TargetLowering &cpu) {
 void berth::avoidC23Math(Module &module, const TargetMachine &machine) {
   for (Function &function : module)
     if (!function.isDeclaration())
-      rewrite(function,
-              *machine.getSubtargetImpl(function)->getTargetLowering());
+      replaceC23Calls(function,
+                      *machine.getSubtargetImpl(function)->getTargetLowering());
 }

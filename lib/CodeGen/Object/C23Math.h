@@ -13,7 +13,8 @@
 
 namespace berth {
 
-/// The functions of `module` must name their CPU already.
+/// Replaces the calls that the CPU has no instruction for. The functions of
+/// `module` must name their CPU already.
 void avoidC23Math(llvm::Module &module, const llvm::TargetMachine &machine);
 
 } // namespace berth

@@ -2,15 +2,10 @@
 
 #include "CodeGen/Object/Builtins.h"
 #include "CodeGen/Object/C23Math.h"
+#include "CodeGen/Object/StackDepth.h"
 #include "CodeGen/Object/TargetMachine.h"
-#include "llvm/ADT/SCCIterator.h"
-#include "llvm/Analysis/CallGraph.h"
-#include "llvm/IR/CFG.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/MC/MCSectionMachO.h"
 #include "llvm/Object/ObjectFile.h"
@@ -53,15 +48,16 @@ void berth::fitToMachine(Translation &translation, const TargetMachine &machine,
   for (GlobalVariable &global : module.globals())
     if (global.isConstant() && !sections.weights.empty())
       global.setSection(sections.weights);
-  // As `bss-section`, it takes no room in the file.
+  // In a `bss-section`, an arena takes no room in the file.
   for (const auto &[symbol, section] : sections.arenas)
     if (GlobalVariable *global = module.getNamedGlobal(symbol))
       global->addAttribute("bss-section", section);
 }
 
 namespace {
-/// The code generator tells the size of a frame only as a warning.
-struct Listener : DiagnosticHandler {
+/// Collects the first error, and the size of each frame, which the code
+/// generator tells only as a warning.
+struct BackEndListener : DiagnosticHandler {
   bool handleDiagnostics(const DiagnosticInfo &info) override {
     if (const auto *frame = dyn_cast<DiagnosticInfoStackSize>(&info)) {
       frames[&frame->getFunction()] = frame->getStackSize();
@@ -73,75 +69,22 @@ struct Listener : DiagnosticHandler {
     return true;
   }
 
-  DenseMap<const Function *, int64_t> frames;
+  FrameSizes frames;
   std::string problem;
 };
 } // namespace
 
-/// A slot of fixed size that is made at most once joins the frame.
-static void fixSlots(Function &function) {
-  if (function.isDeclaration())
-    return;
-  SmallVector<AllocaInst *> slots;
-  for (auto cycle = scc_begin(&function); !cycle.isAtEnd(); ++cycle)
-    for (Instruction &instruction : *cycle->front())
-      if (auto *slot = dyn_cast<AllocaInst>(&instruction);
-          slot && !slot->isStaticAlloca() && !cycle.hasCycle() &&
-          isa<ConstantInt>(slot->getArraySize()))
-        slots.push_back(slot);
-  for (AllocaInst *slot : slots)
-    slot->moveBefore(function.getEntryBlock().begin());
+/// Installs a new listener, which `context` owns.
+static const BackEndListener &listenTo(LLVMContext &context) {
+  auto owned = std::make_unique<BackEndListener>();
+  const BackEndListener &listener = *owned;
+  context.setDiagnosticHandler(std::move(owned));
+  return listener;
 }
 
-/// Some targets push arguments below the frame, with padding.
-static int64_t pushedBy(const CallBase &call) {
-  const DataLayout &layout = call.getDataLayout();
-  int64_t bytes = layout.getStackAlignment().valueOrOne().value();
-  for (Value *argument : call.args())
-    if (!isa<IntrinsicInst>(call))
-      bytes =
-          alignTo(alignTo(bytes, layout.getABITypeAlign(argument->getType())) +
-                      layout.getTypeAllocSize(argument->getType()),
-                  layout.getPointerSize());
-  return bytes;
-}
-
-static std::optional<int64_t> deepestStack(Module &module,
-                                           const Listener &listener) {
-  // A call pushes its return address there, and a frame may be aligned for
-  // spills of the widest vectors.
-  int64_t beyondFrame = module.getTargetTriple().isX86() ? 8 + 64 : 0;
-  CallGraph calls(module);
-  DenseMap<const Function *, int64_t> depths;
-  int64_t deepest = 0;
-  for (auto cycle = scc_begin(&calls); !cycle.isAtEnd(); ++cycle) {
-    if (cycle.hasCycle())
-      return std::nullopt;
-    Function *function = cycle->front()->getFunction();
-    if (!function || function->isDeclaration())
-      continue;
-    int64_t padding = 0, callees = 0;
-    for (Instruction &instruction : instructions(function)) {
-      auto *slot = dyn_cast<AllocaInst>(&instruction);
-      auto *call = dyn_cast<CallBase>(&instruction);
-      if ((slot && !slot->isStaticAlloca()) || (call && call->isIndirectCall()))
-        return std::nullopt;
-      if (slot && slot->getAlign() >
-                      module.getDataLayout().getStackAlignment().valueOrOne())
-        padding = std::max<int64_t>(padding, slot->getAlign().value());
-      if (call)
-        callees =
-            std::max(callees, pushedBy(*call) +
-                                  depths.lookup(call->getCalledFunction()));
-    }
-    depths[function] =
-        listener.frames.lookup(function) + beyondFrame + padding + callees;
-    deepest = std::max(deepest, depths[function]);
-  }
-  return deepest;
-}
-
-static Error measure(Object &object) {
+/// Reads the size of the code, and the undefined symbols, from the file's
+/// bytes.
+static Error inspectObject(Object &object) {
   auto file = object::ObjectFile::createObjectFile(
       MemoryBufferRef(object.bytes, "the object"));
   if (!file)
@@ -164,14 +107,12 @@ static Error measure(Object &object) {
 
 /// Generates code, which uses `module` up. The code generator calls `builtins`
 /// where the IR shows no call.
-static Expected<Object> generate(Module &module, TargetMachine &machine,
-                                 ArrayRef<std::string> builtins) {
-  auto owned = std::make_unique<Listener>();
-  const Listener &listener = *owned;
-  module.getContext().setDiagnosticHandler(std::move(owned));
+static Expected<Object> generateObject(Module &module, TargetMachine &machine,
+                                       ArrayRef<std::string> builtins) {
+  const BackEndListener &listener = listenTo(module.getContext());
   Object object;
   for (Function &function : module) {
-    fixSlots(function);
+    hoistFixedAllocas(function);
     function.addFnAttr("warn-stack-size", "0");
     // What lies below the stack pointer would not be counted.
     function.addFnAttr(Attribute::NoRedZone);
@@ -190,15 +131,15 @@ static Expected<Object> generate(Module &module, TargetMachine &machine,
   }
   if (!listener.problem.empty())
     return createStringError(listener.problem);
-  object.stackBytes = deepestStack(module, listener);
-  // None of them calls another. Its arguments may take 16 bytes.
+  object.stackBytes = maxStackDepth(module, listener.frames);
+  // No builtin calls another. A builtin's arguments may take 16 bytes.
   int64_t forBuiltin = 0;
   for (const std::string &name : builtins)
     forBuiltin = std::max(
         forBuiltin, 16 + listener.frames.lookup(module.getFunction(name)));
   if (object.stackBytes)
     *object.stackBytes += forBuiltin;
-  if (Error error = measure(object))
+  if (Error error = inspectObject(object))
     return std::move(error);
   return object;
 }
@@ -206,18 +147,16 @@ static Expected<Object> generate(Module &module, TargetMachine &machine,
 Expected<Object> berth::compileObject(Translation &translation,
                                       TargetMachine &machine) {
   Module &module = *translation.module;
-  auto owned = std::make_unique<Listener>();
-  const Listener &listener = *owned;
-  module.getContext().setDiagnosticHandler(std::move(owned));
+  const BackEndListener &listener = listenTo(module.getContext());
   optimize(module, machine);
   if (!listener.problem.empty())
     return createStringError(listener.problem);
   defineWeights(translation);
   if (!isBareMetal(machine.getTargetTriple()))
-    return generate(module, machine, {});
+    return generateObject(module, machine, {});
 
   // Only the finished code shows which builtins it calls.
-  Expected<Object> first = generate(*CloneModule(module), machine, {});
+  Expected<Object> first = generateObject(*CloneModule(module), machine, {});
   if (!first)
     return first;
   std::vector<std::string> builtins;
@@ -229,5 +168,5 @@ Expected<Object> berth::compileObject(Translation &translation,
     }
   if (builtins.empty())
     return first;
-  return generate(module, machine, builtins);
+  return generateObject(module, machine, builtins);
 }

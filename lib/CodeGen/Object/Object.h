@@ -8,10 +8,11 @@
 
 namespace berth {
 
+/// The names of the sections that the user chose.
 struct Sections {
-  /// Empty for the linker's usual one.
+  /// The weights' section. Empty for the linker's usual one.
   std::string weights;
-  /// By the symbol of a static arena.
+  /// The section of each static arena, by its symbol.
   std::map<std::string, std::string> arenas;
 };
 
@@ -23,16 +24,19 @@ bool isSectionName(llvm::StringRef name, const llvm::Triple &triple);
 void fitToMachine(Translation &translation, const llvm::TargetMachine &machine,
                   const Sections &sections);
 
+/// An object file, and what it takes to run.
 struct Object {
   llvm::SmallString<0> bytes;
   int64_t codeBytes = 0, constantBytes = 0, variableBytes = 0;
-  /// For a call of any function that it exports. None if that has no bound.
+  /// The most stack that a call of any exported function takes. None if that
+  /// has no bound.
   std::optional<int64_t> stackBytes;
-  /// The symbols that it does not define, in order.
+  /// The symbols that the object does not define, sorted.
   std::vector<std::string> needs;
 };
 
-/// Optimizes first. For bare metal, it adds the builtins that libgcc lacks.
+/// Optimizes the program and generates its code. For bare metal, it adds the
+/// builtins that libgcc lacks.
 llvm::Expected<Object> compileObject(Translation &translation,
                                      llvm::TargetMachine &machine);
 

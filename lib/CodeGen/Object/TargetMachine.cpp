@@ -2,14 +2,14 @@
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/Constants.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/SubtargetFeature.h"
+
+#include <mutex>
 
 using namespace llvm;
 using namespace berth;
@@ -31,7 +31,8 @@ static bool passesFloatsInRegisters(const Triple &triple) {
   return (triple.isARM() || triple.isThumb()) && triple.isHardFloatABI();
 }
 
-/// What a C compiler takes for granted of `triple`, and LLVM does not.
+/// Returns the features that a C compiler takes for granted of `triple`, and
+/// LLVM does not.
 static StringRef impliedFeatures(const Triple &triple,
                                  const MCSubtargetInfo &least) {
   if (triple.isRISCV() && !isBareMetal(triple))
@@ -43,7 +44,7 @@ static StringRef impliedFeatures(const Triple &triple,
   return least.checkFeatures("+thumb2") ? "+vfp4d16sp" : "";
 }
 
-/// The one that clang chooses for the same CPU.
+/// Returns the ABI that clang chooses for the same CPU.
 static std::string abiOf(const Triple &triple, const MCSubtargetInfo &cpu) {
   if (!triple.isRISCV())
     return "";
@@ -54,40 +55,64 @@ static std::string abiOf(const Triple &triple, const MCSubtargetInfo &cpu) {
   return abi;
 }
 
-Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
-                                                           StringRef cpu) {
-  InitializeAllTargetInfos();
-  InitializeAllTargets();
-  InitializeAllTargetMCs();
-  InitializeAllAsmPrinters();
-  InitializeAllAsmParsers();
-  Triple host(sys::getProcessTriple());
-  Triple triple = name.empty() ? host : Triple(Triple::normalize(name));
+/// Registers all of LLVM's targets. LLVM's registry is not thread-safe, so this
+/// is done only once.
+static void registerLLVMTargets() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    InitializeAllTargetInfos();
+    InitializeAllTargets();
+    InitializeAllTargetMCs();
+    InitializeAllAsmPrinters();
+    InitializeAllAsmParsers();
+  });
+}
+
+/// Returns LLVM's back end for `triple`, which the user spelled as `name`, if
+/// Berth can make objects with it.
+static Expected<const llvm::Target *> lookUpBackEnd(const Triple &triple,
+                                                    StringRef name) {
+  registerLLVMTargets();
   std::string problem;
-  const Target *target = TargetRegistry::lookupTarget(triple, problem);
+  const llvm::Target *target = TargetRegistry::lookupTarget(triple, problem);
   if (!target)
     return createStringError("LLVM knows no target '" + name +
                              "'; give a triple such as thumbv7em-none-eabihf");
+  bool isProcessor = !triple.isGPU() && !triple.isBPF() &&
+                     !triple.isSPIROrSPIRV() && target->hasMCAsmBackend();
   // Weights are stored as this machine has them.
-  bool isProcessor =
-      !triple.isGPU() && !triple.isBPF() && !triple.isSPIROrSPIRV();
-  if (!triple.isLittleEndian() || triple.isArch16Bit() || !isProcessor ||
-      !target->hasMCAsmBackend())
+  if (!isProcessor || !triple.isLittleEndian() || triple.isArch16Bit())
     return createStringError("'" + name +
                              "' is not a little-endian CPU of 32 or 64 bits");
-
   if (!hasOwnObjectFormat(triple))
     return createStringError("LLVM writes no objects in the format of '" +
                              name + "'");
+  return target;
+}
+
+/// Returns this machine's features, in an order that is always the same.
+static SubtargetFeatures hostFeatures() {
+  std::map<std::string, bool> sorted;
+  for (const auto &feature : sys::getHostCPUFeatures())
+    sorted[feature.first().str()] = feature.second;
+  SubtargetFeatures features;
+  for (const auto &[feature, isThere] : sorted)
+    features.AddFeature(feature, isThere);
+  return features;
+}
+
+Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
+                                                           StringRef cpu) {
+  Triple host(sys::getProcessTriple());
+  Triple triple = name.empty() ? host : Triple(Triple::normalize(name));
+  const llvm::Target *target = nullptr;
+  if (Error error = lookUpBackEnd(triple, name).moveInto(target))
+    return std::move(error);
 
   SubtargetFeatures features;
   if (cpu == "native" && triple.getArch() == host.getArch()) {
     cpu = sys::getHostCPUName();
-    std::map<std::string, bool> sorted;
-    for (const auto &feature : sys::getHostCPUFeatures())
-      sorted[feature.first().str()] = feature.second;
-    for (const auto &[feature, isThere] : sorted)
-      features.AddFeature(feature, isThere);
+    features = hostFeatures();
   }
   std::unique_ptr<MCSubtargetInfo> known(
       target->createMCSubtargetInfo(triple, "", ""));
@@ -136,7 +161,9 @@ void berth::describeTarget(mlir::ModuleOp module,
     DataLayoutEntryInterface index = DataLayoutEntryAttr::get(
         builder.getIndexType(),
         builder.getI64IntegerAttr(layout.getPointerSizeInBits()));
-    SmallVector<DataLayoutEntryInterface> entries(each == module, index);
+    SmallVector<DataLayoutEntryInterface> entries;
+    if (each == module)
+      entries.push_back(index);
     if (auto old = each->getAttrOfType<DataLayoutSpecAttr>(
             DLTIDialect::kDataLayoutAttrName))
       for (DataLayoutEntryInterface entry : old.getEntries())
@@ -145,30 +172,6 @@ void berth::describeTarget(mlir::ModuleOp module,
     each->setAttr(DLTIDialect::kDataLayoutAttrName,
                   DataLayoutSpecAttr::get(module.getContext(), entries));
   });
-}
-
-void berth::orderWeightBytes(Translation &translation) {
-  Module &module = *translation.module;
-  const Triple &triple = module.getTargetTriple();
-  if (module.getDataLayout().isLittleEndian() &&
-      (triple.getArch() == Triple::UnknownArch || triple.isLittleEndian()))
-    return;
-  for (Weight &weight : translation.weights) {
-    GlobalVariable *global = module.getNamedGlobal(weight.name);
-    if (!global || !weight.bytes || weight.bytes->empty())
-      continue;
-    Type *number = global->getValueType();
-    while (number->getNumContainedTypes())
-      number = number->getContainedType(0);
-    size_t width = module.getDataLayout().getTypeStoreSize(number);
-    std::string bytes(weight.bytes->begin(), weight.bytes->end());
-    for (size_t at = 0; at + width <= bytes.size(); at += width)
-      std::reverse(&bytes[at], &bytes[at + width]);
-    // The context keeps the bytes, unless all are 0.
-    if (auto *kept = dyn_cast<ConstantDataArray>(ConstantDataArray::getString(
-            module.getContext(), bytes, /*AddNull=*/false)))
-      weight.bytes = arrayRefFromStringRef<char>(kept->getRawDataValues());
-  }
 }
 
 void berth::optimize(Module &module, TargetMachine &machine) {

@@ -8,7 +8,8 @@
 
 namespace berth {
 
-/// An empty triple is this machine's. An empty CPU is the least that the triple
+/// Returns LLVM's machine for a triple and a CPU, or why there is none. An
+/// empty triple is this machine's. An empty CPU is the least that the triple
 /// implies, and `native` is this machine's.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 findTarget(llvm::StringRef triple, llvm::StringRef cpu);
@@ -19,11 +20,8 @@ bool isBareMetal(const llvm::Triple &triple);
 /// Gives `module` the triple, the data layout and the index width of `machine`.
 void describeTarget(mlir::ModuleOp module, const llvm::TargetMachine &machine);
 
-/// Puts the bytes of each weight in the order of the program's target, if that
-/// is big-endian.
-void orderWeightBytes(Translation &translation);
-
-/// As `clang -O3` does. No result changes: nothing is fused or reordered.
+/// Optimizes as `clang -O3` does. No result changes: nothing is fused or
+/// reordered.
 void optimize(llvm::Module &module, llvm::TargetMachine &machine);
 
 } // namespace berth

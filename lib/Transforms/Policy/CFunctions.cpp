@@ -322,26 +322,27 @@ private:
 } // namespace
 
 SpacePolicy::Allocate berth::allocateByCalling(std::string name) {
-  return [name = std::move(name)](OpBuilder &builder, Location location,
-                                  MemRefType type, ValueRange sizes,
-                                  unsigned alignment) {
+  auto write = [name](OpBuilder &builder, Location location, MemRefType type,
+                      ValueRange sizes, unsigned alignment) {
     return Adapter(builder, location, name, marks::allocates)
         .allocate(type, sizes, llvm::PowerOf2Ceil(std::max(alignment, 1U)));
   };
+  return {write, std::move(name)};
 }
 
 SpacePolicy::Free berth::freeByCalling(std::string name) {
-  return [name = std::move(name)](OpBuilder &builder, Location location,
-                                  Value memref) {
+  auto write = [name](OpBuilder &builder, Location location, Value memref) {
     return Adapter(builder, location, name, marks::frees).free(memref);
   };
+  return {write, std::move(name)};
 }
 
 SpacePolicy::Copy berth::copyByCalling(std::string name) {
-  return [name = std::move(name)](OpBuilder &builder, Location location,
-                                  Value from, Value to) {
+  auto write = [name](OpBuilder &builder, Location location, Value from,
+                      Value to) {
     return Adapter(builder, location, name, marks::copies).copy(from, to);
   };
+  return {write, std::move(name)};
 }
 
 LogicalResult berth::callDmaStart(OpBuilder &builder, Location location,

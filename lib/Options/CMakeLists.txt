@@ -1,0 +1,1 @@
+berth_mlir_layer(USES Builders Dialect Support)
