@@ -6,6 +6,7 @@
 
 #include "Analysis/Access.h"
 #include "Dialect/Marks.h"
+#include "berth/Dialect.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -18,14 +19,14 @@ using namespace berth;
 constexpr unsigned maxDepth = 4;
 
 /// Whether a value of this type may hold a pointer, or be a handle of a buffer.
-static bool isOpaque(Type type) {
+static bool mayHoldPointer(Type type) {
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
-    return isOpaque(array.getElementType());
+    return mayHoldPointer(array.getElementType());
   if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
-    return llvm::any_of(record.getBody(), isOpaque);
+    return llvm::any_of(record.getBody(), mayHoldPointer);
   return !isa<BaseMemRefType, IntegerType, IndexType, FloatType, ComplexType,
               VectorType>(type) &&
-         !isSignal(type) && type.getDialect().getNamespace() != "berth";
+         !isSignal(type) && !isa<BerthDialect>(type.getDialect());
 }
 
 SmallVector<Value> berth::addressesFrom(Operation *op) {
@@ -36,7 +37,7 @@ SmallVector<Value> berth::addressesFrom(Operation *op) {
   SmallVector<Value> addresses;
   for (Value result : op->getResults()) {
     Type type = result.getType();
-    if (isOpaque(type) && !takesMemRefOf(op, type))
+    if (mayHoldPointer(type) && !takesMemRefOf(op, type))
       addresses.push_back(result);
   }
   return addresses;
@@ -105,7 +106,7 @@ static bool isReadOnlyAfter(Value part, Operation *store) {
   });
 }
 
-bool AddressUses::Store::isRenewed() const {
+bool AddressUses::ArrayStore::isRenewed() const {
   return isa<memref::StoreOp, affine::AffineStoreOp, LLVM::StoreOp>(op) &&
          llvm::all_of(op->getOperands().drop_front(),
                       [&](Value place) { return isFixedPart(place, array); }) &&
@@ -123,7 +124,8 @@ void AddressUses::add(const AddressUses &other) {
   tasks.append(other.tasks);
 }
 
-/// The variables that count up from `use`, if its op is a loop.
+/// Returns the induction variables that count up from `use`, if its op is a
+/// loop.
 static SmallVector<Value> countersFrom(OpOperand &use) {
   auto loop = dyn_cast<LoopLikeOpInterface>(use.getOwner());
   auto affineLoop = dyn_cast<affine::AffineForOp>(use.getOwner());
@@ -137,9 +139,9 @@ static SmallVector<Value> countersFrom(OpOperand &use) {
 }
 
 /// One run of the worklist, from values of the function `home`.
-class AddressFollower::Walk {
+class AddressFollower::AddressWalk {
 public:
-  Walk(Operation *home, AddressFollower &follower)
+  AddressWalk(Operation *home, AddressFollower &follower)
       : home(home), follower(follower) {}
 
   AddressUses run(ArrayRef<Value> values, unsigned firstDepth) {
@@ -223,7 +225,8 @@ private:
 
   void visitReturn(OpOperand &use, unsigned depth) {
     Operation *exit = use.getOwner(), *function = exit->getParentOp();
-    // A coroutine puts it in an `async.value`.
+    // The caller could read the array, and a coroutine puts its results in an
+    // `async.value`.
     if ((function == home && depth) ||
         exit->getName().getDialectNamespace() == "async")
       return lose();
@@ -260,7 +263,7 @@ private:
                      unsigned depth) {
     bool looksLikeFree = !depth && call.getArgOperands().size() == 1 &&
                          !call->getNumResults() &&
-                         isOpaque(call.getArgOperands()[0].getType());
+                         mayHoldPointer(call.getArgOperands()[0].getType());
     // A callback that looks like `free` may well be that.
     if (callee ? !depth && freesArgument(callee, number) : looksLikeFree)
       uses.freedAt = call;
@@ -294,7 +297,8 @@ private:
       add(addressesFrom(op), depth);
     }
     // What is written is the value itself, or what is read through it.
-    if (isPlace ? !isRead || !depth : op->getNumOperands() == 1)
+    bool mayBeWritten = isPlace ? isRead && depth : op->getNumOperands() != 1;
+    if (!mayBeWritten)
       return;
     for (const MemoryEffects::EffectInstance &effect : effects)
       if (isa<MemoryEffects::Write>(effect.getEffect()) &&
@@ -303,7 +307,11 @@ private:
   }
 
   void store(OpOperand &stored, Value place, unsigned depth) {
-    Value array = place ? stripViews(place) : Value();
+    // `llvm.getelementptr` is view-like too, though not on memrefs.
+    Value array = place;
+    while (auto view =
+               array ? array.getDefiningOp<ViewLikeOpInterface>() : nullptr)
+      array = view.getViewSource();
     if (!array ||
         !isa_and_nonnull<memref::AllocOp, memref::AllocaOp, LLVM::AllocaOp>(
             array.getDefiningOp()))
@@ -333,13 +341,14 @@ private:
     for (Region &region : op->getRegions())
       for (Value argument : region.getArguments())
         if (argument.getType() == use.get().getType() &&
-            isOpaque(argument.getType()))
+            mayHoldPointer(argument.getType()))
           add(argument, depth);
-    // It may keep a token in another of its operands, as in a group.
-    uses.forwarded |= functionOf(op) == home && isOpaque(use.get().getType()) &&
-                      llvm::any_of(op->getOperandTypes(), [&](Type type) {
-                        return type != use.get().getType() && isOpaque(type);
-                      });
+    // The op may keep a token in another of its operands, as in a group.
+    uses.forwarded |=
+        functionOf(op) == home && mayHoldPointer(use.get().getType()) &&
+        llvm::any_of(op->getOperandTypes(), [&](Type type) {
+          return type != use.get().getType() && mayHoldPointer(type);
+        });
   }
 
   Operation *home;
@@ -355,5 +364,5 @@ private:
 AddressUses AddressFollower::follow(ArrayRef<Value> values, unsigned depth) {
   Operation *home =
       values.front().getDefiningOp()->getParentOfType<FunctionOpInterface>();
-  return Walk(home, *this).run(values, depth);
+  return AddressWalk(home, *this).run(values, depth);
 }

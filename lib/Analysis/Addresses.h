@@ -8,7 +8,7 @@
 
 namespace berth {
 
-/// The results of `op` that may stand for the memrefs that it is given.
+/// Returns the results of `op` that may stand for the memrefs that it is given.
 llvm::SmallVector<mlir::Value> addressesFrom(mlir::Operation *op);
 
 /// Whether the result of `op` is too small to be an address.
@@ -24,8 +24,8 @@ bool mayKeepArgument(mlir::Operation *function, unsigned number);
 
 /// Where an address, or a value computed from it, gets to.
 struct AddressUses {
-  /// An op that puts it in a local array.
-  struct Store {
+  /// An op that puts the address in a local array.
+  struct ArrayStore {
     mlir::Operation *op;
     mlir::Value array;
 
@@ -35,10 +35,11 @@ struct AddressUses {
 
   void add(const AddressUses &other);
 
-  /// Into a block argument, out of a region, or into an unknown op's handle.
+  /// Whether it goes into a block argument, out of a region, or into an unknown
+  /// op's handle.
   bool forwarded = false;
   bool returned = false;
-  /// Into memory that is not local, or back into a memref.
+  /// Whether it goes into memory that is not local, or back into a memref.
   bool lost = false;
   /// A call that may give it to C's `free`.
   mlir::Operation *freedAt = nullptr;
@@ -46,12 +47,12 @@ struct AddressUses {
   mlir::Operation *mayBeFreedAt = nullptr;
   /// An external call or an unknown op that may keep it.
   mlir::Operation *keptAt = nullptr;
-  llvm::SmallVector<Store, 0> stores;
+  llvm::SmallVector<ArrayStore, 0> stores;
   /// The tasks that may use it, and how they end.
   llvm::SmallVector<std::pair<mlir::Operation *, const Completion *>, 0> tasks;
 };
 
-/// The functions that a call may reach. Null stands for one from outside.
+/// Returns the functions that a call may reach, with null for one from outside.
 using CalleesOf = llvm::function_ref<llvm::SmallVector<mlir::Operation *>(
     mlir::CallOpInterface)>;
 
@@ -61,19 +62,19 @@ public:
   AddressFollower(CalleesOf calleesOf, WaitFinder &waits)
       : calleesOf(calleesOf), waits(waits) {}
 
-  /// `addresses` are the results of one op.
+  /// Returns where `addresses`, the results of one op, get to.
   AddressUses follow(llvm::ArrayRef<mlir::Value> addresses) {
     return follow(addresses, /*depth=*/0);
   }
 
 private:
-  class Walk;
+  class AddressWalk;
   AddressUses follow(llvm::ArrayRef<mlir::Value> values, unsigned depth);
 
   CalleesOf calleesOf;
   WaitFinder &waits;
-  /// What becomes of the addresses in each local array, by its depth. None
-  /// while that is being worked out.
+  /// What becomes of the addresses in each local array, by its depth. The
+  /// entry is empty while that is being worked out.
   llvm::DenseMap<std::pair<mlir::Value, unsigned>, std::optional<AddressUses>>
       arrays;
 };

@@ -25,17 +25,8 @@ static void escape(Origin &origin, Operation *at,
   origin.escape = why;
 }
 
-/// Whether `op` hands its memrefs to a runtime that knows them by their
-/// addresses until it is told otherwise, perhaps by another function.
-static bool registersMemory(Operation *op) {
-  return llvm::is_contained({"acc.declare_enter", "acc.enter_data",
-                             "async.return", "async.runtime.store",
-                             "gpu.host_register", "omp.target_enter_data"},
-                            op->getName().getStringRef());
-}
-
-/// The memrefs that `op` is given, and those that its regions use from outside,
-/// by themselves or in an `async.value`.
+/// Returns the memrefs that `op` is given, and those that its regions use from
+/// outside, by themselves or in an `async.value`.
 static SetVector<Value> memRefsUsedBy(Operation *op) {
   SetVector<Value> used(op->operand_begin(), op->operand_end());
   getUsedValuesDefinedAbove(op->getRegions(), used);
@@ -53,17 +44,17 @@ public:
         waits(module.symbols), addressFollower(module.calleesOf, waits) {}
 
   void run() {
-    for (Value value : pointsTo.order)
+    for (Value value : pointsTo.values())
       if (module.sharedMemory.contains(value))
-        leaveShared(value);
+        escapeToWorkgroup(value);
     for (Operation *op : graph.ops())
       visit(op);
     auto suspension = llvm::find_if(graph.ops(), suspends);
     if (suspension != graph.ops().end())
-      leaveSuspended(*suspension);
+      escapeAtSuspension(*suspension);
     OriginSet freed = pointsTo.freedOrigins();
     for (auto [index, origin] : llvm::enumerate(pointsTo.allOrigins))
-      finish(origin, freed.test(index) || origin.freedByCall);
+      addLateEscapes(origin, freed.test(index) || origin.freedByCall);
   }
 
 private:
@@ -89,39 +80,39 @@ private:
            Value(origin.value).getParentBlock() == &graph.function().front();
   }
 
-  /// What can be told only when all ops have been seen. `isFreed` says whether
-  /// the program has a free for the buffer.
-  void finish(Origin &origin, bool isFreed) {
+  /// Adds the escapes that show only when all ops have been seen. `isFreed`
+  /// says whether the program has a free for the buffer.
+  void addLateEscapes(Origin &origin, bool isFreed) {
     Operation *op = origin.value ? origin.value.getDefiningOp() : nullptr;
     // An aligned buffer's address is not the one that `malloc` gave.
     if (auto alloc = dyn_cast_if_present<memref::AllocOp>(op);
         alloc && origin.mayBeFreedAt && !isFreed && !alloc.getAlignment())
       escape(origin, origin.mayBeFreedAt, Origin::Escape::Free);
-    // It lives longer than its value is in scope.
+    // This stack buffer lives longer than its value is in scope.
     if (isa_and_nonnull<memref::AllocaOp>(op) && origin.givenOutAt &&
         op->getBlock() != scopeOfAlloca(op))
       escape(origin, origin.givenOutAt);
-    // Its entries outlive the function as well.
+    // The entries of a table that a task keeps outlive the function as well.
     if (origin.escape == Origin::Escape::Task && op && isTable(origin.value))
-      for (const Table &table : pointsTo.tables())
+      for (const MemRefTable &table : pointsTo.tables())
         if (llvm::is_contained(table.allocations, origin.value))
           for (Operation *store : table.stores)
             escapeAll(store->getOperand(0), origin.escapesAt, origin.escape);
   }
 
-  void leaveShared(Value value) {
+  void escapeToWorkgroup(Value value) {
     pointsTo.hasSharedMemory = true;
     for (unsigned index : pointsTo.originsAt(value))
       if (Operation *op = value.getDefiningOp())
         escape(pointsTo.allOrigins[index], op, Origin::Escape::SharedMemory);
   }
 
-  /// The function returns at `suspension`, yet what the blocks after it use
-  /// must stay.
-  void leaveSuspended(Operation *suspension) {
+  /// Lets escape what is used across blocks: the function returns at
+  /// `suspension`, yet what the blocks after it use must stay.
+  void escapeAtSuspension(Operation *suspension) {
     pointsTo.hasSuspension = true;
     Region &body = graph.function().getFunctionBody();
-    for (Value value : pointsTo.order) {
+    for (Value value : pointsTo.values()) {
       Block *home = body.findAncestorBlockInRegion(*value.getParentBlock());
       auto leavesHome = [&](Operation *user) {
         return !home->findAncestorOpInBlock(*user) || user == &home->back();
@@ -136,7 +127,8 @@ private:
 
   /// Whether one and the same instance of `value` is in scope from `task` to
   /// each of its waits.
-  bool spans(Value value, Operation *task, const Completion &completion) const {
+  bool spansTask(Value value, Operation *task,
+                 const Completion &completion) const {
     return !completion.outlives && graph.isInScopeAt(value, task) &&
            !completion.entered.contains(value.getParentBlock()) &&
            llvm::all_of(completion.waits, [&](Operation *wait) {
@@ -146,13 +138,14 @@ private:
 
   /// Keeps the buffer of `memref` until `task` is complete: by that value, or
   /// else by those that it comes from. What no value can keep escapes.
-  void holdFor(Value memref, Operation *task, const Completion &completion) {
+  void keepUntilComplete(Value memref, Operation *task,
+                         const Completion &completion) {
     note(memref, &Origin::usedUnseenAt, task);
     llvm::SmallSetVector<Value, 4> values;
     values.insert(memref);
     for (size_t next = 0; next != values.size();) {
       Value value = values[next++];
-      if (spans(value, task, completion)) {
+      if (spansTask(value, task, completion)) {
         llvm::append_range(pointsTo.infoOf(value).waits, completion.waits);
         continue;
       }
@@ -166,7 +159,8 @@ private:
     }
   }
 
-  /// The caller waits for what works on an argument.
+  /// Notes that `task` outlasts the values of `origin`. The buffer escapes,
+  /// unless it is a global, or an argument, for which the caller waits.
   static void leaveToTask(Origin &origin, Operation *task,
                           const Completion &completion) {
     if (completion.outlives &&
@@ -182,7 +176,7 @@ private:
       return;
     AddressUses uses = addressFollower.follow(addresses);
     for (Value memref : memrefs) {
-      auto outlivesMemRef = [&](AddressUses::Store store) {
+      auto outlivesMemRef = [&](AddressUses::ArrayStore store) {
         return store.array.getParentBlock() != memref.getParentBlock() &&
                !graph.precedes(memref, store.array) && !store.isRenewed();
       };
@@ -193,25 +187,27 @@ private:
         noteFirst(origin.mayBeFreedAt, uses.mayBeFreedAt);
         if (uses.freedAt)
           escape(origin, uses.freedAt, Origin::Escape::Free);
-        if (uses.lost ||
-            (!isOutermost(origin) &&
-             (uses.forwarded || llvm::any_of(uses.stores, outlivesMemRef))) ||
-            (uses.returned && origin.kind != Origin::Kind::Argument))
+        bool leavesScope =
+            !isOutermost(origin) &&
+            (uses.forwarded || llvm::any_of(uses.stores, outlivesMemRef));
+        bool leavesFunction =
+            uses.returned && origin.kind != Origin::Kind::Argument;
+        if (uses.lost || leavesScope || leavesFunction)
           escape(origin, at);
       }
       for (auto [task, completion] : uses.tasks)
-        holdFor(memref, task, *completion);
+        keepUntilComplete(memref, task, *completion);
     }
   }
 
   void visit(Operation *op) {
     if (std::optional<Signals> signals = signalsOf(op))
       for (Value memref : memRefsUsedBy(op))
-        holdFor(memref, op, waits.after(op, *signals));
+        keepUntilComplete(memref, op, waits.after(op, *signals));
 
     if (auto call = dyn_cast<CallOpInterface>(op))
       return visitCall(call, pointsTo.calls.at(op));
-    if (const Table *table = pointsTo.tableAt(op)) {
+    if (const MemRefTable *table = pointsTo.tableAt(op)) {
       unsigned number = table - pointsTo.allTables.data();
       if (!op->getNumResults() && !table->holdsViews)
         for (Origin &origin : originsOf(op->getOperand(0)))
@@ -229,14 +225,14 @@ private:
         visitOperand(use);
   }
 
-  void visitCall(CallOpInterface call, const CallEffects &effects) {
+  void visitCall(CallOpInterface call, const CallSummary &summary) {
     SmallVector<Value> addressed;
     for (auto [operand, may] :
-         llvm::zip(call.getArgOperands(), effects.arguments)) {
+         llvm::zip(call.getArgOperands(), summary.arguments)) {
       if (!isMemRef(operand))
         continue;
       for (const ReturnedSignals &task : may.tasks)
-        holdFor(operand, call, waits.after(call, task.after(call)));
+        keepUntilComplete(operand, call, waits.after(call, task.after(call)));
       if (may.escapes)
         escapeAll(operand, call,
                   may.reachesFree ? Origin::Escape::Free
@@ -256,7 +252,7 @@ private:
                 llvm::filter_to_vector(ValueRange(call->getResults()),
                                        std::not_fn(isMemRef)));
 
-    for (auto [result, may] : llvm::zip(call->getResults(), effects.results)) {
+    for (auto [result, may] : llvm::zip(call->getResults(), summary.results)) {
       if (!isMemRef(result))
         continue;
       for (unsigned index : pointsTo.originsAt(result)) {
@@ -272,12 +268,12 @@ private:
   void visitOperand(OpOperand &use) {
     Operation *op = use.getOwner();
     Value value = use.get();
-    Access access = accessOf(use, graph);
+    OperandAccess access = describeAccess(use, graph);
     // A free that also yields a memref cannot be taken out.
-    if (access == Access::Store || registersMemory(op) ||
-        (access == Access::Free && llvm::any_of(op->getResults(), isMemRef)))
+    if (access.stores || registersMemory(op) ||
+        (access.frees && llvm::any_of(op->getResults(), isMemRef)))
       escapeAll(value, op);
-    if (access == Access::Free)
+    if (access.frees)
       pointsTo.allFrees.push_back(&use);
     if (marks::lifetimeEnd.isOn(op))
       note(value, &Origin::usedUnseenAt, op);
@@ -285,7 +281,7 @@ private:
       note(value, &Origin::givenOutAt, op);
     if (startsTransfer(op))
       visitTransfer(op, value);
-    if (endsBlock(op) && access != Access::None && !graph.isReturn(op))
+    if (endsBlock(op) && !access.isNone() && !graph.isReturn(op))
       visitExit(use);
   }
 
@@ -303,8 +299,8 @@ private:
     }
   }
 
-  /// Where a terminator of an opaque op takes a buffer is known only if that
-  /// was there before.
+  /// Handles an operand of a terminator of an unordered op. Its buffer can be
+  /// followed out of the op only if it was there before.
   void visitExit(OpOperand &use) {
     Operation *op = use.getOwner(), *parent = op->getParentOp();
     auto isInner = [&](const Origin &origin) {

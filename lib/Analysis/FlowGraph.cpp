@@ -62,8 +62,9 @@ static SmallVector<Edge, 0> branchEdges(Operation *op) {
   return edges;
 }
 
-/// Nothing can be inserted on an edge between regions, so a buffer that one
-/// edge drops and its sibling passes on could not be freed.
+/// Whether all `edges` forward the same operands. Nothing can be inserted on an
+/// edge between regions, so a buffer that one drops and another passes on could
+/// not be freed.
 static bool forwardAlike(ArrayRef<Edge> edges) {
   return llvm::all_of(edges, [&](const Edge &edge) {
     return llvm::equal(llvm::make_first_range(edge.forwarded),
@@ -112,41 +113,54 @@ SmallVector<Edge, 0> berth::findEdges(Operation *op) {
                  !op->getNextNode() && runsSequentially(op->getParentOp()));
 }
 
-FlowGraph::FlowGraph(FunctionOpInterface function) : root(function) {
-  number(function.getFunctionBody(), /*inSequential=*/false, nullptr);
-  connectSegments();
+SmallVector<Edge, 0> berth::findEdgesWithin(Operation *op) {
+  bool isSequential = runsSequentially(op);
+  SmallVector<Edge, 0> edges;
+  if (isSequential)
+    edges = edgesOf(op, isSequential, /*endsSequential=*/false);
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      if (!block.empty())
+        edges.append(
+            edgesOf(&block.back(), /*isSequential=*/false, isSequential));
+  return edges;
 }
 
-void FlowGraph::startSegment() {
-  if (!allSegments.empty())
-    allSegments.back().points.last = next - 1;
-  allSegments.emplace_back().points.first = next;
+FlowGraph::FlowGraph(FunctionOpInterface function) : root(function) {
+  number(function.getFunctionBody(), /*inSequential=*/false, nullptr);
+  connectFlowBlocks();
+}
+
+void FlowGraph::startFlowBlock() {
+  if (!allFlowBlocks.empty())
+    allFlowBlocks.back().points.last = next - 1;
+  allFlowBlocks.emplace_back().points.first = next;
 }
 
 void FlowGraph::number(Region &region, bool inSequential,
-                       Operation *opaqueParent) {
+                       Operation *unorderedParent) {
   if (!region.empty() && !region.hasOneBlock())
     for (auto scc = llvm::scc_begin(&region.front()); !scc.isAtEnd(); ++scc)
       if (scc.hasCycle())
         inCycles.insert_range(*scc);
   for (Block &block : region) {
-    if (!opaqueParent)
-      startSegment();
+    if (!unorderedParent)
+      startFlowBlock();
     Point entry = next++;
     for (Operation &op : block) {
       order.push_back(&op);
       OpInfo info;
       info.points.first = next++;
-      info.opaqueParent = opaqueParent;
+      info.unorderedParent = unorderedParent;
       info.sequential = runsSequentially(&op);
       info.edges =
           edgesOf(&op, info.sequential, inSequential && &op == &block.back());
 
       for (Region &nested : op.getRegions())
         number(nested, info.sequential,
-               opaqueParent || info.sequential ? opaqueParent : &op);
-      if (info.sequential && !opaqueParent)
-        startSegment();
+               unorderedParent || info.sequential ? unorderedParent : &op);
+      if (info.sequential && !unorderedParent)
+        startFlowBlock();
       info.points.last = op.getNumRegions() ? next++ : info.points.first;
       infos.try_emplace(&op, std::move(info));
     }
@@ -154,18 +168,18 @@ void FlowGraph::number(Region &region, bool inSequential,
   }
 }
 
-void FlowGraph::connectSegments() {
-  allSegments.back().points.last = next - 1;
+void FlowGraph::connectFlowBlocks() {
+  allFlowBlocks.back().points.last = next - 1;
   for (Operation *op : order) {
     if (unorderedParentOf(op))
       continue;
     Operation *left = isSequential(op) ? op : op->getParentOp();
     auto connect = [&](Block *block) {
-      unsigned from = segmentAt(pointsOf(op).first);
+      unsigned from = flowBlockAt(pointsOf(op).first);
       unsigned to =
-          segmentAt(block ? pointsOf(block).first : pointsOf(left).last);
-      allSegments[from].successors.push_back(to);
-      allSegments[to].predecessors.push_back(from);
+          flowBlockAt(block ? pointsOf(block).first : pointsOf(left).last);
+      allFlowBlocks[from].successors.push_back(to);
+      allFlowBlocks[to].predecessors.push_back(from);
     };
     for (const Edge &edge : edgesFrom(op))
       connect(edge.block);
@@ -179,9 +193,9 @@ void FlowGraph::connectSegments() {
   }
 }
 
-unsigned FlowGraph::segmentAt(Point point) const {
-  auto isBefore = [&](const Segment &s) { return s.points.last < point; };
-  return llvm::partition_point(allSegments, isBefore) - allSegments.begin();
+unsigned FlowGraph::flowBlockAt(Point point) const {
+  auto isBefore = [&](const FlowBlock &s) { return s.points.last < point; };
+  return llvm::partition_point(allFlowBlocks, isBefore) - allFlowBlocks.begin();
 }
 
 Point FlowGraph::definitionOf(Value value) const {
@@ -191,8 +205,8 @@ Point FlowGraph::definitionOf(Value value) const {
 }
 
 PointRange FlowGraph::stepOf(Operation *op) const {
-  Operation *opaque = unorderedParentOf(op);
-  return pointsOf(opaque ? opaque : op);
+  Operation *unordered = unorderedParentOf(op);
+  return pointsOf(unordered ? unordered : op);
 }
 
 bool FlowGraph::isReturn(Operation *op) const {

@@ -1,8 +1,8 @@
 // The control flow of one function, regions and branches alike, as one graph
-// over numbered points.
+// over numbered program points.
 //
 // An op with regions is *sequential* if it says through RegionBranchOpInterface
-// how control moves among them, one at a time. Any other is *opaque*: its
+// how control moves among them, one at a time. Any other is *unordered*: its
 // regions may run in any order or all at once, so to the graph it is one step.
 
 #ifndef BERTH_ANALYSIS_FLOWGRAPH_H
@@ -24,9 +24,11 @@ struct Edge {
   llvm::SmallVector<std::pair<mlir::OpOperand *, mlir::Value>, 2> forwarded;
 };
 
-/// Consecutive points that always run one after another.
-struct Segment {
+/// A basic block of the graph: consecutive points that always run one after
+/// another. A sequential op splits its `mlir::Block` into several.
+struct FlowBlock {
   PointRange points;
+  /// Indices into `FlowGraph::flowBlocks()`.
   llvm::SmallVector<unsigned, 2> predecessors;
   llvm::SmallVector<unsigned, 2> successors;
 };
@@ -40,35 +42,46 @@ bool isRepetitive(mlir::Region &region);
 /// Whether `op` has regions, and is sequential.
 bool runsSequentially(mlir::Operation *op);
 
-/// The edges that enter a sequential op, or leave a terminator within its
-/// function. For a branch they are in the order of its successors.
+/// Returns the edges that enter a sequential op, or leave a terminator within
+/// its function. For a branch they are in the order of its successors.
 llvm::SmallVector<Edge, 0> findEdges(mlir::Operation *op);
+
+/// Returns the edges that enter `op`, then those of each terminator directly in
+/// its regions.
+llvm::SmallVector<Edge, 0> findEdgesWithin(mlir::Operation *op);
 
 class FlowGraph {
 public:
   explicit FlowGraph(mlir::FunctionOpInterface function);
 
   mlir::FunctionOpInterface function() const { return root; }
-  /// The ops of the function at any depth, in the order of their points.
+  /// Returns the function's ops at any depth, in the order of their points.
   llvm::ArrayRef<mlir::Operation *> ops() const { return order; }
+  /// Whether `op` is one of those, and not an op that was made later.
+  bool contains(mlir::Operation *op) const { return infos.contains(op); }
 
-  /// An op with regions has a point before them and a point after them.
+  /// Returns the one point of `op` or, if it has regions, the range from a
+  /// point before them to a point after them.
   PointRange pointsOf(mlir::Operation *op) const { return info(op).points; }
-  /// A block has a point of its own, ahead of its ops.
+  /// Returns the points of `block`: one of its own, then those of its ops.
   PointRange pointsOf(mlir::Block *block) const { return blocks.at(block); }
+  Point lastPoint() const { return next - 1; }
+  /// Returns the point at which `value` gets its value.
   Point definitionOf(mlir::Value value) const;
-  /// The points during which `op` may be at work on its operands.
+  /// Returns the points during which `op` may be at work on its operands: those
+  /// of the outermost unordered op around it, or else its own.
   PointRange stepOf(mlir::Operation *op) const;
 
   bool isSequential(mlir::Operation *op) const { return info(op).sequential; }
-  /// The outermost opaque op around `op`, if any.
+  /// Returns the outermost unordered op around `op`, or null.
   mlir::Operation *unorderedParentOf(mlir::Operation *op) const {
-    return info(op).opaqueParent;
+    return info(op).unorderedParent;
   }
+  /// Returns the innermost unordered op around `op`, or null.
   mlir::Operation *nearestUnorderedParentOf(mlir::Operation *op) const;
-  /// Whether `op` hands its operands to the function's caller.
+  /// Whether `op` returns its operands to the function's caller.
   bool isReturn(mlir::Operation *op) const;
-  /// What `findEdges` gives.
+  /// Returns `findEdges(op)`, as it was when the graph was built.
   llvm::ArrayRef<Edge> edgesFrom(mlir::Operation *op) const {
     return info(op).edges;
   }
@@ -76,10 +89,10 @@ public:
   /// Whether `op` may run twice in one run of `scope`, a region around it.
   bool mayRepeat(mlir::Operation *op, mlir::Region *scope) const;
 
-  /// The last op that runs before `block` on every way to it; null for the
-  /// function's first block.
+  /// Returns the last op that runs before `block` on every path to it; null for
+  /// the function's first block.
   mlir::Operation *lastDominatorOf(mlir::Block *block) const;
-  /// The last op that each of `ops` is, lies in, or is reached through.
+  /// Returns the last op that each of `ops` is, lies in, or is reached through.
   mlir::Operation *
   commonDominatorOf(llvm::ArrayRef<mlir::Operation *> ops) const;
   bool isReachable(mlir::Operation *op) const;
@@ -90,25 +103,30 @@ public:
   bool isInScopeAt(mlir::Value value, mlir::Operation *op) const {
     return dominance.properlyDominates(value, op);
   }
-  /// The blocks that are only reached through `block`, itself included.
+  /// Returns the blocks that are only reached through `block`, itself included.
   llvm::SmallVector<mlir::Block *> dominatedBy(mlir::Block *block) const;
 
-  llvm::ArrayRef<Segment> segments() const { return allSegments; }
-  unsigned segmentAt(Point point) const;
+  /// Returns the basic blocks, in the order of their points.
+  llvm::ArrayRef<FlowBlock> flowBlocks() const { return allFlowBlocks; }
+  /// Returns the index of the basic block that has `point`.
+  unsigned flowBlockAt(Point point) const;
+  llvm::ArrayRef<FlowBlock> segments() const {
+    return flowBlocks();
+  } // TRANSITION
 
 private:
   struct OpInfo {
     PointRange points;
     bool sequential = false;
-    mlir::Operation *opaqueParent = nullptr;
+    mlir::Operation *unorderedParent = nullptr;
     llvm::SmallVector<Edge, 0> edges;
   };
 
   const OpInfo &info(mlir::Operation *op) const { return infos.at(op); }
   void number(mlir::Region &region, bool inSequential,
-              mlir::Operation *opaqueParent);
-  void startSegment();
-  void connectSegments();
+              mlir::Operation *unorderedParent);
+  void startFlowBlock();
+  void connectFlowBlocks();
 
   mlir::FunctionOpInterface root;
   mlir::DominanceInfo dominance;
@@ -116,7 +134,7 @@ private:
   std::vector<mlir::Operation *> order;
   llvm::DenseMap<mlir::Operation *, OpInfo> infos;
   llvm::DenseMap<mlir::Block *, PointRange> blocks;
-  std::vector<Segment> allSegments;
+  std::vector<FlowBlock> allFlowBlocks;
   llvm::DenseSet<mlir::Block *> inCycles;
 };
 

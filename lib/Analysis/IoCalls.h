@@ -9,6 +9,7 @@
 
 namespace berth {
 
+/// Returns those calls in `function`.
 inline llvm::SmallVector<mlir::func::CallOp>
 findIoCalls(mlir::FunctionOpInterface function,
             mlir::SymbolTableCollection &symbols) {

@@ -6,7 +6,7 @@ using namespace berth;
 
 const OriginSet::Word *OriginSet::seek(const Word *from,
                                        unsigned number) const {
-  // In two large sets, it is mostly the next one.
+  // When two large sets are merged, the word is mostly the next one.
   for (int step = 0; step < 2; ++step, ++from)
     if (from == words.end() || from->number >= number)
       return from;
@@ -64,7 +64,7 @@ bool OriginSet::operator|=(const OriginSet &other) {
       members += std::popcount(more);
     }
   }
-  // It merges from the back, so adding at the end moves nothing.
+  // Merging from the back moves nothing when the new words come last.
   size_t kept = words.size();
   words.append(missing);
   for (size_t to = words.size(); !missing.empty();)

@@ -16,7 +16,7 @@ namespace berth {
 
 class OriginSet {
   static constexpr unsigned wordBits = 64;
-  /// The members from `number * wordBits` on. It has at least one.
+  /// The members from `number * wordBits` on, of which there is at least one.
   struct Word {
     unsigned number;
     uint64_t bits;
@@ -25,7 +25,7 @@ class OriginSet {
   };
 
 public:
-  /// Ascending.
+  /// Visits the members in ascending order.
   class Iterator
       : public llvm::iterator_facade_base<Iterator, std::forward_iterator_tag,
                                           unsigned, std::ptrdiff_t,
@@ -54,8 +54,11 @@ public:
   Iterator end() const { return Iterator(words.end()); }
   bool empty() const { return words.empty(); }
   unsigned count() const { return members; }
-  /// The lowest member. There must be one.
-  unsigned front() const { return *begin(); }
+  /// Returns the lowest member.
+  unsigned front() const {
+    assert(!empty() && "an empty set has no front");
+    return *begin();
+  }
   bool test(unsigned origin) const {
     return bitsAt(origin / wordBits) & bitOf(origin);
   }
@@ -65,7 +68,7 @@ public:
 
   void clear() { *this = {}; }
   void set(unsigned origin);
-  /// These three say whether the set changed.
+  /// These three return whether the set changed.
   bool operator|=(const OriginSet &other);
   bool operator&=(const OriginSet &other);
   bool subtract(const OriginSet &other);
@@ -74,13 +77,13 @@ private:
   static uint64_t bitOf(unsigned origin) {
     return uint64_t(1) << origin % wordBits;
   }
-  /// The first word from `from` on whose number is not below `number`.
+  /// Returns the first word from `from` on whose number is not below `number`.
   const Word *seek(const Word *from, unsigned number) const;
   uint64_t bitsAt(unsigned number) const;
   /// Keeps the members that are in `other`, or those that are not.
   bool filter(const OriginSet &other, bool areKept);
 
-  /// Ascending.
+  /// In ascending order of `number`.
   llvm::SmallVector<Word, 1> words;
   unsigned members = 0;
 };

@@ -1,10 +1,11 @@
-// Liveness is found per holder by walking back from its uses, which costs the
-// size of the answer. A use in a nested region counts as a use by the whole op
-// around it.
+// Liveness is found for each owner by walking back from its uses, which costs
+// the size of the answer. A use in a nested region counts as a use by the whole
+// op around it.
 
 #include "Analysis/Ownership.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/Labels.h"
 #include "llvm/ADT/MapVector.h"
 
 #include <deque>
@@ -16,68 +17,76 @@ Ownership::Ownership(const FlowGraph &graph, const PointsTo &pointsTo)
     : graph(graph), pointsTo(pointsTo), entries(pointsTo.origins().size()) {
   for (Value value : pointsTo.values()) {
     if (pointsTo.isOwnedSource(value))
-      takers.insert(value);
+      owning.insert(value);
     for (unsigned origin : pointsTo.originsAt(value)) {
       entries[origin].push_back(value);
       if (pointsTo.origins()[origin].addressTakenAt)
-        pinned.set(origin);
+        addressTaken.set(origin);
     }
   }
-  // A value that is found to take over has already passed on what it first
+  // A value that is found to take ownership has already passed on what it first
   // seemed to borrow, so the round is repeated.
   while (resolveBorrowing())
     ;
 
-  DenseMap<Value, SmallVector<Value>> borrowers;
-  for (Value value : pointsTo.values())
-    for (Value holder : ownersOf(value))
-      if (takesOver(holder))
-        borrowers[holder].push_back(value);
+  DenseMap<Value, SmallVector<Value>> borrowers = findBorrowers();
   for (auto [index, value] : llvm::enumerate(pointsTo.values())) {
     if (!takesOver(value))
       continue;
-
-    findStretches(value, borrowers[value]);
-    for (const LiveSegment &stretch : liveSegmentsOf(value))
-      byPoints.insert(stretch.points.first, stretch.points.last, index);
+    findLiveSegments(value, borrowers[value]);
+    for (const LiveSegment &segment : liveSegmentsOf(value))
+      byPoints.insert(segment.points.first, segment.points.last, index);
   }
   byPoints.create();
 }
 
-/// Says whether it found more values that take over.
+/// Returns, for each value that takes ownership, itself and its borrowers.
+DenseMap<Value, SmallVector<Value>> Ownership::findBorrowers() const {
+  DenseMap<Value, SmallVector<Value>> borrowers;
+  for (Value value : pointsTo.values())
+    for (Value owner : ownersOf(value))
+      if (takesOver(owner))
+        borrowers[owner].push_back(value);
+  return borrowers;
+}
+
+/// Carries each owner forward along the flows, as far as it is in scope. A
+/// value beyond that takes ownership. Returns whether there were new such
+/// values.
 bool Ownership::resolveBorrowing() {
-  size_t known = takers.size();
+  size_t known = owning.size();
   std::deque<std::pair<Value, Value>> work;
   for (Value value : pointsTo.values()) {
-    borrowed[value].clear();
+    owners[value].clear();
     if (pointsTo.isSource(value) || takesOver(value)) {
-      borrowed[value].push_back(value);
+      owners[value].push_back(value);
       work.emplace_back(value, value);
     }
   }
   for (; !work.empty(); work.pop_front()) {
-    auto [from, holder] = work.front();
+    auto [from, owner] = work.front();
     for (Value to : pointsTo.flowsOutOf(from)) {
-      SmallVector<Value, 1> &holders = borrowed[to];
-      if (takesOver(to) || llvm::is_contained(holders, holder))
+      SmallVector<Value, 1> &lenders = owners[to];
+      if (takesOver(to) || llvm::is_contained(lenders, owner))
         continue;
-      if (graph.precedes(holder, to)) {
-        holders.push_back(holder);
+      if (graph.precedes(owner, to)) {
+        lenders.push_back(owner);
       } else if (llvm::any_of(pointsTo.flowsInto(to), [&](const Flow &flow) {
                    return flow.from == from && flow.edge;
                  })) {
-        takers.insert(to);
-        holders.assign(1, to);
+        owning.insert(to);
+        lenders.assign(1, to);
       } else {
-        // It leaves an opaque region, and has escaped.
+        // The buffer leaves an unordered region, and has escaped.
         continue;
       }
-      work.emplace_back(to, holders.back());
+      work.emplace_back(to, lenders.back());
     }
   }
-  return takers.size() != known;
+  return owning.size() != known;
 }
 
+/// Whether `use` needs its buffer only until control leaves the op.
 bool Ownership::isPassedOn(OpOperand &use) const {
   Operation *op = use.getOwner();
   if (graph.isReturn(op))
@@ -95,35 +104,36 @@ bool Ownership::isPassedOn(OpOperand &use) const {
   return forwarded;
 }
 
-void Ownership::findStretches(Value holder, ArrayRef<Value> borrowers) {
-  Block *home = holder.getParentBlock();
+void Ownership::findLiveSegments(Value owner, ArrayRef<Value> borrowers) {
+  Block *home = owner.getParentBlock();
   llvm::SmallMapVector<Block *, LiveSegment, 2> found;
   found[home];
 
   auto need = [&](Operation *user, bool passedOn) {
-    LiveSegment &stretch = found[user->getBlock()];
-    if (stretch.lastUser == user) {
-      stretch.passedOn &= passedOn;
-    } else if (!stretch.lastUser || graph.pointsOf(stretch.lastUser).first <
+    LiveSegment &segment = found[user->getBlock()];
+    if (segment.lastUser == user) {
+      segment.passedOn &= passedOn;
+    } else if (!segment.lastUser || graph.pointsOf(segment.lastUser).first <
                                         graph.pointsOf(user).first) {
-      stretch.lastUser = user;
-      stretch.passedOn = passedOn;
+      segment.lastUser = user;
+      segment.passedOn = passedOn;
     }
   };
   for (Value value : borrowers) {
     for (OpOperand &use : value.getUses()) {
       Operation *user =
           home->getParent()->findAncestorOpInRegion(*use.getOwner());
-      if (user && accessOf(use, graph) != Access::Free)
+      if (user && !describeAccess(use, graph).frees)
         need(user, user == use.getOwner() && isPassedOn(use));
     }
     for (Operation *wait : pointsTo.waitsOn(value))
       if (Operation *user = home->getParent()->findAncestorOpInRegion(*wait))
         need(user, /*passedOn=*/false);
   }
-  if (pointsTo.originsOf(holder).intersects(pinned))
+  // An address may be used for as long as the owner is in scope.
+  if (pointsTo.originsOf(owner).intersects(addressTaken))
     for (Block *block : graph.dominatedBy(home))
-      if (&block->back() != holder.getDefiningOp())
+      if (&block->back() != owner.getDefiningOp())
         need(&block->back(), endsBlock(&block->back()));
 
   for (size_t i = 1; i < found.size(); ++i) {
@@ -133,19 +143,19 @@ void Ownership::findStretches(Value holder, ArrayRef<Value> borrowers) {
       found[predecessor].liveOut = true;
   }
 
-  SmallVector<LiveSegment, 1> &result = stretches[holder];
-  for (auto [block, stretch] : found) {
-    stretch.block = block;
-    stretch.points = graph.pointsOf(block);
+  SmallVector<LiveSegment, 1> &result = segments[owner];
+  for (auto [block, segment] : found) {
+    segment.block = block;
+    segment.points = graph.pointsOf(block);
     if (block == home)
-      stretch.points.first = graph.definitionOf(holder);
-    if (!stretch.liveOut && !stretch.lastUser)
-      stretch.points.last = stretch.points.first;
-    else if (!stretch.liveOut)
-      stretch.points.last = stretch.passedOn
-                                ? graph.pointsOf(stretch.lastUser).first
-                                : graph.pointsOf(stretch.lastUser).last;
-    result.push_back(stretch);
+      segment.points.first = graph.definitionOf(owner);
+    if (!segment.liveOut && !segment.lastUser)
+      segment.points.last = segment.points.first;
+    else if (!segment.liveOut)
+      segment.points.last = segment.passedOn
+                                ? graph.pointsOf(segment.lastUser).first
+                                : graph.pointsOf(segment.lastUser).last;
+    result.push_back(segment);
   }
   llvm::sort(result, [](const LiveSegment &a, const LiveSegment &b) {
     return a.points.first < b.points.first;
@@ -161,32 +171,32 @@ SmallVector<Value, 1> Ownership::takersOf(unsigned origin) const {
       reached, [&](Value value) { return takesOver(value); });
 }
 
-ArrayRef<LiveSegment> Ownership::liveSegmentsOf(Value holder) const {
-  auto found = stretches.find(holder);
-  return found == stretches.end() ? ArrayRef<LiveSegment>() : found->second;
+ArrayRef<LiveSegment> Ownership::liveSegmentsOf(Value owner) const {
+  auto found = segments.find(owner);
+  return found == segments.end() ? ArrayRef<LiveSegment>() : found->second;
 }
 
-const LiveSegment *Ownership::liveSegmentAt(Value holder, Point point) const {
-  ArrayRef<LiveSegment> all = liveSegmentsOf(holder);
-  const LiveSegment *stretch = llvm::partition_point(
+const LiveSegment *Ownership::liveSegmentAt(Value owner, Point point) const {
+  ArrayRef<LiveSegment> all = liveSegmentsOf(owner);
+  const LiveSegment *segment = llvm::partition_point(
       all, [&](const LiveSegment &s) { return s.points.last < point; });
-  return stretch != all.end() && stretch->points.contains(point) ? stretch
+  return segment != all.end() && segment->points.contains(point) ? segment
                                                                  : nullptr;
 }
 
-bool Ownership::isLiveAfter(Value holder, Point point) const {
-  const LiveSegment *stretch = liveSegmentAt(holder, point);
-  return stretch && (stretch->liveOut || point < stretch->points.last);
+bool Ownership::isLiveAfter(Value owner, Point point) const {
+  const LiveSegment *segment = liveSegmentAt(owner, point);
+  return segment && (segment->liveOut || point < segment->points.last);
 }
 
 SmallVector<Value> Ownership::liveAt(Point point,
                                      const OriginSet &origins) const {
   SmallVector<unsigned> indices;
-  if (!stretches.empty())
-    for (const auto *stretch : byPoints.getContaining(point))
-      if (pointsTo.originsOf(pointsTo.values()[stretch->value()])
+  if (!segments.empty())
+    for (const auto *segment : byPoints.getContaining(point))
+      if (pointsTo.originsOf(pointsTo.values()[segment->value()])
               .intersects(origins))
-        indices.push_back(stretch->value());
+        indices.push_back(segment->value());
   llvm::sort(indices);
   return llvm::map_to_vector(
       indices, [&](unsigned index) { return pointsTo.values()[index]; });
@@ -194,7 +204,7 @@ SmallVector<Value> Ownership::liveAt(Point point,
 
 /// Traces the pair backwards, always from the one defined later. They can share
 /// a buffer only if some path leads to a pair of one value with itself.
-bool Ownership::mayShare(Value a, Value b) const {
+bool Ownership::mayOwnSameInstance(Value a, Value b) const {
   llvm::SetVector<std::pair<Value, Value>> pairs;
   auto add = [&](Value x, Value y) {
     for (Value first : ownersOf(x))
@@ -225,4 +235,26 @@ bool Ownership::mayShare(Value a, Value b) const {
           add(first.from, second.from);
   }
   return false;
+}
+
+void Ownership::print(raw_ostream &os) const {
+  DenseMap<Value, SmallVector<Value>> borrowers = findBorrowers();
+  for (Value owner : pointsTo.values()) {
+    if (!takesOver(owner))
+      continue;
+    os << "  owner " << labelOf(owner) << "\n";
+    for (const LiveSegment &segment : liveSegmentsOf(owner)) {
+      os << "    live " << segment.points;
+      if (segment.liveOut)
+        os << ", and out of its block\n";
+      else if (!segment.lastUser)
+        os << ", unused\n";
+      else
+        os << (segment.passedOn ? ", passed on by " : ", last needed by ")
+           << labelOf(segment.lastUser) << "\n";
+    }
+    for (Value borrower : borrowers[owner])
+      if (borrower != owner)
+        os << "    lends to " << labelOf(borrower) << "\n";
+  }
 }

@@ -1,11 +1,11 @@
 // The values that keep buffers alive, and the points at which they do.
 //
-// Most memref values only *borrow*: they are views of, or choices among, values
-// that are in scope wherever they are. The rest are *holders*: values through
-// which a buffer enters the function, and block arguments or region results
-// that carry one beyond the scope of its earlier holder.
+// Most memref values are *borrowers*: views of, or choices among, values that
+// are in scope wherever they are. The rest are *owners*: the values through
+// which a buffer enters the function, and the block arguments and region
+// results that carry one beyond the scope of its earlier owner.
 //
-// Invariant: a buffer can be used again only while one of its holders is live.
+// Invariant: a buffer can be used again only while one of its owners is live.
 
 #ifndef BERTH_ANALYSIS_OWNERSHIP_H
 #define BERTH_ANALYSIS_OWNERSHIP_H
@@ -15,13 +15,13 @@
 
 namespace berth {
 
-/// The part of one block in which a holder is live.
+/// The part of one block in which an owner is live.
 struct LiveSegment {
   mlir::Block *block = nullptr;
   PointRange points;
-  /// The last op of `block` that needs the holder, if any does.
+  /// The last op of `block` that needs the owner, if any does.
   mlir::Operation *lastUser = nullptr;
-  /// Whether `lastUser` needs it only until control leaves by an edge.
+  /// Whether `lastUser` needs the owner only until control leaves by an edge.
   bool passedOn = false;
   bool liveIn = false;
   bool liveOut = false;
@@ -29,48 +29,67 @@ struct LiveSegment {
 
 class Ownership {
 public:
-  /// Frees are not counted as uses: they are about to be replaced.
+  /// The program's frees do not count as uses: they are about to be replaced.
   Ownership(const FlowGraph &graph, const PointsTo &pointsTo);
 
-  /// Whether `value` takes over the buffers that flow into it.
-  bool takesOver(mlir::Value value) const { return takers.contains(value); }
-  /// The holders that `value` borrows from; itself, if it is one.
+  /// Whether `value` is an owner that may have to free its buffer, or pass it
+  /// on. An argument or a global is an owner that does not.
+  bool takesOver(mlir::Value value) const { return owning.contains(value); }
+  /// Returns the owners that `value` borrows from, or itself if it is one.
   llvm::ArrayRef<mlir::Value> ownersOf(mlir::Value value) const {
-    return borrowed.at(value);
+    return owners.at(value);
   }
-  /// The values that take over buffers of an origin, its own among them.
+  /// Returns the values that take ownership of buffers of `origin`, its own
+  /// value among them.
   llvm::SmallVector<mlir::Value, 1> takersOf(unsigned origin) const;
 
-  /// Where a holder that may own a buffer is live, in the order of points.
-  llvm::ArrayRef<LiveSegment> liveSegmentsOf(mlir::Value holder) const;
-  const LiveSegment *liveSegmentAt(mlir::Value holder, Point point) const;
-  bool isLiveAfter(mlir::Value holder, Point point) const;
+  /// Returns where `owner` is live, in the order of points. That is only known
+  /// of a value that takes ownership.
+  llvm::ArrayRef<LiveSegment> liveSegmentsOf(mlir::Value owner) const;
+  /// Returns the one of those segments that has `point`, or null.
+  const LiveSegment *liveSegmentAt(mlir::Value owner, Point point) const;
+  bool isLiveAfter(mlir::Value owner, Point point) const;
 
-  /// The holders that are live at `point` and may have a buffer of `origins`,
-  /// in the order of their definitions.
+  /// Returns the owners that are live at `point` and may have a buffer of
+  /// `origins`, in the order of their definitions.
   llvm::SmallVector<mlir::Value> liveAt(Point point,
                                         const OriginSet &origins) const;
 
-  /// Whether two holders, both in scope, may hold the same buffer at once.
-  bool mayShare(mlir::Value a, mlir::Value b) const;
+  /// Whether two values, both in scope, may refer to the same instance of one
+  /// origin. Unlike an alias query, this tells apart the buffers that a loop
+  /// allocates in different iterations, and takes different origins to be
+  /// apart.
+  bool mayOwnSameInstance(mlir::Value a, mlir::Value b) const;
+  // TRANSITION
+  bool mayShare(mlir::Value a, mlir::Value b) const {
+    return mayOwnSameInstance(a, b);
+  }
+
+  /// Prints each value that takes ownership, with its live segments and
+  /// borrowers.
+  void print(llvm::raw_ostream &os) const;
 
 private:
   bool resolveBorrowing();
-  void findStretches(mlir::Value holder, llvm::ArrayRef<mlir::Value> borrowers);
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value>>
+  findBorrowers() const;
+  void findLiveSegments(mlir::Value owner,
+                        llvm::ArrayRef<mlir::Value> borrowers);
   bool isPassedOn(mlir::OpOperand &use) const;
 
   const FlowGraph &graph;
   const PointsTo &pointsTo;
-  llvm::DenseSet<mlir::Value> takers;
-  llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 1>> borrowed;
-  /// The values as which each origin enters.
+  /// The values that take ownership.
+  llvm::DenseSet<mlir::Value> owning;
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 1>> owners;
+  /// For each origin, the values as which it enters.
   std::vector<llvm::SmallVector<mlir::Value, 1>> entries;
-  OriginSet pinned;
-  llvm::DenseMap<mlir::Value, llvm::SmallVector<LiveSegment, 1>> stretches;
-  /// Each stretch, with the index of its holder in `PointsTo::values()`.
-  using StretchTree = llvm::IntervalTree<Point, unsigned>;
-  StretchTree::Allocator allocator;
-  StretchTree byPoints{allocator};
+  OriginSet addressTaken;
+  llvm::DenseMap<mlir::Value, llvm::SmallVector<LiveSegment, 1>> segments;
+  /// Each segment, with the index of its owner in `PointsTo::values()`.
+  using SegmentTree = llvm::IntervalTree<Point, unsigned>;
+  SegmentTree::Allocator allocator;
+  SegmentTree byPoints{allocator};
 };
 
 } // namespace berth

@@ -4,6 +4,10 @@
 
 using namespace berth;
 
+llvm::raw_ostream &berth::operator<<(llvm::raw_ostream &os, PointRange range) {
+  return os << "[" << range.first << ", " << range.last << "]";
+}
+
 PointSet::PointSet(llvm::SmallVector<PointRange> ranges) {
   llvm::sort(ranges,
              [](PointRange a, PointRange b) { return a.first < b.first; });

@@ -5,10 +5,12 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/raw_ostream.h"
 
 namespace berth {
 
-/// A position in a function, counted in the order of its text.
+/// A program point of one function. `FlowGraph` numbers them in the order of
+/// the text.
 using Point = unsigned;
 
 /// The points from `first` to `last`, both included.
@@ -20,7 +22,10 @@ struct PointRange {
   bool operator==(const PointRange &) const = default;
 };
 
-/// Ascending ranges with a gap between each two.
+/// Prints "[3, 7]".
+llvm::raw_ostream &operator<<(llvm::raw_ostream &os, PointRange range);
+
+/// A set of points, as ascending ranges with a gap between each two.
 class PointSet {
 public:
   PointSet() = default;

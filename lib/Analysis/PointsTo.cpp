@@ -5,49 +5,41 @@
 
 #include "Analysis/Access.h"
 #include "Analysis/IoCalls.h"
+#include "Analysis/Labels.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "mlir/Interfaces/ViewLikeInterface.h"
 
 #include <deque>
 
 using namespace mlir;
 using namespace berth;
 
+/// A value with more origins than this gets a widened set.
 constexpr unsigned maxOwnOrigins = 256;
 
 PointsTo::PointsTo(const FlowGraph &graph, const ModuleQueries &module)
     : graph(graph) {
   SymbolTableCollection &symbols = module.symbols;
-  auto declareArguments = [&](Operation *op) {
-    for (Region &region : op->getRegions())
-      for (Block &block : region)
-        declare(block.getArguments());
-  };
-  declareArguments(graph.function());
-  for (Operation *op : graph.ops()) {
-    declare(op->getResults());
-    declareArguments(op);
-  }
-  infos.resize(order.size());
-
+  numberValues();
   for (Value argument : graph.function().getArguments())
     if (isMemRef(argument))
       addSource(argument, Origin::Kind::Argument);
   SmallVector<Operation *> entryLoads;
   for (Operation *op : graph.ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op))
-      describeCall(call, calls[op] = module.effectsOf(call));
+      addCallFlows(call, calls[op] = module.summaryOf(call));
     else if (loadsEntry(op))
       entryLoads.push_back(op);
     else
-      describe(op, symbols);
+      addFlowsOf(op, symbols);
   }
   propagate();
   findTables();
+  // A load from a table that cannot be followed gives an unknown buffer.
   for (Operation *op : entryLoads)
     if (!tableAt(op))
-      describe(op, symbols);
+      addFlowsOf(op, symbols);
   if (!entryLoads.empty())
     propagate();
   findEscapes(module);
@@ -56,11 +48,24 @@ PointsTo::PointsTo(const FlowGraph &graph, const ModuleQueries &module)
       io |= originsOf(buffer);
 }
 
-void PointsTo::declare(ValueRange values) {
-  for (Value value : llvm::make_filter_range(values, isMemRef)) {
-    numbers[value] = order.size();
-    order.push_back(value);
+void PointsTo::numberValues() {
+  auto number = [&](ValueRange values) {
+    for (Value value : llvm::make_filter_range(values, isMemRef)) {
+      numbers[value] = allValues.size();
+      allValues.push_back(value);
+    }
+  };
+  auto numberArguments = [&](Operation *op) {
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        number(block.getArguments());
+  };
+  numberArguments(graph.function());
+  for (Operation *op : graph.ops()) {
+    number(op->getResults());
+    numberArguments(op);
   }
+  infos.resize(allValues.size());
 }
 
 void PointsTo::addSource(Value value, Origin::Kind kind) {
@@ -68,8 +73,8 @@ void PointsTo::addSource(Value value, Origin::Kind kind) {
   info.origins.set(allOrigins.size());
   info.entering.push_back(allOrigins.size());
   allOrigins.push_back({kind, value});
-  info.source = true;
-  info.owned |= allOrigins.back().isOwned();
+  info.isSource = true;
+  info.isOwnedSource |= allOrigins.back().isOwned();
 }
 
 void PointsTo::addGlobal(Value value, memref::GlobalOp global) {
@@ -78,7 +83,7 @@ void PointsTo::addGlobal(Value value, memref::GlobalOp global) {
     allOrigins.push_back({Origin::Kind::Global, Value(), global});
   infoOf(value).origins.set(entry->second);
   infoOf(value).entering.push_back(entry->second);
-  infoOf(value).source = true;
+  infoOf(value).isSource = true;
 }
 
 void PointsTo::addFlow(Value from, Value to, const Edge *edge) {
@@ -88,11 +93,11 @@ void PointsTo::addFlow(Value from, Value to, const Edge *edge) {
   infoOf(from).outgoing.push_back(to);
 }
 
-void PointsTo::describeCall(CallOpInterface call, const CallEffects &effects) {
-  for (auto [result, may] : llvm::zip(call->getResults(), effects.results)) {
+void PointsTo::addCallFlows(CallOpInterface call, const CallSummary &summary) {
+  for (auto [result, may] : llvm::zip(call->getResults(), summary.results)) {
     if (!isMemRef(result))
       continue;
-    if (may.handed)
+    if (may.fresh)
       addSource(result, Origin::Kind::Handed);
     if (may.unknown)
       addSource(result, Origin::Kind::Unknown);
@@ -102,11 +107,11 @@ void PointsTo::describeCall(CallOpInterface call, const CallEffects &effects) {
       addFlow(call.getArgOperands()[argument], result);
     for (unsigned earlier : may.earlierResults)
       addFlow(call->getResult(earlier), result);
-    infoOf(result).shifts |= may.shifted;
+    infoOf(result).offsetsBase |= may.hasOffsetBase;
   }
 }
 
-void PointsTo::describe(Operation *op, SymbolTableCollection &symbols) {
+void PointsTo::addFlowsOf(Operation *op, SymbolTableCollection &symbols) {
   for (const Edge &edge : graph.edgesFrom(op)) {
     for (auto [operand, input] : edge.forwarded)
       addFlow(operand->get(), input, &edge);
@@ -127,12 +132,9 @@ void PointsTo::describe(Operation *op, SymbolTableCollection &symbols) {
     if (auto global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
             op, get.getNameAttr()))
       return addGlobal(get, global);
-  if (auto view = dyn_cast<ViewLikeOpInterface>(op);
-      view && isMemRef(view.getViewSource()) && isMemRef(view.getViewDest())) {
-    infoOf(view.getViewDest()).shifts =
-        isa<memref::ViewOp>(op) ||
-        !isa<memref::MemRefDialect>(op->getDialect());
-    return addFlow(view.getViewSource(), view.getViewDest());
+  if (std::optional<ViewInfo> view = describeView(op)) {
+    infoOf(view->result).offsetsBase = !view->keepsBasePointer;
+    return addFlow(view->source, view->result);
   }
   if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
     addFlow(select.getTrueValue(), op->getResult(0));
@@ -143,12 +145,13 @@ void PointsTo::describe(Operation *op, SymbolTableCollection &symbols) {
       addFlow(from, to);
     return;
   }
-  describeOpaque(op);
+  addUnknownFlows(op);
 }
 
-/// Whatever memref comes out of `op` may be any part of any that it is given or
-/// that its regions yield, or another altogether.
-void PointsTo::describeOpaque(Operation *op) {
+/// Adds the flows of an op that is not understood. A memref that comes out of
+/// it may be part of any that it is given or that its regions yield, or
+/// another.
+void PointsTo::addUnknownFlows(Operation *op) {
   SmallVector<Value> inputs = op->getOperands();
   SmallVector<Value> outputs = op->getResults();
   for (Region &region : op->getRegions()) {
@@ -180,16 +183,16 @@ void PointsTo::describeOpaque(Operation *op) {
           output.getType())
         continue;
       addFlow(input, output);
-      infoOf(output).shifts = true;
+      infoOf(output).offsetsBase = true;
     }
   }
 }
 
 void PointsTo::propagate() {
   for (ValueInfo &info : infos)
-    info.shifted = info.shifts;
-  std::deque<Value> work(order.begin(), order.end());
-  DenseSet<Value> waiting(order.begin(), order.end());
+    info.hasOffsetBase = info.offsetsBase;
+  std::deque<Value> work(allValues.begin(), allValues.end());
+  DenseSet<Value> waiting(allValues.begin(), allValues.end());
   while (!work.empty()) {
     const ValueInfo &from = infoOf(work.front());
     waiting.erase(work.front());
@@ -197,41 +200,89 @@ void PointsTo::propagate() {
     for (Value value : from.outgoing) {
       ValueInfo &to = infoOf(value);
       bool changed = false;
-      if (!to.crowded) {
-        // The origins of a crowd are gathered once, at the end.
-        changed = from.crowded || (to.origins |= from.origins);
-        to.crowded = from.crowded || to.origins.count() > maxOwnOrigins;
+      if (!to.isWidened) {
+        // A widened set is gathered once, at the end.
+        changed = from.isWidened || (to.origins |= from.origins);
+        to.isWidened = from.isWidened || to.origins.count() > maxOwnOrigins;
       }
-      changed |= from.shifted && !std::exchange(to.shifted, true);
+      changed |= from.hasOffsetBase && !to.hasOffsetBase;
+      to.hasOffsetBase |= from.hasOffsetBase;
       if (changed && waiting.insert(value).second)
         work.push_back(value);
     }
   }
-  gatherCrowds();
+  gatherWidenedSets();
 }
 
-void PointsTo::gatherCrowds() {
+void PointsTo::gatherWidenedSets() {
   DenseSet<Value> gathered;
-  crowds.clear();
-  for (Value first : order) {
+  widenedSets.clear();
+  for (Value first : allValues) {
     if (!isWidened(first) || !gathered.insert(first).second)
       continue;
-    OriginSet &crowd = crowds.emplace_back();
+    OriginSet &set = widenedSets.emplace_back();
     SmallVector<Value> work = {first};
     auto reach = [&](Value value) {
       if (!isWidened(value))
-        crowd |= originsOf(value);
+        set |= originsOf(value);
       else if (gathered.insert(value).second)
         work.push_back(value);
     };
     while (!work.empty()) {
       ValueInfo &info = infoOf(work.pop_back_val());
-      info.crowd = crowds.size() - 1;
-      crowd |= info.origins;
+      info.widenedSet = widenedSets.size() - 1;
+      set |= info.origins;
       for (const Flow &flow : info.incoming)
         reach(flow.from);
       llvm::for_each(info.outgoing, reach);
     }
-    inCrowds |= crowd;
+    allWidened |= set;
+  }
+}
+
+const MemRefTable *PointsTo::tableAt(Operation *op) const {
+  auto found = tableIndices.find(op);
+  return found == tableIndices.end() ? nullptr : &allTables[found->second];
+}
+
+OriginSet PointsTo::freedOrigins() const {
+  OriginSet freed;
+  for (OpOperand *use : allFrees)
+    freed |= originsOf(use->get());
+  return freed;
+}
+
+bool PointsTo::areFreesInSight() const {
+  return llvm::all_of(allFrees, [&](OpOperand *use) {
+    return llvm::all_of(originsOf(use->get()), [&](unsigned index) {
+      const Origin &origin = allOrigins[index];
+      if (origin.isOwned())
+        return !origin.escapesAt;
+      // Only its address tells an argument from the rest.
+      if (origin.kind == Origin::Kind::Argument)
+        return !hasOffsetBase(use->get()) ||
+               isa<bufferization::DeallocOp>(use->getOwner());
+      return origin.kind != Origin::Kind::Unknown;
+    });
+  });
+}
+
+void PointsTo::print(raw_ostream &os) const {
+  for (const Origin &origin : allOrigins) {
+    os << "  origin " << origin.label() << "\n";
+    origin.printExposures(os);
+  }
+  for (Value value : allValues) {
+    if (isSource(value) && flowsInto(value).empty() &&
+        originsOf(value).count() == 1)
+      continue;
+    os << "  " << labelOf(value) << " points to ";
+    if (isWidened(value))
+      os << "a widened set of " << originsOf(value).count() << " origins";
+    else
+      llvm::interleaveComma(originsOf(value), os, [&](unsigned index) {
+        os << allOrigins[index].label();
+      });
+    os << (hasOffsetBase(value) ? ", with an offset base pointer\n" : "\n");
   }
 }

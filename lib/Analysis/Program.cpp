@@ -39,20 +39,20 @@ void Program::collect(ModuleOp module) {
     if (auto nested = dyn_cast<ModuleOp>(op))
       collect(nested);
     auto function = dyn_cast<FunctionOpInterface>(op);
-    if (!function || function.isExternal() || op.hasAttr(marks::counted))
+    if (!function || function.isExternal() || marks::counted.isOn(&op))
       continue;
     FunctionModel &model =
         *models.emplace_back(std::make_unique<FunctionModel>(function));
     model.graph.emplace(function);
-    model.effects.arguments.resize(function.getNumArguments());
-    model.effects.results.resize(function.getNumResults());
+    model.effects = {function.getNumArguments(), function.getNumResults()};
     modelOf[function] = &model;
   }
 }
 
 void Program::findReferences(ModuleOp module) {
   module.walk([&](Operation *op) {
-    if (op->getName().getStringRef() == marks::krnlEntry)
+    // The op that names the entry function is no use of it.
+    if (op->getName().getStringRef() == marks::krnlEntry.name)
       return;
     auto note = [&](SymbolRefAttr name) {
       Operation *symbol = symbols.lookupNearestSymbolFrom(op, name);
@@ -60,10 +60,12 @@ void Program::findReferences(ModuleOp module) {
         return;
       auto call = dyn_cast<func::CallOp>(op);
       if (FunctionModel *model = modelOf.lookup(symbol)) {
-        if (call && call.getCalleeAttr() == name)
+        if (call && call.getCalleeAttr() == name) {
           model->calls.push_back(op);
-        else
+          directCallees[op] = model;
+        } else {
           model->referencedOtherwise = true;
+        }
       }
       if (!isa<CallOpInterface>(op))
         addressTaken.insert(symbol);
@@ -96,14 +98,15 @@ SmallVector<Operation *> Program::calleesOf(CallOpInterface call) {
   return callees;
 }
 
-/// An external function borrows its arguments, and hands over its results
-/// unless they are marked as lent. `callee` is null if it may be any function.
-static CallEffects effectsOfExternal(CallOpInterface call,
+/// Returns the summary of a call of an external function, which borrows its
+/// arguments, and whose results are fresh unless they are marked as lent.
+/// `callee` is null if it may be any function.
+static CallSummary summarizeExternal(CallOpInterface call,
                                      FunctionOpInterface callee) {
-  CallEffects effects;
+  CallSummary summary;
   SmallVector<unsigned> memrefs;
   for (auto [number, operand] : llvm::enumerate(call.getArgOperands())) {
-    effects.arguments.push_back(
+    summary.arguments.push_back(
         {.escapes = callee && freesArgument(callee, number),
          .addressReturned = !addressesFrom(call).empty(),
          .takesEntries = true,
@@ -115,63 +118,74 @@ static CallEffects effectsOfExternal(CallOpInterface call,
       memrefs.push_back(number);
   }
   for (unsigned number : llvm::seq(call->getNumResults())) {
-    CallEffects::Result &result = effects.results.emplace_back();
-    if (callee && callee.getResultAttr(number, marks::lent)) {
-      result.unknown = result.shifted = true;
+    CallSummary::Result &result = summary.results.emplace_back();
+    if (callee && marks::lent.isOn(MarkSite::result(callee, number))) {
+      result.unknown = result.hasOffsetBase = true;
       result.arguments = memrefs;
     } else {
-      result.handed = true;
+      result.fresh = true;
       result.givenOut = !marks::allocator.isOn(call);
     }
   }
-  return effects;
+  summary.assumeAnyAccess();
+  return summary;
 }
 
-CallEffects Program::effectsOf(CallOpInterface call) {
-  CallEffects effects;
-  effects.arguments.resize(call.getArgOperands().size());
-  effects.results.resize(call->getNumResults());
-  if (auto role = call->getAttrOfType<StringAttr>(marks::counted)) {
-    for (CallEffects::Result &result : effects.results)
-      (role == marks::handsOver ? result.handed : result.unknown) = true;
-    if (role == marks::keeps && !effects.arguments.empty())
-      effects.arguments.back().escapes = true;
-    return effects;
+/// Returns the summary of a call of a routine of sequences or tapes.
+static CallSummary summarizeRoutine(CallOpInterface call, CountedRole role) {
+  CallSummary summary(call.getArgOperands().size(), call->getNumResults());
+  for (CallSummary::Result &result : summary.results) {
+    result.fresh = role == CountedRole::HandsOver;
+    result.unknown = !result.fresh;
   }
+  if (role == CountedRole::Keeps && !summary.arguments.empty())
+    summary.arguments.back().escapes = true;
+  summary.assumeAnyAccess();
+  summary.unnamed.synchronizes = false;
+  return summary;
+}
+
+CallSummary Program::summarizeCall(CallOpInterface call) {
+  if (std::optional<CountedRole> role = marks::counted.get(call))
+    return summarizeRoutine(call, *role);
+  CallSummary summary(call.getArgOperands().size(), call->getNumResults());
   for (Operation *callee : calleesOf(call)) {
     FunctionModel *model = modelOf.lookup(callee);
-    if (model && model->effects.arguments.size() == effects.arguments.size() &&
-        model->effects.results.size() == effects.results.size()) {
-      effects.join(model->effects);
+    if (model && model->effects.arguments.size() == summary.arguments.size() &&
+        model->effects.results.size() == summary.results.size()) {
+      summary.join(model->effects);
       continue;
     }
     auto function = dyn_cast_if_present<FunctionOpInterface>(callee);
     if (!callee || (function && function.isExternal())) {
-      effects.join(effectsOfExternal(call, function));
+      summary.join(summarizeExternal(call, function));
       continue;
     }
-    for (CallEffects::Argument &argument : effects.arguments)
-      argument.escapes = argument.takesEntries = true;
-    for (CallEffects::Result &result : effects.results)
+    // The callee has a body that is not analysed, and may do anything.
+    summary.assumeAnyAccess();
+    for (CallSummary::Argument &argument : summary.arguments)
+      argument.exposed = argument.escapes = argument.takesEntries = true;
+    for (CallSummary::Result &result : summary.results)
       result.unknown = true;
   }
-  return effects;
+  return summary;
 }
 
-/// Says whether the function's effects grew.
+/// Analyses one function. Returns whether its summary grew.
 bool Program::analyse(FunctionModel &model) {
   model.pointsTo.emplace(
       *model.graph,
       ModuleQueries{symbols, sharedMemory,
                     [&](CallOpInterface call) { return calleesOf(call); },
-                    [&](CallOpInterface call) { return effectsOf(call); }});
-  return model.effects.join(model.pointsTo->summarize());
+                    [&](CallOpInterface call) { return summarizeCall(call); }});
+  return model.effects.join(
+      summarize(*model.pointsTo, /*findsAccesses=*/model.isReferenced()));
 }
 
 void Program::refresh(FunctionModel &model) {
   model.pointsTo.reset();
   model.graph.emplace(model.function);
-  // The other members of a cycle may have been planned by its effects.
+  // The other members of a cycle may have been planned by its summary.
   if (!model.recursive)
     model.effects = {};
   model.effects.arguments.resize(model.function.getNumArguments());
@@ -179,8 +193,8 @@ void Program::refresh(FunctionModel &model) {
   analyse(model);
 }
 
-/// Callees come before callers, so only a cycle is analysed more than once.
-/// Effects only grow, and they are finite, so it ends.
+/// Analyses callees before callers, and each cycle to a fixed point. That ends,
+/// since summaries only grow and are finite.
 void Program::solve() {
   std::vector<CallNode> nodes(models.size());
   DenseMap<FunctionModel *, CallNode *> nodeOf;
@@ -219,10 +233,6 @@ bool Program::canReplaceCalleeFrees() const {
 }
 
 void Program::findLostResults() {
-  DenseMap<Operation *, FunctionModel *> calleeOf;
-  for (FunctionModel &model : functions())
-    for (Operation *call : model.calls)
-      calleeOf[call] = &model;
   for (FunctionModel *caller : llvm::reverse(order)) {
     const PointsTo &pointsTo = *caller->pointsTo;
     auto isLost = [&](unsigned index) {
@@ -238,7 +248,7 @@ void Program::findLostResults() {
     for (auto [index, origin] : llvm::enumerate(pointsTo.origins())) {
       FunctionModel *callee =
           origin.kind == Origin::Kind::Handed
-              ? calleeOf.lookup(origin.value.getDefiningOp())
+              ? directCallees.lookup(origin.value.getDefiningOp())
               : nullptr;
       if (!callee)
         continue;

@@ -52,5 +52,7 @@ bool SharedMemory::contains(Value memref) {
   if (!space)
     return false;
   auto [entry, isNew] = spaces.try_emplace(space);
-  return isNew ? entry->second = isShared(space) : entry->second;
+  if (isNew)
+    entry->second = isShared(space);
+  return entry->second;
 }

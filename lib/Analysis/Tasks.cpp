@@ -5,14 +5,15 @@
 #include "Analysis/FlowGraph.h"
 #include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/NVGPU/IR/NVGPUDialect.h"
 #include "mlir/Dialect/OpenACC/OpenACC.h"
+#include "mlir/Dialect/OpenMP/OpenMPDialect.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace berth;
-
-static StringRef nameOf(Operation *op) { return op->getName().getStringRef(); }
 
 bool Signals::includes(const Signals &other) const {
   return !(other.implicit & ~implicit) &&
@@ -31,15 +32,19 @@ Signals ReturnedSignals::after(CallOpInterface call) const {
 
 bool berth::isSignal(Type type) {
   return isa<async::TokenType, async::ValueType, async::GroupType,
-             gpu::AsyncTokenType>(type) ||
-         type.getAbstractType().getName() == "nvgpu.device.async.token";
+             gpu::AsyncTokenType, nvgpu::DeviceAsyncTokenType>(type);
 }
 
 static std::optional<Signals> signalsOfOmp(Operation *op) {
-  StringRef name = nameOf(op);
-  if (name == "omp.task" ||
-      (name == "omp.taskloop" && op->hasAttr("nogroup")) ||
-      (name.starts_with("omp.target") && op->hasAttr("nowait")))
+  bool isDeferred =
+      llvm::TypeSwitch<Operation *, bool>(op)
+          .Case([](omp::TaskOp) { return true; })
+          .Case([](omp::TaskloopOp loop) { return loop.getNogroup(); })
+          .Case<omp::TargetOp, omp::TargetEnterDataOp, omp::TargetExitDataOp,
+                omp::TargetUpdateOp>(
+              [](auto target) { return target.getNowait(); })
+          .Default(false);
+  if (isDeferred)
     return Signals{{}, OmpTaskwait | OmpBarrier};
   return std::nullopt;
 }
@@ -49,7 +54,7 @@ static std::optional<Signals> signalsOfAcc(Operation *op) {
     if (queues.empty() && !isAsync)
       return std::nullopt;
     Signals signals{{}, AccWait};
-    // Of several, the type of the device chooses one.
+    // Among several queues the device chooses, so none is known.
     if (queues.size() == 1 && !isAsync)
       signals.add(queues.front());
     return signals;
@@ -69,30 +74,33 @@ static std::optional<Signals> signalsOfAcc(Operation *op) {
 }
 
 std::optional<Signals> berth::signalsOf(Operation *op) {
-  StringRef dialect = op->getName().getDialectNamespace();
-  if (dialect == "omp")
+  if (isa_and_nonnull<omp::OpenMPDialect>(op->getDialect()))
     return signalsOfOmp(op);
-  if (dialect == "acc")
+  if (isa_and_nonnull<acc::OpenACCDialect>(op->getDialect()))
     return signalsOfAcc(op);
   Signals signals;
   for (Value result : op->getResults())
     if (isSignal(result.getType()))
       signals.add(result);
-  if (!signals.empty())
-    return (isa<CallOpInterface>(op) && !isa<async::CallOp>(op)) ||
-                   runsSequentially(op)
-               ? std::nullopt
-               : std::optional(signals);
+  if (!signals.empty()) {
+    // These only pass on the signals of tasks within them.
+    bool isPlainCall = isa<CallOpInterface>(op) && !isa<async::CallOp>(op);
+    if (isPlainCall || runsSequentially(op))
+      return std::nullopt;
+    return signals;
+  }
   // A stream or a barrier in memory tells when these end.
   auto launch = dyn_cast<gpu::LaunchFuncOp>(op);
+  // NVIDIA's dialects have dozens of such copies, and no interface for them.
+  StringRef name = op->getName().getStringRef();
   if ((launch && launch.getAsyncObject()) ||
-      (dialect.starts_with("nv") && nameOf(op).contains(".async.")))
+      (name.starts_with("nv") && name.contains(".async.")))
     return signals;
   return std::nullopt;
 }
 
 bool berth::runsOnce(Operation *op) {
-  return isa<async::ExecuteOp>(op) || nameOf(op) == "omp.task";
+  return isa<async::ExecuteOp, omp::TaskOp>(op);
 }
 
 SmallVector<ReturnedSignals, 0> berth::tasksOfExternal(CallOpInterface call) {
@@ -110,8 +118,7 @@ SmallVector<ReturnedSignals, 0> berth::tasksOfExternal(CallOpInterface call) {
 }
 
 bool berth::isImplicitWait(Operation *op) {
-  return isa<acc::WaitOp>(op) || nameOf(op) == "omp.taskwait" ||
-         nameOf(op) == "omp.barrier";
+  return isa<acc::WaitOp, omp::TaskwaitOp, omp::BarrierOp>(op);
 }
 
 static bool hasAny(const Signals &signals, ValueRange values) {
@@ -133,31 +140,31 @@ static bool endsQueue(acc::WaitOp wait, const Signals &signals) {
 bool berth::endsTask(Operation *op, const Signals &signals) {
   if (auto wait = dyn_cast<acc::WaitOp>(op))
     return endsQueue(wait, signals);
-  if (nameOf(op) == "omp.taskwait")
+  if (auto wait = dyn_cast<omp::TaskwaitOp>(op))
     return (signals.implicit & OmpTaskwait) && !op->getNumOperands() &&
-           !op->hasAttr("nowait");
-  if (nameOf(op) == "omp.barrier")
+           !wait.getNowait();
+  if (isa<omp::BarrierOp>(op))
     return signals.implicit & OmpBarrier;
   if (auto device = dyn_cast<gpu::AsyncOpInterface>(op))
     return !isTask(op) && hasAny(signals, device.getAsyncDependencies());
-  if (nameOf(op) == "nvgpu.device_async_wait") {
-    auto stillRunning = op->getAttrOfType<IntegerAttr>("numGroups");
-    return (!stillRunning || !stillRunning.getInt()) &&
+  // `numGroups` is how many groups may still be running after the wait.
+  if (auto wait = dyn_cast<nvgpu::DeviceAsyncWaitOp>(op))
+    return wait.getNumGroups().value_or(0) == 0 &&
            hasAny(signals, op->getOperands());
-  }
   return isa<async::AwaitOp, async::AwaitAllOp>(op) &&
          hasAny(signals, op->getOperands());
 }
 
 ValueRange berth::signalsAddedBy(Operation *op, const Signals &signals) {
-  if (auto add = dyn_cast<async::AddToGroupOp>(op))
-    return op->getOperands().take_back(signals.has(add.getOperand()));
-  if (auto device = dyn_cast<gpu::AsyncOpInterface>(op))
-    return op->getResults().take_back(
-        device.getAsyncToken() &&
-        hasAny(signals, device.getAsyncDependencies()));
-  if ((isa<async::ExecuteOp>(op) ||
-       nameOf(op) == "nvgpu.device_async_create_group") &&
+  // The group is the last operand, and the token the last result.
+  if (auto add = dyn_cast<async::AddToGroupOp>(op);
+      add && signals.has(add.getOperand()))
+    return op->getOperands().take_back();
+  if (auto device = dyn_cast<gpu::AsyncOpInterface>(op);
+      device && device.getAsyncToken() &&
+      hasAny(signals, device.getAsyncDependencies()))
+    return op->getResults().take_back();
+  if (isa<async::ExecuteOp, nvgpu::DeviceAsyncCreateGroupOp>(op) &&
       hasAny(signals, op->getOperands()))
     return op->getResults();
   return {};
@@ -165,12 +172,12 @@ ValueRange berth::signalsAddedBy(Operation *op, const Signals &signals) {
 
 /// Whether the OpenMP tasks that are made within `op` end with it.
 static bool endsInnerTasks(Operation *op) {
-  if (nameOf(op) == "omp.taskloop")
-    return !op->hasAttr("nogroup");
-  return llvm::is_contained({"omp.parallel", "omp.taskgroup", "omp.single",
-                             "omp.sections", "omp.wsloop"},
-                            nameOf(op)) &&
-         !op->hasAttr("nowait");
+  return llvm::TypeSwitch<Operation *, bool>(op)
+      .Case<omp::ParallelOp, omp::TaskgroupOp>([](auto) { return true; })
+      .Case([](omp::TaskloopOp loop) { return !loop.getNogroup(); })
+      .Case<omp::SingleOp, omp::SectionsOp, omp::WsloopOp>(
+          [](auto work) { return !work.getNowait(); })
+      .Default(false);
 }
 
 std::optional<Signals> berth::signalsAfterParentOf(Operation *inner,
@@ -180,11 +187,10 @@ std::optional<Signals> berth::signalsAfterParentOf(Operation *inner,
       ((signals.implicit & OmpBarrier) && endsInnerTasks(parent)))
     return std::nullopt;
   bool isLater = isTask(parent);
-  StringRef dialect = parent->getName().getDialectNamespace();
   uint8_t kept = 0;
-  if (dialect == "omp")
+  if (isa_and_nonnull<omp::OpenMPDialect>(parent->getDialect()))
     kept = isLater ? OmpBarrier : OmpBarrier | OmpTaskwait;
-  else if (dialect == "acc")
+  else if (isa_and_nonnull<acc::OpenACCDialect>(parent->getDialect()))
     kept = AccWait;
   signals.implicit &= kept;
   // A task may not yet have added to a group when that is awaited.
@@ -192,6 +198,12 @@ std::optional<Signals> berth::signalsAfterParentOf(Operation *inner,
     return isLater || parent->isAncestor(value.getParentBlock()->getParentOp());
   });
   return signals;
+}
+
+bool berth::registersMemory(Operation *op) {
+  return isa<acc::DeclareEnterOp, acc::EnterDataOp, async::ReturnOp,
+             async::RuntimeStoreOp, gpu::HostRegisterOp,
+             omp::TargetEnterDataOp>(op);
 }
 
 Value berth::awaitedAs(Operation *op, Value output) {
@@ -220,6 +232,5 @@ Value berth::contentsOf(Value value) {
 }
 
 bool berth::suspends(Operation *op) {
-  return isa<async::CoroSuspendOp>(op) ||
-         nameOf(op) == "llvm.intr.coro.suspend";
+  return isa<async::CoroSuspendOp, LLVM::CoroSuspendOp>(op);
 }

@@ -20,10 +20,12 @@ enum ImplicitWaits : uint8_t {
   AccWait = 4,
 };
 
-/// All the ways to wait for one run of a task. Any one of them is enough.
+/// The *signals* of one run of a task: all the ways to wait for it. Any one of
+/// them is enough.
 struct Signals {
   /// Tokens, groups, `async.value`s and the numbers of OpenACC queues.
   llvm::SmallVector<mlir::Value, 2> values;
+  /// A set of `ImplicitWaits`.
   uint8_t implicit = 0;
 
   bool empty() const { return values.empty() && !implicit; }
@@ -43,7 +45,7 @@ struct ReturnedSignals {
   llvm::SmallVector<unsigned, 1> arguments, results;
   uint8_t implicit = 0;
 
-  /// The same signals, as the caller sees them after `call`.
+  /// Returns the same signals, as the caller sees them after `call`.
   Signals after(mlir::CallOpInterface call) const;
   bool operator==(const ReturnedSignals &) const = default;
 };
@@ -51,8 +53,8 @@ struct ReturnedSignals {
 /// Whether values of this type are tokens, groups or `async.value`s.
 bool isSignal(mlir::Type type);
 
-/// The signals of the task that `op` starts. None if it is no task; nor is a
-/// plain call, whose tasks its callee tells.
+/// Returns the signals of the task that `op` starts, or none if it is no task.
+/// A plain call is none: its summary has the tasks of its callee.
 std::optional<Signals> signalsOf(mlir::Operation *op);
 
 inline bool isTask(mlir::Operation *op) { return signalsOf(op).has_value(); }
@@ -60,8 +62,8 @@ inline bool isTask(mlir::Operation *op) { return signalsOf(op).has_value(); }
 /// Whether `op` is a task that runs its one region exactly once.
 bool runsOnce(mlir::Operation *op);
 
-/// The tasks that a call of an external function may leave at work on its
-/// arguments: one for each signal that it takes or returns.
+/// Returns the tasks that a call of an external function may leave at work on
+/// its arguments: one for each signal that it takes or returns.
 llvm::SmallVector<ReturnedSignals, 0>
 tasksOfExternal(mlir::CallOpInterface call);
 
@@ -72,25 +74,30 @@ bool isImplicitWait(mlir::Operation *op);
 /// and callees are not looked into.
 bool endsTask(mlir::Operation *op, const Signals &signals);
 
-/// The values that become signals of that task when `op` runs: the group that a
-/// token joins, or the tokens of a task that depends on it.
+/// Returns the values that become signals of that task when `op` runs: the
+/// group that a token joins, or the tokens of a task that depends on it.
 mlir::ValueRange signalsAddedBy(mlir::Operation *op, const Signals &signals);
 
-/// What remains of the signals of a task, which `inner` starts or holds, after
-/// the opaque op around `inner`. None if the task is complete by then.
+/// Returns what remains of the signals of a task, which runs at `inner`, after
+/// the unordered op around `inner`; or none if the task is complete by then.
 std::optional<Signals> signalsAfterParentOf(mlir::Operation *inner,
                                             Signals signals);
 
-/// The `async.value` whose contents `output` is, as a result of `op` or an
-/// argument of its region. Null if it is no such thing.
+/// Whether `op` gives its memrefs to a runtime that knows them by their
+/// addresses until it is told otherwise, perhaps by another function.
+bool registersMemory(mlir::Operation *op);
+
+/// Returns the `async.value` whose contents `output` is, as a result of `op` or
+/// an argument of its region; or else null.
 mlir::Value awaitedAs(mlir::Operation *op, mlir::Value output);
 
-/// Whether `use` is yielded as an `async.value` for which `contentsOf` knows
-/// it.
+/// Whether `use` is yielded as an `async.value` whose contents `contentsOf`
+/// knows.
 bool isOnlyAwaited(mlir::OpOperand &use);
 
-/// What the `async.execute` that makes `value` yields as it. Null unless
-/// `value` is an `async.value` that is only awaited, in its own function.
+/// Returns what the `async.execute` that makes `value` yields as it; null
+/// unless `value` is an `async.value` that is only awaited, in its own
+/// function.
 mlir::Value contentsOf(mlir::Value value);
 
 /// Whether `op` suspends a lowered coroutine, whose function then returns and

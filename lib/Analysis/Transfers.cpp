@@ -8,16 +8,16 @@ using namespace mlir;
 using namespace berth;
 
 namespace {
-struct Tag {
+struct DmaTag {
   Value memref;
   AffineMap map;
   SmallVector<Value> indices;
 
-  bool operator==(const Tag &) const = default;
+  bool operator==(const DmaTag &) const = default;
 };
 } // namespace
 
-static Tag tagOf(Operation *op) {
+static DmaTag tagOf(Operation *op) {
   if (auto start = dyn_cast<memref::DmaStartOp>(op))
     return {start.getTagMemRef(), {}, start.getTagIndices()};
   if (auto wait = dyn_cast<memref::DmaWaitOp>(op))
@@ -34,7 +34,7 @@ bool berth::startsTransfer(Operation *op) {
 }
 
 bool berth::isAwaited(Operation *start, Value buffer, const FlowGraph &graph) {
-  Tag tag = tagOf(start);
+  DmaTag tag = tagOf(start);
   Region *scope = buffer.getParentRegion();
   // A transfer is over before its tag goes out of scope.
   bool tagEndsFirst =
@@ -58,7 +58,7 @@ bool berth::isAwaited(Operation *start, Value buffer, const FlowGraph &graph) {
 }
 
 SmallVector<Operation *> berth::waitsFor(Operation *start) {
-  Tag tag = tagOf(start);
+  DmaTag tag = tagOf(start);
   auto waits = llvm::filter_to_vector(
       tag.memref.getUsers(),
       llvm::IsaPred<memref::DmaWaitOp, affine::AffineDmaWaitOp>);

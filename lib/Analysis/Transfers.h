@@ -10,8 +10,8 @@ namespace berth {
 /// Whether `op` starts a transfer that goes on after it.
 bool startsTransfer(mlir::Operation *op);
 
-/// Waits of which one surely ends the transfer that `start` starts, while its
-/// memrefs are still in scope. Empty if that is not plain.
+/// Returns waits of which one surely ends the transfer that `start` starts,
+/// while its memrefs are still in scope; or none if that cannot be shown.
 llvm::SmallVector<mlir::Operation *> waitsFor(mlir::Operation *start);
 
 /// Whether the transfer that `start` starts is waited for while `buffer` is

@@ -10,7 +10,8 @@ using namespace berth;
 /// this.
 constexpr size_t maxSetsPerOp = 16;
 
-WaitFinder::Key WaitFinder::keyOf(const void *place, const Signals &signals) {
+WaitFinder::CacheKey WaitFinder::keyOf(const void *place,
+                                       const Signals &signals) {
   std::vector<const void *> values;
   for (Value value : signals.values)
     values.push_back(value.getAsOpaquePointer());
@@ -18,9 +19,9 @@ WaitFinder::Key WaitFinder::keyOf(const void *place, const Signals &signals) {
   return {place, signals.implicit, std::move(values)};
 }
 
-/// Enters each of `ops`, and the ops around it within `scope`.
-template <typename Stops>
-static void addStops(Stops &stops, ArrayRef<Operation *> ops, Region *scope) {
+/// Adds each of `ops` to `stops`, with the ops around it within `scope`.
+template <typename Map>
+static void addStops(Map &stops, ArrayRef<Operation *> ops, Region *scope) {
   DenseSet<Operation *> seen;
   for (Operation *op : ops)
     for (; op != scope->getParentOp() && seen.insert(op).second;
@@ -32,7 +33,7 @@ static void addStops(Stops &stops, ArrayRef<Operation *> ops, Region *scope) {
     });
 }
 
-const WaitFinder::Stops &WaitFinder::stopsOf(Value signal) {
+const WaitFinder::StopLists &WaitFinder::stopsOf(Value signal) {
   auto [entry, isNew] = stops.try_emplace(signal.getAsOpaquePointer());
   if (isNew) {
     SmallVector<Operation *> ops(signal.getUsers());
@@ -43,7 +44,7 @@ const WaitFinder::Stops &WaitFinder::stopsOf(Value signal) {
   return entry->second;
 }
 
-const WaitFinder::Stops &WaitFinder::implicitStopsAround(Operation *op) {
+const WaitFinder::StopLists &WaitFinder::implicitStopsAround(Operation *op) {
   auto function = op->getParentOfType<FunctionOpInterface>();
   auto [entry, isNew] = stops.try_emplace(function.getOperation());
   if (isNew) {
@@ -58,22 +59,22 @@ const WaitFinder::Stops &WaitFinder::implicitStopsAround(Operation *op) {
 }
 
 /// All paths from one place to a wait, or to the end of `boundary`.
-class WaitFinder::Walk {
+class WaitFinder::WaitWalk {
 public:
-  Walk(WaitFinder &finder, Operation *boundary, Completion &completion)
+  WaitWalk(WaitFinder &finder, Operation *boundary, Completion &completion)
       : finder(finder), boundary(boundary), completion(completion) {}
 
   /// Runs the ops of `block` from `next` on, and all that may follow them.
   void run(Block *block, Operation *next, Signals signals) {
     work.push_back({block, next, std::move(signals)});
     while (!work.empty()) {
-      Path path = work.pop_back_val();
+      WaitPath path = work.pop_back_val();
       Operation *op = nextStop(path);
       if (path.signals.empty())
         leave(nullptr, path.signals);
       else if (!op)
         leaveRegion(*path.block, path.signals);
-      else if (isNews(op, path.signals))
+      else if (recordVisit(op, path.signals))
         step(op, std::move(path.signals));
     }
   }
@@ -83,10 +84,10 @@ public:
   Operation *skipAhead(Operation *op, Signals &signals,
                        function_ref<bool(Operation *)> goesOn) {
     while (goesOn(op)) {
-      Path path{op->getBlock(), op->getNextNode(), signals};
+      WaitPath path{op->getBlock(), op->getNextNode(), signals};
       Operation *next = nextStop(path);
       if (!next || endsBlock(next) || runsSequentially(next) ||
-          passes(next, path.signals))
+          runOp(next, path.signals))
         break;
       op = next;
       signals = std::move(path.signals);
@@ -96,20 +97,21 @@ public:
   }
 
 private:
-  struct Path {
+  struct WaitPath {
     Block *block;
-    /// Null at the end of the block.
+    /// The op to run next, or null at the end of the block.
     Operation *next;
     Signals signals;
   };
 
-  /// The next op that mentions a signal, or else the terminator, if any.
-  Operation *nextStop(const Path &path) {
+  /// Returns the next op that mentions a signal, or else the terminator, if
+  /// any.
+  Operation *nextStop(const WaitPath &path) {
     if (!path.next)
       return nullptr;
     Operation *last = &path.block->back();
     Operation *first = endsBlock(last) ? last : nullptr;
-    auto consider = [&](const Stops &stops) {
+    auto consider = [&](const StopLists &stops) {
       auto found = stops.find(path.block);
       if (found == stops.end())
         return;
@@ -140,8 +142,9 @@ private:
     });
   }
 
-  /// A path that came here with fewer signals has shown all that this one can.
-  bool isNews(Operation *op, const Signals &signals) {
+  /// Records that a path has come to `op`. Returns false if it need not go on:
+  /// a path that came with fewer signals has shown all that this one can.
+  bool recordVisit(Operation *op, const Signals &signals) {
     SmallVector<Signals, 1> &earlier = seen[op];
     if (llvm::any_of(earlier, [&](const Signals &other) {
           return signals.includes(other);
@@ -164,7 +167,7 @@ private:
         leaveRegion(*op->getBlock(), signals);
       else if (op->getNumSuccessors())
         completion.waits.insert(op);
-    } else if (passes(op, signals)) {
+    } else if (runOp(op, signals)) {
       completion.waits.insert(op);
     } else {
       dropUnused(op, signals);
@@ -191,8 +194,9 @@ private:
     work.push_back({edge.block, &edge.block->front(), std::move(signals)});
   }
 
-  /// Runs an op that is not a branch. Says whether the task is then complete.
-  bool passes(Operation *op, Signals &signals) {
+  /// Runs an op that is not a branch. Returns whether the task is then
+  /// complete.
+  bool runOp(Operation *op, Signals &signals) {
     if (endsTask(op, signals))
       return true;
     Signals added;
@@ -218,7 +222,8 @@ private:
     return false;
   }
 
-  /// Null unless `call` names a function with a body.
+  /// Returns the completion within the callee, or null unless `call` names a
+  /// function with a body.
   const Completion *completionIn(CallOpInterface call, const Signals &signals) {
     auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
     auto callee =
@@ -278,15 +283,15 @@ private:
   WaitFinder &finder;
   Operation *boundary;
   Completion &completion;
-  SmallVector<Path> work;
+  SmallVector<WaitPath> work;
   DenseMap<Operation *, SmallVector<Signals, 1>> seen;
 };
 
 const Completion &WaitFinder::after(Operation *op, Signals signals) {
   auto completion = std::make_shared<Completion>();
-  Walk walk(*this, op->getParentOfType<FunctionOpInterface>(), *completion);
+  WaitWalk walk(*this, op->getParentOfType<FunctionOpInterface>(), *completion);
   // Each place on the straight way from `op` has the same completion.
-  SmallVector<Key> places;
+  SmallVector<CacheKey> places;
   std::shared_ptr<Completion> found;
   op = walk.skipAhead(op, signals, [&](Operation *at) {
     auto entry = known.find(places.emplace_back(keyOf(at, signals)));
@@ -298,7 +303,7 @@ const Completion &WaitFinder::after(Operation *op, Signals signals) {
     walk.run(op->getBlock(), op->getNextNode(), std::move(signals));
     found = std::move(completion);
   }
-  for (Key &place : places)
+  for (CacheKey &place : places)
     known.try_emplace(std::move(place), found);
   return *found;
 }
@@ -307,7 +312,7 @@ const Completion *WaitFinder::within(Region &body, const Signals &signals) {
   auto [entry, isNew] = known.try_emplace(keyOf(&body.front(), signals));
   if (isNew) {
     auto completion = std::make_shared<Completion>();
-    Walk(*this, body.getParentOp(), *completion)
+    WaitWalk(*this, body.getParentOp(), *completion)
         .run(&body.front(), &body.front().front(), signals);
     entry->second = std::move(completion);
   }

@@ -19,11 +19,13 @@ namespace berth {
 
 /// How the paths from a running task end.
 struct Completion {
-  /// The ops after which it is complete, and the branches on the way to them.
+  /// The ops after which the task is complete, and the branches on the way to
+  /// them.
   llvm::SmallSetVector<mlir::Operation *, 2> waits = {};
-  /// The blocks that control enters while it runs.
+  /// The blocks that control enters while the task runs.
   llvm::SmallPtrSet<mlir::Block *, 4> entered = {};
-  /// Set if its function may return, or lose all signals, before a wait.
+  /// The signals that are left if the function may return, or lose them all,
+  /// before a wait.
   std::optional<ReturnedSignals> outlives;
 };
 
@@ -32,28 +34,29 @@ public:
   explicit WaitFinder(mlir::SymbolTableCollection &symbols)
       : symbols(symbols) {}
 
-  /// The completion of a task that has `signals` just after `op`. The reference
-  /// lasts as long as this object.
+  /// Returns the completion of a task that has `signals` just after `op`. The
+  /// reference lasts as long as this object.
   const Completion &after(mlir::Operation *op, Signals signals);
 
 private:
-  class Walk;
-  /// For each block, some of its ops in their order.
-  using Stops = llvm::SmallDenseMap<mlir::Block *,
-                                    llvm::SmallVector<mlir::Operation *, 2>, 2>;
-  using Key = std::tuple<const void *, uint8_t, std::vector<const void *>>;
+  class WaitWalk;
+  /// For each block, the ops at which a walk must stop, in their order.
+  using StopLists =
+      llvm::SmallDenseMap<mlir::Block *,
+                          llvm::SmallVector<mlir::Operation *, 2>, 2>;
+  using CacheKey = std::tuple<const void *, uint8_t, std::vector<const void *>>;
 
-  static Key keyOf(const void *place, const Signals &signals);
-  const Stops &stopsOf(mlir::Value signal);
-  const Stops &implicitStopsAround(mlir::Operation *op);
-  /// The completion from the start of `body`, up to the end of its op. Null for
-  /// a recursive call.
+  static CacheKey keyOf(const void *place, const Signals &signals);
+  const StopLists &stopsOf(mlir::Value signal);
+  const StopLists &implicitStopsAround(mlir::Operation *op);
+  /// Returns the completion from the start of `body` to the end of its op, or
+  /// null for a recursive call.
   const Completion *within(mlir::Region &body, const Signals &signals);
 
   mlir::SymbolTableCollection &symbols;
-  /// By the signal, or for implicit waits by the function.
-  std::map<const void *, Stops> stops;
-  std::map<Key, std::shared_ptr<Completion>> known;
+  /// Keyed by the signal or, for implicit waits, by the function.
+  std::map<const void *, StopLists> stops;
+  std::map<CacheKey, std::shared_ptr<Completion>> known;
 };
 
 } // namespace berth

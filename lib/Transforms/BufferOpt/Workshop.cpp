@@ -50,7 +50,7 @@ static memref::AllocOp allocationReturned(OpOperand &use,
   return alloc && alloc.getType().hasStaticShape() ? alloc : nullptr;
 }
 
-static Callee summarize(const Workshop &shop) {
+static Callee summarizeCallee(const Workshop &shop) {
   const Ledger &ledger = shop.ledger;
   FunctionOpInterface function = ledger.model.function;
   Callee callee;
@@ -154,7 +154,7 @@ bool buffers::rewriteFunctions(Program &program, const CompileOptions &options,
       continue;
     if (!shop)
       shop.emplace(*model, surroundings, options);
-    callees.push_back(summarize(*shop));
+    callees.push_back(summarizeCallee(*shop));
     for (Operation *call : model->calls)
       surroundings.calleeAt[call] = &callees.back();
   }
