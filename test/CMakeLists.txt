@@ -1,4 +1,5 @@
 find_program(BERTH_LIT NAMES lit llvm-lit HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+# The tests need NumPy in this Python too, which lit.cfg.py checks.
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 # One ctest for each folder of lit tests.

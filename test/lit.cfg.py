@@ -1,7 +1,8 @@
-"""By hand: lit -v -Dbuild=build -Dllvm=/usr/lib/llvm-22/bin test/Place"""
+"""By hand: lit -v -Dbuild=build -Dllvm=/usr/lib/llvm-22/bin test/Random"""
 
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -11,6 +12,13 @@ here = Path(__file__).resolve().parent
 build = Path(lit_config.params["build"]).resolve()
 llvm = Path(lit_config.params["llvm"])
 python = lit_config.params.get("python", sys.executable)
+
+probe = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('numpy'))"
+if subprocess.run([python, "-c", probe]).returncode:
+    lit_config.fatal(
+        f"the tests need NumPy, which {python} lacks: install it, configure with"
+        " -DPython3_EXECUTABLE=PATH to use another Python, or run ./dev test"
+    )
 
 cache = (build / "CMakeCache.txt").read_text()
 sanitizers = "".join(re.findall(r"^CMAKE_C_FLAGS:\w+=.*?(-fsanitize=\S+)", cache, re.M))
@@ -37,9 +45,12 @@ config.environment["PYTHONPYCACHEPREFIX"] = str(build / "pycache")
 config.environment["OPENBLAS_NUM_THREADS"] = "1"
 config.substitutions += [
     ("%allocates", f"bash {here}/Inputs/allocates.sh"),
+    ("%bench", f"{python} -m berth_dev.bench"),
+    ("%build", str(build)),
     ("%dma_engine", f"{build}/runtime/libBerthDma.a -pthread {sanitizers}"),
     ("%exits", f"bash {here}/Inputs/exits.sh"),
     ("%examples", str(here.parent / "examples")),
+    ("%fuzz", f"{python} -m berth_dev.fuzz"),
     ("%inputs", str(here / "Inputs")),
     ("%llvm_lib", str(llvm.parent / "lib")),
     # ThreadSanitizer would write a temporary file as it starts.

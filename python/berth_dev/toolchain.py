@@ -1,12 +1,24 @@
 """Where the source tree, the build and LLVM's tools are."""
 
 import re
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from berth_dev.process import Failure
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
-_DEBIAN_LLVM = Path("/usr/lib/llvm-22/bin")
+_LLVM_VERSION = 22
+_DEBIAN_LLVM = Path(f"/usr/lib/llvm-{_LLVM_VERSION}/bin")
+
+
+def find_llvm_tool(name: str) -> Path:
+    """Returns a tool of the LLVM whose mlir-opt is on the PATH, for those who know no build."""
+    found = shutil.which(f"mlir-opt-{_LLVM_VERSION}") or shutil.which("mlir-opt")
+    if not found:
+        raise Failure("mlir-opt is not on the PATH")
+    return Path(found).resolve().with_name(name)
 
 
 @dataclass(frozen=True)

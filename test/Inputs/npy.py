@@ -1,41 +1,53 @@
-"""Writes and shows .npy files, from NumPy's description of the format and without NumPy."""
+"""Writes and shows .npy files with NumPy.
+
+A complex number is given and shown as its two parts, and a bfloat16 (V2) as its bits. So that tests
+can make bad files, the values need not fill the shape, and the version may be any number.
+"""
 
 import argparse
-import ast
-import struct
+import io
 from pathlib import Path
 
-MAGIC = b"\x93NUMPY"
-# A complex number is written as its two parts, and a bfloat16 (V2) as its bits.
-CODES = dict(b1="?", i1="b", u1="B", i2="h", i4="i", u4="I", i8="q", V2="H")
-CODES |= dict(f2="e", f4="f", f8="d", c8="f", c16="d")
+import numpy as np
+from numpy.lib import format as npy
 
 
-def layout(descr: str) -> tuple[str, str]:
-    return ">" if descr[0] == ">" else "<", CODES.get(descr[1:], "B")
+def part_type(dtype: np.dtype) -> np.dtype:
+    """Returns the type of the numbers that stand for the elements."""
+    if dtype.kind == "c":
+        return np.dtype(f"{dtype.byteorder}f{dtype.itemsize // 2}")
+    return np.dtype(f"<u{dtype.itemsize}") if dtype.kind in "VO" else dtype
 
 
 def write(options: argparse.Namespace) -> None:
     shape = tuple(int(size) for size in options.shape.split("x") if size)
-    header = repr({"descr": options.descr, "fortran_order": options.fortran, "shape": shape})
-    length = struct.Struct("<H" if options.version == 1 else "<I")
-    start = MAGIC + bytes([options.version, 0])
-    header += " " * (-(len(start) + length.size + len(header) + 1) % 64) + "\n"
-    order, code = layout(options.descr)
-    values = [float(v) if code in "efd" else int(v) for v in options.values]
-    data = struct.pack(order + code * len(values), *values)
-    options.file.write_bytes(start + length.pack(len(header)) + header.encode() + data)
+    header = {"descr": options.descr, "fortran_order": options.fortran, "shape": shape}
+    part = part_type(np.dtype(options.descr))
+    values = [float(value) if part.kind == "f" else int(value) for value in options.values]
+    file = io.BytesIO()
+    # Version 3 differs from 2 only in the encoding of a header that is not ASCII.
+    (npy.write_array_header_1_0 if options.version == 1 else npy.write_array_header_2_0)(
+        file, header
+    )
+    file.write(np.array(values, part).tobytes())
+    file.seek(0)
+    file.write(npy.magic(options.version, 0))
+    options.file.write_bytes(file.getvalue())
 
 
 def show(options: argparse.Namespace) -> None:
-    for file in options.files:
-        raw = file.read_bytes()
-        end = 10 + int.from_bytes(raw[8:10], "little")
-        assert raw.startswith(MAGIC + b"\1\0") and end % 64 == 0 and raw[end - 1] == ord("\n")
-        header = ast.literal_eval(raw[10:end].decode())
-        assert header["fortran_order"] is False
-        values = struct.iter_unpack("".join(layout(header["descr"])), raw[end:])
-        print(header["descr"], header["shape"], *(value for (value,) in values))
+    """Also asserts that each file is laid out as NumPy itself would write it."""
+    for path in options.files:
+        with path.open("rb") as file:
+            assert npy.read_magic(file) == (1, 0)
+            shape, is_fortran, dtype = npy.read_array_header_1_0(file)
+            assert file.tell() % npy.ARRAY_ALIGN == 0 and not is_fortran
+            data = file.read()
+        assert data == np.load(path).tobytes()
+        # NumPy gives raw bytes no byte order, but those of a bfloat16 have one.
+        descr = dtype.str.replace("|V", "<V")
+        assert descr.encode() in path.read_bytes()
+        print(descr, shape, *np.frombuffer(data, part_type(dtype)).tolist())
 
 
 parser = argparse.ArgumentParser(description=__doc__)

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from berth_dev.arguments import make_parser
 from berth_dev.fuzz.parsers.seeds import TARGETS, Seeds
 from berth_dev.toolchain import BUILD
 
@@ -14,7 +15,7 @@ HERE = Path(__file__).resolve().parent
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = make_parser("fuzz parsers", __doc__)
     parser.add_argument("targets", nargs="*", metavar="|".join(TARGETS), help="(all)")
     parser.add_argument("--seconds", type=int, default=60, help="for each target (60)")
     parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="for the build")

@@ -1,0 +1,1 @@
+"""Memory, compile time and run time, against stock MLIR."""

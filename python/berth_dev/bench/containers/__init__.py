@@ -1,0 +1,1 @@
+"""The run time of sequences and tapes."""

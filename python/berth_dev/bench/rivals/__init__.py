@@ -1,0 +1,1 @@
+"""Planned memory, against IREE, XLA and ExecuTorch."""

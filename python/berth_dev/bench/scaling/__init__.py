@@ -1,0 +1,1 @@
+"""The growth of compile time and memory with a program's size."""

@@ -1,0 +1,1 @@
+"""The traffic through a scratchpad, and the transfer time that is hidden."""

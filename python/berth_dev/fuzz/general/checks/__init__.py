@@ -1,0 +1,1 @@
+"""Puts a program through Berth, and judges what comes out."""

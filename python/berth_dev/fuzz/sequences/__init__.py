@@ -1,0 +1,1 @@
+"""Random programs on sequences, and a model of them in plain lists."""

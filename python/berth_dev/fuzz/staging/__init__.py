@@ -1,0 +1,1 @@
+"""Random loop nests, to be staged through a scratchpad."""

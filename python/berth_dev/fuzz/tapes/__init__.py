@@ -1,0 +1,1 @@
+"""Random programs on tapes, and a model of them in plain lists."""

@@ -1,0 +1,1 @@
+"""Cases of each TOSA operator, and a model written from the specification."""
