@@ -206,13 +206,13 @@ def FinishBufferizePass : RewritingPass<"berth-finish-bufferize"> {
 def BufferizePass : RewritingPass<"berth-bufferize"> {
   let summary = "Turn TOSA and tensors into memrefs";
   let description = [{
-    Runs the passes from `berth-check-input` to `berth-finish-bufferize`. It
-    lowers TOSA and elementwise ops to linalg, then runs one-shot bufferization
-    with identity layouts. A public function leaves its tensor arguments alone,
-    and gives a caller from outside a distinct allocation for each result.
-    Sequences and tapes become buffers, and free their own elements; nothing
-    else is freed. An op on tensors without a `BufferizableOpInterface` is an
-    error.
+    Runs [the passes](integrating.md#the-order-of-the-passes) that leave a
+    program on memrefs. It lowers TOSA and elementwise ops to linalg, then runs
+    one-shot bufferization with identity layouts. A public function leaves its
+    tensor arguments alone, and gives a caller from outside a distinct
+    allocation for each result. Sequences and tapes become buffers, and free
+    their own elements; nothing else is freed. An op on tensors without a
+    `BufferizableOpInterface` is an error.
 
     With a `budget`, a program that has tapes is searched as by `berth-fit`, to
     choose its checkpoints. `workspace`, `results`, `scratchpad` and `io` serve

@@ -3,7 +3,6 @@
 #include "Compiler/Fit.h"
 #include "Compiler/Pipeline.h"
 #include "Options/ConfiguredPass.h"
-#include "Placement/Place.h"
 #include "Transforms/AffineStaging/StageNestsPass.h"
 #include "Transforms/Shrink/ReduceLoadPass.h"
 
@@ -19,11 +18,25 @@ using namespace mlir;
 using namespace berth;
 
 namespace {
-struct BufferizePass
-    : ConfiguredPass<berth::impl::BufferizePassBase<BufferizePass>> {
-  using ConfiguredPass::ConfiguredPass;
+/// A pass that changes the module only through nested passes. Each of those
+/// verifies its result and drops the cached analyses, so this need do neither.
+template <typename Generated>
+struct CompositePass : ConfiguredPass<Generated> {
+  using ConfiguredPass<Generated>::ConfiguredPass;
 
-  LogicalResult run(ModuleOp module, CompileOptions &options) override {
+  virtual LogicalResult runSteps(ModuleOp module, CompileOptions &options) = 0;
+
+  LogicalResult run(ModuleOp module, CompileOptions &options) final {
+    this->markAllAnalysesPreserved();
+    return runSteps(module, options);
+  }
+};
+
+struct BufferizePass
+    : CompositePass<berth::impl::BufferizePassBase<BufferizePass>> {
+  using CompositePass::CompositePass;
+
+  LogicalResult runSteps(ModuleOp module, CompileOptions &options) override {
     if (failed(runNested([&](OpPassManager &manager) {
           addConversionPasses(manager, options);
         })))
@@ -40,10 +53,10 @@ struct BufferizePass
   }
 };
 
-struct ShrinkPass : ConfiguredPass<berth::impl::ShrinkPassBase<ShrinkPass>> {
-  using ConfiguredPass::ConfiguredPass;
+struct ShrinkPass : CompositePass<berth::impl::ShrinkPassBase<ShrinkPass>> {
+  using CompositePass::CompositePass;
 
-  LogicalResult run(ModuleOp, CompileOptions &options) override {
+  LogicalResult runSteps(ModuleOp, CompileOptions &options) override {
     if (smallest)
       options.level = OptLevel::Oz;
     return runNested([&](OpPassManager &manager) {
@@ -55,10 +68,10 @@ struct ShrinkPass : ConfiguredPass<berth::impl::ShrinkPassBase<ShrinkPass>> {
   using ShrinkPassBase::smallest;
 };
 
-struct StagePass : ConfiguredPass<berth::impl::StagePassBase<StagePass>> {
-  using ConfiguredPass::ConfiguredPass;
+struct StagePass : CompositePass<berth::impl::StagePassBase<StagePass>> {
+  using CompositePass::CompositePass;
 
-  LogicalResult run(ModuleOp, CompileOptions &options) override {
+  LogicalResult runSteps(ModuleOp, CompileOptions &options) override {
     return runNested([&](OpPassManager &manager) {
       manager.addPass(createUnplanPass());
       manager.addPass(createStageNestsPass(options, /*result=*/nullptr));
@@ -66,13 +79,16 @@ struct StagePass : ConfiguredPass<berth::impl::StagePassBase<StagePass>> {
   }
 };
 
-struct FitPass : ConfiguredPass<berth::impl::FitPassBase<FitPass>> {
-  using ConfiguredPass::ConfiguredPass;
+struct FitPass : CompositePass<berth::impl::FitPassBase<FitPass>> {
+  using CompositePass::CompositePass;
 
-  LogicalResult run(ModuleOp module, CompileOptions &options) override {
+  LogicalResult runSteps(ModuleOp module, CompileOptions &options) override {
     if (smallest)
       options.level = OptLevel::Oz;
-    if (failed(unplan(module)))
+    // `berth-compile` has unplanned the input already.
+    if (!lowerTapes && failed(runNested([](OpPassManager &manager) {
+          manager.addPass(createUnplanPass());
+        })))
       return failure();
     Outcome unread;
     return fit({module, options, lowerTapes,

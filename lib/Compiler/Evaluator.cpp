@@ -23,9 +23,9 @@ static void moveProgram(ModuleOp from, ModuleOp to) {
 
 /// Returns a trial that continues from `saved`. With `isNeededAgain`, `saved`
 /// keeps a clone; otherwise it is used up.
-static Trial resumeFrom(Trial &saved, bool isNeededAgain) {
+static SearchTrial resumeFrom(SearchTrial &saved, bool isNeededAgain) {
   assert(saved.module && "the search came back to a program that is used up");
-  Trial trial;
+  SearchTrial trial;
   static_cast<TrialPrefix &>(trial) = saved;
   trial.module = std::move(saved.module);
   if (isNeededAgain)
@@ -65,7 +65,8 @@ bool Evaluator::variesCheckpoints() const {
          input.options.level != OptLevel::O0;
 }
 
-HeldDiagnostics Evaluator::runPasses(Trial &trial, PipelineBuilder build) {
+HeldDiagnostics Evaluator::runPasses(SearchTrial &trial,
+                                     PipelineBuilder build) {
   if (trial.hasFailed)
     return {};
   return HeldDiagnostics::during(input.module.getContext(), [&] {
@@ -75,8 +76,8 @@ HeldDiagnostics Evaluator::runPasses(Trial &trial, PipelineBuilder build) {
   });
 }
 
-Trial Evaluator::bufferize(unsigned checkpoints) {
-  Trial trial = resumeFrom(unlowered, variesCheckpoints());
+SearchTrial Evaluator::bufferize(unsigned checkpoints) {
+  SearchTrial trial = resumeFrom(unlowered, variesCheckpoints());
   trial.settings.checkpoints = checkpoints;
   if (!input.lowersTapes)
     return trial;
@@ -88,8 +89,8 @@ Trial Evaluator::bufferize(unsigned checkpoints) {
   return trial;
 }
 
-Trial Evaluator::prepare(unsigned checkpoints) {
-  Trial trial = bufferize(checkpoints);
+SearchTrial Evaluator::prepare(unsigned checkpoints) {
+  SearchTrial trial = bufferize(checkpoints);
   if (trial.hasFailed)
     return trial;
   if (request.wantsUnplanned)
@@ -110,11 +111,11 @@ Trial Evaluator::prepare(unsigned checkpoints) {
   return trial;
 }
 
-Trial Evaluator::shrink(const SearchSettings &settings) {
+SearchTrial Evaluator::shrink(const SearchSettings &settings) {
   if (!prepared.module || prepared.settings.checkpoints != settings.checkpoints)
     prepared = prepare(settings.checkpoints);
   bool variesGoal = input.options.level >= OptLevel::O2;
-  Trial trial = resumeFrom(prepared, variesGoal && !prepared.hasFailed);
+  SearchTrial trial = resumeFrom(prepared, variesGoal && !prepared.hasFailed);
   trial.settings.shrink = settings.shrink;
   if (settings.shrink)
     trial.diagnostics.append(runPasses(trial, [&](OpPassManager &manager) {
@@ -124,7 +125,7 @@ Trial Evaluator::shrink(const SearchSettings &settings) {
   return trial;
 }
 
-void Evaluator::stageAndPlace(Trial &trial) {
+void Evaluator::stageAndPlace(SearchTrial &trial) {
   trial.placementDiagnostics = runPasses(trial, [&](OpPassManager &manager) {
     CompileOptions staging = trial.options;
     staging.scratchpad = trial.settings.stagingCapacity;
@@ -140,20 +141,20 @@ void Evaluator::stageAndPlace(Trial &trial) {
     trial.entry = trial.plan.withCallees(*entry);
 }
 
-Trial Evaluator::evaluate(const SearchSettings &settings) {
+SearchTrial Evaluator::evaluate(const SearchSettings &settings) {
   LDBG() << "try " << settings;
   if (!shrunk.module || shrunk.settings.checkpoints != settings.checkpoints ||
       shrunk.settings.shrink != settings.shrink)
     shrunk = shrink(settings);
   bool variesCapacity = input.options.scratchpad.has_value();
-  Trial trial = resumeFrom(shrunk, variesCapacity && !shrunk.hasFailed);
+  SearchTrial trial = resumeFrom(shrunk, variesCapacity && !shrunk.hasFailed);
   trial.settings = settings;
   stageAndPlace(trial);
   LDBG() << "got " << trial;
   return trial;
 }
 
-void Evaluator::commit(Trial &trial) {
+void Evaluator::commit(SearchTrial &trial) {
   moveProgram(*trial.module, input.module);
   trial.diagnostics.emit();
   trial.placementDiagnostics.emit();

@@ -38,14 +38,14 @@ public:
 
   /// Returns the planned program, its plan and its diagnostics. It emits
   /// nothing, and leaves the module empty.
-  Trial evaluate(const SearchSettings &settings);
+  SearchTrial evaluate(const SearchSettings &settings);
 
   /// Returns the program after the first step alone: on memrefs, and with no
   /// tape.
-  Trial bufferize(unsigned checkpoints);
+  SearchTrial bufferize(unsigned checkpoints);
 
   /// Makes the program of `trial` the module's, and emits its diagnostics.
-  void commit(Trial &trial);
+  void commit(SearchTrial &trial);
 
   /// Whether the search may ask for checkpoints.
   bool variesCheckpoints() const;
@@ -53,19 +53,19 @@ public:
   mlir::ModuleOp tapedProgram() { return *unlowered.module; }
 
 private:
-  Trial prepare(unsigned checkpoints);
-  Trial shrink(const SearchSettings &settings);
-  void stageAndPlace(Trial &trial);
+  SearchTrial prepare(unsigned checkpoints);
+  SearchTrial shrink(const SearchSettings &settings);
+  void stageAndPlace(SearchTrial &trial);
   /// Runs passes on the program of `trial`, unless that has failed, and returns
   /// their diagnostics.
-  HeldDiagnostics runPasses(Trial &trial, PipelineBuilder build);
+  HeldDiagnostics runPasses(SearchTrial &trial, PipelineBuilder build);
 
   SearchInput input;
   bool hasTapes;
   std::optional<std::string> entryName;
   const Outcome &request;
   /// The saved programs. One that has no module has been used up.
-  Trial unlowered, prepared, shrunk;
+  SearchTrial unlowered, prepared, shrunk;
 };
 
 } // namespace berth

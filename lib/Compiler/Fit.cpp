@@ -6,6 +6,7 @@
 #include "Conversion/Tapes/Tape.h"
 #include "Conversion/Tapes/TapePasses.h"
 #include "Transforms/Boundary/Entry.h"
+#include "mlir/IR/Verifier.h"
 #include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "berth-search"
@@ -28,6 +29,16 @@ static FailureOr<bool> simplifyAnyTapes(const SearchInput &input) {
 
 static std::optional<std::string> entryNameOf(FunctionOpInterface entry) {
   return entry ? std::optional(entry.getName().str()) : std::nullopt;
+}
+
+/// Mends the subviews to which the rewrites gave new strides, and spells memory
+/// spaces as the input did. No pass verifies the result, so this does.
+static LogicalResult mendTypes(ModuleOp module,
+                               const SpaceSpellings &spellings) {
+  OperationFingerPrint before(module);
+  disambiguateSubviews(module);
+  spellings.restore(module);
+  return OperationFingerPrint(module) == before ? success() : verify(module);
 }
 
 LogicalResult berth::fit(const SearchInput &input, Outcome &outcome) {
@@ -73,10 +84,7 @@ LogicalResult berth::fit(const SearchInput &input, Outcome &outcome) {
         manager.addPass(createCloseArenaIoPass());
       })))
     return failure();
-  // The rewrites give views new strides.
-  disambiguateSubviews(module);
-  chosen->spellings.restore(module);
-  return success();
+  return mendTypes(module, chosen->spellings);
 }
 
 LogicalResult berth::lowerTapesToFit(const SearchInput &input) {
@@ -94,7 +102,7 @@ LogicalResult berth::lowerTapesToFit(const SearchInput &input) {
   if (evaluator.variesCheckpoints())
     checkpoints =
         SettingsSearch(evaluator, input.options).run()->settings.checkpoints;
-  Trial bufferized = evaluator.bufferize(checkpoints);
+  SearchTrial bufferized = evaluator.bufferize(checkpoints);
   evaluator.commit(bufferized);
   return failure(bufferized.hasFailed);
 }

@@ -49,7 +49,7 @@ static SharedTrial smallerOf(SharedTrial best, SharedTrial challenger) {
   return challenger;
 }
 
-bool SettingsSearch::meetsBudget(const Trial &trial) const {
+bool SettingsSearch::meetsBudget(const SearchTrial &trial) const {
   return !trial.hasFailed &&
          (!options.budget || (isBounded(trial.entry) &&
                               arenaBytes(trial.entry) <= *options.budget));
@@ -59,9 +59,9 @@ bool SettingsSearch::meetsBudget(const Trial &trial) const {
 
 /// Staging counts only its own buffers. The program may have others in the
 /// scratchpad, and the arena there may have gaps.
-Trial SettingsSearch::fitScratchpad(SearchSettings settings) {
+SearchTrial SettingsSearch::fitScratchpad(SearchSettings settings) {
   int64_t capacity = *options.scratchpad;
-  Trial trial;
+  SearchTrial trial;
   ScratchpadUse use;
   auto isFinal = [&](int64_t stagingCapacity) {
     settings.stagingCapacity = stagingCapacity;
@@ -70,8 +70,9 @@ Trial SettingsSearch::fitScratchpad(SearchSettings settings) {
       return true;
     use = scratchpadUseOf(trial.plan, trial.module->getContext());
     bool fits = !trial.shortfall && use.isBounded() && use.bytes <= capacity;
-    LDBG() << (fits ? "keep " : "drop ") << settings << ": it takes "
-           << use.bytes << " of the scratchpad's " << capacity;
+    LDBG() << (fits ? "keep" : "drop") << " the staging capacity "
+           << stagingCapacity << ": the plan takes " << use.bytes
+           << " of the scratchpad's " << capacity << " bytes";
     return fits;
   };
   auto refuse = [&](function_ref<void()> report) {
@@ -107,9 +108,9 @@ SharedTrial SettingsSearch::tryGoal(const std::optional<ShrinkGoal> &goal) {
     if (trial->settings.shrink == goal)
       return trial;
   SearchSettings settings{checkpoints, goal};
-  auto trial = std::make_shared<Trial>(options.scratchpad
-                                           ? fitScratchpad(settings)
-                                           : evaluator.evaluate(settings));
+  auto trial = std::make_shared<SearchTrial>(
+      options.scratchpad ? fitScratchpad(settings)
+                         : evaluator.evaluate(settings));
   if (!goal || !goal->targetLoad)
     known.push_back(trial);
   return trial;
@@ -145,7 +146,7 @@ SharedTrial SettingsSearch::smallestAtAnyCost(SharedTrial smallest) {
 }
 
 SharedTrial SettingsSearch::fastestWithinBudget() {
-  auto isFinal = [&](const Trial &trial) {
+  auto isFinal = [&](const SearchTrial &trial) {
     if (trial.hasFailed)
       return true;
     bool fits = meetsBudget(trial);
@@ -154,7 +155,7 @@ SharedTrial SettingsSearch::fastestWithinBudget() {
            << *options.budget;
     return fits;
   };
-  auto timeOf = [](const Trial &trial) {
+  auto timeOf = [](const SearchTrial &trial) {
     return trial.entry.savings.time.ratio();
   };
 
@@ -175,10 +176,11 @@ SharedTrial SettingsSearch::fastestWithinBudget() {
       SharedTrial usual = smallestAt(OptLevel::O2);
       if (usual->hasFailed)
         return usual;
-      if (!meetsBudget(*usual) || timeOf(*usual) >= timeOf(*trial))
-        return trial;
-      LDBG() << "keep " << usual->settings << ": within the budget, and faster";
-      return usual;
+      bool isFaster = meetsBudget(*usual) && timeOf(*usual) < timeOf(*trial);
+      LDBG() << (isFaster ? "keep " : "drop ") << usual->settings
+             << (isFaster ? ": within the budget, and faster"
+                          : ": over the budget, or no faster");
+      return isFaster ? usual : trial;
     }
     if (!isBounded(trial->entry))
       return trial;
@@ -266,7 +268,7 @@ static std::vector<CurvePoint> paretoFrontOf(std::vector<CurvePoint> points) {
 }
 
 /// Returns the target load for the point after `trial`, which aimed at `load`.
-static int64_t nextLoadOnCurve(const Trial &trial, int64_t load) {
+static int64_t nextLoadOnCurve(const SearchTrial &trial, int64_t load) {
   // An arena without a bound gets one only if time may be spent.
   if (!isBounded(trial.entry))
     return load == INT64_MAX ? load - 1 : 0;
@@ -274,11 +276,11 @@ static int64_t nextLoadOnCurve(const Trial &trial, int64_t load) {
   return arena ? trial.shrunk.load - 1 - int64_t(curveStep * double(arena)) : 0;
 }
 
-SharedTrial SettingsSearch::traceCurve(const Trial &chosen,
+SharedTrial SettingsSearch::traceCurve(const SearchTrial &chosen,
                                        std::vector<CurvePoint> &curve) {
   setCheckpoints(chosen.settings.checkpoints);
   std::vector<CurvePoint> points;
-  auto add = [&](const Trial &trial) {
+  auto add = [&](const SearchTrial &trial) {
     const Savings &savings = trial.entry.savings;
     if (isBounded(trial.entry))
       points.push_back({arenaBytes(trial.entry), savings.work.ratio(),

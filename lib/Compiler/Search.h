@@ -17,7 +17,7 @@ namespace berth {
 class SettingsSearch {
 public:
   /// A trial that several steps of the search may hold.
-  using SharedTrial = std::shared_ptr<Trial>;
+  using SharedTrial = std::shared_ptr<SearchTrial>;
 
   SettingsSearch(Evaluator &evaluator, const CompileOptions &options)
       : evaluator(evaluator), options(options) {}
@@ -28,10 +28,11 @@ public:
 
   /// Fills `curve` with the trades of memory for time that have the checkpoints
   /// of `chosen`. Returns a trial that failed, or else null.
-  SharedTrial traceCurve(const Trial &chosen, std::vector<CurvePoint> &curve);
+  SharedTrial traceCurve(const SearchTrial &chosen,
+                         std::vector<CurvePoint> &curve);
 
   /// Whether `trial` has a plan, and that is within the budget if there is one.
-  bool meetsBudget(const Trial &trial) const;
+  bool meetsBudget(const SearchTrial &trial) const;
 
 private:
   // Each of these returns a failed trial as soon as it meets one.
@@ -40,7 +41,7 @@ private:
   SharedTrial fastestWithinBudget();
   SharedTrial smallestAtAnyCost(SharedTrial smallest);
   SharedTrial tryGoal(const std::optional<ShrinkGoal> &goal);
-  Trial fitScratchpad(SearchSettings settings);
+  SearchTrial fitScratchpad(SearchSettings settings);
 
   void setCheckpoints(unsigned count);
 

@@ -20,7 +20,7 @@ void SearchSettings::print(llvm::raw_ostream &out) const {
   out << "}";
 }
 
-void Trial::print(llvm::raw_ostream &out) const {
+void SearchTrial::print(llvm::raw_ostream &out) const {
   out << settings << ": ";
   if (hasFailed) {
     out << "fails";

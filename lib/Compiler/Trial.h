@@ -39,7 +39,7 @@ struct TrialPrefix {
 };
 
 /// A program that was compiled with some settings.
-struct Trial : TrialPrefix {
+struct SearchTrial : TrialPrefix {
   /// Prints the settings, and the sizes that they gave.
   void print(llvm::raw_ostream &out) const;
 
@@ -63,7 +63,7 @@ inline llvm::raw_ostream &operator<<(llvm::raw_ostream &out,
 }
 
 inline llvm::raw_ostream &operator<<(llvm::raw_ostream &out,
-                                     const Trial &trial) {
+                                     const SearchTrial &trial) {
   trial.print(out);
   return out;
 }

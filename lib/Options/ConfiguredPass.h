@@ -73,6 +73,17 @@ protected:
     return this->runPipeline(nested.back(), this->getOperation());
   }
 
+  /// Runs `work`, which leaves most programs as they are. If it does so, the
+  /// module is not verified again, which would cost more than the comparison.
+  mlir::LogicalResult
+  mayChangeNothing(llvm::function_ref<mlir::LogicalResult()> work) {
+    mlir::OperationFingerPrint before(this->getOperation());
+    mlir::LogicalResult result = work();
+    if (mlir::OperationFingerPrint(this->getOperation()) == before)
+      this->markAllAnalysesPreserved();
+    return result;
+  }
+
   /// Reports the text of `option` if it does not have the option's syntax.
   template <typename T>
   mlir::LogicalResult checkSyntax(const PassOptionValue<T> &option,

@@ -78,8 +78,11 @@ struct FinishBufferizePass
 
 struct LegalizeOpsPass : berth::impl::LegalizeOpsPassBase<LegalizeOpsPass> {
   void runOnOperation() override {
+    OperationFingerPrint before(getOperation());
     if (failed(workAroundLowering(getOperation())))
       signalPassFailure();
+    if (OperationFingerPrint(getOperation()) == before)
+      markAllAnalysesPreserved();
   }
 };
 } // namespace

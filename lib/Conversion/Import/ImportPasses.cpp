@@ -17,7 +17,8 @@ struct ImportPass : ConfiguredPass<berth::impl::ImportPassBase<ImportPass>> {
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
-    return importForeignOps(module, options.policy);
+    return mayChangeNothing(
+        [&] { return importForeignOps(module, options.policy); });
   }
 };
 

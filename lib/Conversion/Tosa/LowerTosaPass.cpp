@@ -14,8 +14,11 @@ using namespace berth;
 namespace {
 struct LowerTosaPass : berth::impl::LowerTosaPassBase<LowerTosaPass> {
   void runOnOperation() override {
+    OperationFingerPrint before(getOperation());
     if (failed(lowerTosa(getOperation())))
       signalPassFailure();
+    if (OperationFingerPrint(getOperation()) == before)
+      markAllAnalysesPreserved();
   }
 
   void getDependentDialects(DialectRegistry &registry) const override {

@@ -74,7 +74,8 @@ struct CheckArgumentsPass
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
-    return writeArgumentChecks(module, options, forC);
+    return mayChangeNothing(
+        [&] { return writeArgumentChecks(module, options, forC); });
   }
 
   using CheckArgumentsPassBase::forC;

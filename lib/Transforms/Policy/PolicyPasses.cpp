@@ -23,9 +23,11 @@ struct LowerDmaPass
       markAllAnalysesPreserved();
       return success();
     }
-    return options.dma == Dma::Calls
-               ? turnDmaIntoCalls(module)
-               : turnDmaIntoCopies(module, &options.policy);
+    return mayChangeNothing([&] {
+      return options.dma == Dma::Calls
+                 ? turnDmaIntoCalls(module)
+                 : turnDmaIntoCopies(module, &options.policy);
+    });
   }
 };
 
