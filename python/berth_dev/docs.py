@@ -22,7 +22,7 @@ Generated from `include/berth/Dialect.td` by `./dev docs`. [Sequences](sequences
 [Tapes](tapes.md) show them in use.
 """
 
-# These exist only within one run of `berth-bufferize`.
+# The ops that exist only within one run of `berth-bufferize`.
 INTERNAL_OPS = r"berth\.seq\.(from|to)_table"
 
 

@@ -29,7 +29,10 @@ class Toolchain:
 
     @staticmethod
     def of_build(build: Path, llvm: Path | None = None) -> "Toolchain":
-        """Without `llvm`, the tools are those of the MLIR that `build` was configured with."""
+        """Returns the tools of a build.
+
+        LLVM's are by default those of the MLIR that it was configured with.
+        """
         cache = build / "CMakeCache.txt"
         settings = cache.read_text("utf-8") if cache.exists() else ""
         found = re.search(r"^MLIR_DIR:\w+=(.+)$", settings, re.M)

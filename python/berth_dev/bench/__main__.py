@@ -5,9 +5,9 @@ import sys
 
 from berth_dev.process import Failure
 
-# Each has a function `main` in berth_dev.bench.NAME.main. The first is the default.
+# Each benchmark has a function `main` in berth_dev.bench.NAME.main. The first is the default.
 NAMES = ("compiler", "rivals", "scaling", "solver", "staging")
-# These are the first argument of one benchmark.
+# The names that are the first argument of the benchmark `containers`.
 CONTAINERS = ("sequences", "tapes")
 
 

@@ -14,7 +14,7 @@ from berth_dev.arguments import make_parser, positive
 from berth_dev.fuzz.fuzzer import Fuzzer
 from berth_dev.toolchain import BUILD
 
-# Each is the class FUZZER of the module berth_dev.fuzz.NAME.fuzzer. The first is the default.
+# Each fuzzer is the class FUZZER of berth_dev.fuzz.NAME.fuzzer. The first is the default.
 NAMES = ("general", "mutations", "networks", "sequences", "staging", "tapes", "tosa")
 LEVELS = ("-O0", "-O1", "-O2", "-Oz")
 

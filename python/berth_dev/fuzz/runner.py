@@ -48,7 +48,7 @@ class Runner(Generic[Program]):
                 signatures[fault.signature] += 1
                 folder = self.options.keep / (f"seed{seed}-{number}" if number else f"seed{seed}")
                 print(f"seed {seed}: {fault}", flush=True)
-                # It is saved first, in case the reduction is interrupted.
+                # The fault is saved first, in case the reduction is interrupted.
                 _save(fault, folder)
                 if self.options.reduce and signatures[fault.signature] <= _MAX_REDUCED_ALIKE:
                     _save(self._reduced(seed, fault), folder)

@@ -16,14 +16,14 @@ from berth_dev.lint.sources import Include, files_reached, find_sources, include
 
 # The verifier is worth having only while it shares no analysis with the planner.
 _ALLOWED_USES = {"Verify": ("Dialect", "Support")}
-# The public headers that do not have the name of the layer which implements them.
-_IMPLEMENTED_BY = {"Policy": "Builders"}
+# The public headers that do not belong to the layer of their name. Options.h has only plain values.
+_IMPLEMENTED_BY = {"Policy": "Builders", "PassOptions": "Options", "Options": ""}
 _DECLARATION = re.compile(r"^\s*berth_(mlir_)?layer\(([^)]*)\)", re.M)
 _UPSTREAM_HEADER = re.compile(r"(mlir|llvm)(-c)?/")
 
 
 @dataclass(frozen=True)
-class Layer:
+class LibraryLayer:
     declared_in: Path
     uses: tuple[str, ...]
     has_mlir: bool
@@ -33,13 +33,13 @@ class Layer:
         return self.declared_in.parent.name
 
 
-def read_layers(root: Path) -> Iterator[Layer]:
+def read_layers(root: Path) -> Iterator[LibraryLayer]:
     for file in sorted(
         [*root.glob("lib/**/CMakeLists.txt"), *root.glob("tools/**/CMakeLists.txt")]
     ):
         if found := _DECLARATION.search(re.sub(r"#.*", "", file.read_text("utf-8"))):
             uses = found[2].partition("USES")[2].partition("LINKS")[0].split()
-            yield Layer(file, tuple(uses), has_mlir=bool(found[1]))
+            yield LibraryLayer(file, tuple(uses), has_mlir=bool(found[1]))
 
 
 class LayerGraph:
@@ -50,7 +50,7 @@ class LayerGraph:
         above_layers = (folder.parent for folder in self.by_folder)
         self.search = [*dict.fromkeys([root / "lib", root / "include", *above_layers])]
 
-    def layer_of(self, file: Path) -> Layer | None:
+    def layer_of(self, file: Path) -> LibraryLayer | None:
         if file.parent == self.root / "include" / "berth":
             return self.by_name.get(_IMPLEMENTED_BY.get(file.stem, file.stem))
         return next(filter(None, map(self.by_folder.get, file.parents)), None)
@@ -70,7 +70,7 @@ class LayerGraph:
             message = f"the layers form a cycle: {' -> '.join(cycle)}"
             yield self.error(self.by_name[cycle[0]].declared_in, message)
 
-    def _fault_in_use(self, layer: Layer, name: str) -> str | None:
+    def _fault_in_use(self, layer: LibraryLayer, name: str) -> str | None:
         if name not in self.by_name:
             return f"{layer.name} USES {name}, which is not a layer; other libraries go under LINKS"
         if (allowed := _ALLOWED_USES.get(layer.name)) and name not in allowed:
@@ -99,7 +99,9 @@ class LayerGraph:
                     message = f"{layer.name} USES {name}, but includes none of its headers"
                     yield self.error(layer.declared_in, message)
 
-    def _fault_in_include(self, layer: Layer, include: Include, target: Layer | None) -> str | None:
+    def _fault_in_include(
+        self, layer: LibraryLayer, include: Include, target: LibraryLayer | None
+    ) -> str | None:
         if target and target != layer and target.name not in layer.uses:
             return f"{layer.name} includes {include.name}, but its USES lacks {target.name}"
         if not target and not layer.has_mlir and self._reaches_upstream(include):

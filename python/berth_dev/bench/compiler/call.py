@@ -15,8 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from berth_dev.bench.compiler.signature import Signature
-from berth_dev.bench.compiler.values import Type, seeded
+from berth_dev.bench.compiler.signature import EntrySignature
+from berth_dev.bench.compiler.values import ArgumentType, seeded
 from berth_dev.process import Failure
 
 ALIGNMENT = 64
@@ -36,57 +36,62 @@ SCALARS: dict[str, Any] = {
 class Observation:
     seconds: float
     digest: str
-    # These are 0 unless the call was counted.
+    # The heap figures are 0 unless the call was counted.
     peak_bytes: int
     allocations: int
 
 
-def c_type(of: Type) -> Any:
-    """A memref is two pointers, an offset, its sizes and its strides."""
-    if not of.is_scalar:
-        return ctypes.c_int64 * (3 + 2 * len(of.shape))
-    if of.code not in SCALARS:
-        raise Failure(f"cannot pass a scalar {of.element}")
-    return SCALARS[of.code]
+def c_type(kind: ArgumentType) -> Any:
+    """Returns the C type of a value.
+
+    A memref is two pointers, an offset, its sizes and its strides.
+    """
+    if not kind.is_scalar:
+        return ctypes.c_int64 * (3 + 2 * len(kind.shape))
+    if kind.code not in SCALARS:
+        raise Failure(f"cannot pass a scalar {kind.element}")
+    return SCALARS[kind.code]
 
 
-def contents(of: Type, value: Any) -> bytes:
-    if of.is_scalar:
-        return struct.pack(of.code, value)
-    size = struct.calcsize(of.code)
-    count = math.prod(value[3 : 3 + len(of.shape)])
+def contents(kind: ArgumentType, value: Any) -> bytes:
+    if kind.is_scalar:
+        return struct.pack(kind.code, value)
+    size = struct.calcsize(kind.code)
+    count = math.prod(value[3 : 3 + len(kind.shape)])
     data = ctypes.string_at(value[1] + value[2] * size, count * size)
     # LLVM leaves the other bits of an i1 unspecified.
-    return bytes(byte & 1 for byte in data) if of.element == "i1" else data
+    return bytes(byte & 1 for byte in data) if kind.element == "i1" else data
 
 
-class Argument:
-    def __init__(self, of: Type, number: int, dynamic_size: int) -> None:
-        self.type = of
-        self.data = seeded(of, f"argument {number}")
-        if of.is_scalar:
-            self.value = c_type(of)(dynamic_size)
+class CallArgument:
+    def __init__(self, kind: ArgumentType, number: int, dynamic_size: int) -> None:
+        self.type = kind
+        self.data = seeded(kind, f"argument {number}")
+        if kind.is_scalar:
+            self.value = c_type(kind)(dynamic_size)
             return
         self.storage = ctypes.create_string_buffer(len(self.data) + ALIGNMENT)
         start = -(-ctypes.addressof(self.storage) // ALIGNMENT) * ALIGNMENT
-        strides = [math.prod(of.shape[i + 1 :]) for i in range(len(of.shape))]
-        self.value = c_type(of)(start, start, 0, *of.shape, *strides)
+        strides = [math.prod(kind.shape[i + 1 :]) for i in range(len(kind.shape))]
+        self.value = c_type(kind)(start, start, 0, *kind.shape, *strides)
 
     def reset(self) -> None:
-        """Stock bufferization lets a function overwrite its arguments."""
+        """Restores the contents. Stock bufferization lets a function overwrite its arguments."""
         if not self.type.is_scalar:
             ctypes.memmove(self.value[1], self.data, len(self.data))
 
 
 class Loaded:
-    def __init__(self, library: Path, signature: Signature, dynamic_size: int) -> None:
+    def __init__(self, library: Path, signature: EntrySignature, dynamic_size: int) -> None:
         self.library = ctypes.CDLL(str(library))
         self.results = signature.results
-        self.arguments = [Argument(t, i, dynamic_size) for i, t in enumerate(signature.arguments)]
+        self.arguments = [
+            CallArgument(t, i, dynamic_size) for i, t in enumerate(signature.arguments)
+        ]
         self.function = self.library[f"_mlir_ciface_{signature.name}"]
         self.returns_scalar = len(self.results) == 1 and self.results[0].is_scalar
         self.function.restype = c_type(self.results[0]) if self.returns_scalar else None
-        fields = [(f"r{i}", c_type(of)) for i, of in enumerate(self.results)]
+        fields = [(f"r{i}", c_type(kind)) for i, kind in enumerate(self.results)]
         self.packed = type("Results", (ctypes.Structure,), {"_fields_": fields})()
 
     def counter(self, name: str) -> ctypes.c_int64:
@@ -108,14 +113,14 @@ class Loaded:
         seconds = time.process_time() - start
 
         results = [
-            (of, scalar if self.returns_scalar else getattr(self.packed, f"r{i}"))
-            for i, of in enumerate(self.results)
+            (kind, scalar if self.returns_scalar else getattr(self.packed, f"r{i}"))
+            for i, kind in enumerate(self.results)
         ]
         digest = hashlib.sha256()
         written = [(a.type, a.value) for a in self.arguments if not a.type.is_scalar]
-        for of, value in results or written:
-            digest.update(contents(of, value))
-        for address in {value[0] for of, value in results if not of.is_scalar}:
+        for kind, value in results or written:
+            digest.update(contents(kind, value))
+        for address in {value[0] for kind, value in results if not kind.is_scalar}:
             self.library["__wrap_free"](ctypes.c_void_p(address))
         peak, allocations = self.counter("heapPeakBytes"), self.counter("heapAllocations")
         return Observation(seconds, digest.hexdigest(), peak.value, allocations.value)
@@ -124,7 +129,9 @@ class Loaded:
 _loaded: dict[Path, Loaded] = {}
 
 
-def _call(library: Path, signature: Signature, dynamic_size: int, counted: bool) -> Observation:
+def _call(
+    library: Path, signature: EntrySignature, dynamic_size: int, counted: bool
+) -> Observation:
     if library not in _loaded:
         try:
             _loaded[library] = Loaded(library, signature, dynamic_size)
@@ -136,7 +143,7 @@ def _call(library: Path, signature: Signature, dynamic_size: int, counted: bool)
 class Caller:
     """Holds the process in which one build is loaded and called."""
 
-    def __init__(self, library: Path, signature: Signature, dynamic_size: int) -> None:
+    def __init__(self, library: Path, signature: EntrySignature, dynamic_size: int) -> None:
         self.name = library.stem
         self.task = functools.partial(_call, library, signature, dynamic_size)
         self.pool = ProcessPoolExecutor(max_workers=1)

@@ -30,7 +30,7 @@ from pathlib import Path
 from berth_dev import arguments
 from berth_dev.arguments import positive, some_of
 from berth_dev.bench.compiler.parts import PARTS
-from berth_dev.bench.compiler.subject import Settings, Subject
+from berth_dev.bench.compiler.subject import CompilerSettings, Subject
 from berth_dev.bench.table import Row, render
 from berth_dev.process import Failure
 
@@ -61,7 +61,9 @@ def main(words: list[str]) -> int:
     tools = arguments.toolchain_of(parser, options)
     programs = by_name(arguments.find_programs(parser, options.paths))
 
-    settings = Settings(tools, options.flags, options.baseline, options.repeat, options.size)
+    settings = CompilerSettings(
+        tools, options.flags, options.baseline, options.repeat, options.size
+    )
     rows: dict[str, dict[str, Row]] = {part: {} for part in options.parts}
     failures: dict[str, list[str]] = {part: [] for part in options.parts}
     for name, source in programs.items():

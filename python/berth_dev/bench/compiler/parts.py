@@ -24,7 +24,10 @@ def divide(ours: float | None, theirs: float | None) -> float | None:
 
 
 def best_of(repeat: int, trials: list[Callable[[], float]]) -> list[float]:
-    """The trials take turns, so that a slow spell of the machine falls on all alike."""
+    """Returns the least time of each trial.
+
+    The trials take turns, so that a slow spell of the machine falls on all alike.
+    """
     rounds = [[trial() for trial in trials] for _ in range(repeat)]
     return [min(times) for times in zip(*rounds, strict=True)]
 
@@ -55,7 +58,7 @@ def measure_compile(subject: Subject) -> Row:
     def seconds(command: Command) -> float:
         usage = process.measure(command)
         if usage.status:
-            # This gives the reason, from the error that the command prints.
+            # A second run raises the reason, from the error that the command prints.
             process.output(command)
             raise Failure(f"{command[0]}: status {usage.status}")
         return usage.wall_seconds

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass
 
-from berth_dev.bench.compiler.values import Type, parse_type
+from berth_dev.bench.compiler.values import ArgumentType, parse_type
 from berth_dev.process import Failure
 
 
 @dataclass(frozen=True)
-class Signature:
+class EntrySignature:
     name: str
-    arguments: list[Type]
-    results: list[Type]
+    arguments: list[ArgumentType]
+    results: list[ArgumentType]
 
 
 def find_header(program: str, name: str) -> re.Match[str]:
@@ -22,7 +22,10 @@ def find_header(program: str, name: str) -> re.Match[str]:
 
 
 def request_c_wrapper(program: str, name: str) -> str:
-    """The stock pass for this would also expect a wrapper from each external function."""
+    """Marks one function for a C wrapper.
+
+    The stock pass for this would also expect a wrapper from each external function.
+    """
     header, wrapper = find_header(program, name), "llvm.emit_c_interface"
     if wrapper in header[1]:
         return program
@@ -31,13 +34,13 @@ def request_c_wrapper(program: str, name: str) -> str:
     return program[: header.start(1)] + marked + program[header.end(1) :]
 
 
-def read_signature(program: str, name: str, dynamic_size: int) -> Signature:
+def read_signature(program: str, name: str, dynamic_size: int) -> EntrySignature:
     line, removed = re.sub(r'"[^"]*"|%\w+: ', "", find_header(program, name)[1]), 1
     while removed:
         line, removed = re.subn(r"(?: attributes)? ?\{[^{}]*\}", "", line)
 
-    def types(text: str) -> list[Type]:
+    def types(text: str) -> list[ArgumentType]:
         return [parse_type(t, dynamic_size) for t in re.findall(r"[\w!.]+(?:<.*?>+)?", text)]
 
     arguments, _, results = line.partition(") -> ")
-    return Signature(name, types(arguments), types(results))
+    return EntrySignature(name, types(arguments), types(results))

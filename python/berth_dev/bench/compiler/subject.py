@@ -27,7 +27,7 @@ class Build(Enum):
 
 
 @dataclass(frozen=True)
-class Settings:
+class CompilerSettings:
     tools: Toolchain
     berth_flags: list[str]
     baseline_flags: list[str]
@@ -36,7 +36,7 @@ class Settings:
 
 
 class Subject:
-    def __init__(self, source: Path, settings: Settings, folder: Path) -> None:
+    def __init__(self, source: Path, settings: CompilerSettings, folder: Path) -> None:
         self.source = source
         self.settings = settings
         self.tools = settings.tools
@@ -73,7 +73,7 @@ class Subject:
             caller.close()
 
     def lower(self, build: Build) -> str:
-        """The program in the LLVM dialect, by stock passes."""
+        """Returns the program in the LLVM dialect, by stock passes."""
         memrefs, lowered = self.folder / "memrefs.mlir", self.folder / "lowered.mlir"
         passes = {Build.STOCK: stock.DEFAULT, Build.TIGHT: stock.TIGHT}.get(build)
         if passes:

@@ -27,7 +27,7 @@ PERIOD = 8191
 
 
 @dataclass(frozen=True)
-class Type:
+class ArgumentType:
     element: str
     shape: tuple[int, ...] = ()
     is_scalar: bool = False
@@ -41,29 +41,32 @@ class Type:
         return math.prod(self.shape)
 
 
-def parse_type(text: str, dynamic_size: int = 1) -> Type:
+def parse_type(text: str, dynamic_size: int = 1) -> ArgumentType:
     shaped = re.fullmatch(r"(?:memref|tensor)<((?:(?:\d+|\?)x)*)(\w+)>", text)
     element = shaped[2] if shaped else text
     if element not in CODES:
         raise Failure(f"cannot make a value of {text}")
     sizes = shaped[1].split("x")[:-1] if shaped else []
     shape = tuple(dynamic_size if size == "?" else int(size) for size in sizes)
-    return Type(element, shape, is_scalar=not shaped)
+    return ArgumentType(element, shape, is_scalar=not shaped)
 
 
-def seeded(of: Type, seed: str, low: float = 0, high: float = 1) -> bytes:
-    """Floats lie between `low` and `high`. Wide integers are small: they may index or divide."""
+def seeded(kind: ArgumentType, seed: str, low: float = 0, high: float = 1) -> bytes:
+    """Returns the bytes of a random value.
+
+    Floats lie between `low` and `high`. Wide integers are small: they may index or divide.
+    """
     source = random.Random(seed)
 
     def draw() -> float:
-        if of.element == "bf16":
+        if kind.element == "bf16":
             return int.from_bytes(struct.pack(">f", source.uniform(low, high))[:2], "big")
-        if of.code in "dfe":
+        if kind.code in "dfe":
             return source.uniform(low, high)
         return source.randrange(
-            *{"b": (-128, 128), "B": (0, 256), "?": (0, 2)}.get(of.code, (1, 4))
+            *{"b": (-128, 128), "B": (0, 256), "?": (0, 2)}.get(kind.code, (1, 4))
         )
 
-    drawn = min(of.count, PERIOD)
-    period = struct.pack(f"{drawn}{of.code}", *(draw() for _ in range(drawn)))
-    return (period * (of.count // PERIOD + 1))[: of.count * struct.calcsize(of.code)]
+    drawn = min(kind.count, PERIOD)
+    period = struct.pack(f"{drawn}{kind.code}", *(draw() for _ in range(drawn)))
+    return (period * (kind.count // PERIOD + 1))[: kind.count * struct.calcsize(kind.code)]

@@ -8,7 +8,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from berth_dev.bench.compiler.values import Type, parse_type, seeded
+from berth_dev.bench.compiler.values import ArgumentType, parse_type, seeded
 
 RESOURCE = r'dense_resource<"?(?P<key>[^">]+)"?> : (?P<type>tensor<\w+>)'
 GLOBAL = re.compile(
@@ -17,7 +17,7 @@ GLOBAL = re.compile(
 
 
 def elided(program: str) -> list[re.Match[str]]:
-    """The globals of a program in the LLVM dialect that have no data."""
+    """Returns the globals of a program in the LLVM dialect that have no data."""
     present = set(re.findall(r'^ *"?([^"\s]+)"?: "0x', program.partition("\n{-#")[2], re.M))
     return [found for found in GLOBAL.finditer(program) if found["key"] not in present]
 
@@ -33,23 +33,25 @@ def declare_elided(program: str) -> str:
     return GLOBAL.sub(declare, program)
 
 
-def spread(of: Type) -> tuple[float, float]:
-    """Keeps activations clear of infinities and denormals, which would distort the times."""
-    if sum(size > 1 for size in of.shape) < 2:
+def spread(kind: ArgumentType) -> tuple[float, float]:
+    """Returns a range of weights that keeps activations clear of infinities and denormals, which
+    would distort the times."""
+    if sum(size > 1 for size in kind.shape) < 2:
         return 0.5, 1  # It may be a variance.
-    bound = of.count**-0.25
+    bound = kind.count**-0.25
     return -bound, bound
 
 
 def define_elided(program: str, folder: Path) -> str:
-    """Assembly that defines each elided global, from data files that it leaves in `folder`."""
+    """Returns assembly that defines each elided global, from data files that it leaves in
+    `folder`."""
     lines = ['.section .note.GNU-stack,"",%progbits']
     for found in elided(program):
         seed = f"{found['key']} {found['type']}"
         data = folder / hashlib.sha256(seed.encode()).hexdigest()
         if not data.exists():
-            of = parse_type(found["type"])
-            data.write_bytes(seeded(of, seed, *spread(of)))
+            kind = parse_type(found["type"])
+            data.write_bytes(seeded(kind, seed, *spread(kind)))
         lines += [
             ".section .rodata" if found["constant"] else ".data",
             ".balign 64",

@@ -22,14 +22,14 @@ class Architecture:
     layout: Literal["NCHW", "NHWC"] | None = None
 
     def definition(self) -> list[object]:
-        """Changes whenever the architecture does."""
+        """Returns a key that changes whenever the architecture does."""
         bound = partial(self.forward)
         module = inspect.getsource(sys.modules[bound.func.__module__])
         return [module, bound.func.__name__, bound.keywords, self.arguments, self.layout]
 
 
 def split_type(text: str) -> tuple[Shape, str]:
-    """The shape, and the name that JAX and PyTorch give the element type."""
+    """Returns the shape, and the name that JAX and PyTorch give the element type."""
     *sizes, element = text.split("x")
     return tuple(map(int, sizes)), {"f32": "float32", "bf16": "bfloat16", "i64": "int64"}[element]
 

@@ -16,7 +16,10 @@ class Cache:
     refresh: bool
 
     def get(self, key: object, measure: Callable[[], list[Figure]] | None) -> list[Figure] | None:
-        """Without `measure`, only looks."""
+        """Returns the figures under `key`.
+
+        If there are none, it calls `measure`, if that is given.
+        """
         path = self.folder / f"{hashlib.sha256(json.dumps(key).encode()).hexdigest()}.json"
         if measure and (self.refresh or not path.exists()):
             try:

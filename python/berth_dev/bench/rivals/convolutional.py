@@ -72,7 +72,7 @@ def vgg16(nn: Layers, x: Tensor) -> Tensor:
 
 
 def squeezenet1_1(nn: Layers, x: Tensor) -> Tensor:
-    """For inputs whose sizes the pooling need not round up."""
+    """SqueezeNet 1.1, for inputs whose sizes the pooling need not round up."""
     x = nn.activate(nn.conv(x, 64, 3, 2), "relu")
     for stage in [(16, 16), (32, 32), (48, 48, 64, 64)]:
         x = nn.max_pool(x, 3, 2)
@@ -94,7 +94,8 @@ def resnet18(nn: Layers, x: Tensor) -> Tensor:
 
 
 def resnet50(nn: Layers, x: Tensor) -> Tensor:
-    """Version 1, which strides in a block's first convolution, with its batch norms folded."""
+    """ResNet-50 version 1, which strides in a block's first convolution, with its batch norms
+    folded."""
     x = nn.max_pool(nn.activate(nn.conv(x, 64, 7, 2, 3), "relu"), 3, 2, 1)
     for channels, repeats in [(64, 3), (128, 4), (256, 6), (512, 3)]:
         for block in range(repeats):
@@ -107,7 +108,7 @@ def resnet50(nn: Layers, x: Tensor) -> Tensor:
 
 
 def mobilenet_v2(nn: Layers, x: Tensor, *, bias: bool = True, norm: bool = False) -> Tensor:
-    """Up to the pooled features."""
+    """MobileNetV2, up to the pooled features."""
 
     def conv(x: Tensor, channels: int, kernel: int = 1, stride: int = 1) -> Tensor:
         depthwise = kernel > 1 and channels == nn.channels(x)

@@ -35,7 +35,7 @@ def encoder_block(nn: Layers, x: Tensor, heads: int) -> Tensor:
 
 
 def bert_tiny(nn: Layers, tokens: Tensor) -> Tensor:
-    """Token types and positions are constant, and the mask hides nothing."""
+    """BERT-tiny. Token types and positions are constant, and the mask hides nothing."""
     x = nn.embed(tokens, nn.weight((30522, 128)))
     x = nn.layer_norm(x + nn.weight(tuple(x.shape)) + nn.weight(tuple(x.shape)))
     for _ in range(2):

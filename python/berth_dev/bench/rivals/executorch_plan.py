@@ -33,7 +33,7 @@ ELEMENTWISE = frozenset(
 )
 
 
-class Module(torch.nn.Module):  # type: ignore[misc]
+class TorchModule(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, architecture: Architecture, inputs: tuple[Tensor, ...]) -> None:
         super().__init__()
         self.architecture = architecture
@@ -54,15 +54,18 @@ def export(architecture: Architecture) -> torch.export.ExportedProgram:
     types = map(split_type, architecture.arguments)
     # Never touched: Llama's arguments take 26 GB.
     first, *rest = (torch.empty(shape, dtype=getattr(torch, name)) for shape, name in types)
-    # This is a view: the argument stays NHWC in memory.
+    # A permutation is a view: the argument stays NHWC in memory.
     inputs = (first.permute(0, 3, 1, 2) if architecture.layout == "NHWC" else first, *rest)
-    exported = torch.export.export(Module(architecture, inputs).eval(), inputs)
+    exported = torch.export.export(TorchModule(architecture, inputs).eval(), inputs)
     exported.example_inputs = None
     return exported
 
 
 def programs(architecture: Architecture) -> Iterator[tuple[str, exir.ExecutorchProgramManager]]:
-    """The arguments are left out of the arena, and the results are in it."""
+    """Yields each way to export the architecture, by name.
+
+    The arguments are left out of the arena, and the results are in it.
+    """
     exported = export(architecture)
     for flags, preserved in PRESERVED.items():
         config = exir.EdgeCompileConfig(preserve_ops=preserved)

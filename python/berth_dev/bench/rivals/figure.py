@@ -16,6 +16,9 @@ class Figure:
 
 
 def least(figures: list[Figure], *, flawed: bool = False) -> Figure | None:
-    """Of those that count, or of those that do not. The first wins a tie."""
+    """Returns the smallest figure that counts, or with `flawed` that does not.
+
+    The first wins a tie.
+    """
     eligible = [figure for figure in figures if bool(figure.flaw) == flawed]
     return min(eligible, key=lambda figure: (figure.bytes, figure.load_bytes or 0), default=None)

@@ -12,7 +12,7 @@ PINS = {
     "XLA": [["jax==0.10.2", "jaxlib==0.10.2"]],
     "ExecuTorch": [
         ["torch==2.15.0", "numpy", "flatbuffers", "packaging", "pyyaml", "ruamel.yaml", "tabulate"],
-        # Its other dependencies serve delegates and examples.
+        # ExecuTorch's other dependencies serve delegates and examples.
         ["--no-deps", "executorch==1.6.0", "torchao==0.18.0"],
     ],
 }

@@ -19,7 +19,10 @@ WINDOW = re.compile(
 
 
 def elided_to_parameters(program: str) -> str:
-    """A parameter is a constant of unknown value. A splat in its place would be folded away."""
+    """Turns elided weights into parameters: constants of unknown value.
+
+    A splat would be folded away.
+    """
     blobs = program.partition("\n{-#")[2]
 
     def parameter(found: re.Match[str]) -> str:
@@ -32,7 +35,10 @@ def elided_to_parameters(program: str) -> str:
 
 
 def crop_single_windows(program: str) -> str:
-    """IREE rejects a convolution or pooling with one output pixel that leaves input rows unread."""
+    """Crops the input of a convolution or pooling that has one output pixel.
+
+    IREE rejects one that leaves input rows unread.
+    """
 
     def crop(found: re.Match[str]) -> str:
         *sizes, element = found["type"].removeprefix("tensor<").split("x")
@@ -50,7 +56,10 @@ def crop_single_windows(program: str) -> str:
 
 
 def restate(tools: Toolchain, source: Path, output: Path) -> None:
-    """IREE's MLIR is newer: TOSA has another syntax, and linalg.add is a linalg.elementwise."""
+    """Writes the program in a form that IREE reads.
+
+    IREE's MLIR is newer: TOSA has another syntax, and linalg.add is a linalg.elementwise.
+    """
     flags = ["--linalg-morph-ops=named-to-category", "--mlir-print-op-generic"]
     process.output([tools.llvm / "mlir-opt", *flags, source, "-o", output])
     output.write_text(crop_single_windows(elided_to_parameters(output.read_text())))

@@ -49,7 +49,7 @@ ALLOCA = re.compile(r"llvm\.alloca (%\w+) x (.*?)(?: \{.*\})? : ")
 
 
 def stack_bytes(lowered: str) -> int:
-    """The buffers on the stack of the dispatch that has most, given code in the LLVM dialect."""
+    """Returns the stack bytes of the dispatch that has most, given code in the LLVM dialect."""
 
     def frame(function: str) -> int:
         counts = dict(re.findall(r"(%\w+) = llvm\.mlir\.constant\((\d+) :", function))
@@ -99,7 +99,7 @@ class Search:
 
 
 def plan(compiler: Path, source: Path, entry: str) -> list[Figure]:
-    """Leaves files beside `source`."""
+    """Returns the figures that the search has found. Leaves files beside `source`."""
     search = Search(compiler, source, entry)
     chosen: set[str] = set()
     failures: list[Failure] = []

@@ -6,7 +6,10 @@ from berth_dev.bench.rivals.layers import Layers, Tensor
 
 
 def llama2(nn: Layers, table: Tensor, tokens: Tensor, *weights: Tensor) -> tuple[Tensor, Tensor]:
-    """Prefill without a cache. It takes 11 weights for each layer, then the head's two."""
+    """Llama 2's prefill, without a cache.
+
+    It takes 11 weights for each layer, then the head's two.
+    """
     length, heads, depth = tokens.shape[1], 32, 128
     mask = nn.weight((length, length))
 
@@ -34,7 +37,8 @@ def llama2(nn: Layers, table: Tensor, tokens: Tensor, *weights: Tensor) -> tuple
 
 
 def mobilebert(nn: Layers, words: Tensor, attended: Tensor, types: Tensor) -> Tensor:
-    """As TensorFlow Lite exports it: each norm is also folded into the next layer's matrices."""
+    """MobileBERT as TensorFlow Lite exports it: each norm is also folded into the next layer's
+    matrices."""
     length = words.shape[1]
 
     def norm(x: Tensor) -> Tensor:

@@ -32,7 +32,7 @@ class Layers(ABC):
         return self.permute(x, (0, 3, 1, 2)) if self.channel_axis == 1 else x
 
     def flatten(self, x: Tensor) -> Tensor:
-        """In the framework's order: the weights that follow can be permuted to match."""
+        """Flattens in the framework's order: the weights that follow can be permuted to match."""
         return x.reshape(x.shape[0], -1)
 
     @abstractmethod
@@ -56,7 +56,7 @@ class Layers(ABC):
 
     @abstractmethod
     def global_pool(self, image: Tensor) -> Tensor:
-        """The mean of each channel, as an image of one pixel."""
+        """Returns the mean of each channel, as an image of one pixel."""
 
     @abstractmethod
     def batch_norm(self, image: Tensor) -> Tensor: ...
@@ -69,18 +69,18 @@ class Layers(ABC):
 
     @abstractmethod
     def project(self, x: Tensor, matrix: Tensor) -> Tensor:
-        """By a matrix of outputs x inputs."""
+        """Multiplies by a matrix of outputs x inputs."""
 
     @abstractmethod
     def embed(self, indices: Tensor, table: Tensor) -> Tensor:
-        """The indices may be floats."""
+        """Looks up rows of the table. The indices may be floats."""
 
     @abstractmethod
     def layer_norm(self, x: Tensor) -> Tensor: ...
 
     @abstractmethod
     def rms_norm(self, x: Tensor, epsilon: Tensor, scale: Tensor) -> Tensor:
-        """Computed in f32."""
+        """Normalizes by the root mean square, computed in f32."""
 
     @abstractmethod
     def softmax(self, x: Tensor) -> Tensor: ...

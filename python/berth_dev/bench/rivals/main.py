@@ -17,7 +17,7 @@ from berth_dev import arguments
 from berth_dev.bench.rivals import report
 from berth_dev.bench.rivals.cache import Cache
 from berth_dev.bench.rivals.installs import PINS, Installs
-from berth_dev.bench.rivals.network import Network, Settings
+from berth_dev.bench.rivals.network import RivalSettings, RivalSubject
 from berth_dev.process import Failure
 
 
@@ -43,8 +43,8 @@ def parser_of_options() -> argparse.ArgumentParser:
     return parser
 
 
-def measure(network: Network, levels: list[str], rivals: list[str]) -> report.Outcome:
-    outcome = report.Outcome()
+def measure(network: RivalSubject, levels: list[str], rivals: list[str]) -> report.NetworkFigures:
+    outcome = report.NetworkFigures()
     for title in [*levels, *rivals]:
         try:
             if title in levels:
@@ -63,7 +63,7 @@ def main(words: list[str]) -> int:
     files = arguments.find_programs(parser, options.paths)
 
     store = options.store or options.build / "rivals"
-    settings = Settings(tools, Installs(store), Cache(store / "cache", options.refresh))
+    settings = RivalSettings(tools, Installs(store), Cache(store / "cache", options.refresh))
     for rival in options.rivals if options.install else []:
         try:
             settings.installs.install(rival)
@@ -71,12 +71,14 @@ def main(words: list[str]) -> int:
             print(failure, file=sys.stderr)
 
     levels = [f"-O{level}" for level in dict.fromkeys(options.levels or ["2", "z"])]
-    outcomes: dict[str, report.Outcome] = {}
+    outcomes: dict[str, report.NetworkFigures] = {}
     for file in files:
         name = str(file) if file.stem in outcomes else file.stem
         print(f"measuring {name}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
-            outcomes[name] = measure(Network(file, settings, Path(folder)), levels, options.rivals)
+            outcomes[name] = measure(
+                RivalSubject(file, settings, Path(folder)), levels, options.rivals
+            )
 
     sections = {
         "Planned memory, in bytes": [report.table(outcomes, levels, options.rivals)],

@@ -25,20 +25,20 @@ FUNCTION = re.compile(r'"func\.func"\(\) <\{.*sym_name = "([^"]+)"(, sym_visibil
 
 
 @dataclass(frozen=True)
-class Settings:
+class RivalSettings:
     tools: Toolchain
     installs: Installs
     cache: Cache
 
 
-class Network:
-    def __init__(self, source: Path, settings: Settings, folder: Path) -> None:
+class RivalSubject:
+    def __init__(self, source: Path, settings: RivalSettings, folder: Path) -> None:
         self.source = source
         self.settings = settings
         self.folder = folder
 
     def berth(self, level: str) -> int | None:
-        """None if this Berth has no such level."""
+        """Returns the bytes that Berth plans, or None if this Berth has no such level."""
         path = self.folder / "plan.json"
         outputs: list[str | Path] = ["-o", self.folder / "planned.mlir", "--json", path]
         try:
@@ -91,7 +91,7 @@ class Network:
         return path
 
     def entry(self) -> str:
-        """By Berth's rule."""
+        """Returns the name of the entry function, by Berth's rule."""
         functions = FUNCTION.findall(self.restated.read_text())
         public = [name for name, private in functions if not private]
         for name in ("main", "forward"):

@@ -11,10 +11,10 @@ BLANK = math.nan
 
 
 @dataclass
-class Outcome:
-    """Of one network, by level or by rival."""
+class NetworkFigures:
+    """The figures of one network, by level or by rival."""
 
-    # None where Berth lacks the level.
+    # The bytes at each level, or None where Berth lacks the level.
     berth: dict[str, int | None] = field(default_factory=dict)
     rivals: dict[str, list[Figure]] = field(default_factory=dict)
     reasons: dict[str, str] = field(default_factory=dict)
@@ -27,13 +27,13 @@ def count_or_blank(value: float) -> str:
     return "" if math.isnan(value) else count(value)
 
 
-def table(outcomes: dict[str, Outcome], levels: list[str], rivals: list[str]) -> str:
+def table(outcomes: dict[str, NetworkFigures], levels: list[str], rivals: list[str]) -> str:
     compared = [level for level in levels if any(o.berth.get(level) for o in outcomes.values())]
     columns = [Column(rival, count) for rival in rivals]
     columns += [Column(f"Berth {level}", count_or_blank) for level in levels]
     columns += [Column(f"{level} / best", ratio) for level in compared]
 
-    def row(outcome: Outcome) -> Row:
+    def row(outcome: NetworkFigures) -> Row:
         theirs = {rival: figure.bytes for rival, figure in outcome.best().items()}
         best = min(theirs.values(), default=None)
         ours = {level: BLANK if size is None else size for level, size in outcome.berth.items()}
@@ -46,7 +46,7 @@ def table(outcomes: dict[str, Outcome], levels: list[str], rivals: list[str]) ->
     return render(columns, {name: row(outcome) for name, outcome in outcomes.items()})
 
 
-def losses(outcomes: dict[str, Outcome]) -> list[str]:
+def losses(outcomes: dict[str, NetworkFigures]) -> list[str]:
     lines = []
     for name, outcome in outcomes.items():
         for level, ours in outcome.berth.items():
@@ -59,7 +59,7 @@ def losses(outcomes: dict[str, Outcome]) -> list[str]:
     return lines
 
 
-def reasons(outcomes: dict[str, Outcome]) -> list[str]:
+def reasons(outcomes: dict[str, NetworkFigures]) -> list[str]:
     names: dict[tuple[str, str], list[str]] = defaultdict(list)
     for name, outcome in outcomes.items():
         flaws = {r: str(f[0].flaw) for r, f in outcome.rivals.items() if least(f) is None}
@@ -68,7 +68,7 @@ def reasons(outcomes: dict[str, Outcome]) -> list[str]:
     return [f"- {who} on {', '.join(each)}: {why}" for (who, why), each in sorted(names.items())]
 
 
-def flags(outcomes: dict[str, Outcome]) -> list[str]:
+def flags(outcomes: dict[str, NetworkFigures]) -> list[str]:
     return [
         f"- {name}: " + "; ".join(f"{rival}: {figure.flags}" for rival, figure in best.items())
         for name, outcome in outcomes.items()
@@ -76,7 +76,7 @@ def flags(outcomes: dict[str, Outcome]) -> list[str]:
     ]
 
 
-def flawed(outcomes: dict[str, Outcome]) -> list[str]:
+def flawed(outcomes: dict[str, NetworkFigures]) -> list[str]:
     lines = []
     for name, outcome in outcomes.items():
         for rival, figures in outcome.rivals.items():
@@ -87,7 +87,7 @@ def flawed(outcomes: dict[str, Outcome]) -> list[str]:
     return lines
 
 
-def omitted(outcomes: dict[str, Outcome]) -> list[str]:
+def omitted(outcomes: dict[str, NetworkFigures]) -> list[str]:
     return [
         f"- {rival} on {name}: {count(figure.stack_bytes or 0)} of stack,"
         f" {count(figure.load_bytes or 0)} computed at load"

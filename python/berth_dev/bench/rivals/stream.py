@@ -20,7 +20,7 @@ class NotStatic(Exception):
 
 
 @dataclass(frozen=True)
-class Usage:
+class StreamUsage:
     peak_bytes: int
     kept_bytes: int
 
@@ -29,7 +29,7 @@ def bodies(program: str, header: str) -> list[str]:
     return re.findall(rf"^  {header}.*\{{\n((?:.*\n)*?)  \}}", program, re.M)
 
 
-def usage(body: str) -> Usage:
+def usage(body: str) -> StreamUsage:
     if jump := JUMP.search(body):
         raise NotStatic(f"its allocations depend on a {jump[1]}")
     constants = dict(CONSTANT.findall(body))
@@ -49,11 +49,11 @@ def usage(body: str) -> Usage:
         elif found := FREE.search(line):
             if live.pop(origins.get(found[1], found[1]), None) is None:
                 raise NotStatic(f"cannot tell which allocation {found[1]} is")
-    return Usage(peak, sum(live.values()))
+    return StreamUsage(peak, sum(live.values()))
 
 
 def call_peak(program: str, entry: str) -> int:
-    """Of the transients and results of one call."""
+    """Returns the peak bytes of the transients and results of one call."""
     found = bodies(program, rf"util\.func public @{re.escape(entry)}\(")
     if not found:
         raise NotStatic(f"there is no function '{entry}'")
@@ -61,7 +61,10 @@ def call_peak(program: str, entry: str) -> int:
 
 
 def made_at_load(program: str) -> int:
-    """What the initializers compute and keep. They copy constants only if they cannot map them."""
+    """Returns the bytes that the initializers compute and keep.
+
+    Those copy constants only if they cannot map them.
+    """
     fallback = re.compile(r"cf\.cond_br %did_map.*?cf\.br ", re.S)
     initializers = bodies(program, r"util\.initializer")
     return sum(usage(fallback.sub("", body)).kept_bytes for body in initializers)

@@ -20,7 +20,10 @@ SCHEDULERS = {
 
 
 def lowerings(architecture: Architecture) -> Iterator[tuple[str, jax.stages.Lowered]]:
-    """XLA can fold constant weights, and may copy them; as arguments, it does neither."""
+    """Yields each way to lower the architecture, by name.
+
+    XLA can fold constant weights, and may copy them; as arguments, it does neither.
+    """
 
     def call(weight: Callable[[Shape], Tensor], first: Tensor, *rest: Tensor) -> Tensor:
         first = first.transpose(0, 2, 3, 1) if architecture.layout == "NCHW" else first

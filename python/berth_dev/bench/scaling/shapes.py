@@ -11,7 +11,7 @@ NEST_DEPTH = 100
 
 
 @dataclass
-class Writer:
+class ShapeWriter:
     """Writes ops on square tensors, or on memrefs if `buffers` is set."""
 
     buffers: bool = False
@@ -69,8 +69,11 @@ class Writer:
         return result
 
 
-def chain(out: Writer, size: int, skip: Callable[[int], int]) -> None:
-    """Every second op also reads the value that `skip` gives for its position."""
+def chain(out: ShapeWriter, size: int, skip: Callable[[int], int]) -> None:
+    """Writes a chain of ops.
+
+    Every second op also reads the value that `skip` gives for its position.
+    """
     out.open()
     values = ["%x"]
     for step in range(size):
@@ -79,23 +82,23 @@ def chain(out: Writer, size: int, skip: Callable[[int], int]) -> None:
     out.close(values[-1])
 
 
-def short_skips(out: Writer, size: int) -> None:
+def short_skips(out: ShapeWriter, size: int) -> None:
     draw = random.Random(0)
     chain(out, size, lambda step: max(0, step - draw.randint(1, 8)))
 
 
-def long_skips(out: Writer, size: int) -> None:
-    """As in a U-Net: a quarter of all values are live in the middle."""
+def long_skips(out: ShapeWriter, size: int) -> None:
+    """Writes skips as in a U-Net: a quarter of all values are live in the middle."""
     chain(out, size, lambda step: step - 1 if 2 * step <= size else size - step)
 
 
-def one_source(out: Writer, size: int) -> None:
-    """As an attention mask is: one value is read all along."""
+def one_source(out: ShapeWriter, size: int) -> None:
+    """Writes ops that all read one value, as layers read an attention mask."""
     chain(out, size, lambda step: 1)
 
 
-def one_destination(out: Writer, size: int) -> None:
-    """Each op updates the last one's result, and reads a slice of the argument."""
+def one_destination(out: ShapeWriter, size: int) -> None:
+    """Writes ops that each update the last one's result, and read a slice of the argument."""
     out.open()
     value = out.turn("%x")
     for step in range(size // 2):
@@ -110,8 +113,9 @@ def one_destination(out: Writer, size: int) -> None:
     out.close(out.turn(value))
 
 
-def layers(out: Writer, size: int) -> None:
-    """Products of many widths, with residuals: there is something to tile all along."""
+def layers(out: ShapeWriter, size: int) -> None:
+    """Writes products of many widths, with residuals, so that there is something to tile all
+    along."""
     draw = random.Random(0)
     out.add("func.func @forward(%x: tensor<512x32xf32>) -> tensor<512x32xf32> {")
     out.add("%zero = arith.constant 0.0 : f32")
@@ -142,8 +146,9 @@ def layers(out: Writer, size: int) -> None:
     out.add(f"return {value} : {kind}", "}")
 
 
-def ifs(out: Writer, size: int) -> None:
-    """Each may pass its operand on, so the last value may be any earlier one."""
+def ifs(out: ShapeWriter, size: int) -> None:
+    """Writes branches that may each pass their operand on, so the last value may be any earlier
+    one."""
     out.open()
     value = "%x"
     for step in range(size // 2):
@@ -154,7 +159,7 @@ def ifs(out: Writer, size: int) -> None:
     out.close(out.turn(value))
 
 
-def diamonds(out: Writer, size: int) -> None:
+def diamonds(out: ShapeWriter, size: int) -> None:
     out.open()
     value = "%x"
     for step in range(size // 3):
@@ -166,8 +171,8 @@ def diamonds(out: Writer, size: int) -> None:
     out.close(out.turn(value))
 
 
-def regions(out: Writer, size: int) -> None:
-    """As inlined functions leave them: each region has branches of its own."""
+def regions(out: ShapeWriter, size: int) -> None:
+    """Writes regions as inlined functions leave them, each with branches of its own."""
     out.open()
     value = "%x"
     for step in range(size // 3):
@@ -182,7 +187,7 @@ def regions(out: Writer, size: int) -> None:
     out.close(out.turn(value))
 
 
-def calls(out: Writer, count: int, callees: Callable[[int], list[int]]) -> None:
+def calls(out: ShapeWriter, count: int, callees: Callable[[int], list[int]]) -> None:
     for number in range(count):
         out.open(f"f{number}" if number else "forward")
         first = value = out.turn("%x")
@@ -192,21 +197,21 @@ def calls(out: Writer, count: int, callees: Callable[[int], list[int]]) -> None:
         out.close(out.join(value, first))
 
 
-def call_tree(out: Writer, size: int) -> None:
+def call_tree(out: ShapeWriter, size: int) -> None:
     calls(out, size // 3, lambda number: [2 * number + 1, 2 * number + 2])
 
 
-def call_chain(out: Writer, size: int) -> None:
+def call_chain(out: ShapeWriter, size: int) -> None:
     calls(out, size // 3, lambda number: [number + 1])
 
 
-def call_lattice(out: Writer, size: int) -> None:
-    """Each function has two callers, so the paths through it cannot be listed."""
+def call_lattice(out: ShapeWriter, size: int) -> None:
+    """Writes functions that each have two callers, so the paths through them cannot be listed."""
     calls(out, size // 4, lambda number: [number + 1, number + 2])
 
 
-def nests(out: Writer, size: int) -> None:
-    """One after another. Each loop carries a value, and has a temporary."""
+def nests(out: ShapeWriter, size: int) -> None:
+    """Writes loop nests, one after another. Each loop carries a value, and has a temporary."""
     out.open()
     value = "%x"
     while size > 2:
@@ -227,7 +232,7 @@ def nests(out: Writer, size: int) -> None:
     out.close(out.turn(value))
 
 
-def shapes() -> Iterator[tuple[str, Callable[[Writer, int], None], Callable[[], Writer]]]:
+def shapes() -> Iterator[tuple[str, Callable[[ShapeWriter, int], None], Callable[[], ShapeWriter]]]:
     for write in (
         *(short_skips, long_skips, one_source),
         *(ifs, diamonds, regions),
@@ -235,11 +240,11 @@ def shapes() -> Iterator[tuple[str, Callable[[Writer, int], None], Callable[[], 
         nests,
     ):
         name = write.__name__.replace("_", "-")
-        yield name, write, Writer
-        yield f"{name}-memrefs", write, lambda: Writer(buffers=True)
-    yield "one-destination", one_destination, Writer
-    yield "layers", layers, Writer
-    yield "shared-empty", short_skips, lambda: Writer(shared=True)
+        yield name, write, ShapeWriter
+        yield f"{name}-memrefs", write, lambda: ShapeWriter(buffers=True)
+    yield "one-destination", one_destination, ShapeWriter
+    yield "layers", layers, ShapeWriter
+    yield "shared-empty", short_skips, lambda: ShapeWriter(shared=True)
 
 
 NAMES = [name for name, _, _ in shapes()]

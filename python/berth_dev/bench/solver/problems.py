@@ -24,7 +24,7 @@ class Recipe(NamedTuple):
         return f"{self.kind} {self.buffers:,}" + (f", {detail}" if self.number else "")
 
 
-# These tile a rectangle, so their least height is known to be the max load.
+# Problems that tile a rectangle, so their least height is known to be the max load.
 TILINGS = [Recipe("perfect", count) for count in (30, 40, 50, 60)]
 TILINGS += [Recipe("cuts", count) for count in (100, 300, 1000)]
 
@@ -42,7 +42,10 @@ HARD = [
 
 
 def large(buffers: int) -> list[Recipe]:
-    """All but the network stay near their peak load throughout."""
+    """Returns the recipes of large problems.
+
+    All but the network stay near their peak load throughout.
+    """
     return [
         Recipe("cuts", buffers),
         Recipe("network", buffers),

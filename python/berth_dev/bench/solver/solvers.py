@@ -22,7 +22,7 @@ class Run:
     cpu: float
     wall: float
     peak_bytes: int
-    # These are 0 or empty if it wrote no packing.
+    # The rest is 0 or empty if the solver wrote no packing.
     height: int = 0
     max_load: int = 0
     digest: str = ""
@@ -55,7 +55,10 @@ class Solvers:
         return self._run(command, {0, 1}, seconds=seconds)
 
     def supermalloc(self, problem: Path, capacity: int | None, seconds: float) -> Run | None:
-        """Its time is that of the solve alone, without Python's start or the files."""
+        """Runs SuperMalloc.
+
+        The time is that of the solve alone, without Python's start or the files.
+        """
         with problem.open("rb") as file:
             if not self.omnimalloc_python or file.readline().strip() != b"id,lower,upper,size":
                 return None

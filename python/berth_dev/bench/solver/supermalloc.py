@@ -10,13 +10,16 @@ from typing import Any
 omnimalloc: Any = importlib.import_module("omnimalloc")
 supermalloc: Any = importlib.import_module("omnimalloc.allocators.supermalloc")
 
-# It races its orders, a thread each. On fewer threads, only the first order would run.
+# SuperMalloc races its orders, a thread each. On fewer threads, only the first would run.
 THREADS = len(supermalloc.DEFAULT_HEURISTICS)
 
 
 def fit(buffers: tuple[Any, ...], capacity: int, seconds: float) -> tuple[Any, float]:
-    """It only minimizes, and goes on below a capacity until its time is up. So this tries
-    longer and longer time limits, and counts only the last."""
+    """Returns a packing within the capacity, and its time.
+
+    SuperMalloc only minimizes, until its time is up, so this tries longer and longer limits and
+    counts only the last.
+    """
     limit = 0.01
     while True:
         start = time.process_time()
@@ -30,7 +33,10 @@ def fit(buffers: tuple[Any, ...], capacity: int, seconds: float) -> tuple[Any, f
 
 
 def minimize(buffers: tuple[Any, ...], seconds: float) -> tuple[Any, float]:
-    """With twice the threads, it also tries the max load."""
+    """Returns the lowest packing found, and its time.
+
+    With twice the threads, SuperMalloc also tries the max load.
+    """
     start = time.process_time()
     result = supermalloc.SupermallocAllocator(seconds, num_threads=2 * THREADS).solve(buffers)
     return result.allocations, time.process_time() - start

@@ -30,7 +30,7 @@ def excess(run: Run | None) -> str:
 
 
 def milliseconds(runs: list[Run | None]) -> str:
-    """The sum, which is only a lower bound if a solver found no packing."""
+    """Returns the total time, which is only a lower bound if a solver found no packing."""
     done = [run for run in runs if run]
     if len(done) < len(runs):
         return "-"

@@ -36,7 +36,7 @@ FAULTS = ["out of bounds", "far too much traffic"]
 
 
 class Wrong(Failure):
-    """The fault is the program's. Any other failure may be the meter's, and proves nothing."""
+    """A fault of the program. Any other failure may be the meter's, and proves nothing."""
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,12 @@ class Memref:
     space: int
 
 
-def parse_memref(value: str, of: str) -> Memref:
-    found = re.fullmatch(r"memref<((?:[\d?]+x)*)(?:index|b?[fi](\d+))(?:, (\d+))?>", of)
+def parse_memref(value: str, type: str) -> Memref:
+    found = re.fullmatch(r"memref<((?:[\d?]+x)*)(?:index|b?[fi](\d+))(?:, (\d+))?>", type)
     if not found:
-        raise Failure(f"cannot meter {of}")
+        raise Failure(f"cannot meter {type}")
     return Memref(
-        value, of, found[1].count("x"), (int(found[2] or 64) + 7) // 8, int(found[3] or 0)
+        value, type, found[1].count("x"), (int(found[2] or 64) + 7) // 8, int(found[3] or 0)
     )
 
 
@@ -88,33 +88,35 @@ class Probes:
         values, types = ", ".join(map(self.index, operands)), ", ".join(["index"] * len(operands))
         self.lines.append(f"func.call @meter_{name}({values}) : ({types}) -> ()")
 
-    def sizes(self, of: Memref) -> list[str]:
-        dimensions = map(self.index, range(of.rank))
-        return [self.emit(f"memref.dim {of.value}, {d} : {of.type}") for d in dimensions]
+    def sizes(self, memref: Memref) -> list[str]:
+        dimensions = map(self.index, range(memref.rank))
+        return [self.emit(f"memref.dim {memref.value}, {d} : {memref.type}") for d in dimensions]
 
-    def product(self, of: Memref, first: int) -> str:
+    def product(self, memref: Memref, first: int) -> str:
         total = self.index(first)
-        for size in self.sizes(of):
+        for size in self.sizes(memref):
             total = self.emit(f"arith.muli {total}, {size} : index")
         return total
 
-    def base(self, of: Memref) -> str:
-        return self.emit(f"memref.extract_aligned_pointer_as_index {of.value} : {of.type} -> index")
+    def base(self, memref: Memref) -> str:
+        return self.emit(
+            f"memref.extract_aligned_pointer_as_index {memref.value} : {memref.type} -> index"
+        )
 
-    def extent(self, of: Memref) -> tuple[str, str]:
-        return self.base(of), self.product(of, of.width)
+    def extent(self, memref: Memref) -> tuple[str, str]:
+        return self.base(memref), self.product(memref, memref.width)
 
-    def end(self, of: Memref, indices: str) -> tuple[str, str, str]:
+    def end(self, memref: Memref, indices: str) -> tuple[str, str, str]:
         offset = self.index(0)
-        for index, size in zip(re.findall(r"[^, ]+", indices), self.sizes(of), strict=True):
+        for index, size in zip(re.findall(r"[^, ]+", indices), self.sizes(memref), strict=True):
             scaled = self.emit(f"arith.muli {offset}, {size} : index")
             offset = self.emit(f"arith.addi {scaled}, {index} : index")
-        return self.base(of), offset, self.product(of, 1)
+        return self.base(memref), offset, self.product(memref, 1)
 
-    def access(self, of: Memref, indices: str) -> None:
-        for index, size in zip(re.findall(r"[^, ]+", indices), self.sizes(of), strict=True):
+    def access(self, memref: Memref, indices: str) -> None:
+        for index, size in zip(re.findall(r"[^, ]+", indices), self.sizes(memref), strict=True):
             self.call("bound", index, size)
-        self.call("access", len(self.functions) - 1, of.space, of.width)
+        self.call("access", len(self.functions) - 1, memref.space, memref.width)
 
     def transfer(self, line: str) -> None:
         operands = rf"{PLACE}, {PLACE}, ([^,]+), {PLACE}(?:, (\S+), (\S+))?"
@@ -153,12 +155,12 @@ class Probes:
         self.lines.append(
             f"{', '.join(names)} = func.call @{entry}() : () -> ({', '.join(results)})"
         )
-        for name, of in zip(names, results, strict=True):
-            if not of.startswith("memref"):
-                scalar, of = name, f"memref<{of}>"
-                name = self.emit(f"memref.alloca() : {of}")
-                self.lines.append(f"memref.store {scalar}, {name}[] : {of}")
-            self.call("digest", *self.extent(parse_memref(name, of)))
+        for name, type in zip(names, results, strict=True):
+            if not type.startswith("memref"):
+                scalar, type = name, f"memref<{type}>"
+                name = self.emit(f"memref.alloca() : {type}")
+                self.lines.append(f"memref.store {scalar}, {name}[] : {type}")
+            self.call("digest", *self.extent(parse_memref(name, type)))
         self.call("report", len(self.functions))
         self.lines.append("return }")
         for name, arity in ARITIES.items():
@@ -173,9 +175,10 @@ def library(tools: Tools) -> Path:
 
 
 def read(tools: Tools, program: str, entry: str, limit: int = 0) -> Reading:
-    """`program` is a module as mlir-opt prints it, after --lower-affine.
+    """Runs a module with probes.
 
-    It is stopped once it has accessed and moved `limit` bytes, unless that is 0.
+    The module is as mlir-opt prints it, after --lower-affine. The run is stopped once it has
+    accessed and moved `limit` bytes, unless that is 0.
     """
     header = re.search(rf"@{re.escape(entry)}\(\) -> (.*?)(?: attributes .*)? \{{$", program, re.M)
     if not header:

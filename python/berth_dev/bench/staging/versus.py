@@ -100,7 +100,7 @@ class Comparison:
         return Staged(flags, staged.peak_bytes, staged.dma_bytes + copied_bytes, share)
 
     def measure(self, capacity: int) -> tuple[Row, Staged | None]:
-        """Also returns stock's result, if it moves less."""
+        """Returns the row of one capacity, and stock's result if that moves less."""
         plan = self.tools.check(self.source, capacity, "--entry", self.entry)
         moved, shares = plan["dma_bytes"], plan["scratchpad_hit_share"]
         hits = sum(shares.get(name, 0) * weight for name, weight in self.weights.items())

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from berth_dev.fuzz.mutations.listing import Listing, Mutants, Op, erase, rewrite
+from berth_dev.fuzz.mutations.listing import ListedOp, Listing, Mutants, erase, rewrite
 
 # What a free's operand or guard is made of. It may go wherever the free goes.
 _PURE = re.compile(
@@ -12,11 +12,11 @@ _PURE = re.compile(
 )
 
 
-def _frees(listing: Listing) -> list[Op]:
+def _frees(listing: Listing) -> list[ListedOp]:
     return [op for op in listing.named("memref.dealloc") if op.has("free")]
 
 
-def _guard(free: Op) -> Op | None:
+def _guard(free: ListedOp) -> ListedOp | None:
     parent = free.parent
     if not parent or parent.name != "scf.if" or parent.results:
         return None
@@ -24,7 +24,7 @@ def _guard(free: Op) -> Op | None:
     return parent if is_alone else None
 
 
-def _hoist(listing: Listing, op: Op, random: Random) -> Mutants:
+def _hoist(listing: Listing, op: ListedOp, random: Random) -> Mutants:
     """Moves `op` up in its block, past an op that works on memrefs."""
     group, floor = [op], 0
     for member in group:
@@ -87,8 +87,9 @@ def guard_dropped(listing: Listing, random: Random) -> Mutants:
         yield [rewrite(guard, "%mutant = arith.constant true", guard.with_operand(0, "%mutant"))]
 
 
-def _counts(listing: Listing, verb: str) -> list[Op]:
-    """The calls in the program itself, and not those of one routine in another."""
+def _counts(listing: Listing, verb: str) -> list[ListedOp]:
+    """Returns the calls of a routine in the program itself, and not those of one routine in
+    another."""
     return [
         call
         for call in listing.named("call", "func.call")

@@ -12,7 +12,7 @@ from berth_dev.fuzz.messages import DOES_NOT_FIT, first_error
 from berth_dev.fuzz.mutations.kinds import mutate
 from berth_dev.fuzz.mutations.late_engine import LateEngine
 from berth_dev.fuzz.mutations.listing import Listing
-from berth_dev.fuzz.mutations.subjects import Subject, count_arrays, subject_of
+from berth_dev.fuzz.mutations.subjects import MutationSubject, count_arrays, subject_of
 from berth_dev.fuzz.trial import PROGRAM
 from berth_dev.process import Failure
 
@@ -43,7 +43,7 @@ class Verdict:
     caught_by: str | None
     """`verify` or `check`."""
     changed: bool | None
-    """None if it was not run."""
+    """Whether a result has changed, or None if the mutant was not run."""
 
     @property
     def is_miss(self) -> bool:
@@ -53,19 +53,22 @@ class Verdict:
 @dataclass(frozen=True)
 class Ending:
     status: int | None
-    """None after a timeout."""
+    """The exit status, or None after a timeout."""
     stderr: str
     results: tuple[bytes, ...]
 
     def misbehaved(self, step: str) -> bool:
-        """A signal counts, since a program that writes out of bounds can take Berth with it."""
+        """Returns whether the program has gone wrong.
+
+        A signal counts, since a program that writes out of bounds can take Berth with it.
+        """
         if self.status is not None and self.status > 0 and not _MISBEHAVES.search(self.stderr):
             raise Failure(f"{step} fails for another reason: {first_error(self.stderr)}")
         return bool(self.status)
 
 
 class Judge:
-    """Each method raises Failure if a step goes wrong in a way that gives no verdict."""
+    """Makes mutants and judges them. A step that gives no verdict raises Failure."""
 
     def __init__(self, berth: Path, timeout: float, kinds: tuple[str, ...], full: bool) -> None:
         self.berth, self.timeout, self.kinds, self.full = berth, timeout, kinds, full
@@ -105,7 +108,7 @@ class Judge:
         outputs = (f"--output={number}.npy" for number in range(arrays))
         return self._execute([*_SCRIBBLING, *run, *outputs], text)
 
-    def _plan(self, subject: Subject) -> Planned | None:
+    def _plan(self, subject: MutationSubject) -> Planned | None:
         """Returns None if the program does not fit its scratchpad."""
         text = subject.text()
         options = subject.options(text)
@@ -119,7 +122,10 @@ class Judge:
         return Planned(planned, Listing(planned), count_arrays(text), origin)
 
     def _run_unmutated(self, step: str, planned: Planned) -> Ending:
-        """A step that fails on any program would seem to catch every mutant."""
+        """Takes a step without the mutation, where it must pass.
+
+        A step that fails on any program would seem to catch every mutant.
+        """
         ending = self._ask(step, planned.text, planned.arrays)
         if ending.status != 0:
             raise Failure(f"{step} fails without the mutation: {first_error(ending.stderr)}")
@@ -134,7 +140,7 @@ class Judge:
 
     def _catcher(self, mutant: Mutant) -> str | None:
         verified = self._ask("verify", mutant.text, 0)
-        # It comes to this line only if the mutant is valid MLIR.
+        # `berth verify` prints its summary only if the mutant is valid MLIR.
         if verified.status not in (0, 1) or not re.search(r"^checked \d", verified.stderr, re.M):
             raise Failure(f"verify gives no verdict: {first_error(verified.stderr)}")
         if verified.status:

@@ -35,7 +35,7 @@ KINDS: dict[str, tuple[Callable[[Listing, Random], Mutants], int]] = {
 
 
 def mutate(listing: Listing, seed: int, kinds: tuple[str, ...]) -> tuple[str, str] | None:
-    """The kind and the mutant. None if the program has no place for any of `kinds`."""
+    """Returns the kind and the mutant, or None if the program has no place for any of `kinds`."""
     random = Random(f"mutation {seed}")
     for kind in sorted(kinds, key=lambda kind: random.expovariate(KINDS[kind][1])):
         if ways := list(KINDS[kind][0](listing, random)):

@@ -4,24 +4,24 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from berth_dev.fuzz.mutations.listing import Edit, Listing, Mutants, Op, rewrite
+from berth_dev.fuzz.mutations.listing import LineEdit, ListedOp, Listing, Mutants, rewrite
 
 
-def placed(listing: Listing) -> list[Op]:
+def placed(listing: Listing) -> list[ListedOp]:
     return [view for view in listing.named("memref.view") if view.has("buffer")]
 
 
-def _alignment(view: Op) -> int:
+def _alignment(view: ListedOp) -> int:
     found = re.search(r"berth\.alignment = (\d+)", view.text)
     return int(found[1]) if found else 1
 
 
-def _put_at(view: Op, offset: int) -> list[Edit]:
+def _put_at(view: ListedOp, offset: int) -> list[LineEdit]:
     constant = f"%mutant = arith.constant {offset} : index"
     return [rewrite(view, constant, view.with_operand(1, "%mutant"))]
 
 
-def _shift(view: Op, step: int) -> Mutants:
+def _shift(view: ListedOp, step: int) -> Mutants:
     offset = view.constant(view.operands[1])
     if offset is not None and offset + step >= 0:
         yield _put_at(view, offset + step)
@@ -31,13 +31,13 @@ def _shift(view: Op, step: int) -> Mutants:
         yield [rewrite(view, constant, moved, view.with_operand(1, "%mutant"))]
 
 
-def _arena(view: Op) -> tuple[Op, str]:
+def _arena(view: ListedOp) -> tuple[ListedOp, str]:
     function = next(op for op in view.lineage() if op.name == "func.func")
     return view.maker(view.operands[0]) or function, view.operands[0]
 
 
-def start_of(view: Op) -> tuple[tuple[Op, str], int | str]:
-    """It is equal for buffers that start at the same byte."""
+def start_of(view: ListedOp) -> tuple[tuple[ListedOp, str], int | str]:
+    """Returns a key that is equal for buffers that start at the same byte."""
     offset = view.constant(view.operands[1])
     return _arena(view), view.operands[1] if offset is None else offset
 
@@ -55,7 +55,10 @@ def onto_neighbour(listing: Listing, random: Random) -> Mutants:
 
 
 def nudged(listing: Listing, random: Random) -> Mutants:
-    """It stays aligned, so that only an overlap or a bound can give it away."""
+    """Moves a view a little.
+
+    The view stays aligned, so that only an overlap or a bound can show the fault.
+    """
     for view in placed(listing):
         yield from _shift(view, _alignment(view) * random.choice((-2, -1, -1, 1, 1, 2)))
 
@@ -72,8 +75,9 @@ def past_end(listing: Listing, random: Random) -> Mutants:
             yield _put_at(view, int(size[1]) - int(size[1]) % -_alignment(view))
 
 
-def _retype(arena: Op, old: str, new: str) -> list[Edit] | None:
-    """None if the arena goes somewhere that would need the old type."""
+def _retype(arena: ListedOp, old: str, new: str) -> list[LineEdit] | None:
+    """Returns the edits that change an arena's type, or None if the arena goes somewhere that needs
+    the old type."""
     edits = [rewrite(arena, arena.text.replace(old, new))]
     for user in arena.users:
         if user.name == "memref.memory_space_cast" and (more := _retype(user, old, new)):
@@ -97,7 +101,7 @@ def arena_shrunk(listing: Listing, random: Random) -> Mutants:
                 yield edits
 
 
-def _slot_choices(listing: Listing) -> Iterator[Op]:
+def _slot_choices(listing: Listing) -> Iterator[ListedOp]:
     for select in listing.named("arith.select"):
         if (slot := select.maker(select.operands[1])) and slot.has("slot"):
             yield select

@@ -9,7 +9,7 @@ from berth_dev.fuzz import command_line
 
 # Generating and planning cost more than most verdicts, so a program serves this many seeds.
 _MUTANTS_EACH = 8
-# These programs take no arguments, since seeded ones need not keep them in bounds.
+# Features for programs without arguments, since seeded ones need not keep them in bounds.
 _CLOSED = "all,-entry-arguments,-entry-buffers,-tasks"
 _LOOPS = "+for,while,select,if,call,+linalg,copy,subview,elementwise,late-init,parallel,dynamic"
 
@@ -35,7 +35,7 @@ _SOURCES = (
 
 
 @dataclass(frozen=True)
-class Subject:
+class MutationSubject:
     source: Source
     number: int
 
@@ -49,7 +49,8 @@ class Subject:
         return fuzzer.text(fuzzer.generate(self.number))
 
     def options(self, text: str) -> list[str]:
-        """A network names the bounds and the donations that suit it."""
+        """Returns Berth's options, with the bounds and donations that a network names for
+        itself."""
         own = re.search(r"^// flags: (-.*)", text, re.M)
         # `berth run` cannot provide the argument for a result of dynamic size.
         is_dynamic = bool(re.search(r"@main\(.*\?", text))
@@ -60,14 +61,17 @@ class Subject:
         return [*drawn.split(), *shlex.split(own[1] if own else "")]
 
 
-def subject_of(seed: int, attempt: int) -> Subject:
-    """Consecutive seeds take the sources in turn. Each attempt gives another program."""
+def subject_of(seed: int, attempt: int) -> MutationSubject:
+    """Returns the program that a seed mutates.
+
+    Consecutive seeds take the sources in turn. Each attempt gives another program.
+    """
     turn, source = divmod(seed, len(_SOURCES))
     number = turn // _MUTANTS_EACH * len(_SOURCES) + source
-    return Subject(_SOURCES[source], number + attempt * 1_000_003)
+    return MutationSubject(_SOURCES[source], number + attempt * 1_000_003)
 
 
 def count_arrays(text: str) -> int:
-    """How many files a run of the program writes. One that returns a checksum prints it."""
+    """Returns how many files a run of the program writes. A checksum is printed instead."""
     found = re.search(r"func\.func @main\(.*\) -> (.*)", text)
     return len(re.findall(r"(?:tensor|memref)<", found[1])) if found else 0

@@ -7,7 +7,7 @@ from berth_dev.fuzz.mutations.judge import Verdict
 from berth_dev.fuzz.mutations.kinds import KINDS
 
 _COLUMNS = ("made", "changed", "verify", "check", "missed", "harmless", "flagged-harmless")
-# These are known only if the mutants that were caught were run too.
+# The columns that are known only if the mutants that were caught were run too.
 _FULL_ONLY = ("changed", "flagged-harmless")
 
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 from random import Random
 
-from berth_dev.fuzz.mutations.listing import VALUE, Listing, Mutants, Op, insert_before
+from berth_dev.fuzz.mutations.listing import VALUE, ListedOp, Listing, Mutants, insert_before
 from berth_dev.fuzz.mutations.offsets import placed, start_of
 
 _VIEW = re.compile(r"memref\.(subview|cast|reinterpret_cast|expand_shape|collapse_shape|transpose)")
@@ -16,11 +16,12 @@ _ACCESS = re.compile(r"(memref|affine)\.(load|store|copy|dim)|linalg\.\w+")
 _NO_ACCESS = re.compile(r"(arith|math|scf)\.\w+|affine\.(for|if|apply|min|max|yield)")
 
 # The bytes that an op touches: a buffer whose every use is known, or None for all others.
-Bytes = Op | None
+Bytes = ListedOp | None
 
 
-def _accesses(buffer: Op) -> list[Op] | None:
-    """The ops that use it or a view of it. None if it gets anywhere else."""
+def _accesses(buffer: ListedOp) -> list[ListedOp] | None:
+    """Returns the ops that use the buffer or a view of it, or None if the buffer goes anywhere
+    else."""
     found = []
     for user in buffer.users:
         is_plain = _ACCESS.fullmatch(user.name) and "xmemref<" not in user.text
@@ -37,16 +38,16 @@ class _Effects:
     def __init__(self, listing: Listing) -> None:
         self.uses = {view: uses for view in placed(listing) if (uses := _accesses(view))}
 
-    def _bytes(self, op: Op, value: str) -> Iterator[Bytes]:
-        """Nothing for a value that is plainly no memref."""
+    def _bytes(self, op: ListedOp, value: str) -> Iterator[Bytes]:
+        """Yields the bytes that a value may stand for: none if it is plainly no memref."""
         maker = op.maker(value)
         if maker and _VIEW.fullmatch(maker.name):
             yield from self._bytes(maker, maker.operands[0])
         elif not maker or "memref<" in maker.text or maker.children:
             yield maker if maker in self.uses else None
 
-    def of(self, whole: Op) -> tuple[set[Bytes], set[Bytes]]:
-        """What it reads and what it may write, with the ops in it."""
+    def mod_ref_of(self, whole: ListedOp) -> tuple[set[Bytes], set[Bytes]]:
+        """Returns what an op reads and what it may write, with the ops in it."""
         reads: set[Bytes] = set()
         writes: set[Bytes] = set()
         for op in whole.walk():
@@ -74,18 +75,18 @@ def _share_bytes(some: set[Bytes], others: set[Bytes]) -> bool:
 
 
 def delayed(listing: Listing, random: Random) -> Mutants:
-    """An op moves down, past one that reuses its bytes, but past none that it depends on."""
+    """Moves an op down, past one that reuses its bytes, but past none that it depends on."""
     effects = _Effects(listing)
     around = (op for uses in effects.uses.values() for use in uses for op in use.lineage())
     for op in dict.fromkeys(around):
         is_movable = _ACCESS.fullmatch(op.name) or op.name in ("scf.for", "affine.for")
         if op.results or not is_movable or any(inner.has("free") for inner in op.walk()):
             continue
-        reads, writes = effects.of(op)
+        reads, writes = effects.mod_ref_of(op)
         after = op.block[op.index + 1 :]
         places = []
         for passed, place in zip(after, after[1:], strict=False):
-            its_reads, its_writes = effects.of(passed)
+            its_reads, its_writes = effects.mod_ref_of(passed)
             if its_writes & (reads | writes) or its_reads & writes:
                 break
             places += [place] if _share_bytes(its_writes, reads | writes) else []
@@ -94,7 +95,7 @@ def delayed(listing: Listing, random: Random) -> Mutants:
 
 
 def stale_write(listing: Listing, random: Random) -> Mutants:
-    """A buffer is filled after its last use, while another has its bytes."""
+    """Fills a buffer after its last use, while another has its bytes."""
     effects = _Effects(listing)
     for view, uses in effects.uses.items():
         kind = re.search(r"to (memref<(?:[\d?]+x)*(index|[if]\d+)(?:, \d+)?>)$", view.text)
@@ -102,7 +103,7 @@ def stale_write(listing: Listing, random: Random) -> Mutants:
         if not kind or None in tops:
             continue
         later = view.block[max(top.index for top in tops if top) + 1 :]
-        if places := [op for op in later if _share_bytes(effects.of(op)[0], {view})][1:]:
+        if places := [op for op in later if _share_bytes(effects.mod_ref_of(op)[0], {view})][1:]:
             one = "1.0" if kind[2].startswith("f") else "1"
             constant = f"%mutant = arith.constant {one} : {kind[2]}"
             fill = f"linalg.fill ins(%mutant : {kind[2]}) outs({view.results[0]} : {kind[1]})"

@@ -23,7 +23,7 @@ def late(listing: Listing, random: Random) -> Mutants:
 
 
 def for_another(listing: Listing, random: Random) -> Mutants:
-    """It waits on the next element of its tag."""
+    """Makes a wait name the next element of its tag."""
     for wait in listing.named("memref.dma_wait"):
         found = re.search(r"memref<(\d+)xi32", wait.text)
         if found and int(found[1]) > 1:

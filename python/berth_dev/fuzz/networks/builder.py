@@ -15,7 +15,7 @@ from berth_dev.fuzz.networks.graph import (
     DYNAMIC,
     Op,
     Shape,
-    Value,
+    SsaValue,
     block,
     tensor_type,
     typed,
@@ -24,15 +24,15 @@ from berth_dev.fuzz.networks.graph import (
 )
 from berth_dev.fuzz.networks.scalars import Body, literal
 
-MOST_ELEMENTS = 40_000
-MOST_PRODUCTS = 3_000_000
-MOST_DENSE_ELEMENTS = 300
+MAX_ELEMENTS = 40_000
+MAX_PRODUCTS = 3_000_000
+MAX_DENSE_ELEMENTS = 300
 _LARGEST = {"f16": 5e4, "f32": 1e30, "f64": 1e30}
 
-Access = tuple[Value, Sequence[int | str]]
+Access = tuple[SsaValue, Sequence[int | str]]
 """An operand and the results of its indexing map: each the number of a loop, or an expression."""
 
-Layer = Callable[["Builder", Value], Value]
+Layer = Callable[["Builder", SsaValue], SsaValue]
 
 
 class Unfit(Exception):
@@ -44,7 +44,7 @@ def need(condition: object) -> None:
         raise Unfit
 
 
-def whole(value: Value) -> Access:
+def whole(value: SsaValue) -> Access:
     return value, range(value.rank)
 
 
@@ -56,34 +56,38 @@ def affine_map(loops: int, indices: Sequence[int | str]) -> str:
 class Builder:
     def __init__(self, random: Random) -> None:
         self.random = random
-        self.arguments: list[Value] = []
+        self.arguments: list[SsaValue] = []
         self.ops: list[Op] = []
-        self.values: dict[str, Value] = {}
+        self.values: dict[str, SsaValue] = {}
         self.channels_first = self.chance(0.3)
-        self.batch_source: Value | None = None
+        self.batch_source: SsaValue | None = None
         """The tensor that `tensor.dim` asks for the dynamic extent."""
         self._limit = random.choice([3e3, 1e5, 1e8])
         self._sharing = random.choice([0, 0.5, 1])
-        self._shared: dict[str, Value] = {}
+        self._shared: dict[str, SsaValue] = {}
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
-    def is_moderate(self, value: Value) -> bool:
-        """Whether a layer may take it, without overflowing or drowning its other operands."""
+    def is_moderate(self, value: SsaValue) -> bool:
+        """Returns whether a layer may take the value without overflowing, or hiding its other
+        operands in rounding."""
         return not value.is_float or value.bound <= (20 if value.element == "f16" else self._limit)
 
-    def value(self, shape: Shape | None, element: str, bound: float = 1) -> Value:
-        """A new name; of a scalar, if it has no shape. An infinite bound is deliberate."""
-        need(volume(shape or ()) <= MOST_ELEMENTS)
+    def value(self, shape: Shape | None, element: str, bound: float = 1) -> SsaValue:
+        """Returns a new value, which is a scalar if it has no shape.
+
+        An infinite bound is deliberate.
+        """
+        need(volume(shape or ()) <= MAX_ELEMENTS)
         need(bound == math.inf or bound <= _LARGEST.get(element, math.inf))
-        value = Value(f"%v{len(self.values)}", shape or (), element, bound, shape is None)
+        value = SsaValue(f"%v{len(self.values)}", shape or (), element, bound, shape is None)
         self.values[value.name] = value
         return value
 
     def op(
         self, text: str, shape: Shape | None, element: str, bound: float = 1, weight: int = 1
-    ) -> Value:
+    ) -> SsaValue:
         result = self.value(shape, element, bound)
         self.ops.append(Op((result,), text, weight))
         return result
@@ -108,18 +112,18 @@ class Builder:
         finally:
             self.ops, self._shared = outer, shared
 
-    def argument(self, shape: Shape, element: str) -> Value:
+    def argument(self, shape: Shape, element: str) -> SsaValue:
         self.arguments.append(self.value(shape, element))
         return self.arguments[-1]
 
-    def scalar(self, number: float, element: str) -> Value:
+    def scalar(self, number: float, element: str) -> SsaValue:
         text = f"arith.constant {literal(number, element)} : {element}"
         if text not in self._shared:
             self._shared[text] = self.op(text, None, element, abs(number), weight=0)
         return self._shared[text]
 
     def number(self, element: str) -> float:
-        """A small one that is not zero."""
+        """Returns a small number that is not zero."""
         number = self.random.choice([-1, 1]) * self.random.randint(1, 16)
         return number / 16 if element.startswith("f") else number
 
@@ -137,7 +141,7 @@ class Builder:
     def extents(self, shape: Shape) -> str:
         return f"[{commas(map(self.extent, shape))}]"
 
-    def dense(self, shape: Shape, element: str, draw: Callable[[], float]) -> Value:
+    def dense(self, shape: Shape, element: str, draw: Callable[[], float]) -> SsaValue:
         def nest(sizes: Shape) -> str:
             if not sizes:
                 return literal(draw(), element)
@@ -146,21 +150,21 @@ class Builder:
         text = f"arith.constant dense<{nest(shape)}> : {tensor_type(shape, element)}"
         return self.op(text, shape, element, weight=0)
 
-    def splat(self, shape: Shape, element: str, number: float) -> Value:
+    def splat(self, shape: Shape, element: str, number: float) -> SsaValue:
         text = f"arith.constant dense<{literal(number, element)}> : {tensor_type(shape, element)}"
         return self.op(text, shape, element, abs(number), weight=0)
 
-    def weight(self, shape: Shape, element: str) -> Value:
+    def weight(self, shape: Shape, element: str) -> SsaValue:
         if DYNAMIC not in shape:
             if self.chance(0.03):
                 return self.splat(shape, element, self.number(element))
-            if volume(shape) <= MOST_DENSE_ELEMENTS and self.chance(0.5):
+            if volume(shape) <= MAX_DENSE_ELEMENTS and self.chance(0.5):
                 scale = 7 if element == "i8" else 1
                 return self.dense(shape, element, lambda: scale * self.number(element))
         return self.argument(shape, element)
 
-    def earlier(self, fits: Callable[[Value], bool]) -> list[Value]:
-        """The tensors of this region that a layer may read, from the first argument on."""
+    def earlier(self, fits: Callable[[SsaValue], bool]) -> list[SsaValue]:
+        """Returns the tensors of this region that a layer may read, from the first argument on."""
         made = [value for op in self.ops if op.weight for value in op.results]
         return [
             value
@@ -168,12 +172,12 @@ class Builder:
             if value.has_data and self.is_moderate(value) and fits(value)
         ]
 
-    def partner(self, x: Value) -> Value:
-        """Another tensor of the same type; an earlier one if there is any."""
+    def partner(self, x: SsaValue) -> SsaValue:
+        """Returns another tensor of the same type; an earlier one if there is any."""
         found = self.earlier(lambda value: value.type == x.type and value != x)
         return self.random.choice(found) if found else self.weight(x.shape, x.element)
 
-    def empty(self, shape: Shape, element: str) -> Value:
+    def empty(self, shape: Shape, element: str) -> SsaValue:
         sizes = commas(self.extent(size) for size in shape if size == DYNAMIC)
         text = f"tensor.empty({sizes}) : {tensor_type(shape, element)}"
         if text not in self._shared or not self.chance(self._sharing):
@@ -181,11 +185,11 @@ class Builder:
             self.ops.append(Op((self._shared[text],), text, weight=0))
         return self._shared[text]
 
-    def leave_unread(self, value: Value) -> None:
+    def leave_unread(self, value: SsaValue) -> None:
         """Keeps layers from reading the result of the latest op, which is written only in part."""
         self.ops[-1] = replace(self.ops[-1], results=(replace(value, is_empty=True),))
 
-    def filled(self, shape: Shape, element: str, number: float) -> Value:
+    def filled(self, shape: Shape, element: str, number: float) -> SsaValue:
         key = f"{number} {tensor_type(shape, element)}"
         if key not in self._shared or not self.chance(self._sharing):
             scalar, out = self.scalar(number, element), self.empty(shape, element)
@@ -193,7 +197,7 @@ class Builder:
             self._shared[key] = self.op(text, shape, element, abs(number), weight=0)
         return self._shared[key]
 
-    def named(self, head: str, inputs: Sequence[Value], out: Value, bound: float) -> Value:
+    def named(self, head: str, inputs: Sequence[SsaValue], out: SsaValue, bound: float) -> SsaValue:
         text = f"linalg.{head} ins({typed(inputs)}) outs({typed([out])}) -> {out.type}"
         return self.op(text, out.shape, out.element, bound)
 
@@ -204,8 +208,11 @@ class Builder:
         body: Body,
         yields: Sequence[str],
         bound: float,
-    ) -> tuple[Value, ...]:
-        """A loop is a reduction unless it indexes the first destination."""
+    ) -> tuple[SsaValue, ...]:
+        """Adds a `linalg.generic`.
+
+        A loop is a reduction unless it indexes the first destination.
+        """
         accesses = [*inputs, *outs]
         loops = len({loop for _, indices in accesses for loop in indices if isinstance(loop, int)})
         maps = commas(affine_map(loops, indices) for _, indices in accesses)
@@ -226,8 +233,9 @@ class Builder:
 
     def elementwise(
         self, inputs: Sequence[Access], body: Body, result: str, bound: float, element: str = ""
-    ) -> Value:
-        """The result has the shape of the first input. Now and then it overwrites that too."""
+    ) -> SsaValue:
+        """Adds an elementwise op with the shape of the first input, which it now and then
+        overwrites."""
         x = inputs[0][0]
         element = element or body.element
         out = x if element == x.element and self.chance(0.1) else self.empty(x.shape, element)

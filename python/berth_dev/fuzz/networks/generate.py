@@ -3,7 +3,7 @@
 from random import Random
 
 from berth_dev.fuzz.networks.builder import Builder, Layer, need
-from berth_dev.fuzz.networks.graph import DYNAMIC, SEEDED_BATCH, Network, Shape, Value, volume
+from berth_dev.fuzz.networks.graph import DYNAMIC, SEEDED_BATCH, Network, Shape, SsaValue, volume
 from berth_dev.fuzz.networks.layers import (
     assembly,
     blocks,
@@ -16,8 +16,8 @@ from berth_dev.fuzz.networks.layers import (
     windows,
 )
 
-LEAST_OPS, MOST_OPS = 3, 25
-_MOST_ATTEMPTS = 200
+MIN_OPS, MAX_OPS = 3, 25
+_MAX_ATTEMPTS = 200
 
 # How often each layer is tried, against the others of its table.
 CHAIN: dict[Layer, float] = {
@@ -95,12 +95,12 @@ def _weight(b: Builder) -> int:
     return sum(op.weight for op in b.ops)
 
 
-def _grow(b: Builder, layers: dict[Layer, float], forks: float) -> list[Value]:
+def _grow(b: Builder, layers: dict[Layer, float], forks: float) -> list[SsaValue]:
     """Adds layers, most on the latest tensor, and returns the tensors that none reads."""
-    target = b.random.randint(LEAST_OPS, MOST_OPS)
+    target = b.random.randint(MIN_OPS, MAX_OPS)
     follows_batch = b.chance(0.5)
     ends = [b.arguments[0]]
-    for _ in range(_MOST_ATTEMPTS):
+    for _ in range(_MAX_ATTEMPTS):
         if _weight(b) >= target:
             break
         x = ends[-1]
@@ -111,20 +111,20 @@ def _grow(b: Builder, layers: dict[Layer, float], forks: float) -> list[Value]:
         [layer] = b.random.choices(list(layers), list(layers.values()))
         with b.attempt():
             y = layer(b, elementwise.moderate(b, x))
-            need(_weight(b) <= MOST_OPS and y.shape.count(DYNAMIC) <= 1 and volume(y.shape) > 3)
+            need(_weight(b) <= MAX_OPS and y.shape.count(DYNAMIC) <= 1 and volume(y.shape) > 3)
             read = {name for op in b.ops for name in op.uses}
             ends = [*(end for end in ends if end.name not in read and end != y), y]
     return ends
 
 
-def _extra_results(b: Builder, ends: list[Value]) -> list[Value]:
-    """Now and then a result twice, an argument, or a tensor from the middle."""
+def _extra_results(b: Builder, ends: list[SsaValue]) -> list[SsaValue]:
+    """Returns, now and then, a result again, an argument, or a tensor from the middle."""
     extras = [b.random.choice(ends)] if b.chance(0.08) else []
     if b.chance(0.08):
         extras.append(b.arguments[0])
     if b.chance(0.25):
         extras.append(b.random.choice(b.earlier(lambda value: True)))
-    if b.chance(0.08) and _weight(b) < MOST_OPS:
+    if b.chance(0.08) and _weight(b) < MAX_OPS:
         with b.attempt():
             view = b.random.choice([views.take_slice, views.collapse, views.expand])
             extras.append(view(b, b.random.choice([b.arguments[0], *ends])))
@@ -152,5 +152,5 @@ def generate(seed: int) -> Network:
             donates=b.chance(0.2),
             batch_bound=random.choice([None, SEEDED_BATCH, SEEDED_BATCH + 3]),
         ).pruned()
-        if network.weight >= LEAST_OPS:
+        if network.weight >= MIN_OPS:
             return network

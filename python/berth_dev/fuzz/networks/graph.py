@@ -33,8 +33,8 @@ def tensor_type(shape: Shape, element: str) -> str:
 
 
 @dataclass(frozen=True)
-class Value:
-    """A tensor or a scalar. It prints as its name."""
+class SsaValue:
+    """A tensor or a scalar, which prints as its name."""
 
     name: str
     shape: Shape
@@ -65,19 +65,19 @@ class Value:
         return self.name
 
 
-def types(values: Iterable[Value]) -> str:
+def types(values: Iterable[SsaValue]) -> str:
     return commas(value.type for value in values)
 
 
-def typed(values: Sequence[Value]) -> str:
+def typed(values: Sequence[SsaValue]) -> str:
     return f"{commas(values)} : {types(values)}"
 
 
 @dataclass(frozen=True)
 class Op:
-    """One with no results is there for its effect."""
+    """An op as text. One with no results is there for its effect."""
 
-    results: tuple[Value, ...]
+    results: tuple[SsaValue, ...]
     text: str
     weight: int = 1
     """How many ops this counts as: none for a constant or a destination, more with a region."""
@@ -92,7 +92,7 @@ class Op:
         return f"{commas(self.results)} = {self.text}" if self.results else self.text
 
 
-def live_ops(ops: Sequence[Op], results: Iterable[Value]) -> list[Op]:
+def live_ops(ops: Sequence[Op], results: Iterable[SsaValue]) -> list[Op]:
     needed = {value.name for value in results}
     live = []
     for op in reversed(ops):
@@ -107,7 +107,7 @@ def block(lines: Iterable[object]) -> str:
 
 
 def function(
-    head: str, arguments: Iterable[Value], ops: Iterable[Op], results: Sequence[Value]
+    head: str, arguments: Iterable[SsaValue], ops: Iterable[Op], results: Sequence[SsaValue]
 ) -> str:
     signature = commas(f"{value}: {value.type}" for value in arguments)
     body = block([*ops, f"return {typed(results)}"])
@@ -116,9 +116,9 @@ def function(
 
 @dataclass(frozen=True)
 class Network:
-    arguments: tuple[Value, ...]
+    arguments: tuple[SsaValue, ...]
     ops: tuple[Op, ...]
-    results: tuple[Value, ...]
+    results: tuple[SsaValue, ...]
     donates: bool
     batch_bound: int | None
 
@@ -127,14 +127,14 @@ class Network:
         return sum(op.weight for op in self.ops)
 
     def pruned(self) -> "Network":
-        """Without the ops and arguments that nothing needs."""
+        """Returns the network without the ops and arguments that nothing needs."""
         ops = live_ops(self.ops, self.results)
         used = {value.name for value in self.results}.union(*(op.uses for op in ops))
         arguments = tuple(value for value in self.arguments if value.name in used)
         return replace(self, arguments=arguments, ops=tuple(ops))
 
     def flags(self) -> list[str]:
-        """What Berth is told about this network, at each level."""
+        """Returns what Berth is told about this network, at each level."""
         flags = ["--donate", "all"] if self.donates and self.arguments else []
         bounds = [
             f"{number}:{dim}={self.batch_bound}"

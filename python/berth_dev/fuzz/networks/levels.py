@@ -84,7 +84,7 @@ class Levels:
             self._report("budget-exceeded", f"arena_bytes is {launch.arena}", step, options)
 
     def _report(self, kind: str, message: str, step: str, *launched: str) -> None:
-        """A fault of one level often shows at the later ones too, so each kind is reported once."""
+        """Reports each kind once, since a fault of one level often shows at the later ones too."""
         if all(fault.kind != kind for fault in self.trial.faults):
             commands = [each for options in launched for each in self.launches[options].commands]
             self.trial.begin(f"at {launched[-1]}", step, commands=commands)

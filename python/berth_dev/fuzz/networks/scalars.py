@@ -8,7 +8,7 @@ _MINUS_INFINITY = {"f16": "0xFC00", "f32": "0xFF800000", "f64": "0xFFF0000000000
 
 
 def literal(number: float, element: str) -> str:
-    """Minus infinity stands for the least value of an integer type too."""
+    """Spells a number. Minus infinity stands for the least value of an integer type too."""
     if not element.startswith("f"):
         return str(-(2 ** (int(element[1:]) - 1)) if number == -math.inf else int(number))
     if number == -math.inf:
@@ -18,7 +18,10 @@ def literal(number: float, element: str) -> str:
 
 
 class Body:
-    """Its inputs are `%a0`, `%a1`, ... and the elements of its destinations `%o0`, `%o1`, ..."""
+    """The body of a generic.
+
+    Its inputs are `%a0`, `%a1`, ... and the elements of its destinations `%o0`, `%o1`, ...
+    """
 
     def __init__(self, element: str) -> None:
         self.element = element
@@ -30,7 +33,7 @@ class Body:
         return name
 
     def op(self, name: str, *operands: str | float, element: str = "") -> str:
-        """An op whose operands have one type. A number stands for a constant."""
+        """Adds an op whose operands have one type. A number stands for a constant."""
         element = element or self.element
         names = [
             operand
@@ -41,7 +44,7 @@ class Body:
         return self.line(f"{name} {commas(names)} : {element}")
 
     def arith(self, name: str, left: str | float, right: str | float) -> str:
-        """`add`, `sub`, `mul`, `max` or `min`, for floats and integers alike."""
+        """Adds `add`, `sub`, `mul`, `max` or `min`, for floats and integers alike."""
         floats, integers = ("imumf", "si") if name in ("max", "min") else ("f", "i")
         suffix = floats if self.element.startswith("f") else integers
         return self.op(f"arith.{name}{suffix}", left, right)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from berth_dev.fuzz.networks.graph import NAME, Network, Op, Value
+from berth_dev.fuzz.networks.graph import NAME, Network, Op, SsaValue
 from berth_dev.fuzz.reducer import Edit
 
 
@@ -21,14 +21,14 @@ def _layers(network: Network) -> list[Op]:
     return [op for op in network.ops if op.weight]
 
 
-def _computed(network: Network) -> list[Value]:
+def _computed(network: Network) -> list[SsaValue]:
     return [value for op in _layers(network) for value in op.results if value.has_data]
 
 
 def _return_less(network: Network) -> Iterator[Edit[Network]]:
     """Returns one earlier value instead of the results, or drops a result."""
     old = network.results
-    choices: list[tuple[Value, ...]] = [(value,) for value in _computed(network)]
+    choices: list[tuple[SsaValue, ...]] = [(value,) for value in _computed(network)]
     choices += [old[:number] + old[number + 1 :] for number in range(len(old)) if len(old) > 1]
     return (partial(_if_smaller, network, replace(network, results=new)) for new in choices)
 
@@ -45,7 +45,7 @@ def _make_arguments(network: Network) -> Iterator[Edit[Network]]:
 def _bypass(network: Network) -> Iterator[Edit[Network]]:
     """Lets an operand of a layer stand in for its result."""
 
-    def bypassed(old: Value, new: Value) -> Network | None:
+    def bypassed(old: SsaValue, new: SsaValue) -> Network | None:
         def renamed(op: Op) -> Op:
             text = NAME.sub(lambda name: new.name if name[0] == old.name else name[0], op.text)
             return replace(op, text=text)

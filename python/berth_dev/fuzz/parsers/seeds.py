@@ -32,7 +32,7 @@ CSV = Seeds(
 
 
 def array(descr: str, shape: tuple[int, ...], size: int, fortran: bool = False) -> bytes:
-    """A header and its data. The target supplies what comes before them."""
+    """Returns a header and its data. The target supplies what comes before them."""
     header = {"descr": descr, "fortran_order": fortran, "shape": shape}
     return f"{header}\n".encode() + bytes(index % 2 for index in range(size))
 

@@ -12,13 +12,13 @@ from berth_dev.fuzz.sequences.generate import generate
 from berth_dev.fuzz.sequences.model import checksum
 from berth_dev.fuzz.sequences.print_program import text
 from berth_dev.fuzz.sequences.simplify import SIMPLIFICATIONS
-from berth_dev.fuzz.sequences.tree import Program
+from berth_dev.fuzz.sequences.tree import SequenceProgram
 from berth_dev.fuzz.trial import PROGRAM, Trial
 
 _COUNTED = ("passed", "in one allocation", "unproven", "not freed")
 
 
-def _check_level(program: Program, wanted: int, level: str, trial: Trial) -> None:
+def _check_level(program: SequenceProgram, wanted: int, level: str, trial: Trial) -> None:
     trial.begin(f"at {level}", level)
     done = trial.berth("run", PROGRAM, level, "--check")
     leak = leak_in(done.stderr)
@@ -36,7 +36,7 @@ def _check_level(program: Program, wanted: int, level: str, trial: Trial) -> Non
         trial.counts[f"{level} {name}"] += count
 
 
-class SequenceFuzzer(Fuzzer[Program]):
+class SequenceFuzzer(Fuzzer[SequenceProgram]):
     """Compares Berth with a model in Python, on random programs with sequences."""
 
     @staticmethod
@@ -46,19 +46,19 @@ class SequenceFuzzer(Fuzzer[Program]):
     def __init__(self, options: argparse.Namespace) -> None:
         self.levels = options.levels
 
-    def generate(self, seed: int) -> Case[Program]:
+    def generate(self, seed: int) -> Case[SequenceProgram]:
         return Case(generate(seed), self.levels)
 
-    def text(self, case: Case[Program]) -> str:
+    def text(self, case: Case[SequenceProgram]) -> str:
         return f"// EXPECT: {checksum(case.program)}\n{text(case.program)}"
 
-    def check(self, case: Case[Program], trial: Trial) -> None:
+    def check(self, case: Case[SequenceProgram], trial: Trial) -> None:
         trial.write(self.text(case))
         wanted = checksum(case.program)
         for level in case.steps:
             _check_level(case.program, wanted, level, trial)
 
-    def simplifications(self) -> Sequence[Simplification[Program]]:
+    def simplifications(self) -> Sequence[Simplification[SequenceProgram]]:
         return SIMPLIFICATIONS
 
     def summarize(self, counts: Counter[str]) -> Iterator[str]:

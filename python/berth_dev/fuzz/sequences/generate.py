@@ -10,21 +10,21 @@ from random import Random
 from berth_dev.fuzz.sequences import make_arrays, make_control, make_rows
 from berth_dev.fuzz.sequences.frees import after_last_use, owned
 from berth_dev.fuzz.sequences.model import PROBE, checksum, probe
-from berth_dev.fuzz.sequences.place import Place, Style
+from berth_dev.fuzz.sequences.place import SequencePlace, Style
 from berth_dev.fuzz.sequences.print_program import text
 from berth_dev.fuzz.sequences.tree import (
     INDEX,
     Body,
-    Invalid,
+    InvalidProgram,
     Path,
-    Program,
-    Statement,
+    SequenceProgram,
+    SequenceStatement,
     bodies,
     constant,
     statements,
 )
 
-Maker = Callable[[Place], Body]
+Maker = Callable[[SequencePlace], Body]
 
 # The weight of each in programs on `berth.seq`, and in those on `krnl`.
 _MAKERS: dict[Maker, tuple[float, float]] = {
@@ -37,7 +37,7 @@ _MAKERS: dict[Maker, tuple[float, float]] = {
     make_rows.construct: (4, 0),
     make_rows.insert: (12, 4),
     make_rows.erase: (7, 0),
-    make_rows.at: (12, 14),
+    make_rows.take_element: (12, 14),
     make_rows.concat: (5, 0),
     make_rows.split: (3, 0),
     make_rows.slots: (1, 4),
@@ -74,7 +74,7 @@ def _style(seed: int, random: Random) -> Style:
 
 
 def _forced(body: Body, path: Path) -> Body:
-    """The part of `body` up to the end of `path`, changed so that it goes that way."""
+    """Returns the part of `body` up to the end of `path`, changed so that it goes that way."""
     if not path:
         return body
     number, arm = path[0]
@@ -88,20 +88,25 @@ class _Grower:
     def __init__(self, seed: int) -> None:
         self.random = Random(seed)
         self.style = _style(seed, self.random)
-        self.program = Program((), self.random.choice(["i8", "i32", "i64"]), self.style.aliases)
+        self.program = SequenceProgram(
+            (), self.random.choice(["i8", "i32", "i64"]), self.style.aliases
+        )
         self._numbers = itertools.count()
 
-    def _place(self, path: Path, at: int) -> tuple[Place, bool]:
-        """And whether the program comes there. If not, it has the values that it would see."""
+    def _place(self, path: Path, at: int) -> tuple[SequencePlace, bool]:
+        """Returns a place, and whether the program comes there.
+
+        If not, the place has the values that the program would see.
+        """
         probed = self.program.spliced(path, at, at, (PROBE,))
         try:
             scope, runs = probe(probed), True
-        except Invalid:
+        except InvalidProgram:
             scope, runs = probe(replace(probed, body=_forced(probed.body, path))), False
-        return Place(self.random, self.style, self._numbers, scope), runs
+        return SequencePlace(self.random, self.style, self._numbers, scope), runs
 
     def add(self, path: Path, at: int, maker: Maker) -> bool:
-        with suppress(Invalid):
+        with suppress(InvalidProgram):
             place, runs = self._place(path, at)
             grown = self.program.spliced(path, at, at, maker(place))
             if not runs:
@@ -144,7 +149,7 @@ class _Grower:
     def observe(self) -> None:
         """Reads most variables at the end of the body that they belong to."""
         for path, body in reversed(self._open_bodies()):
-            with suppress(Invalid):
+            with suppress(InvalidProgram):
                 outer, end = self._place(path, 0)[0].scope, len(body)
                 for variable in self._place(path, end)[0].scope:
                     if variable in outer or variable.type == INDEX or self.random.random() < 0.2:
@@ -167,26 +172,29 @@ class _Grower:
         for variable in owned(self.program):
             if self.random.random() < share:
                 with_elements = variable.type.kind == "table" and self.random.random() < 0.7
-                free = Statement("free", operands=(variable,), form="krnl" * with_elements)
+                free = SequenceStatement("free", operands=(variable,), form="krnl" * with_elements)
                 self.add(*after_last_use(self.program, variable), partial(_just, free))
 
 
-def _just(statement: Statement, _: Place) -> Body:
+def _just(statement: SequenceStatement, _: SequencePlace) -> Body:
     return (statement,)
 
 
-def _enclosed(maker: Maker, place: Place) -> Body:
+def _enclosed(maker: Maker, place: SequencePlace) -> Body:
     return make_control.enclosed(place, maker(place))
 
 
-def _called_again(call: Statement, place: Place) -> Body:
+def _called_again(call: SequenceStatement, place: SequencePlace) -> Body:
     (copy,) = make_control.again(place, call)
     arrays = (result for result in copy.results if result.type.kind in ("tensor", "memref"))
-    return copy, *(Statement("observe", operands=(array,)) for array in arrays)
+    return copy, *(SequenceStatement("observe", operands=(array,)) for array in arrays)
 
 
-def generate(seed: int) -> Program:
-    """Every third seed is on `krnl` ops, and even ones show bounds for all lengths and sizes."""
+def generate(seed: int) -> SequenceProgram:
+    """Returns the program of a seed.
+
+    Every third seed is on `krnl` ops, and even ones show bounds for all lengths and sizes.
+    """
     grower = _Grower(seed)
     grower.grow()
     grower.observe()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from berth_dev.fuzz.sequences.make_arrays import changed, filled
-from berth_dev.fuzz.sequences.place import Place
+from berth_dev.fuzz.sequences.place import SequencePlace
 from berth_dev.fuzz.sequences.print_rows import EXTRACTS
 from berth_dev.fuzz.sequences.tree import (
     ARRAYS,
@@ -11,10 +11,10 @@ from berth_dev.fuzz.sequences.tree import (
     ROWS,
     Body,
     Index,
+    SequenceStatement,
     Shape,
-    Statement,
-    Type,
     Variable,
+    VariableType,
     constant,
     require,
 )
@@ -23,14 +23,14 @@ from berth_dev.fuzz.sequences.values import joined, pieces, with_item
 _IN_PLACE = ("slots", "table")
 
 
-def fresh_element(p: Place, row: Type) -> tuple[Statement, Variable]:
+def fresh_element(p: SequencePlace, row: VariableType) -> tuple[SequenceStatement, Variable]:
     shape = p.shape(row.shape)
-    element = p.new(Type(p.array_kind(), p.blurred(shape)))
+    element = p.new(VariableType(p.array_kind(), p.blurred(shape)))
     return filled(p, element, shape), element
 
 
-def element_for(p: Place, row: Type) -> tuple[Body, Variable]:
-    """An array that fits `row`, after the statements that make it."""
+def element_for(p: SequencePlace, row: VariableType) -> tuple[Body, Variable]:
+    """Returns the statements that make an array which fits `row`, and that array."""
     fits = [v for v in p.scope if v.type.kind in ARRAYS and row.admits(p.value(v).shape)]
     if fits and p.chance(0.65):
         return (), p.pick(fits.__contains__)
@@ -38,11 +38,11 @@ def element_for(p: Place, row: Type) -> tuple[Body, Variable]:
     return (statement,), element
 
 
-def empty(p: Place, result: Variable) -> Statement:
-    return Statement("construct", (result,), form="empty" if p.chance(0.9) else "")
+def empty(p: SequencePlace, result: Variable) -> SequenceStatement:
+    return SequenceStatement("construct", (result,), form="empty" if p.chance(0.9) else "")
 
 
-def construct(p: Place) -> Body:
+def construct(p: SequencePlace) -> Body:
     if p.chance(0.25):
         return (empty(p, p.target(p.row_type("seq", p.shape()))),)
     first, shape = p.array(("tensor",))
@@ -52,23 +52,23 @@ def construct(p: Place) -> Body:
         for _ in range(p.random.randrange(4))
     ]
     result = p.target(p.row_type("seq", shape, *(found for _, found in others)))
-    return (Statement("construct", (result,), (first, *(other for other, _ in others))),)
+    return (SequenceStatement("construct", (result,), (first, *(other for other, _ in others))),)
 
 
 def inserted(
-    p: Place, element: Variable, row: Variable, length: int, result: Variable
-) -> Statement:
+    p: SequencePlace, element: Variable, row: Variable, length: int, result: Variable
+) -> SequenceStatement:
     is_table = row.type.kind == "table"
     if p.chance(0.4):
         end = (Index("length", variable=row),) if is_table or p.chance(0.2) else ()
-        statement = Statement("insert", (result,), (element, row), end)
+        statement = SequenceStatement("insert", (result,), (element, row), end)
     else:
         position = p.position(row, length, p.random.randint(0, length), beyond=1)
-        statement = Statement("insert", (result,), (element, row), (position,))
+        statement = SequenceStatement("insert", (result,), (element, row), (position,))
     return replace(statement, form="frees") if is_table and p.chance(0.2) else statement
 
 
-def insert(p: Place) -> Body:
+def insert(p: SequencePlace) -> Body:
     # Whether the two tables of a `krnl.seqinsert` share their elements is not defined.
     require(not p.style.aliases)
     row, value = p.row(ROWS)
@@ -78,28 +78,30 @@ def insert(p: Place) -> Body:
     return (*before, inserted(p, element, row, len(value.items), result))
 
 
-def erase(p: Place) -> Body:
+def erase(p: SequencePlace) -> Body:
     row, value = p.row(("seq",), least=1)
     length = len(value.items)
     position = () if p.chance(0.35) else (p.position(row, length, p.random.randrange(length)),)
-    return (Statement("erase", (p.successor(row),), (row,), position),)
+    return (SequenceStatement("erase", (p.successor(row),), (row,), position),)
 
 
-def _stored(p: Place, element: Variable, row: Variable, position: Index) -> Statement:
+def _stored(
+    p: SequencePlace, element: Variable, row: Variable, position: Index
+) -> SequenceStatement:
     form = "cast" if row.type.shape is not None and p.chance(0.3) else ""
-    return Statement("store", (), (element, row), (position,), form)
+    return SequenceStatement("store", (), (element, row), (position,), form)
 
 
-def at(p: Place) -> Body:
+def take_element(p: SequencePlace) -> Body:
     """Takes an element out, and may change it, and may then put it back."""
     row, value = p.row(ROWS, least=1)
     length = len(value.items)
     slot = p.random.randrange(length)
-    shape, position = value.at(slot).shape, p.position(row, length, slot)
+    shape, position = value.element_at(slot).shape, p.position(row, length, slot)
     form = p.random.choice([*EXTRACTS, "load", "load"]) if row.type.kind == "table" else ""
     kind = "view" if form == "load" and not p.style.aliases else p.array_kind()
     element = p.array_target(kind, shape)
-    body = [Statement("at", (element,), (row,), (position,), form)]
+    body = [SequenceStatement("at", (element,), (row,), (position,), form)]
     if kind != "view" and p.chance(0.5):
         body.append(changed(p, element, shape))
         element = (*body[-1].results, element)[0]
@@ -110,22 +112,26 @@ def at(p: Place) -> Body:
             body.append(inserted(p, element, row, length, p.successor(row)))
         else:
             rest = p.successor(row)
-            body.append(Statement("erase", (rest,), (row,), (position,)))
+            body.append(SequenceStatement("erase", (rest,), (row,), (position,)))
             body.append(inserted(p, element, rest, length - 1, rest))
     return tuple(body)
 
 
-def _signed(p: Place, axis: int, rank: int) -> int:
+def _signed(p: SequencePlace, axis: int, rank: int) -> int:
     return axis - rank if p.chance(0.3) else axis
 
 
-def concatenated(p: Place, row: Variable, shape: Shape, axis: int, stack: bool) -> Statement:
+def concatenated(
+    p: SequencePlace, row: Variable, shape: Shape, axis: int, stack: bool
+) -> SequenceStatement:
     result = p.array_target(p.array_kind(), shape)
     form = "stack" if stack else ""
-    return Statement("concat", (result,), (row,), form=form, axis=_signed(p, axis, len(shape)))
+    return SequenceStatement(
+        "concat", (result,), (row,), form=form, axis=_signed(p, axis, len(shape))
+    )
 
 
-def concat(p: Place) -> Body:
+def concat(p: SequencePlace) -> Body:
     row, value = p.row(("seq",))
     elements = value.elements()
     known = elements[0].shape if elements else row.type.shape or ()
@@ -139,7 +145,7 @@ def concat(p: Place) -> Body:
     return (concatenated(p, row, shape, axis, stack),)
 
 
-def split(p: Place) -> Body:
+def split(p: SequencePlace) -> Body:
     source, shape = p.array(("tensor",), bool)
     axis = p.random.randrange(len(shape))
     form, by = p.random.choice(["by", "by", "sizes", "sizes", "ones", "squeeze"]), []
@@ -154,31 +160,35 @@ def split(p: Place) -> Body:
         shapes = [with_item(shape, axis) if form == "squeeze" else with_item(shape, axis, None)]
     result = p.target(p.row_type("seq", *shapes))
     indices = tuple(map(constant, by) if p.chance(0.4) else (p.extent(n, varies=0) for n in by))
-    return (Statement("split", (result,), (source,), indices, form, _signed(p, axis, len(shape))),)
+    return (
+        SequenceStatement(
+            "split", (result,), (source,), indices, form, _signed(p, axis, len(shape))
+        ),
+    )
 
 
-def _put(p: Place, row: Variable, position: Index) -> Body:
+def _put(p: SequencePlace, row: Variable, position: Index) -> Body:
     is_plain = row.type.kind == "table" and p.chance(0.4 if p.style.aliases else 0.1)
     if is_plain and not p.style.aliases:
         # In a block of its own, the buffer is out of reach of any later statement.
         statement, element = fresh_element(p, row.type)
-        share = Statement("share", (), (element, row), (position,))
-        return (Statement("block", form="sealed", bodies=((statement, share),)),)
+        share = SequenceStatement("share", (), (element, row), (position,))
+        return (SequenceStatement("block", form="sealed", bodies=((statement, share),)),)
     before, element = element_for(p, row.type)
     if is_plain:
-        return (*before, Statement("share", (), (element, row), (position,)))
+        return (*before, SequenceStatement("share", (), (element, row), (position,)))
     return (*before, _stored(p, element, row, position))
 
 
-def slots(p: Place) -> Body:
-    """A new row, with all of its slots set, or some."""
+def slots(p: SequencePlace) -> Body:
+    """Makes a new row, with all of its slots set, or some."""
     length = p.random.choice([0, 1, 2, 2, 3, 3, 4, 6])
     type = p.row_type("table" if p.style.krnl else "slots", p.shape())
     is_static = p.style.krnl and p.chance(0.2)
     row = p.target(replace(type, length=length) if is_static else type)
     extent = constant(length) if is_static else p.extent(length)
     form = p.random.choice(["krnl", "krnl", "krnl-length", "plain"])
-    made = Statement("slots", (row,), indices=(extent,), form=form)
+    made = SequenceStatement("slots", (row,), indices=(extent,), form=form)
     if p.chance(0.4):
         chosen = [slot for slot in range(min(length, 4)) if p.chance(0.8)]
         return (made, *(s for slot in chosen for s in _put(p, row, constant(slot))))
@@ -186,13 +196,15 @@ def slots(p: Place) -> Body:
     inside = replace(p, scope={**p.scope, counter: 0})
     body = _put(inside, row, Index("counter", variable=counter))
     trips = extent if p.chance(0.5) else Index("length", variable=row)
-    return made, Statement("for", indices=(trips,), form="scf", counter=counter, bodies=(body,))
+    return made, SequenceStatement(
+        "for", indices=(trips,), form="scf", counter=counter, bodies=(body,)
+    )
 
 
-def store(p: Place) -> Body:
+def store(p: SequencePlace) -> Body:
     row, value = p.row(_IN_PLACE, least=1)
     length = len(value.items)
     position = p.position(row, length, p.random.randrange(length))
     if row.type.kind == "slots" and p.chance(0.2):
-        return (Statement("unset", (), (row,), (position,)),)
+        return (SequenceStatement("unset", (), (row,), (position,)),)
     return _put(p, row, position)

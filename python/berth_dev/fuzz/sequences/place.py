@@ -8,13 +8,13 @@ from berth_dev.fuzz.sequences.tree import (
     INDEX,
     Index,
     Shape,
-    Type,
     Variable,
+    VariableType,
     binary,
     constant,
     require,
 )
-from berth_dev.fuzz.sequences.values import Array, Row, Value
+from berth_dev.fuzz.sequences.values import ModelArray, Row, Value
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Style:
 
 
 @dataclass
-class Place:
+class SequencePlace:
     random: Random
     style: Style
     numbers: Iterator[int]
@@ -43,11 +43,11 @@ class Place:
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability
 
-    def new(self, type: Type) -> Variable:
+    def new(self, type: VariableType) -> Variable:
         return Variable(next(self.numbers), type)
 
     def pick(self, fits: Callable[[Variable], bool]) -> Variable:
-        """The later ones are likelier."""
+        """Returns a variable that fits. The later ones are likelier."""
         found = list(filter(fits, self.scope))
         require(found)
         return self.random.choices(found, range(2, len(found) + 2))[0]
@@ -58,9 +58,9 @@ class Place:
         variable = self.pick(lambda v: v.type.kind in kinds and fits(self.value(v).shape))
         return variable, self.value(variable).shape
 
-    def value(self, array: Variable) -> Array:
+    def value(self, array: Variable) -> ModelArray:
         value = self.scope[array]
-        assert isinstance(value, Array)
+        assert isinstance(value, ModelArray)
         return value
 
     def row(self, kinds: Sequence[str], least: int = 0) -> tuple[Variable, Row]:
@@ -72,7 +72,7 @@ class Place:
         return "memref" if self.chance(self.style.memrefs) else "tensor"
 
     def shape(self, within: Shape | None = None) -> tuple[int, ...]:
-        """A usual shape, or one whose first size differs, that agrees with `within`."""
+        """Returns a usual shape, or one whose first size differs, that agrees with `within`."""
         usual = self.random.choice(self.style.shapes)
         if within is not None:
             usual = next(
@@ -84,24 +84,26 @@ class Place:
         return tuple(size if own is None else own for own, size in zip(known, usual, strict=True))
 
     def blurred(self, *shapes: Shape) -> Shape:
-        """The shape of a type that admits them all."""
+        """Returns the shape of a type that admits all the given shapes."""
         return tuple(
             None if len(set(sizes)) > 1 or self.chance(self.style.dynamic / (1 + n)) else sizes[0]
             for n, sizes in enumerate(zip(*shapes, strict=True))
         )
 
-    def row_type(self, kind: str, *shapes: Shape) -> Type:
-        """Often one that the program has, so that rows can take each other's place."""
+    def row_type(self, kind: str, *shapes: Shape) -> VariableType:
+        """Returns a type of row, often one that the program has, so that rows can take each other's
+        place."""
         types = [v.type for v in self.scope if v.type.kind == kind and v.type.length is None]
         types = [type for type in types if all(map(type.admits, shapes))]
         if types and self.chance(0.6):
             return self.random.choice(types)
         if len(set(map(len, shapes))) > 1 or (kind != "table" and self.chance(0.08)):
-            return Type(kind, None)
-        return Type(kind, self.blurred(*shapes))
+            return VariableType(kind, None)
+        return VariableType(kind, self.blurred(*shapes))
 
-    def target(self, type: Type, reuse: float = 0.3) -> Variable:
-        """A variable to assign to: one in scope, which loops and branches then carry, or not."""
+    def target(self, type: VariableType, reuse: float = 0.3) -> Variable:
+        """Returns a variable to assign to: a new one, or one in scope, which loops and branches
+        then carry."""
         found = [variable for variable in self.scope if variable.type == type]
         return self.random.choice(found) if found and self.chance(reuse) else self.new(type)
 
@@ -109,10 +111,13 @@ class Place:
         found = [v for v in self.scope if v.type.kind == kind and v.type.admits(shape)]
         if found and self.chance(0.3):
             return self.random.choice(found)
-        return self.new(Type(kind, self.blurred(shape)))
+        return self.new(VariableType(kind, self.blurred(shape)))
 
     def successor(self, old: Variable) -> Variable:
-        """Where a changed value goes. Unless that is `old`, the old value can still be used."""
+        """Returns the variable that a changed value goes to.
+
+        Unless that is `old`, the old value can still be used.
+        """
         return old if self.chance(0.6) else self.target(old.type)
 
     def counter(self) -> tuple[Index, int] | None:
@@ -130,7 +135,7 @@ class Place:
         return binary("addi", counter[0], seed) if counter and self.chance(0.8) else seed
 
     def extent(self, number: int, varies: float = 0.3) -> Index:
-        """A size or a trip count, which is `number` at first."""
+        """Returns a size or a trip count, which is `number` at first."""
         counter = self.counter()
         if counter and number >= counter[1] and self.chance(varies):
             return binary("addi", counter[0], constant(number - counter[1]))
@@ -148,7 +153,10 @@ class Place:
         return Index("constant" if self.chance(0.1) else "hidden", self.random.randrange(cases))
 
     def position(self, row: Variable, length: int, at: int, beyond: int = 0) -> Index:
-        """One that is `at` at first. `beyond` is 1 if the length is a position too."""
+        """Returns a position that is `at` at first.
+
+        `beyond` is 1 if the length is a position too.
+        """
         count, counter = Index("length", variable=row), self.counter()
         may_be_negative = row.type.kind != "table" and at < length
         if counter and self.chance(0.5):

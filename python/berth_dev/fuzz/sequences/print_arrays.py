@@ -2,12 +2,20 @@
 
 from collections.abc import Callable
 
-from berth_dev.fuzz.sequences.tree import MODULUS, Index, Shape, Statement, Type, constant, require
+from berth_dev.fuzz.sequences.tree import (
+    MODULUS,
+    Index,
+    SequenceStatement,
+    Shape,
+    VariableType,
+    constant,
+    require,
+)
 from berth_dev.fuzz.sequences.values import pattern, with_item
-from berth_dev.fuzz.sequences.writer import Writer, dialect
+from berth_dev.fuzz.sequences.writer import SequenceWriter, dialect
 
 
-def _scalar(w: Writer, number: str) -> str:
+def _scalar(w: SequenceWriter, number: str) -> str:
     return w.convert(w.arith("remui", number, MODULUS), "index", w.scalar)
 
 
@@ -15,8 +23,13 @@ def _known(index: Index) -> int | None:
     return index.number if index.op == "constant" else None
 
 
-def _generic(w: Writer, arrays: list[str], type: Type, compute: Callable[[list[str]], str]) -> str:
-    """The last of `arrays` is the output. `compute` gives an index from a scalar of each."""
+def _generic(
+    w: SequenceWriter, arrays: list[str], type: VariableType, compute: Callable[[list[str]], str]
+) -> str:
+    """Prints a `linalg.generic`.
+
+    The last of `arrays` is the output. `compute` gives an index from a scalar of each.
+    """
     rank, spelled = len(type.sizes), w.spell(type)
     axes = ", ".join(f"d{axis}" for axis in range(rank))
     maps = ", ".join([f"affine_map<({axes}) -> ({axes})>"] * len(arrays))
@@ -35,13 +48,13 @@ def _generic(w: Writer, arrays: list[str], type: Type, compute: Callable[[list[s
     return [*arrays, *results][-1]
 
 
-def fill(w: Writer, s: Statement) -> None:
+def fill(w: SequenceWriter, s: SequenceStatement) -> None:
     result, sizes = s.results[0], s.indices[1:]
     type = result.type
     if s.form == "constant":
         require(all(index.op == "constant" for index in s.indices))
         array = pattern(tuple(size.number for size in sizes), s.indices[0].number, 5)
-        type = Type("tensor", array.shape)
+        type = VariableType("tensor", array.shape)
         data = b"".join(v.to_bytes(int(w.scalar[1:]) // 8, "little") for v in array.values).hex()
         literal = f'"0x{data}"' if data else ""
         w.set(result, w.op(f"arith.constant dense<{literal}> : {w.spell(type)}"), type)
@@ -66,13 +79,16 @@ def fill(w: Writer, s: Statement) -> None:
     w.scope[result] = [blank, *filled][-1]
 
 
-def _changed(w: Writer, s: Statement, value: str) -> None:
-    """A memref is changed in place, and the statement has no result."""
+def _changed(w: SequenceWriter, s: SequenceStatement, value: str) -> None:
+    """Binds the result of a write.
+
+    A memref is changed in place, and the statement then has none.
+    """
     for result in s.results:
         w.set(result, value, s.operands[0].type)
 
 
-def write(w: Writer, s: Statement) -> None:
+def write(w: SequenceWriter, s: SequenceStatement) -> None:
     target, type = w.get(s.operands[0]), s.operands[0].type
     scalar = _scalar(w, w.index(s.indices[0]))
     place = f"{target}[{', '.join(map(w.index, s.indices[1:]))}] : {w.spell(type)}"
@@ -82,7 +98,7 @@ def write(w: Writer, s: Statement) -> None:
         w.line(f"memref.store {scalar}, {place}")
 
 
-def update(w: Writer, s: Statement) -> None:
+def update(w: SequenceWriter, s: SequenceStatement) -> None:
     type, seed = s.operands[0].type, w.index(s.indices[0])
     arrays = [w.cast(w.get(operand), operand.type, type) for operand in reversed(s.operands)]
 
@@ -96,31 +112,31 @@ def update(w: Writer, s: Statement) -> None:
     _changed(w, s, _generic(w, arrays, type, compute))
 
 
-def _sizes(w: Writer, value: str, type: Type) -> tuple[str, ...]:
+def _sizes(w: SequenceWriter, value: str, type: VariableType) -> tuple[str, ...]:
     return tuple(
         w.dim(value, type, axis) if size is None else str(size)
         for axis, size in enumerate(type.sizes)
     )
 
 
-def _window(w: Writer, axis: int, start: str, sizes: tuple[str, ...]) -> str:
-    """MLIR refuses a static offset in a dimension of size 0."""
+def _window(w: SequenceWriter, axis: int, start: str, sizes: tuple[str, ...]) -> str:
+    """Returns the text of a slice. MLIR refuses a static offset in a dimension of size 0."""
     zeros = tuple(w.index(constant(0)) if size == "0" else "0" for size in sizes)
     offsets = with_item(zeros, axis, start)
     return f"[{', '.join(offsets)}] [{', '.join(sizes)}] [{', '.join('1' * len(sizes))}]"
 
 
-def slice_(w: Writer, s: Statement) -> None:
+def slice_(w: SequenceWriter, s: SequenceStatement) -> None:
     source, type = w.get(s.operands[0]), s.operands[0].type
     start, size = s.indices
     extent = w.index(size) if _known(size) is None else str(size.number)
     window = _window(w, s.axis, w.index(start), with_item(_sizes(w, source, type), s.axis, extent))
-    piece = Type("tensor", with_item(type.sizes, s.axis, _known(size)))
+    piece = VariableType("tensor", with_item(type.sizes, s.axis, _known(size)))
     text = f"tensor.extract_slice {source}{window} : {w.spell(type)} to {w.spell(piece)}"
     w.set(s.results[0], w.op(text), piece)
 
 
-def paste(w: Writer, s: Statement) -> None:
+def paste(w: SequenceWriter, s: SequenceStatement) -> None:
     target, piece = s.operands
     window = _window(w, s.axis, w.index(s.indices[0]), _sizes(w, w.get(piece), piece.type))
     types = f"{w.spell(piece.type)} into {w.spell(target.type)}"
@@ -128,8 +144,9 @@ def paste(w: Writer, s: Statement) -> None:
     _changed(w, s, w.op(text))
 
 
-def reshape(w: Writer, s: Statement) -> None:
-    """A matrix collapses, and a vector expands into rows of `s.axis` values."""
+def reshape(w: SequenceWriter, s: SequenceStatement) -> None:
+    """Prints the collapse of a matrix, or the expansion of a vector into rows of `s.axis`
+    values."""
     source, type = w.get(s.operands[0]), s.operands[0].type
     first, last = type.sizes[0], type.sizes[-1]
     shape: Shape
@@ -142,5 +159,5 @@ def reshape(w: Writer, s: Statement) -> None:
         shape = (None if first is None else first // s.axis, s.axis)
         rows = w.arith("divui", w.dim(source, type, 0), s.axis) if first is None else shape[0]
         text = f"tensor.expand_shape {source} [[0, 1]] output_shape [{rows}, {s.axis}]"
-    new = Type("tensor", shape)
+    new = VariableType("tensor", shape)
     w.set(s.results[0], w.op(f"{text} : {w.spell(type)} into {w.spell(new)}"), new)

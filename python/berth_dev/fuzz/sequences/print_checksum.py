@@ -3,11 +3,17 @@
 from collections.abc import Callable
 
 from berth_dev.fuzz.sequences.print_rows import extract
-from berth_dev.fuzz.sequences.tree import ARRAY_FACTOR, ROWS, SUM_FACTOR, Statement, Type
-from berth_dev.fuzz.sequences.writer import Writer, dialect
+from berth_dev.fuzz.sequences.tree import (
+    ARRAY_FACTOR,
+    ROWS,
+    SUM_FACTOR,
+    SequenceStatement,
+    VariableType,
+)
+from berth_dev.fuzz.sequences.writer import SequenceWriter, dialect
 
 
-def _fold(w: Writer, end: str, first: str, step: Callable[[str, str], str]) -> str:
+def _fold(w: SequenceWriter, end: str, first: str, step: Callable[[str, str], str]) -> str:
     at, sofar = w.fresh(), w.fresh()
     bounds = f"{w.constant(0)} to {end} step {w.constant(1)}"
     last = w.op(f"scf.for {at} = {bounds} iter_args({sofar} = {first}) -> i64 {{")
@@ -16,11 +22,11 @@ def _fold(w: Writer, end: str, first: str, step: Callable[[str, str], str]) -> s
     return last
 
 
-def _mixed(w: Writer, sofar: str, factor: int, term: str) -> str:
+def _mixed(w: SequenceWriter, sofar: str, factor: int, term: str) -> str:
     return w.arith("addi", w.arith("muli", sofar, factor, "i64"), term, "i64")
 
 
-def _array_digest(w: Writer, array: str, type: Type) -> str:
+def _array_digest(w: SequenceWriter, array: str, type: VariableType) -> str:
     sizes = [w.dim(array, type, axis) for axis in range(len(type.sizes))]
     digest = w.constant(1, "i64")
     for size in sizes:
@@ -38,14 +44,14 @@ def _array_digest(w: Writer, array: str, type: Type) -> str:
     return visit([], digest)
 
 
-def _row_digest(w: Writer, s: Statement) -> str:
-    """`s.axis` is the rank of the elements."""
+def _row_digest(w: SequenceWriter, s: SequenceStatement) -> str:
+    """Prints the hash of a row. `s.axis` is the rank of the elements."""
     row = s.operands[0]
     length = w.length(row)
     first = w.convert(length, "index", "i64")
 
     def term(at: str) -> str:
-        element = extract(w, row, at, Type("tensor", (None,) * s.axis), s.form)
+        element = extract(w, row, at, VariableType("tensor", (None,) * s.axis), s.form)
         weight = w.convert(w.arith("addi", w.arith("muli", at, 2), 3), "index", "i64")
         return w.arith("muli", _array_digest(w, *element), weight, "i64")
 
@@ -62,13 +68,13 @@ def _row_digest(w: Writer, s: Statement) -> str:
     return digest
 
 
-def load_sum(w: Writer) -> tuple[str, str]:
-    """The global, and its value."""
+def load_sum(w: SequenceWriter) -> tuple[str, str]:
+    """Loads the checksum. Returns its global, and its value."""
     cell = w.op("memref.get_global @sum : memref<i64>")
     return cell, w.op(f"memref.load {cell}[] : memref<i64>")
 
 
-def observe(w: Writer, s: Statement) -> None:
+def observe(w: SequenceWriter, s: SequenceStatement) -> None:
     if not s.operands:
         digest = w.convert(w.index(s.indices[0]), "index", "i64")
     elif s.operands[0].type.kind in ROWS:

@@ -4,77 +4,88 @@ from collections.abc import Callable, Sequence
 
 from berth_dev.fuzz.sequences import print_arrays, print_rows
 from berth_dev.fuzz.sequences.print_checksum import load_sum, observe
-from berth_dev.fuzz.sequences.tree import INDEX, Body, Program, Statement, Variable, require
-from berth_dev.fuzz.sequences.writer import Module, Writer
+from berth_dev.fuzz.sequences.tree import (
+    INDEX,
+    Body,
+    SequenceProgram,
+    SequenceStatement,
+    Variable,
+    require,
+)
+from berth_dev.fuzz.sequences.writer import SequenceModule, SequenceWriter
 
 _TRIPS = Variable(-1, INDEX)
 
 
-def _carried(w: Writer, s: Statement) -> list[Variable]:
-    """The variables that may have other values after `s`."""
+def _carried(w: SequenceWriter, s: SequenceStatement) -> list[Variable]:
+    """Returns the variables that may have other values after `s`."""
     assigned = dict.fromkeys(result for inner in s.nested() for result in inner.results)
     return [variable for variable in assigned if variable in w.scope or variable in s.results]
 
 
-def _captured(w: Writer, s: Statement) -> list[Variable]:
+def _captured(w: SequenceWriter, s: SequenceStatement) -> list[Variable]:
     used = (v for body in s.bodies for inner in body for v in inner.variables())
     return [variable for variable in dict.fromkeys([*used, *s.results]) if variable in w.scope]
 
 
-def _passed(w: Writer, variables: Sequence[Variable]) -> str:
+def _passed(w: SequenceWriter, variables: Sequence[Variable]) -> str:
     return f"{', '.join(map(w.get, variables))} : {w.types(variables)}" if variables else ""
 
 
-def _declared(w: Writer, variables: Sequence[Variable]) -> str:
-    """Gives each a new value, as the argument of a block."""
+def _declared(w: SequenceWriter, variables: Sequence[Variable]) -> str:
+    """Gives each variable a new value, as the argument of a block."""
     w.bind(variables, [w.fresh() for _ in variables])
     return ", ".join(f"{w.get(variable)}: {w.spell(variable.type)}" for variable in variables)
 
 
-def _arm(w: Writer, body: Body, carried: list[Variable], close: str = "}", to: str = "scf") -> None:
+def _arm(
+    w: SequenceWriter, body: Body, carried: list[Variable], close: str = "}", to: str = "scf"
+) -> None:
     with w.region(close):
         _body(w, body)
         w.line(f"{to}.yield {_passed(w, carried)}".rstrip())
 
 
-def _edge(w: Writer, block: str, variables: Sequence[Variable]) -> str:
+def _edge(w: SequenceWriter, block: str, variables: Sequence[Variable]) -> str:
     return f"{block}({_passed(w, variables)})" if variables else block
 
 
-def _label(w: Writer, block: str, variables: Sequence[Variable]) -> None:
+def _label(w: SequenceWriter, block: str, variables: Sequence[Variable]) -> None:
     w.line(f"{block}({_declared(w, variables)}):" if variables else f"{block}:")
 
 
 def _function(
-    w: Writer,
+    w: SequenceWriter,
     arguments: list[Variable],
     results: list[Variable],
-    write: Callable[[Writer], None],
+    write: Callable[[SequenceWriter], None],
     no_inline: bool = False,
 ) -> str:
-    inner = Writer(w.module)
+    inner = SequenceWriter(w.module)
     header = f"private @self({_declared(inner, arguments)}) -> ({w.types(results)})"
     write(inner)
     inner.line(f"return {_passed(inner, results)}".rstrip())
     return w.module.add(inner.function(header + " attributes {no_inline}" * no_inline))
 
 
-def _signature(w: Writer, arguments: list[Variable], results: list[Variable]) -> str:
+def _signature(w: SequenceWriter, arguments: list[Variable], results: list[Variable]) -> str:
     return f"({w.types(arguments)}) -> ({w.types(results)})"
 
 
-def _call(w: Writer, callee: str, arguments: list[Variable], results: list[Variable]) -> None:
+def _call(
+    w: SequenceWriter, callee: str, arguments: list[Variable], results: list[Variable]
+) -> None:
     op = "func.call" if callee.startswith("@") else "func.call_indirect"
     text = f"{op} {callee}({', '.join(map(w.get, arguments))})"
     w.bind(results, w.ops(len(results), f"{text} : {_signature(w, arguments, results)}"))
 
 
-def _outlined(w: Writer, s: Statement, body: Body) -> str:
+def _outlined(w: SequenceWriter, s: SequenceStatement, body: Body) -> str:
     no_inline = s.form == "no_inline"
     return _function(w, _captured(w, s), _carried(w, s), lambda f: _body(f, body), no_inline)
 
 
-def _block(w: Writer, s: Statement) -> None:
+def _block(w: SequenceWriter, s: SequenceStatement) -> None:
     carried = _carried(w, s)
     if s.form == "krnl":
         require(not carried)
@@ -94,8 +105,8 @@ def _block(w: Writer, s: Statement) -> None:
         _call(w, _outlined(w, s, s.bodies[0]), _captured(w, s), carried)
 
 
-def _branches(w: Writer, s: Statement, jump: Callable[[list[str]], str]) -> None:
-    """An empty body is an edge straight to the join."""
+def _branches(w: SequenceWriter, s: SequenceStatement, jump: Callable[[list[str]], str]) -> None:
+    """Prints the arms as blocks. An empty body is an edge straight to the join."""
     carried, outer, join = _carried(w, s), dict(w.scope), w.fresh("^b")
     blocks = [w.fresh("^b") if body else _edge(w, join, carried) for body in s.bodies]
     w.line(jump(blocks))
@@ -108,7 +119,7 @@ def _branches(w: Writer, s: Statement, jump: Callable[[list[str]], str]) -> None
     _label(w, join, carried)
 
 
-def _if(w: Writer, s: Statement) -> None:
+def _if(w: SequenceWriter, s: SequenceStatement) -> None:
     carried, condition = _carried(w, s), w.condition(s.indices[0])
     if s.form == "cf" and not w.depth:
         _branches(w, s, lambda blocks: f"cf.cond_br {condition}, {', '.join(blocks)}")
@@ -128,8 +139,8 @@ def _if(w: Writer, s: Statement) -> None:
         w.bind(carried, results)
 
 
-def _switch(w: Writer, s: Statement) -> None:
-    """The last body is the default."""
+def _switch(w: SequenceWriter, s: SequenceStatement) -> None:
+    """Prints a switch. The last body is the default."""
     carried, case = _carried(w, s), w.index(s.indices[0])
     if s.form == "cf" and not w.depth:
         flag = w.convert(case, "index", "i32")
@@ -149,9 +160,13 @@ def _switch(w: Writer, s: Statement) -> None:
 
 
 def _loop(
-    w: Writer, s: Statement, carried: list[Variable], test: Callable[[], str], outer: set[Variable]
+    w: SequenceWriter,
+    s: SequenceStatement,
+    carried: list[Variable],
+    test: Callable[[], str],
+    outer: set[Variable],
 ) -> None:
-    """One that tests before each trip, and counts if the statement has a counter."""
+    """Prints a loop that tests before each trip, and counts if the statement has a counter."""
 
     def trip() -> None:
         _body(w, s.bodies[0])
@@ -185,18 +200,19 @@ def _loop(
     w.scope = {variable: value for variable, value in w.scope.items() if variable in outer}
 
 
-def _while(w: Writer, s: Statement) -> None:
+def _while(w: SequenceWriter, s: SequenceStatement) -> None:
     def test() -> str:
         return w.arith("cmpi sgt,", w.index(s.indices[0]), 0)
 
     _loop(w, s, _carried(w, s), test, set(w.scope))
 
 
-def _recursion(w: Writer, s: Statement, counter: Variable) -> None:
-    """The function makes its trip before it calls itself, or after if the form is `descends`."""
+def _recursion(w: SequenceWriter, s: SequenceStatement, counter: Variable) -> None:
+    """Prints a loop as a function, which makes its trip before it calls itself, or after if the
+    form is `descends`."""
     carried, arguments = _carried(w, s), [counter, _TRIPS, *_captured(w, s)]
 
-    def write(f: Writer) -> None:
+    def write(f: SequenceWriter) -> None:
         more = f.arith("cmpi slt,", f.get(counter), f.get(_TRIPS))
         results = f.ops(len(carried), f"scf.if {more} -> ({f.types(carried)}) {{")
         with f.region("} else {"):
@@ -219,7 +235,7 @@ def _recursion(w: Writer, s: Statement, counter: Variable) -> None:
     del w.scope[counter]
 
 
-def _for(w: Writer, s: Statement) -> None:
+def _for(w: SequenceWriter, s: SequenceStatement) -> None:
     carried, counter, trips = _carried(w, s), s.counter, s.indices[0]
     assert counter
     if s.form in ("recurs", "descends"):
@@ -245,18 +261,18 @@ def _for(w: Writer, s: Statement) -> None:
     w.bind(carried, results)
 
 
-def _move(w: Writer, s: Statement) -> None:
+def _move(w: SequenceWriter, s: SequenceStatement) -> None:
     values = list(map(w.get, s.operands))
     for result, value, operand in zip(s.results, values, s.operands, strict=True):
         w.set(result, value, operand.type)
 
 
-def _select(w: Writer, s: Statement) -> None:
+def _select(w: SequenceWriter, s: SequenceStatement) -> None:
     operands = ", ".join([w.condition(s.indices[0]), *map(w.get, s.operands)])
     w.scope[s.results[0]] = w.op(f"arith.select {operands} : {w.types(s.results)}")
 
 
-_PRINTERS: dict[str, Callable[[Writer, Statement], None]] = {
+_PRINTERS: dict[str, Callable[[SequenceWriter, SequenceStatement], None]] = {
     "block": _block,
     "if": _if,
     "switch": _switch,
@@ -278,21 +294,24 @@ _PRINTERS: dict[str, Callable[[Writer, Statement], None]] = {
     "share": print_rows.share,
     "erase": print_rows.remove,
     "unset": print_rows.remove,
-    "at": print_rows.at,
+    "at": print_rows.read_element,
     "concat": print_rows.concat,
     "split": print_rows.split,
     "free": print_rows.free,
 }
 
 
-def _body(w: Writer, body: Body) -> None:
+def _body(w: SequenceWriter, body: Body) -> None:
     for statement in body:
         _PRINTERS[statement.op](w, statement)
 
 
-def text(program: Program) -> str:
-    """Raises `Invalid` for a variable out of scope, even in code that does not run."""
-    w = Writer(Module(program.scalar))
+def text(program: SequenceProgram) -> str:
+    """Returns the program as MLIR.
+
+    Raises `InvalidProgram` for a variable out of scope, even in code that does not run.
+    """
+    w = SequenceWriter(SequenceModule(program.scalar))
     _body(w, program.body)
     w.line(f"return {load_sum(w)[1]} : i64")
     return w.module.text(w.function("@main() -> i64"))

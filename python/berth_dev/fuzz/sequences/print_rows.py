@@ -1,7 +1,7 @@
 """Writes the statements on sequences, slots and tables."""
 
-from berth_dev.fuzz.sequences.tree import Statement, Type, Variable
-from berth_dev.fuzz.sequences.writer import Writer
+from berth_dev.fuzz.sequences.tree import SequenceStatement, Variable, VariableType
+from berth_dev.fuzz.sequences.writer import SequenceWriter
 
 _COPY_ATTRIBUTES = {
     "copy": "",
@@ -13,19 +13,22 @@ _COPY_ATTRIBUTES = {
 EXTRACTS = tuple(_COPY_ATTRIBUTES)
 
 
-def _element(w: Writer, element: Variable, row: Variable, exact: bool = False) -> tuple[str, str]:
-    """Its value and its type, which says at least what the row's does, or exactly that."""
+def _element(
+    w: SequenceWriter, element: Variable, row: Variable, exact: bool = False
+) -> tuple[str, str]:
+    """Returns an element's value and its type, which says at least what the row's does, or exactly
+    that."""
     type = element.type.refined(row.type.shape)
     if exact:
-        type = Type(type.kind, row.type.shape)
+        type = VariableType(type.kind, row.type.shape)
     return w.cast(w.get(element), element.type, type), w.spell(type)
 
 
-def _subscript(w: Writer, s: Statement) -> str:
+def _subscript(w: SequenceWriter, s: SequenceStatement) -> str:
     return w.get(s.operands[-1]) + "".join(f"[{w.index(index)}]" for index in s.indices)
 
 
-def construct(w: Writer, s: Statement) -> None:
+def construct(w: SequenceWriter, s: SequenceStatement) -> None:
     row = s.results[0]
     text = f"berth.seq.empty : {w.spell(row.type)}"
     if s.form != "empty":
@@ -35,7 +38,7 @@ def construct(w: Writer, s: Statement) -> None:
     w.scope[row] = w.op(text)
 
 
-def slots(w: Writer, s: Statement) -> None:
+def slots(w: SequenceWriter, s: SequenceStatement) -> None:
     row = s.results[0]
     spelled, is_static = w.spell(row.type), row.type.length is not None
     length = "" if is_static and s.form != "krnl-length" else w.index(s.indices[0])
@@ -48,8 +51,8 @@ def slots(w: Writer, s: Statement) -> None:
     w.scope[row] = w.op(text)
 
 
-def put(w: Writer, s: Statement) -> None:
-    """`insert` and `store`."""
+def put(w: SequenceWriter, s: SequenceStatement) -> None:
+    """Prints `insert` and `store`."""
     element, row = s.operands
     value, type = _element(w, element, row, exact=s.form == "cast")
     spelled = w.spell(row.type)
@@ -62,41 +65,43 @@ def put(w: Writer, s: Statement) -> None:
         text = text.format(_subscript(w, s))
     results = w.ops(len(s.results), text)
     if s.form == "frees":
-        free(w, Statement("free", operands=(row,), form="krnl"))
+        free(w, SequenceStatement("free", operands=(row,), form="krnl"))
     w.bind(s.results, results)
 
 
-def share(w: Writer, s: Statement) -> None:
+def share(w: SequenceWriter, s: SequenceStatement) -> None:
     element, row = s.operands
     value, _ = _element(w, element, row, exact=True)
     w.line(f"memref.store {value}, {_subscript(w, s)} : {w.spell(row.type)}")
 
 
-def remove(w: Writer, s: Statement) -> None:
-    """`erase` and `unset`."""
+def remove(w: SequenceWriter, s: SequenceStatement) -> None:
+    """Prints `erase` and `unset`."""
     text = f"berth.seq.{s.op} {_subscript(w, s)} : {w.types(s.operands)}"
     w.bind(s.results, w.ops(len(s.results), text))
 
 
-def extract(w: Writer, row: Variable, position: str, wanted: Type, form: str) -> tuple[str, Type]:
+def extract(
+    w: SequenceWriter, row: Variable, position: str, wanted: VariableType, form: str
+) -> tuple[str, VariableType]:
     spelled = w.spell(row.type)
     if row.type.kind != "table":
         type = wanted.refined(row.type.shape)
         text = f"berth.seq.at {w.get(row)}[{position}] : {spelled} -> {w.spell(type)}"
         return w.op(text), type
-    type = Type("memref", row.type.shape)
+    type = VariableType("memref", row.type.shape)
     if form == "load":
         return w.op(f"memref.load {w.get(row)}[{position}] : {spelled}"), type
     op = f'"krnl.seqextract"({w.get(row)}, {position}){_COPY_ATTRIBUTES[form]}'
     return w.op(f"{op} : ({spelled}, index) -> {w.spell(type)}"), type
 
 
-def at(w: Writer, s: Statement) -> None:
+def read_element(w: SequenceWriter, s: SequenceStatement) -> None:
     result = s.results[0]
     w.set(result, *extract(w, s.operands[0], w.index(s.indices[0]), result.type, s.form))
 
 
-def concat(w: Writer, s: Statement) -> None:
+def concat(w: SequenceWriter, s: SequenceStatement) -> None:
     row, type = s.operands[0], s.results[0].type
     axis = s.axis % len(type.sizes)
     if (known := row.type.shape) is not None:
@@ -105,8 +110,11 @@ def concat(w: Writer, s: Statement) -> None:
     w.set(s.results[0], w.op(f"{text} : {w.spell(row.type)} -> {w.spell(type)}"), type)
 
 
-def _sizes(w: Writer, s: Statement) -> tuple[str, str]:
-    """The form is `sizes-SCALAR`, with `-dynamic` after it if their number is not in the type."""
+def _sizes(w: SequenceWriter, s: SequenceStatement) -> tuple[str, str]:
+    """Prints the sizes of a split.
+
+    The form is `sizes-SCALAR`, with `-dynamic` after it if their number is not in the type.
+    """
     _, scalar, *dynamic = s.form.split("-")
     sizes = [w.index(index) for index in s.indices]
     if scalar != "index":
@@ -118,7 +126,7 @@ def _sizes(w: Writer, s: Statement) -> tuple[str, str]:
     return w.op(f"tensor.cast {value} : {type} to tensor<?x{scalar}>"), f"tensor<?x{scalar}>"
 
 
-def split(w: Writer, s: Statement) -> None:
+def split(w: SequenceWriter, s: SequenceStatement) -> None:
     text, types = f"berth.seq.split {w.get(s.operands[0])}", w.types(s.operands)
     if s.indices:
         by, type = (w.index(s.indices[0]), "index") if s.form == "by" else _sizes(w, s)
@@ -127,7 +135,7 @@ def split(w: Writer, s: Statement) -> None:
     w.scope[s.results[0]] = w.op(f"{text} : ({types}) -> {w.types(s.results)}")
 
 
-def free(w: Writer, s: Statement) -> None:
+def free(w: SequenceWriter, s: SequenceStatement) -> None:
     value, spelled = w.get(s.operands[0]), w.types(s.operands)
     if s.form == "krnl":
         w.line(f'"krnl.seqdealloc"({value}) : ({spelled}) -> ()')

@@ -10,10 +10,10 @@ from berth_dev.fuzz.sequences.print_program import text
 from berth_dev.fuzz.sequences.tree import (
     Body,
     Index,
-    Invalid,
+    InvalidProgram,
     Path,
-    Program,
-    Statement,
+    SequenceProgram,
+    SequenceStatement,
     bodies,
     constant,
 )
@@ -29,7 +29,7 @@ def _simpler_indices(index: Index) -> Iterator[Index]:
         yield from (constant(0), constant(1))
 
 
-def _simpler(s: Statement) -> Iterator[Body]:
+def _simpler(s: SequenceStatement) -> Iterator[Body]:
     """Yields what may stand in place of `s`."""
     if s.form != "sealed":
         yield from s.bodies
@@ -45,31 +45,34 @@ def _simpler(s: Statement) -> Iterator[Body]:
     if len(s.results) == 1 and s.op != "move":
         for operand in s.operands:
             if operand.type == s.results[0].type:
-                yield (Statement("move", s.results, (operand,)),)
+                yield (SequenceStatement("move", s.results, (operand,)),)
     for number, index in enumerate(s.indices):
         for new in _simpler_indices(index):
             yield (replace(s, indices=(*s.indices[:number], new, *s.indices[number + 1 :])),)
 
 
-def _spliced(program: Program, path: Path, start: int, end: int, new: Body) -> Program | None:
+def _spliced(
+    program: SequenceProgram, path: Path, start: int, end: int, new: Body
+) -> SequenceProgram | None:
     candidate = program.spliced(path, start, end, new)
     try:
         checksum(candidate)
         text(candidate)
-    except Invalid:
+    except InvalidProgram:
         return None
     return candidate
 
 
-def _delete_runs(program: Program) -> Iterator[Edit[Program]]:
-    """Long runs of statements go first, and late ones before those that they may need."""
+def _delete_runs(program: SequenceProgram) -> Iterator[Edit[SequenceProgram]]:
+    """Deletes runs of statements: long ones first, and late ones before those that they may
+    need."""
     for span in (16, 8, 4, 2, 1):
         for path, body in bodies(program.body):
             for end in range(len(body), span - 1, -max(1, span // 2)):
                 yield partial(_spliced, program, path, end - span, end, ())
 
 
-def _simplify_statements(program: Program) -> Iterator[Edit[Program]]:
+def _simplify_statements(program: SequenceProgram) -> Iterator[Edit[SequenceProgram]]:
     for path, body in bodies(program.body):
         for number, statement in enumerate(body):
             for new in _simpler(statement):

@@ -24,17 +24,17 @@ ARRAY_FACTOR = 1000003
 SUM_FACTOR = 998244353
 
 
-class Invalid(Exception):
+class InvalidProgram(Exception):
     """The program has no defined result, cannot be written in MLIR, or is too large."""
 
 
 def require(condition: object) -> None:
     if not condition:
-        raise Invalid
+        raise InvalidProgram
 
 
 @dataclass(frozen=True)
-class Type:
+class VariableType:
     kind: str
     shape: Shape | None = ()
     """For a row, that of its elements, or None if they are unranked."""
@@ -52,8 +52,8 @@ class Type:
             and all(own in (None, size) for own, size in zip(self.shape, shape, strict=True))
         )
 
-    def refined(self, shape: Shape | None) -> Type:
-        """With the static sizes of `shape` too."""
+    def refined(self, shape: Shape | None) -> VariableType:
+        """Returns the type with the static sizes of `shape` too."""
         if shape is None:
             return self
         require(len(shape) == len(self.sizes))
@@ -62,13 +62,13 @@ class Type:
         return replace(self, shape=tuple(size if own is None else own for own, size in pairs))
 
 
-INDEX = Type("index")
+INDEX = VariableType("index")
 
 
 @dataclass(frozen=True)
 class Variable:
     number: int
-    type: Type
+    type: VariableType
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ def binary(op: str, left: Index, right: Index) -> Index:
 
 
 @dataclass(frozen=True)
-class Statement:
+class SequenceStatement:
     op: str
     results: tuple[Variable, ...] = ()
     """With bodies, the variables that each of them brings into the scope around it."""
@@ -111,8 +111,8 @@ class Statement:
     counter: Variable | None = None
     bodies: tuple[Body, ...] = ()
 
-    def nested(self) -> Iterator[Statement]:
-        """Itself, and all within it."""
+    def nested(self) -> Iterator[SequenceStatement]:
+        """Yields the statement, and all within it."""
         yield self
         for body in self.bodies:
             yield from statements(body)
@@ -126,7 +126,7 @@ class Statement:
                 yield statement.counter
             yield from statement.results
 
-    def renamed(self, names: Mapping[Variable, Variable]) -> Statement:
+    def renamed(self, names: Mapping[Variable, Variable]) -> SequenceStatement:
         return replace(
             self,
             results=tuple(names.get(result, result) for result in self.results),
@@ -137,13 +137,13 @@ class Statement:
         )
 
 
-Body = tuple[Statement, ...]
+Body = tuple[SequenceStatement, ...]
 Path = tuple[tuple[int, int], ...]
 """The way to a body: at each level, which statement and which of its bodies."""
 
 
 @dataclass(frozen=True)
-class Program:
+class SequenceProgram:
     body: Body
     scalar: str
     aliases: bool
@@ -153,18 +153,18 @@ class Program:
     def weight(self) -> int:
         return sum(1 for _ in statements(self.body))
 
-    def spliced(self, path: Path, start: int, end: int, new: Body) -> Program:
+    def spliced(self, path: Path, start: int, end: int, new: Body) -> SequenceProgram:
         body = edited(self.body, path, lambda old: old[:start] + new + old[end:])
         return replace(self, body=body)
 
 
-def statements(body: Body) -> Iterator[Statement]:
+def statements(body: Body) -> Iterator[SequenceStatement]:
     for statement in body:
         yield from statement.nested()
 
 
 def bodies(body: Body, path: Path = ()) -> Iterator[tuple[Path, Body]]:
-    """The outer ones come first."""
+    """Yields each body with its path, the outer ones first."""
     yield path, body
     for number, statement in enumerate(body):
         for arm, inner in enumerate(statement.bodies):

@@ -10,28 +10,28 @@ from typing import TypeVar
 
 from berth_dev.fuzz.sequences.tree import ARRAY_FACTOR, MODULUS, require
 
-_MOST_VALUES = 200
+_MAX_VALUES = 200
 T = TypeVar("T")
 
 
 def with_item(items: tuple[T, ...], at: int, *new: T) -> tuple[T, ...]:
-    """`new` in place of one item."""
+    """Returns the items with `new` in place of one."""
     return (*items[:at], *new, *items[at + 1 :])
 
 
 def places(shape: Sequence[int]) -> Iterator[tuple[int, ...]]:
-    require(min(shape, default=0) >= 0 and math.prod(size or 1 for size in shape) <= _MOST_VALUES)
+    require(min(shape, default=0) >= 0 and math.prod(size or 1 for size in shape) <= _MAX_VALUES)
     return itertools.product(*map(range, shape))
 
 
 @dataclass(eq=False)
-class Array:
+class ModelArray:
     shape: tuple[int, ...]
     values: list[int]
     freed: bool = False
 
-    def copy(self) -> Array:
-        return Array(self.shape, list(self.values))
+    def copy(self) -> ModelArray:
+        return ModelArray(self.shape, list(self.values))
 
     def offset(self, place: Sequence[int]) -> int:
         offset = 0
@@ -40,13 +40,13 @@ class Array:
             offset = offset * size + at
         return offset
 
-    def piece(self, axis: int, start: int, size: int) -> Array:
+    def piece(self, axis: int, start: int, size: int) -> ModelArray:
         require(start >= 0 and start + size <= self.shape[axis])
         shape = with_item(self.shape, axis, size)
         sources = (with_item(place, axis, place[axis] + start) for place in places(shape))
-        return Array(shape, [self.values[self.offset(source)] for source in sources])
+        return ModelArray(shape, [self.values[self.offset(source)] for source in sources])
 
-    def paste(self, piece: Array, axis: int, start: int) -> None:
+    def paste(self, piece: ModelArray, axis: int, start: int) -> None:
         require(with_item(piece.shape, axis) == with_item(self.shape, axis))
         require(start >= 0 and start + piece.shape[axis] <= self.shape[axis])
         for place, value in zip(places(piece.shape), piece.values, strict=True):
@@ -61,35 +61,35 @@ class Array:
 
 @dataclass(eq=False)
 class Row:
-    items: list[Array | None]
+    items: list[ModelArray | None]
     freed: bool = False
 
     def position(self, position: int, beyond: int = 0) -> int:
         require(-len(self.items) <= position < len(self.items) + beyond)
         return position + len(self.items) if position < 0 else position
 
-    def at(self, position: int) -> Array:
+    def element_at(self, position: int) -> ModelArray:
         item = self.items[self.position(position)]
         require(item and not item.freed)
         assert item
         return item
 
-    def elements(self) -> list[Array]:
-        return [self.at(position) for position in range(len(self.items))]
+    def elements(self) -> list[ModelArray]:
+        return [self.element_at(position) for position in range(len(self.items))]
 
 
-Value = Array | Row | int
+Value = ModelArray | Row | int
 
 
-def pattern(shape: tuple[int, ...], seed: int, step: int) -> Array:
-    """The step along each axis is a multiple of `step`."""
+def pattern(shape: tuple[int, ...], seed: int, step: int) -> ModelArray:
+    """Returns an array whose step along each axis is a multiple of `step`."""
     sums = (sum((3 * axis + 1) * at for axis, at in enumerate(place)) for place in places(shape))
-    return Array(shape, [(seed + step * total) % MODULUS for total in sums])
+    return ModelArray(shape, [(seed + step * total) % MODULUS for total in sums])
 
 
-def joined(elements: list[Array], axis: int, stack: bool) -> Array:
+def joined(elements: list[ModelArray], axis: int, stack: bool) -> ModelArray:
     if stack:
-        elements = [Array((*e.shape[:axis], 1, *e.shape[axis:]), e.values) for e in elements]
+        elements = [ModelArray((*e.shape[:axis], 1, *e.shape[axis:]), e.values) for e in elements]
     shape = with_item(elements[0].shape, axis, sum(e.shape[axis] for e in elements))
     result, start = pattern(shape, 0, 0), 0
     for element in elements:
@@ -98,8 +98,8 @@ def joined(elements: list[Array], axis: int, stack: bool) -> Array:
     return result
 
 
-def pieces(source: Array, axis: int, form: str, by: list[int]) -> list[Array]:
-    """`form` is that of a `split` statement."""
+def pieces(source: ModelArray, axis: int, form: str, by: list[int]) -> list[ModelArray]:
+    """Returns the pieces of a split. `form` is that of a `split` statement."""
     whole, sizes = source.shape[axis], by
     if not form.startswith("sizes"):
         step = by[0] if by else 1
@@ -108,4 +108,6 @@ def pieces(source: Array, axis: int, form: str, by: list[int]) -> list[Array]:
     require(sum(sizes) == whole)
     starts = itertools.accumulate(sizes, initial=0)
     cut = [source.piece(axis, start, size) for start, size in zip(starts, sizes, strict=False)]
-    return [Array(with_item(p.shape, axis), p.values) for p in cut] if form == "squeeze" else cut
+    return (
+        [ModelArray(with_item(p.shape, axis), p.values) for p in cut] if form == "squeeze" else cut
+    )

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from berth_dev.fuzz.lines import ArithLines
-from berth_dev.fuzz.sequences.tree import Index, Type, Variable, require
+from berth_dev.fuzz.sequences.tree import Index, Variable, VariableType, require
 
 _GLOBALS = [
     "memref.global @sum : memref<i64> = dense<0>",
@@ -14,7 +14,7 @@ _GLOBALS = [
 
 
 @dataclass
-class Module:
+class SequenceModule:
     scalar: str
     functions: dict[str, str] = field(default_factory=dict)
     """The name of each text, so that bodies which read alike are one function."""
@@ -27,8 +27,8 @@ class Module:
         return "\n".join([*_GLOBALS, *functions, main]) + "\n"
 
 
-class Writer(ArithLines):
-    def __init__(self, module: Module) -> None:
+class SequenceWriter(ArithLines):
+    def __init__(self, module: SequenceModule) -> None:
         super().__init__(usual_type="index")
         self.module, self.scalar = module, module.scalar
         self.scope: dict[Variable, str] = {}
@@ -44,13 +44,13 @@ class Writer(ArithLines):
         require(variable in self.scope)
         return self.scope[variable]
 
-    def set(self, variable: Variable, value: str, type: Type) -> None:
+    def set(self, variable: Variable, value: str, type: VariableType) -> None:
         self.scope[variable] = self.cast(value, type, variable.type)
 
     def bind(self, variables: Iterable[Variable], values: Iterable[str]) -> None:
         self.scope.update(zip(variables, values, strict=True))
 
-    def spell(self, type: Type) -> str:
+    def spell(self, type: VariableType) -> str:
         if type.kind == "index":
             return "index"
         sizes = ["*"] if type.shape is None else ["?" if n is None else str(n) for n in type.shape]
@@ -64,7 +64,7 @@ class Writer(ArithLines):
     def types(self, variables: Iterable[Variable]) -> str:
         return ", ".join(self.spell(variable.type) for variable in variables)
 
-    def cast(self, value: str, old: Type, new: Type) -> str:
+    def cast(self, value: str, old: VariableType, new: VariableType) -> str:
         if self.spell(old) == self.spell(new):
             return value
         old.refined(new.shape)
@@ -73,7 +73,7 @@ class Writer(ArithLines):
     def convert(self, value: str, old: str, new: str) -> str:
         return self.op(f"arith.index_cast {value} : {old} to {new}")
 
-    def dim(self, value: str, type: Type, axis: int) -> str:
+    def dim(self, value: str, type: VariableType, axis: int) -> str:
         return self.op(f"{dialect(type)}.dim {value}, {self.constant(axis)} : {self.spell(type)}")
 
     def length(self, row: Variable) -> str:
@@ -102,5 +102,5 @@ class Writer(ArithLines):
         return self.arith("cmpi ne,", self.index(index), 0)
 
 
-def dialect(type: Type) -> str:
+def dialect(type: VariableType) -> str:
     return "tensor" if type.kind == "tensor" else "memref"

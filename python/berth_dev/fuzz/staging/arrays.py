@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from berth_dev.fuzz.lines import commas
 from berth_dev.fuzz.staging.indices import Expr
-from berth_dev.fuzz.staging.writer import Function, Module
+from berth_dev.fuzz.staging.writer import FunctionWriter, ModuleWriter
 
 Static = int | None
 """A size, a stride or an offset as a type has it."""
@@ -30,7 +30,7 @@ def _dense_strides(sizes: Sequence[Static]) -> tuple[Static, ...]:
 
 
 @dataclass(frozen=True)
-class Array:
+class NestArray:
     name: str
     element: str
     shape: tuple[int, ...]
@@ -53,14 +53,20 @@ class Array:
         return self.layout or (_dense_strides(self.sizes), 0)
 
 
-def allocate(f: Function, element: str, shape: tuple[int, ...], op: str = "alloc") -> Array:
-    array = Array("", element, shape, shape)
+def allocate(
+    f: FunctionWriter, element: str, shape: tuple[int, ...], op: str = "alloc"
+) -> NestArray:
+    array = NestArray("", element, shape, shape)
     return replace(array, name=f.op(f"memref.{op}() : {array.type}", "%a"))
 
 
 def subview(
-    f: Function, array: Array, firsts: Sequence[Expr], shape: Sequence[int], steps: Sequence[int]
-) -> Array:
+    f: FunctionWriter,
+    array: NestArray,
+    firsts: Sequence[Expr],
+    shape: Sequence[int],
+    steps: Sequence[int],
+) -> NestArray:
     strides, offset = array.strides_and_offset
     for first, stride in zip(firsts, strides, strict=True):
         skipped = _times(None if first.terms else first.constant, stride)
@@ -75,8 +81,8 @@ def subview(
 
 
 def _reinterpret(
-    f: Function, base: Array, shape: tuple[int, ...], strides: Sequence[int], offset: int
-) -> Array:
+    f: FunctionWriter, base: NestArray, shape: tuple[int, ...], strides: Sequence[int], offset: int
+) -> NestArray:
     is_dense = not offset and tuple(strides) == _dense_strides(shape)
     layout = None if is_dense else (tuple(strides), offset)
     view = replace(base, shape=shape, sizes=shape, layout=layout)
@@ -85,13 +91,13 @@ def _reinterpret(
     return replace(view, name=f.op(text, "%a"))
 
 
-def cast(f: Function, array: Array, view: Array) -> Array:
+def cast(f: FunctionWriter, array: NestArray, view: NestArray) -> NestArray:
     if view.type == array.type:
         return array
     return replace(view, name=f.op(f"memref.cast {array.name} : {array.type} to {view.type}", "%a"))
 
 
-def blur(f: Function, array: Array) -> Array:
+def blur(f: FunctionWriter, array: NestArray) -> NestArray:
     """Hides some of what the type says."""
 
     def hide(numbers: Sequence[Static]) -> tuple[Static, ...]:
@@ -102,9 +108,9 @@ def blur(f: Function, array: Array) -> Array:
     return cast(f, array, replace(array, sizes=hide(array.sizes), layout=layout))
 
 
-def _sweeper(module: Module, element: str, fills: bool) -> str:
-    """A function that fills or sums a row from a seed, in a loop that is not staged."""
-    f = Function(module, f"@{'fill' if fills else 'sum'}_{element}")
+def _sweeper(module: ModuleWriter, element: str, fills: bool) -> str:
+    """Returns a function that fills or sums a row from a seed, in a loop that is not staged."""
+    f = FunctionWriter(module, f"@{'fill' if fills else 'sum'}_{element}")
     if f.name in module.symbols:
         return f.name
     type = f"memref<?x{element}>"
@@ -126,19 +132,19 @@ def _sweeper(module: Module, element: str, fills: bool) -> str:
 class Memory:
     """The allocations and globals of a program, which `f` makes and fills."""
 
-    def __init__(self, f: Function) -> None:
+    def __init__(self, f: FunctionWriter) -> None:
         self.f, self.module, self.rng = f, f.module, f.module.rng
         self._signs = (1, 1, 1, -1)
-        self.globals: dict[str, Array] = {}
-        self._bases: list[Array] = []
+        self.globals: dict[str, NestArray] = {}
+        self._bases: list[NestArray] = []
 
-    def _sweep(self, base: Array, seed: str, fills: bool) -> str:
+    def _sweep(self, base: NestArray, seed: str, fills: bool) -> str:
         row = _reinterpret(self.f, base, (math.prod(base.shape),), [1], 0)
         row = cast(self.f, row, replace(row, sizes=(None,)))
         callee = _sweeper(self.module, base.element, fills)
         return self.f.call(callee, [row.name, seed], [row.type, "i64"])
 
-    def _global(self, element: str, shape: tuple[int, ...], is_constant: bool) -> Array:
+    def _global(self, element: str, shape: tuple[int, ...], is_constant: bool) -> NestArray:
         def literal(sizes: tuple[int, ...]) -> str:
             if sizes:
                 return f"[{commas(literal(sizes[1:]) for _ in range(sizes[0]))}]"
@@ -146,13 +152,13 @@ class Memory:
             return f"{number}.0" if element.startswith("f") else str(number)
 
         symbol = self.module.fresh("@g")
-        array = Array("", element, shape, shape, is_constant=is_constant)
+        array = NestArray("", element, shape, shape, is_constant=is_constant)
         text = f"{symbol} : {array.type} = dense<{literal(shape if is_constant else ())}>"
         self.module.symbols[symbol] = f'memref.global "private" {"constant " * is_constant}{text}'
         self.globals[symbol] = array
         return get_global(self.f, symbol, array)
 
-    def _base(self, element: str, shape: tuple[int, ...]) -> Array:
+    def _base(self, element: str, shape: tuple[int, ...]) -> NestArray:
         if self.module.chance(0.15):
             is_small = math.prod(shape) < 1000
             may_be_constant = bool(self._bases) and is_small
@@ -164,8 +170,9 @@ class Memory:
             self._bases.append(base)
         return base
 
-    def _strided(self, element: str, shape: tuple[int, ...], shares: bool) -> Array:
-        """Dimensions in any order, with gaps, reversed or overlapping."""
+    def _strided(self, element: str, shape: tuple[int, ...], shares: bool) -> NestArray:
+        """Returns an array whose dimensions lie in any order, with gaps, reversed or
+        overlapping."""
         order = list(reversed(range(len(shape))))
         if self.module.chance(0.3):
             self.rng.shuffle(order)
@@ -186,8 +193,11 @@ class Memory:
         offset -= sum(min(s, 0) * (size - 1) for s, size in zip(strides, shape, strict=True))
         return _reinterpret(self.f, base, shape, strides, offset)
 
-    def array(self, element: str, shape: tuple[int, ...], shares: bool) -> Array:
-        """If it `shares`, it lies in the memory of an earlier array where one has the room."""
+    def array(self, element: str, shape: tuple[int, ...], shares: bool) -> NestArray:
+        """Returns a new array.
+
+        If it `shares`, it lies in the memory of an earlier array where one has the room.
+        """
         if shares or self.module.chance(0.2):
             return self._strided(element, shape, shares)
         if not shape or self.module.chance(0.8):
@@ -198,11 +208,11 @@ class Memory:
         return subview(self.f, self._base(element, whole), list(map(Expr, firsts)), shape, steps)
 
     def checksum(self, total: str) -> str:
-        """Of every element, those between and around the arrays too."""
+        """Mixes every element into `total`, those between and around the arrays too."""
         for base in self._bases:
             total = self._sweep(base, total, fills=False)
         return total
 
 
-def get_global(f: Function, symbol: str, array: Array) -> Array:
+def get_global(f: FunctionWriter, symbol: str, array: NestArray) -> NestArray:
     return replace(array, name=f.op(f"memref.get_global {symbol} : {array.type}", "%a"))

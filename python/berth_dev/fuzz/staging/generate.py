@@ -5,29 +5,29 @@ from dataclasses import replace
 from itertools import chain
 
 from berth_dev.fuzz.replay import PartedRandom, Replayable
-from berth_dev.fuzz.staging.arrays import Array, Memory, blur, get_global
-from berth_dev.fuzz.staging.indices import Iterations, of
+from berth_dev.fuzz.staging.arrays import Memory, NestArray, blur, get_global
+from berth_dev.fuzz.staging.indices import Iterations, expr_of
 from berth_dev.fuzz.staging.nests import statements
-from berth_dev.fuzz.staging.place import Place
-from berth_dev.fuzz.staging.writer import ELEMENTS, Function, Module
+from berth_dev.fuzz.staging.place import NestPlace
+from berth_dev.fuzz.staging.writer import ELEMENTS, FunctionWriter, ModuleWriter
 
 _EXTENTS = {1: (8, 300), 2: (5, 48), 3: (4, 15), 4: (3, 7), 5: (3, 5)}
 """By the depth of the nests."""
-_MOST_ELEMENTS = 12000
+_MAX_ELEMENTS = 12000
 
 
-def _arrays(memory: Memory, depth: int, extent: int) -> list[Array]:
+def _arrays(memory: Memory, depth: int, extent: int) -> list[NestArray]:
     rng, chance = memory.rng, memory.module.chance
     sharing, blurring = rng.choice((0, 0, 0, 0.3, 0.7)), rng.choice((0, 0, 0.3, 0.9))
     sizes = (extent, extent, extent + 1, extent + 2, extent + 4, 2 * extent + 1, 3 * extent)
     usual = rng.choice(ELEMENTS)
-    arrays: list[Array] = []
+    arrays: list[NestArray] = []
     for _ in chain([0], rng.optional(range(1, rng.randint(1, 5)))):
         rank = rng.choice((min(depth, 4), min(depth, 3), 2, 1, rng.randint(0, 4)))
         shape = [rng.choice((1, 2, 3) if chance(0.07) else sizes) for _ in range(rank)]
         if rank == 1 and chance(0.3):
             shape = [extent * (extent + 1)]
-        while math.prod(shape) > _MOST_ELEMENTS:
+        while math.prod(shape) > _MAX_ELEMENTS:
             shape[rng.randrange(rank)] //= 2
             shape = [max(size, 1) for size in shape]
         shares = bool(arrays) and chance(sharing)
@@ -40,10 +40,13 @@ def _arrays(memory: Memory, depth: int, extent: int) -> list[Array]:
     return arrays
 
 
-def _kernel(memory: Memory, place: Place, depth: int) -> list[str]:
-    """Calls it once or twice, with other symbols and other aliases. Returns the results."""
+def _kernel(memory: Memory, place: NestPlace, depth: int) -> list[str]:
+    """Writes a kernel and calls it once or twice, with other symbols and other aliases.
+
+    Returns the results.
+    """
     main, module, rng, extent = memory.f, memory.module, memory.rng, place.extent
-    f = Function(module, "@kernel", is_public=module.chance(0.4))
+    f = FunctionWriter(module, "@kernel", is_public=module.chance(0.4))
     arrays = [replace(array, name=f.parameter(array.type)) for array in place.arrays]
     for symbol, array in memory.globals.items():
         if module.chance(0.5):
@@ -59,8 +62,8 @@ def _kernel(memory: Memory, place: Place, depth: int) -> list[str]:
         size = f.op(f"memref.dim {arrays[0].name}, {f.constant(0)} : {arrays[0].type}", "%n")
         columns[size] = [arrays[0].shape[0]] * calls
     f.symbols.update(columns)
-    inner = Place(f, Iterations(calls, columns), arrays, extent, place.oddness)
-    inner.symbols += map(of, columns)
+    inner = NestPlace(f, Iterations(calls, columns), arrays, extent, place.oddness)
+    inner.symbols += map(expr_of, columns)
     f.finish(_work(inner, depth))
 
     results, passed = [], place.arrays
@@ -74,7 +77,7 @@ def _kernel(memory: Memory, place: Place, depth: int) -> list[str]:
     return results
 
 
-def _work(place: Place, depth: int) -> str:
+def _work(place: NestPlace, depth: int) -> str:
     """Returns a sum of the values that the loops carry, and of some of the temporaries."""
     given = len(place.arrays)
     statements(place, depth)
@@ -84,7 +87,7 @@ def _work(place: Place, depth: int) -> str:
     return place.f.mix(place.f.constant(1, "i64"), *place.values)
 
 
-def _sum(f: Function, array: Array, loops: list[str]) -> str:
+def _sum(f: FunctionWriter, array: NestArray, loops: list[str]) -> str:
     if len(loops) == len(array.shape):
         load = f.op(f"affine.load {array.name}[{', '.join(loops)}] : {array.type}")
         return f.widen(load, array.element)
@@ -97,13 +100,13 @@ def _sum(f: Function, array: Array, loops: list[str]) -> str:
 
 
 def _program(rng: PartedRandom) -> str:
-    module = Module(rng)
-    main = Function(module, "@main", is_public=True)
+    module = ModuleWriter(rng)
+    main = FunctionWriter(module, "@main", is_public=True)
     memory = Memory(main)
     depth = rng.choice((1, 2, 2, 2, 3, 3, 3, 4, 5))
     extent = rng.randint(*_EXTENTS[depth])
     arrays = _arrays(memory, depth, extent)
-    place = Place(main, Iterations(1, {}), arrays, extent, rng.choice((0, 0, 0.5, 1, 2)))
+    place = NestPlace(main, Iterations(1, {}), arrays, extent, rng.choice((0, 0, 0.5, 1, 2)))
     with rng.part("work"):
         results = _kernel(memory, place, depth) if module.chance(0.8) else [_work(place, depth)]
     main.finish(memory.checksum(main.mix(*results)))

@@ -59,13 +59,16 @@ class Expr:
         return " + ".join(parts)
 
 
-def of(atom: str | Division) -> Expr:
+def expr_of(atom: str | Division) -> Expr:
     return Expr(0, ((atom, 1),))
 
 
 @dataclass(frozen=True)
 class Iterations:
-    """Each index value, in each iteration. What depends on data counts with all it may be."""
+    """The value of each index in each iteration.
+
+    An index that depends on data counts with every value that it may have.
+    """
 
     count: int
     columns: dict[str, list[int]]
@@ -101,7 +104,7 @@ class Iterations:
         return inner
 
     def split(self, nonnegatives: Sequence[Expr]) -> tuple["Iterations", "Iterations"]:
-        """Those in which all hold, and the rest."""
+        """Returns the iterations in which all the expressions are at least 0, and the rest."""
         holds = [min(row) >= 0 for row in self._rows(nonnegatives)]
         then, otherwise = ([i for i, x in enumerate(holds) if x == side] for side in (True, False))
         return self._select(then), self._select(otherwise)

@@ -4,19 +4,19 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from berth_dev.fuzz.staging.arrays import Array, allocate
-from berth_dev.fuzz.staging.indices import Division, Expr, Iterations, of
-from berth_dev.fuzz.staging.place import Place
+from berth_dev.fuzz.staging.arrays import NestArray, allocate
+from berth_dev.fuzz.staging.indices import Division, Expr, Iterations, expr_of
+from berth_dev.fuzz.staging.place import NestPlace
 from berth_dev.fuzz.staging.structured import structured
-from berth_dev.fuzz.staging.writer import ELEMENTS, Function
+from berth_dev.fuzz.staging.writer import ELEMENTS, FunctionWriter
 
-MOST_ITERATIONS = 4000
+MAX_ITERATIONS = 4000
 
 Bounds = tuple[list[Expr], list[Expr], int]
 """A loop runs from the greatest of the first up to the least of the second, in steps."""
 
 
-def _bounds(place: Place) -> Bounds:
+def _bounds(place: NestPlace) -> Bounds:
     rng, extent = place.rng, place.extent
     low = Expr(rng.choice((0, 0, 0, 0, 0, 1, 1, 2, -3)))
     end = Expr(rng.choice((extent, extent, extent, extent - 1, rng.randint(0, extent), 3)))
@@ -27,7 +27,7 @@ def _bounds(place: Place) -> Bounds:
         other = rng.choice(others)
         near = other + rng.choice((0, 0, 1, 1, -1, 2))
         if place.odd(0.1):
-            near = of(Division(rng.choice(("floordiv", "ceildiv")), near, 2))
+            near = expr_of(Division(rng.choice(("floordiv", "ceildiv")), near, 2))
         width = rng.randint(1, 5)
         choices: list[tuple[list[Expr], list[Expr]]] = [
             (lows, [near]),
@@ -47,15 +47,17 @@ def _bounds(place: Place) -> Bounds:
     return lows, ends, rng.choice((1,) * 10 + (2, 2, 3, 5))
 
 
-def _loop(place: Place, bounds: Bounds, body: Callable[[Place], None], carries: bool) -> None:
-    """The variable of the loop is the last of the `loops` that `body` sees."""
+def _loop(
+    place: NestPlace, bounds: Bounds, body: Callable[[NestPlace], None], carries: bool
+) -> None:
+    """Writes a loop, whose variable is the last of the `loops` that `body` sees."""
     f, (lows, ends, step) = place.f, bounds
     ranges = place.iterations.ranges(lows, ends, step)
-    if sum(map(len, ranges)) > MOST_ITERATIONS:
-        ends = [*ends, lows[0] + step * max(MOST_ITERATIONS // len(ranges), 1)]
+    if sum(map(len, ranges)) > MAX_ITERATIONS:
+        ends = [*ends, lows[0] + step * max(MAX_ITERATIONS // len(ranges), 1)]
         ranges = place.iterations.ranges(lows, ends, step)
     name = f.module.fresh("%i")
-    inner = place.inner(place.iterations.within(name, ranges), of(name))
+    inner = place.inner(place.iterations.within(name, ranges), expr_of(name))
     if f.is_affine(lows + ends) and not place.odd(0.12 if place.loops else 0.03):
         dialect, text = "affine", f"{f.bound('max', lows)} to {f.bound('min', ends)} step {step}"
         f.dimensions.add(name)
@@ -83,30 +85,30 @@ def _loop(place: Place, bounds: Bounds, body: Callable[[Place], None], carries: 
     place.values.append(result)
 
 
-def _tiled(place: Place, depth: int) -> None:
+def _tiled(place: NestPlace, depth: int) -> None:
     lows, ends, _ = _bounds(place)
     size = place.rng.choice((2, 3, 4, 8))
 
-    def tile(inner: Place) -> None:
+    def tile(inner: NestPlace) -> None:
         first = inner.loops.pop()
         _loop(inner, ([first], [first + size, *ends], 1), lambda p: _body(p, depth - 1), False)
 
     _loop(place, (lows, ends, size), tile, False)
 
 
-def _unrolled(place: Place) -> None:
-    """Copies of one assignment, shifted along the loop. One may be left out."""
+def _unrolled(place: NestPlace) -> None:
+    """Writes copies of one assignment, shifted along the loop. One may be left out."""
     rng, factor = place.rng, place.rng.choice((2, 2, 3, 4))
     lows, ends, _ = _bounds(place)
 
-    def copies(inner: Place) -> None:
+    def copies(inner: NestPlace) -> None:
         loop, part = inner.loops.pop(), place.f.module.fresh("%u")
         parts = inner.iterations.within(part, [range(factor)] * inner.iterations.count)
-        model = replace(inner.inner(parts, loop + of(part)), used={}, oddness=0)
+        model = replace(inner.inner(parts, loop + expr_of(part)), used={}, oddness=0)
         target, source = rng.choice(inner.writable()), rng.choice(inner.arrays)
         written, read = model.subscripts(target), model.subscripts(source)
 
-        def at(exprs: list[Expr], k: int) -> list[Expr]:
+        def shifted(exprs: list[Expr], k: int) -> list[Expr]:
             return [
                 Expr(
                     expr.constant + k * sum(by for atom, by in expr.terms if atom == part),
@@ -117,13 +119,13 @@ def _unrolled(place: Place) -> None:
 
         inner.loops.append(loop)
         for k in rng.sample(range(factor), factor - place.chance(0.25)):
-            value = place.f.mix(inner.load(source, at(read, k)), inner.value(0))
-            inner.store(value, target, at(written, k))
+            value = place.f.mix(inner.load(source, shifted(read, k)), inner.value(0))
+            inner.store(value, target, shifted(written, k))
 
     _loop(place, (lows, ends, factor), copies, False)
 
 
-def nest(place: Place, depth: int) -> None:
+def nest(place: NestPlace, depth: int) -> None:
     if place.chance(0.08):
         _tiled(place, depth)
     elif depth == 1 and place.chance(0.15):
@@ -132,7 +134,7 @@ def nest(place: Place, depth: int) -> None:
         _loop(place, _bounds(place), lambda inner: _body(inner, depth - 1), place.chance(0.12))
 
 
-def _assign(place: Place) -> None:
+def _assign(place: NestPlace) -> None:
     # A constant may be stored to where no iteration goes, but must not be written back.
     array = place.rng.choice(place.writable() if place.iterations.count else place.arrays)
     exprs = place.subscripts(array)
@@ -144,44 +146,46 @@ def _assign(place: Place) -> None:
         place.values.append(value)
 
 
-def _affine_if(place: Place, depth: int) -> None:
+def _affine_if(place: NestPlace, depth: int) -> None:
     f, rng = place.f, place.rng
     known = [expr for expr in place.loops + place.symbols if f.is_affine([expr])] or [Expr()]
     conditions: list[Expr] = []
     for _ in range(rng.randint(1, 2)):
         a, b = rng.choice(known), rng.choice(known)
-        expr = rng.choice((a, a, a + b, a - b, of(Division("mod", a, 2)))) * rng.choice((1, -1))
+        expr = rng.choice((a, a, a + b, a - b, expr_of(Division("mod", a, 2)))) * rng.choice(
+            (1, -1)
+        )
         expr -= rng.randint(*place.iterations.span(expr))
         conditions += [expr, expr * -1] if place.chance(0.15) else [expr]
     f.line(f"affine.if {f.applied(conditions, are_constraints=True)} {{")
     _branches(place, depth, *place.iterations.split(conditions))
 
 
-def _data_if(place: Place, depth: int) -> None:
+def _data_if(place: NestPlace, depth: int) -> None:
     place.f.line(f"scf.if {place.f.narrow(place.value(1), 'i1')} {{")
     _branches(place, depth, place.iterations, place.iterations)
 
 
-def _branches(place: Place, depth: int, then: Iterations, otherwise: Iterations) -> None:
+def _branches(place: NestPlace, depth: int, then: Iterations, otherwise: Iterations) -> None:
     has_else = place.chance(0.4)
     with place.f.region("} else {" if has_else else "}"):
-        _body(place.inner(then), depth, most=1)
+        _body(place.inner(then), depth, max_statements=1)
     if has_else:
         with place.f.region():
-            _body(place.inner(otherwise), depth, most=1)
+            _body(place.inner(otherwise), depth, max_statements=1)
 
 
-def temporary(place: Place) -> None:
-    """Written whole before anything reads it."""
+def temporary(place: NestPlace) -> None:
+    """Allocates a temporary, and writes all of it before anything reads it."""
     rng = place.rng
     shape = tuple(rng.choice((place.extent, 2, 3)) for _ in range(rng.choice((0, 1, 1, 2))))
-    if place.iterations.count * math.prod(shape) > MOST_ITERATIONS:
+    if place.iterations.count * math.prod(shape) > MAX_ITERATIONS:
         shape = ()
     # A stack slot in a loop is not given back until the function returns.
     op = "alloca" if math.prod(shape) < 10 and place.chance(0.6) else "alloc"
     array = allocate(place.f, rng.choice(ELEMENTS), shape, op)
 
-    def fill(inner: Place, rest: tuple[int, ...]) -> None:
+    def fill(inner: NestPlace, rest: tuple[int, ...]) -> None:
         if rest:
             _loop(inner, ([Expr()], [Expr(rest[0])], 1), lambda p: fill(p, rest[1:]), False)
         else:
@@ -191,36 +195,36 @@ def temporary(place: Place) -> None:
     place.arrays += [array, array]
 
 
-def _view(place: Place) -> None:
+def _view(place: NestPlace) -> None:
     array = place.rng.choice(place.arrays)
     if array.shape:
         shape = [place.rng.randint((size + 1) // 2, size) for size in array.shape]
         place.arrays.append(place.view(array, shape))
 
 
-def _loaded_index(place: Place) -> None:
-    """A small index that depends on data, for subscripts and bounds to use as a loop's."""
-    if 3 * place.iterations.count <= MOST_ITERATIONS:
+def _loaded_index(place: NestPlace) -> None:
+    """Adds a small index that depends on data, for subscripts and bounds to use as a loop's."""
+    if 3 * place.iterations.count <= MAX_ITERATIONS:
         name = place.f.below(place.value(1), 3)
         place.iterations = place.iterations.within(name, [range(3)] * place.iterations.count)
-        place.loops.append(of(name))
+        place.loops.append(expr_of(name))
 
 
-def _pure_call(place: Place) -> None:
-    callee = Function(place.f.module, "@pure")
+def _pure_call(place: NestPlace) -> None:
+    callee = FunctionWriter(place.f.module, "@pure")
     callee.finish(callee.mix(callee.parameter("i64"), callee.constant(5, "i64")))
     place.values.append(place.f.call(callee.name, [place.value(1)], ["i64"]))
 
 
-def _impure_call(place: Place) -> None:
-    """The callee works on arrays of its caller, and may have a nest of its own."""
+def _impure_call(place: NestPlace) -> None:
+    """Calls a function that works on arrays of its caller, and may have a nest of its own."""
     module = place.f.module
-    callee = Function(module, module.fresh("@impure"))
-    arrays: list[Array] = [place.rng.choice(place.writable()), place.rng.choice(place.arrays)]
+    callee = FunctionWriter(module, module.fresh("@impure"))
+    arrays: list[NestArray] = [place.rng.choice(place.writable()), place.rng.choice(place.arrays)]
     own = [replace(array, name=callee.parameter(array.type)) for array in arrays]
-    inner = Place(callee, Iterations(1, {}), own, place.extent, oddness=0)
+    inner = NestPlace(callee, Iterations(1, {}), own, place.extent, oddness=0)
     inner.values.append(callee.parameter("i64"))
-    if place.iterations.count * place.extent <= MOST_ITERATIONS:
+    if place.iterations.count * place.extent <= MAX_ITERATIONS:
         nest(inner, 1)
     _assign(inner)
     callee.finish(inner.value(1))
@@ -228,12 +232,12 @@ def _impure_call(place: Place) -> None:
     place.values.append(place.f.call(callee.name, [*names, place.value(0)], [*types, "i64"]))
 
 
-def _body(place: Place, depth: int, most: int = 3) -> None:
+def _body(place: NestPlace, depth: int, max_statements: int = 3) -> None:
     hindrances = (temporary, _view, _loaded_index, _pure_call, _impure_call, structured)
     for hindrance in place.rng.optional(hindrances):
         if place.odd(0.025):
             hindrance(place)
-    count = 1 if depth and place.chance(0.6) else place.rng.randint(1, most)
+    count = 1 if depth and place.chance(0.6) else place.rng.randint(1, max_statements)
     deepest = place.rng.randrange(count)
     for index in place.rng.optional(range(count)):
         if place.chance(0.07):
@@ -246,8 +250,8 @@ def _body(place: Place, depth: int, most: int = 3) -> None:
             _assign(place)
 
 
-def statements(place: Place, depth: int) -> None:
-    """The body of a kernel."""
+def statements(place: NestPlace, depth: int) -> None:
+    """Writes the body of a kernel."""
     linalg_share = place.rng.choice((0, 0, 0, 0.3, 0.9))
     for _ in place.rng.optional(range(place.rng.choice((1, 1, 2, 2, 3, 4)))):
         if place.chance(0.15):

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from berth_dev.fuzz.lines import commas
-from berth_dev.fuzz.staging.arrays import Array, subview
-from berth_dev.fuzz.staging.indices import Division, Expr, Iterations, of
-from berth_dev.fuzz.staging.writer import Function
+from berth_dev.fuzz.staging.arrays import NestArray, subview
+from berth_dev.fuzz.staging.indices import Division, Expr, Iterations, expr_of
+from berth_dev.fuzz.staging.writer import FunctionWriter
 
 
 @dataclass
-class Place:
-    f: Function
+class NestPlace:
+    f: FunctionWriter
     iterations: Iterations
-    arrays: list[Array]
+    arrays: list[NestArray]
     extent: int
     """The usual number of iterations of a loop, and of elements along a dimension."""
     oddness: float
@@ -30,7 +30,7 @@ class Place:
     def odd(self, probability: float) -> bool:
         return self.chance(probability * self.oddness)
 
-    def inner(self, iterations: Iterations, *loops: Expr) -> "Place":
+    def inner(self, iterations: Iterations, *loops: Expr) -> "NestPlace":
         return replace(
             self,
             iterations=iterations,
@@ -39,7 +39,7 @@ class Place:
             values=list(self.values),
         )
 
-    def writable(self) -> list[Array]:
+    def writable(self) -> list[NestArray]:
         return [array for array in self.arrays if not array.is_constant]
 
     def fits(self, expr: Expr, size: int) -> bool:
@@ -56,7 +56,9 @@ class Place:
             expr += self.rng.choice(self.symbols) * self.rng.choice((1, -1))
         if self.odd(0.08):
             op = self.rng.choice(("mod", "mod", "floordiv", "floordiv", "ceildiv"))
-            expr = of(Division(op, expr + self.rng.randint(-2, 2), self.rng.choice((2, 3, 4, 7))))
+            expr = expr_of(
+                Division(op, expr + self.rng.randint(-2, 2), self.rng.choice((2, 3, 4, 7)))
+            )
         return expr
 
     def subscript(self, size: int, loop: Expr | None = None) -> Expr:
@@ -64,15 +66,21 @@ class Place:
             expr = self._moving(loop or self.rng.choice(self.loops))
             low, high = self.iterations.span(expr)
             if high - low < size:
-                least, most = -low, size - 1 - high
-                nearest = min(max(0, least), most)
-                shifts = (least, most, nearest, nearest, self.rng.randint(least, most))
+                min_shift, max_shift = -low, size - 1 - high
+                nearest = min(max(0, min_shift), max_shift)
+                shifts = (
+                    min_shift,
+                    max_shift,
+                    nearest,
+                    nearest,
+                    self.rng.randint(min_shift, max_shift),
+                )
                 return expr + self.rng.choice(shifts)
             loop = loop if self.chance(0.5) else None
         return Expr(self.rng.randrange(size))
 
-    def subscripts(self, array: Array) -> list[Expr]:
-        """Often those of an earlier access, or near them."""
+    def subscripts(self, array: NestArray) -> list[Expr]:
+        """Returns subscripts that stay in bounds, often those of an earlier access or near them."""
         used = self.used.setdefault(array.name, [])
         for _ in range(3 if used and self.chance(0.65) else 0):
             shifts = (0,) if self.chance(0.4) else (0, 0, 0, 1, -1, 1, -1, 2, -2)
@@ -88,8 +96,8 @@ class Place:
         used.append(list(map(self.subscript, array.shape, loops)))
         return used[-1]
 
-    def _access(self, array: Array, exprs: Sequence[Expr]) -> tuple[str, str]:
-        """The dialect, and the text of the element."""
+    def _access(self, array: NestArray, exprs: Sequence[Expr]) -> tuple[str, str]:
+        """Returns the dialect, and the text of the element."""
         f = self.f
         gathers = exprs and self.values and self.odd(0.04)
         if not gathers and f.is_affine(exprs) and self.chance(0.9):
@@ -100,16 +108,17 @@ class Place:
             indices[axis] = f.below(self.rng.choice(self.values), array.shape[axis])
         return "memref", f"{array.name}[{commas(indices)}] : {array.type}"
 
-    def load(self, array: Array, exprs: Sequence[Expr] | None = None) -> str:
+    def load(self, array: NestArray, exprs: Sequence[Expr] | None = None) -> str:
         dialect, element = self._access(array, exprs or self.subscripts(array))
         return self.f.widen(self.f.op(f"{dialect}.load {element}"), array.element)
 
-    def store(self, value: str, array: Array, exprs: Sequence[Expr]) -> None:
+    def store(self, value: str, array: NestArray, exprs: Sequence[Expr]) -> None:
         dialect, element = self._access(array, exprs)
         self.f.line(f"{dialect}.store {self.f.narrow(value, array.element)}, {element}")
 
     def value(self, loads: int) -> str:
-        """Depends on the iteration, so that a store that is repeated or missing shows."""
+        """Returns a value that depends on the iteration, so that a store that is repeated or
+        missing shows."""
         parts = [self.load(self.rng.choice(self.arrays)) for _ in range(loads)]
         if self.values and self.chance(0.4):
             parts.append(self.rng.choice(self.values))
@@ -118,8 +127,8 @@ class Place:
             parts.append(self.f.widen(self.f.index(count), "index"))
         return self.f.mix(self.f.constant(self.rng.randrange(100), "i64"), *parts)
 
-    def view(self, array: Array, shape: Sequence[int]) -> Array:
-        """A part of `array`, which may move with the loops."""
+    def view(self, array: NestArray, shape: Sequence[int]) -> NestArray:
+        """Returns a part of `array`, which may move with the loops."""
         firsts, steps = [], []
         for size, count in zip(array.shape, shape, strict=True):
             step = 2 if 2 * count - 1 <= size and self.chance(0.2) else 1

@@ -5,24 +5,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from berth_dev.fuzz.lines import commas, declared, typed
-from berth_dev.fuzz.staging.arrays import Array, allocate, cast
-from berth_dev.fuzz.staging.indices import Expr, of
-from berth_dev.fuzz.staging.place import Place
+from berth_dev.fuzz.staging.arrays import NestArray, allocate, cast
+from berth_dev.fuzz.staging.indices import Expr, expr_of
+from berth_dev.fuzz.staging.place import NestPlace
 
-_MOST_WORK = 20000
+_MAX_WORK = 20000
 
 
-def _operands(arrays: Sequence[Array]) -> str:
+def _operands(arrays: Sequence[NestArray]) -> str:
     return typed([array.name for array in arrays], [array.type for array in arrays])
 
 
-def _fill(place: Place, array: Array) -> None:
+def _fill(place: NestPlace, array: NestArray) -> None:
     value = place.f.narrow(place.value(place.rng.choice((0, 0, 1))), array.element)
     place.f.line(f"linalg.fill ins({value} : {array.element}) outs({_operands([array])})")
 
 
-def _operand(place: Place, shape: Sequence[int], element: str = "", written: bool = False) -> Array:
-    """A temporary, if no array has the room. Later statements may read that."""
+def _operand(
+    place: NestPlace, shape: Sequence[int], element: str = "", written: bool = False
+) -> NestArray:
+    """Returns an array or a view of this shape, or else a temporary, which later statements may
+    read."""
     roomy = [
         array
         for array in (place.writable() if written else place.arrays)
@@ -34,17 +37,17 @@ def _operand(place: Place, shape: Sequence[int], element: str = "", written: boo
         array = place.rng.choice(roomy)
         return array if array.shape == tuple(shape) else place.view(array, shape)
     array = allocate(place.f, element or place.rng.choice(place.arrays).element, tuple(shape))
-    loops = [of(f"d{i}") for i in range(len(shape))]
+    loops = [expr_of(f"d{i}") for i in range(len(shape))]
     _write_generic(place, len(shape), [], [(array, loops)], reads_outputs=False)
     place.arrays.append(array)
     return array
 
 
 def _write_generic(
-    place: Place,
+    place: NestPlace,
     depth: int,
-    inputs: list[tuple[Array, list[Expr]]],
-    outputs: list[tuple[Array, list[Expr]]],
+    inputs: list[tuple[NestArray, list[Expr]]],
+    outputs: list[tuple[NestArray, list[Expr]]],
     reads_outputs: bool,
 ) -> None:
     f, loops = place.f, [f"d{i}" for i in range(depth)]
@@ -54,7 +57,7 @@ def _write_generic(
         for _, exprs in inputs + outputs
     )
     kinds = commas(
-        '"parallel"' if all(of(loop) in exprs for _, exprs in outputs) else '"reduction"'
+        '"parallel"' if all(expr_of(loop) in exprs for _, exprs in outputs) else '"reduction"'
         for loop in loops
     )
     ins = f"ins({_operands(arrays[: len(inputs)])}) " if inputs else ""
@@ -75,22 +78,22 @@ def _write_generic(
         f.line(f"linalg.yield {typed(results, elements[len(inputs) :])}")
 
 
-def _trips(place: Place, depth: int) -> list[int]:
+def _trips(place: NestPlace, depth: int) -> list[int]:
     extent = place.extent
     trips = [place.rng.choice((extent, extent, place.rng.randint(1, extent))) for _ in range(depth)]
-    while math.prod(trips) > max(_MOST_WORK // max(place.iterations.count, 1), 1):
+    while math.prod(trips) > max(_MAX_WORK // max(place.iterations.count, 1), 1):
         trips[trips.index(max(trips))] //= 2
     return trips
 
 
-def _output(place: Place, shape: Sequence[int]) -> Array:
+def _output(place: NestPlace, shape: Sequence[int]) -> NestArray:
     return _operand(place, shape, written=True)
 
 
-def _generic(place: Place) -> None:
+def _generic(place: NestPlace) -> None:
     rng, depth = place.rng, place.rng.randint(1, 4)
     trips = {f"d{i}": count for i, count in enumerate(_trips(place, depth))}
-    loops = [of(name) for name in trips]
+    loops = [expr_of(name) for name in trips]
 
     def reach(expr: Expr) -> int:
         return expr.constant + 1 + sum(by * (trips[str(name)] - 1) for name, by in expr.terms)
@@ -113,8 +116,8 @@ def _generic(place: Place) -> None:
     _write_generic(place, depth, inputs, outputs, place.chance(0.9 if reduces else 0.3))
 
 
-def _product(place: Place, op: str, *shapes: Sequence[int]) -> None:
-    """The shape of the result is the last."""
+def _product(place: NestPlace, op: str, *shapes: Sequence[int]) -> None:
+    """Writes a named product or convolution. The shape of the result is the last."""
     elements = [array.element for array in place.arrays if array.element not in ("i1", "index")]
     element = place.rng.choice(elements or ["i32"])
     inputs = [_operand(place, shape, element) for shape in shapes[:-1]]
@@ -124,7 +127,7 @@ def _product(place: Place, op: str, *shapes: Sequence[int]) -> None:
     place.f.line(f"linalg.{op} ins({_operands(inputs)}) outs({_operands([output])})")
 
 
-def _matmul(place: Place) -> None:
+def _matmul(place: NestPlace) -> None:
     m, n, k = _trips(place, 3)
     if place.chance(0.7):
         _product(place, "matmul", (m, k), (k, n), (m, n))
@@ -132,7 +135,7 @@ def _matmul(place: Place) -> None:
         _product(place, "matvec", (m, k), (k,), (m,))
 
 
-def _convolution(place: Place) -> None:
+def _convolution(place: NestPlace) -> None:
     rng = place.rng
     if place.chance(0.7):
         rank = rng.randint(1, 2)
@@ -149,8 +152,8 @@ def _convolution(place: Place) -> None:
     _product(place, op, image, (size, channels, filters), (1, width, filters))
 
 
-def _move(place: Place) -> None:
-    """To a temporary and from there, since what an op does to overlapping ends is not defined."""
+def _move(place: NestPlace) -> None:
+    """Moves data through a temporary, since an op on overlapping operands is not defined."""
     rng = place.rng
     shape = _trips(place, max(len(rng.choice(place.arrays).shape), 1))
     source = _operand(place, shape)
@@ -172,10 +175,10 @@ def _move(place: Place) -> None:
         source = target
 
 
-def _fill_part(place: Place) -> None:
+def _fill_part(place: NestPlace) -> None:
     _fill(place, _output(place, _trips(place, len(place.rng.choice(place.arrays).shape))))
 
 
-def structured(place: Place) -> None:
+def structured(place: NestPlace) -> None:
     makers = (_generic, _generic, _generic, _matmul, _convolution, _move, _fill_part)
     place.rng.choice(makers)(place)

@@ -9,7 +9,7 @@ from berth_dev.fuzz.staging.indices import Expr
 ELEMENTS = ("i1", "i8", "i16", "i32", "i32", "i64", "f32", "f32", "f64", "index")
 
 
-class Module:
+class ModuleWriter:
     def __init__(self, rng: PartedRandom) -> None:
         self.rng = rng
         self.symbols: dict[str, str] = {}
@@ -26,10 +26,10 @@ class Module:
         return "\n".join(self.symbols.values()) + "\n"
 
 
-class Function(ArithLines):
+class FunctionWriter(ArithLines):
     """A function that returns one i64."""
 
-    def __init__(self, module: Module, name: str, is_public: bool = False) -> None:
+    def __init__(self, module: ModuleWriter, name: str, is_public: bool = False) -> None:
         super().__init__(usual_type="i64")
         self.module, self.name, self.is_public = module, name, is_public
         self.symbols: set[str] = set()
@@ -55,7 +55,8 @@ class Function(ArithLines):
         return self.op(f"func.call {callee}({commas(arguments)}) : ({commas(types)}) -> i64")
 
     def mix(self, first: str, *rest: str) -> str:
-        """Neither commutative nor associative, and the low bits depend on higher ones."""
+        """Returns a hash of the values: neither commutative nor associative, and its low bits
+        depend on higher ones."""
         for value in rest:
             first = self.arith("addi", self.arith("muli", first, 1000003), value)
         return self.arith("xori", first, self.arith("shrui", first, 13))
@@ -80,7 +81,7 @@ class Function(ArithLines):
         return value if element == "i64" else self.op(f"arith.trunci {value} : i64 to {element}")
 
     def below(self, value: str, end: int) -> str:
-        """An index from 0 up to `end` that depends on data."""
+        """Returns an index from 0 up to `end` that depends on data."""
         return self.narrow(self.arith("remui", value, end), "index")
 
     def is_affine(self, exprs: Sequence[Expr]) -> bool:
@@ -88,7 +89,7 @@ class Function(ArithLines):
         return names <= self.symbols | self.dimensions
 
     def applied(self, exprs: Sequence[Expr], are_constraints: bool = False) -> str:
-        """An affine map or set, with its operands."""
+        """Returns an affine map or set, with its operands."""
         names = dict.fromkeys(name for expr in exprs for name in expr.names())
         dimensions = {n: f"d{i}" for i, n in enumerate(n for n in names if n not in self.symbols)}
         symbols = {n: f"s{i}" for i, n in enumerate(n for n in names if n in self.symbols)}

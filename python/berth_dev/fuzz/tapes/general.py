@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from berth_dev.fuzz.tapes.writer import LOOPS, Values, Writer
+from berth_dev.fuzz.tapes.writer import LOOPS, TapeWriter, Values
 
 Reverse = Callable[[str], str]
 """Writes the pops for some pushes, from one checksum to the next."""
@@ -10,7 +10,7 @@ Sweep = tuple[str, Reverse]
 
 
 class General:
-    def __init__(self, w: Writer) -> None:
+    def __init__(self, w: TapeWriter) -> None:
         self.w = w
         self.counts = [w.unknown(w.rng.randrange(6)), w.arith("addi", "c1", "c2"), "c2", "c4"]
         self.counts += w.rng.sample(("c0", "c1", "c7"), 1)
@@ -126,7 +126,8 @@ class General:
         return w.mix(total, "k1"), undo
 
     def _choice(self, total: str, end: int) -> tuple[str, Callable[[], str], Callable[[], None]]:
-        """An index; how the reverse sweep gets it; and what keeps it for that."""
+        """Returns an index, a function by which the reverse sweep gets it, and one that keeps it
+        for that."""
         w = self.w
         if w.chance(0.7):
             count = w.rng.choice(self.counts)
@@ -180,7 +181,7 @@ class General:
         return result, lambda t: w.call(lambda: [reverses[0](t)])[0]
 
     def local(self, total: str, depth: int) -> Sweep:
-        """Both sweeps, on tapes of their own."""
+        """Writes both sweeps, on tapes of their own."""
         outer = self.tapes
         self.tapes = [self.w.tape(self.w.element(tape)) for tape in outer]
         total, reverse = self.several(total, depth)
@@ -189,7 +190,7 @@ class General:
         return total, lambda t: t
 
     def deep(self, total: str, depth: int) -> Sweep:
-        """A push at each level of a recursion."""
+        """Writes a push at each level of a recursion."""
         w = self.w
         numbers = [i for i, tape in enumerate(self.tapes) if w.element(tape) == "i64"]
         if not numbers:

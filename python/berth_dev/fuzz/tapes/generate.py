@@ -3,7 +3,7 @@
 from berth_dev.fuzz.replay import PartedRandom, Replayable
 from berth_dev.fuzz.tapes.general import General
 from berth_dev.fuzz.tapes.stepping import Stepping
-from berth_dev.fuzz.tapes.writer import Writer
+from berth_dev.fuzz.tapes.writer import TapeWriter
 
 _EXPECT = "// EXPECT: "
 
@@ -12,7 +12,7 @@ def generate(seed: int) -> Replayable:
     """Returns a program whose first line has its checksum. An odd seed gives time stepping."""
 
     def write(rng: PartedRandom) -> str | None:
-        writer = Writer(rng)
+        writer = TapeWriter(rng)
         try:
             text, checksum = writer.finish((Stepping if seed % 2 else General)(writer).program())
         except IndexError:

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Generator
 
-from berth_dev.fuzz.tapes.writer import Values, Writer
+from berth_dev.fuzz.tapes.writer import TapeWriter, Values
 
 Part = Generator[None, None, None]
 """Yields after what it writes before, in, and after the forward loop, and in the reverse loop."""
 
 
 class Stepping:
-    def __init__(self, w: Writer) -> None:
+    def __init__(self, w: TapeWriter) -> None:
         self.w = w
         steps = w.rng.choice((0, 1, 2, 3, 7, 20, 33, 64, 100, w.rng.randrange(200)))
         first, step = w.rng.choice((0, 0, 1, 5)), w.rng.choice((1, 1, 2, 3))

@@ -22,7 +22,7 @@ _CONSTANT = re.compile(r"\b[ck]\d+\b")
 _OPERATORS = {"addi": "+", "subi": "-", "muli": "*", "xori": "^", "remui": "%"}
 
 
-class Writer:
+class TapeWriter:
     def __init__(self, rng: PartedRandom) -> None:
         self.rng = rng
         self.size = rng.choice((1, 3, 4, 8, 32))
@@ -97,11 +97,11 @@ class Writer:
         return self.arith(self.rng.choice(("addi", "addi", "xori")), scaled, b)
 
     def below(self, value: str, end: int) -> str:
-        """An index that depends on data."""
+        """Returns an index that depends on data."""
         return self.cast(self.arith("remui", self.arith("remui", value, "k1009"), f"k{end}"))
 
     def unknown(self, number: int) -> str:
-        """An index that the compiler cannot know."""
+        """Returns an index that the compiler cannot know."""
         name, type = f"@g{len(self.module)}", "memref<index>"
         self.module.append(f"memref.global {name} : {type} = dense<{number}>")
         cell = self.op(type, f"memref.get_global {name} : {type}", "None")
@@ -309,7 +309,10 @@ class Writer:
         self.module += lines
 
     def finish(self, total: str) -> tuple[str, int]:
-        """The MLIR and its checksum. An IndexError is an empty tape, or a use after a free."""
+        """Returns the MLIR and its checksum.
+
+        Raises IndexError for a pop of an empty tape, or a use after a free.
+        """
         self._function("@main()", "", self.lines, [total])
         source = "\n".join(self.python)
         scope: dict[str, Any] = {name: int(name[1:]) for name in _CONSTANT.findall(source)}

@@ -34,11 +34,11 @@ UNSPECIFIED: dict[str, list[set[Format]]] = {
 
 
 def supports(signature: Signature) -> bool:
-    forms = set(signature.forms)
+    dtypes = set(signature.dtypes)
     # A constant of i4 does not keep its values on the way through Arm's tools.
-    if I4 in forms or forms in UNSPECIFIED.get(signature.operator, []):
+    if I4 in dtypes or dtypes in UNSPECIFIED.get(signature.operator, []):
         return False
-    return all(map(is_in_specification, forms))
+    return all(map(is_in_specification, dtypes))
 
 
 def is_predictable(case: OpCase) -> bool:

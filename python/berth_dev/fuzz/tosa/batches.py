@@ -40,7 +40,7 @@ def _wrong_values(cases: Sequence[OpCase], trial: Trial) -> dict[OpCase, str]:
     wrong = {}
     for case in cases:
         results = [(wanted, trial.folder / next(names)) for _, wanted in case.results]
-        differences = (wanted.difference(npy.read(path, wanted.form)) for wanted, path in results)
+        differences = (wanted.difference(npy.read(path, wanted.dtype)) for wanted, path in results)
         if message := next(filter(None, differences), ""):
             wrong[case] = message
     return wrong
@@ -55,7 +55,10 @@ def _launch(backend: Backend, cases: Sequence[OpCase], trial: Trial) -> Done:
 
 
 def check_batch(backend: Backend, cases: Sequence[OpCase], trial: Trial) -> None:
-    """A program that fails is split, until the cases that cause it stand alone."""
+    """Reports the cases that fail.
+
+    A failing program is split, until the cases that cause it stand alone.
+    """
     done = _launch(backend, cases, trial)
     if done.returncode:
         kind, message = failure_of(done)

@@ -7,23 +7,23 @@ from typing import TypeVar
 from berth_dev.fuzz.tosa.case import OpCase
 from berth_dev.fuzz.tosa.formats import Format
 
-# It is given a case, the operator's name, and then the types.
+# A maker is given a case, the operator's name, and then the types.
 Maker = TypeVar("Maker", bound=Callable[..., None])
 
 
 @dataclass(frozen=True)
 class Signature:
     operator: str
-    forms: tuple[Format, ...]
+    dtypes: tuple[Format, ...]
     maker: Callable[..., None]
 
     @property
     def title(self) -> str:
-        return " ".join((self.operator, *(form.name for form in self.forms)))
+        return " ".join((self.operator, *(dtype.name for dtype in self.dtypes)))
 
     def draw(self, prefix: str, seed: int, plain: bool) -> OpCase:
         case = OpCase(self.title, prefix, f"{seed} {prefix} {self.title}", plain)
-        self.maker(case, self.operator, *self.forms)
+        self.maker(case, self.operator, *self.dtypes)
         return case
 
 

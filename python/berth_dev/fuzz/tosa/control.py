@@ -4,7 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Sequence
 
-from berth_dev.fuzz.tosa.case import OpCase, Value, dense, tensor_type
+from berth_dev.fuzz.tosa.case import OpCase, TosaValue, dense, tensor_type
 from berth_dev.fuzz.tosa.catalogue import operators
 from berth_dev.fuzz.tosa.formats import BOOL, F16, F32, I8, I32, Q8, QU8, U8, Format
 from berth_dev.fuzz.tosa.layout import same
@@ -13,8 +13,8 @@ from berth_dev.fuzz.tosa.tensors import Expectation, Tensor
 CARRIED = (I8, I32, U8, Q8, QU8, F16, F32)
 
 
-def region(case: OpCase, types: Sequence[str], body: Callable[..., Sequence[Value]]) -> str:
-    arguments = [Value(f"%{case.fresh()}", each) for each in types]
+def region(case: OpCase, types: Sequence[str], body: Callable[..., Sequence[TosaValue]]) -> str:
+    arguments = [TosaValue(f"%{case.fresh()}", each) for each in types]
     outer, case.lines = case.lines, []
     case.ops("yield", body(*arguments), [])
     inner, case.lines = case.lines, outer
@@ -22,41 +22,43 @@ def region(case: OpCase, types: Sequence[str], body: Callable[..., Sequence[Valu
     return f"{{ ^entry({head}): {' '.join(inner)} }}"
 
 
-def flip(case: OpCase, value: Value) -> Value:
+def flip(case: OpCase, value: TosaValue) -> TosaValue:
     return case.op("reverse", [value], value.type, axis="0 : i32")
 
 
 def flipped(tensor: Tensor) -> Expectation:
     last = tensor.shape[0] - 1
-    return Expectation.of(tensor.form, tensor.shape, lambda at: tensor[last - at[0], *at[1:]])
+    return Expectation.tabulate(
+        tensor.dtype, tensor.shape, lambda at: tensor[last - at[0], *at[1:]]
+    )
 
 
 @operators("cond_if", CARRIED)
-def branch(case: OpCase, name: str, form: Format) -> None:
+def branch(case: OpCase, name: str, dtype: Format) -> None:
     shape = case.shape(least_rank=1)
     test = case.operand(BOOL, (1,) * case.random.randint(0, 2))
-    a, b = case.operand(form, shape), case.operand(form, shape)
+    a, b = case.operand(dtype, shape), case.operand(dtype, shape)
     types = [a.type, b.type]
     then = region(case, types, lambda first, _: [flip(case, first)])
     otherwise = region(case, types, lambda _, second: [second])
-    result = case.result_type(form, shape)
+    result = case.result_type(dtype, shape)
     (y,) = case.ops(name, [test, a, b], [result], f"({then}, {otherwise}) ")
     case.expect(y, flipped(a.tensor) if test.tensor.values[0] else same(b.tensor))
 
 
 @operators("while_loop", CARRIED)
-def loop(case: OpCase, name: str, form: Format) -> None:
+def loop(case: OpCase, name: str, dtype: Format) -> None:
     shape, unit = case.shape(least_rank=1), (1,) * case.random.randint(0, 2)
     trips = case.random.randrange(5)
     count = case.given(Tensor(I32, unit, [trips]))
-    a, b = case.operand(form, shape), case.operand(form, shape)
+    a, b = case.operand(dtype, shape), case.operand(dtype, shape)
     types = [count.type, a.type, b.type]
 
-    def test(left: Value, *_: Value) -> list[Value]:
+    def test(left: TosaValue, *_: TosaValue) -> list[TosaValue]:
         zero = case.constant(Tensor(I32, unit, [0]))
         return [case.op("greater", [left, zero], tensor_type(BOOL, unit))]
 
-    def step(left: Value, first: Value, second: Value) -> list[Value]:
+    def step(left: TosaValue, first: TosaValue, second: TosaValue) -> list[TosaValue]:
         one = case.constant(Tensor(I32, unit, [1]))
         return [case.op("sub", [left, one], left.type), flip(case, second), first]
 
@@ -69,25 +71,25 @@ def loop(case: OpCase, name: str, form: Format) -> None:
 
 
 @operators("variable variable_read variable_write", (I8, U8, Q8, F16, F32))
-def variable(case: OpCase, name: str, form: Format) -> None:
+def variable(case: OpCase, name: str, dtype: Format) -> None:
     shape, symbol = case.shape(least_rank=1), f'"{case.fresh()}"'
-    initial = case.tensor(form, shape)
+    initial = case.tensor(dtype, shape)
     has_initial = name != "variable_write"
     case.globals.append(
-        f'"tosa.variable"() <{{sym_name = {symbol}, type = {form.name},'
+        f'"tosa.variable"() <{{sym_name = {symbol}, type = {dtype.name},'
         f" var_shape = dense<{list(shape)}> : tensor<{len(shape)}xindex>"
         + (f", initial_value = {dense(initial)}" if has_initial else "")
         + "}> : () -> ()"
     )
 
     def read(wanted: Tensor) -> None:
-        result = case.result_type(form, shape)
+        result = case.result_type(dtype, shape)
         case.expect(case.ops("variable_read", [], [result], name=symbol)[0], same(wanted))
 
     if has_initial:
         read(initial)
     if name != "variable_read":
-        x = case.operand(form, shape)
+        x = case.operand(dtype, shape)
         case.ops("variable_write", [x], [], name=symbol)
         read(x.tensor)
 
@@ -108,8 +110,8 @@ ON_SHAPES: dict[str, Callable[..., int]] = {
 
 
 @operators(f"const_shape concat_shape slice_shape {' '.join(ON_SHAPES)}", [I8])
-def shape_arithmetic(case: OpCase, name: str, form: Format) -> None:
-    """The shape is shown as the padding of a vector."""
+def shape_arithmetic(case: OpCase, name: str, dtype: Format) -> None:
+    """Tests an op on shapes, whose result is shown as the padding of a vector."""
     a = [case.random.randint(3, 6) for _ in range(2)]
     b = [case.random.randint(1, 3) for _ in range(2)]
     pair = "!tosa.shape<2>"
@@ -124,16 +126,16 @@ def shape_arithmetic(case: OpCase, name: str, form: Format) -> None:
         sides = [a] if "2" in name else [a, b]
         pads = list(map(ON_SHAPES[name], *sides))
         shape = case.op(name, [case.shape_constant(side) for side in sides], pair)
-    x, zero = case.given(Tensor(form, (1,), [1])), case.constant(Tensor(form, (1,), [0]))
-    padded = Tensor(form, (sum(pads) + 1,), [*[0] * pads[0], 1, *[0] * pads[1]])
+    x, zero = case.given(Tensor(dtype, (1,), [1])), case.constant(Tensor(dtype, (1,), [0]))
+    padded = Tensor(dtype, (sum(pads) + 1,), [*[0] * pads[0], 1, *[0] * pads[1]])
     case.check("pad", [x, shape, zero], same(padded))
 
 
 @operators("dim", (I8, F32))
-def dimension(case: OpCase, name: str, form: Format) -> None:
+def dimension(case: OpCase, name: str, dtype: Format) -> None:
     rows, columns = case.shape(rank=2)
     # A reshape can work out only one size as the program runs.
-    x = case.operand(form, (rows, columns), static=[case.random.randrange(2)])
+    x = case.operand(dtype, (rows, columns), static=[case.random.randrange(2)])
     sizes = [case.op(name, [x], "!tosa.shape<1>", axis=f"{axis} : i32") for axis in (1, 0)]
     shape = case.op("concat_shape", sizes, "!tosa.shape<2>")
     case.check("reshape", [x, shape], same(x.tensor, (columns, rows)))

@@ -79,7 +79,7 @@ def scale(value: int, multiplier: int, shift: int, rounds_twice: bool = False) -
 
 
 def draw_scale(case: OpCase, bits: int, least_shift: int) -> tuple[int, int]:
-    """A multiplier and a shift. A power of two gives ties."""
+    """Returns a multiplier and a shift. A power of two gives ties."""
     random = case.random
     multiplier = random.choice((1 << bits - 2, (1 << bits - 1) - 1, random.getrandbits(bits - 1)))
     shift = random.choice((2, 31, 32, 62, *(bits + random.randint(-3, 9) for _ in range(6))))
@@ -98,10 +98,10 @@ def rescale(case: OpCase, name: str, source: Integer, result: Integer) -> None:
         else:
             written = Integer(result.bits, signed=False)
 
-    def zero_point(form: Integer) -> int:
-        if form.bits == 8:
-            return form.edge(case.random)
-        return 0 if form.signed else case.random.choice((0, 32768))
+    def zero_point(dtype: Integer) -> int:
+        if dtype.bits == 8:
+            return dtype.edge(case.random)
+        return 0 if dtype.signed else case.random.choice((0, 32768))
 
     scale32 = source != I48 and case.chance(0.7)
     mode = case.random.choice(("SINGLE", "DOUBLE", "DOUBLE", "INEXACT")) if scale32 else "SINGLE"
@@ -137,7 +137,7 @@ def rescale(case: OpCase, name: str, source: Integer, result: Integer) -> None:
             case.parameter(source, source.round(before)),
             case.parameter(result, result.round(after)),
         ],
-        Expectation.of(result, shape, element),
+        Expectation.tabulate(result, shape, element),
         scale32=scale32,
         rounding_mode=f"#tosa.rounding_mode<{mode}_ROUND>",
         per_channel=per_channel,
@@ -147,8 +147,8 @@ def rescale(case: OpCase, name: str, source: Integer, result: Integer) -> None:
 
 
 @operators("apply_scale", (I32, I48))
-def apply_scale(case: OpCase, name: str, form: Integer) -> None:
-    """MLIR's own op, which the specification has as a function."""
+def apply_scale(case: OpCase, name: str, dtype: Integer) -> None:
+    """Tests MLIR's own op, which the specification has as a function."""
     shape = case.shape()
     case.sizes = "static"
 
@@ -156,7 +156,7 @@ def apply_scale(case: OpCase, name: str, form: Integer) -> None:
         return random.choice((31, 32, 33, 40, 62))
 
     operands = [
-        case.operand(form, shape, lambda random: I32.edge(random) >> 1),
+        case.operand(dtype, shape, lambda random: I32.edge(random) >> 1),
         case.operand(I32, shape, lambda random: I32.edge(random) % (1 << 31)),
         case.operand(I8, shape, shift),
     ]

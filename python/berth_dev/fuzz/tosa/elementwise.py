@@ -33,30 +33,32 @@ from berth_dev.fuzz.tosa.tensors import Expectation, Expected, Index, Near
 
 
 def broadcast(case: OpCase, *kinds: tuple[Format, Draw | None]) -> list[Operand]:
-    """Operands whose shapes differ in dimensions of size 1."""
+    """Returns operands whose shapes differ in dimensions of size 1."""
     shape = case.shape()
     share = case.random.choice((0, 0.4))
     return [
-        case.operand(form, tuple(1 if case.chance(share) else size for size in shape), draw)
-        for form, draw in kinds
+        case.operand(dtype, tuple(1 if case.chance(share) else size for size in shape), draw)
+        for dtype, draw in kinds
     ]
 
 
-def pair(case: OpCase, form: Format) -> list[Operand]:
-    operands = broadcast(case, (form, None), (form, None))
+def pair(case: OpCase, dtype: Format) -> list[Operand]:
+    operands = broadcast(case, (dtype, None), (dtype, None))
     return operands[:1] * 2 if case.chance(0.1) else operands
 
 
-def each(form: Format, operands: Sequence[Operand], how: Callable[..., Expected]) -> Expectation:
+def each(dtype: Format, operands: Sequence[Operand], how: Callable[..., Expected]) -> Expectation:
     shapes = (operand.tensor.shape for operand in operands)
     shape: Index = tuple(max(sizes) for sizes in zip(*shapes, strict=True))
-    return Expectation.of(form, shape, lambda at: how(*(operand[at] for operand in operands)))
+    return Expectation.tabulate(
+        dtype, shape, lambda at: how(*(operand[at] for operand in operands))
+    )
 
 
-def unless_overflow(form: Format, value: Number) -> Expected:
-    """Unsigned integers wrap around."""
-    is_signed = isinstance(form, Integer) and form.signed
-    return None if is_signed and form.round(value) != value else value
+def unless_overflow(dtype: Format, value: Number) -> Expected:
+    """Returns the value, or None if it overflows. Unsigned integers wrap around."""
+    is_signed = isinstance(dtype, Integer) and dtype.signed
+    return None if is_signed and dtype.round(value) != value else value
 
 
 def extreme(values: Sequence[Number], largest: bool, ignores_nan: bool) -> Number:
@@ -66,9 +68,9 @@ def extreme(values: Sequence[Number], largest: bool, ignores_nan: bool) -> Numbe
     return max(numbers) if largest else min(numbers)
 
 
-def either_zero(form: Format, value: Number) -> Expected:
-    """Comparisons do not tell the two zeros apart."""
-    return Near(value) if is_float(form) else value
+def either_zero(dtype: Format, value: Number) -> Expected:
+    """Allows either sign of a zero, since comparisons do not tell the two apart."""
+    return Near(value) if is_float(dtype) else value
 
 
 EXACT: dict[str, Callable[..., Any]] = {
@@ -89,32 +91,34 @@ EXACT: dict[str, Callable[..., Any]] = {
 @operators("add sub", (I32, I64, U8, U32, Q32, *FLOATS))
 @operators("bitwise_and bitwise_or bitwise_xor", (*SIGNED, U8, U64))
 @operators("logical_and logical_or logical_xor", [BOOL])
-def binary(case: OpCase, name: str, form: Format) -> None:
-    operands = pair(case, form)
-    wanted = each(form, operands, lambda a, b: unless_overflow(form, EXACT[name](a, b)))
+def binary(case: OpCase, name: str, dtype: Format) -> None:
+    operands = pair(case, dtype)
+    wanted = each(dtype, operands, lambda a, b: unless_overflow(dtype, EXACT[name](a, b)))
     case.check(name, operands, wanted)
 
 
 @operators("equal greater greater_equal", (I32, I64, U8, U32, U64, Q8, *FLOATS))
-def comparison(case: OpCase, name: str, form: Format) -> None:
-    operands = pair(case, form)
+def comparison(case: OpCase, name: str, dtype: Format) -> None:
+    operands = pair(case, dtype)
     case.check(name, operands, each(BOOL, operands, EXACT[name]))
 
 
 @operators("maximum minimum", (I32, I64, U8, U16, U64, Q8, QU8, *FLOATS))
-def maximum(case: OpCase, name: str, form: Format) -> None:
-    operands = pair(case, form)
+def maximum(case: OpCase, name: str, dtype: Format) -> None:
+    operands = pair(case, dtype)
     ignores, mode = case.nan_mode()
     largest = name == "maximum"
-    wanted = each(form, operands, lambda *both: either_zero(form, extreme(both, largest, ignores)))
+    wanted = each(
+        dtype, operands, lambda *both: either_zero(dtype, extreme(both, largest, ignores))
+    )
     case.check(name, operands, wanted, nan_mode=mode)
 
 
 @operators("mul", [(I8, I32), (I16, I32), (U8, I32)])
-@operators("mul", [(form, form) for form in (I32, I64, U32, *FLOATS)])
-def multiply(case: OpCase, name: str, form: Format, result: Format) -> None:
-    operands = pair(case, form)
-    shift = case.random.choice((0, 0, 1, 7, 30, 31, 32, 63)) if form == I32 else 0
+@operators("mul", [(dtype, dtype) for dtype in (I32, I64, U32, *FLOATS)])
+def multiply(case: OpCase, name: str, dtype: Format, result: Format) -> None:
+    operands = pair(case, dtype)
+    shift = case.random.choice((0, 0, 1, 7, 30, 31, 32, 63)) if dtype == I32 else 0
 
     def product(a: int, b: int) -> Expected:
         if not shift:
@@ -126,44 +130,44 @@ def multiply(case: OpCase, name: str, form: Format, result: Format) -> None:
 
 
 @operators("intdiv", (I32, I64))
-def divide(case: OpCase, name: str, form: Integer) -> None:
+def divide(case: OpCase, name: str, dtype: Integer) -> None:
     overflows = case.chance(0.5)
 
     def dividend(random: Random) -> int:
-        return max(form.edge(random), form.low + overflows)
+        return max(dtype.edge(random), dtype.low + overflows)
 
     def divisor(random: Random) -> int:
-        value = random.choice((form.edge(random), random.randint(-4, 4)))
+        value = random.choice((dtype.edge(random), random.randint(-4, 4)))
         return 1 if value == 0 or (value == -1 and not overflows) else value
 
     def quotient(a: int, b: int) -> int:
         return abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1)
 
-    operands = broadcast(case, (form, dividend), (form, divisor))
-    case.check(name, operands, each(form, operands, quotient))
+    operands = broadcast(case, (dtype, dividend), (dtype, divisor))
+    case.check(name, operands, each(dtype, operands, quotient))
 
 
 @operators("arithmetic_right_shift logical_left_shift logical_right_shift", (*SIGNED, U8, U32))
-def shift(case: OpCase, name: str, form: Integer) -> None:
+def shift(case: OpCase, name: str, dtype: Integer) -> None:
     def amount(random: Random) -> int:
-        return random.choice((0, 1, form.bits - 1, random.randrange(form.bits)))
+        return random.choice((0, 1, dtype.bits - 1, random.randrange(dtype.bits)))
 
-    operands = broadcast(case, (form, None), (form, amount))
+    operands = broadcast(case, (dtype, None), (dtype, amount))
     if name == "arithmetic_right_shift":
         rounds = case.chance(0.6)
-        wanted = each(form, operands, lambda a, n: a + (rounds << n >> 1) >> n)
+        wanted = each(dtype, operands, lambda a, n: a + (rounds << n >> 1) >> n)
         case.check(name, operands, wanted, round=rounds)
     else:
         how = operator.lshift if name == "logical_left_shift" else operator.rshift
-        case.check(name, operands, each(form, operands, lambda a, n: how(form.encode(a), n)))
+        case.check(name, operands, each(dtype, operands, lambda a, n: how(dtype.encode(a), n)))
 
 
 @operators("select", (BOOL, *SIGNED, U8, Q8, *FLOATS))
-def select(case: OpCase, name: str, form: Format) -> None:
-    operands = broadcast(case, (BOOL, None), (form, None), (form, None))
+def select(case: OpCase, name: str, dtype: Format) -> None:
+    operands = broadcast(case, (BOOL, None), (dtype, None), (dtype, None))
     if case.chance(0.15):
         operands[2] = operands[1]
-    case.check(name, operands, each(form, operands, lambda test, a, b: a if test else b))
+    case.check(name, operands, each(dtype, operands, lambda test, a, b: a if test else b))
 
 
 @operators("abs", (I32, I64, U8, *FLOATS))
@@ -171,56 +175,58 @@ def select(case: OpCase, name: str, form: Format) -> None:
 @operators("clz", (I32, I64, U32))
 @operators("logical_not", [BOOL])
 @operators("ceil floor", FLOATS)
-def unary(case: OpCase, name: str, form: Format) -> None:
+def unary(case: OpCase, name: str, dtype: Format) -> None:
     def whole(how: Callable[[float], int]) -> Callable[[float], float]:
         return lambda x: math.copysign(how(x), x) if math.isfinite(x) else x
 
     ways: dict[str, Callable[..., Expected]] = {
-        "abs": lambda x: unless_overflow(form, abs(x)),
+        "abs": lambda x: unless_overflow(dtype, abs(x)),
         "bitwise_not": operator.invert,
-        "clz": lambda x: form.bits - form.encode(x).bit_length(),
+        "clz": lambda x: dtype.bits - dtype.encode(x).bit_length(),
         "logical_not": operator.not_,
         "ceil": whole(math.ceil),
         "floor": whole(math.floor),
     }
-    x = case.operand(form, case.shape())
-    case.check(name, [x], each(form, [x], ways[name]))
+    x = case.operand(dtype, case.shape())
+    case.check(name, [x], each(dtype, [x], ways[name]))
 
 
 @operators("negate", (*SIGNED, U8, Q8, *FLOATS))
-def negate(case: OpCase, name: str, form: Format) -> None:
+def negate(case: OpCase, name: str, dtype: Format) -> None:
     def once(value: Number | None, before: Number, after: Number) -> Number | None:
-        if value is None or isinstance(form, Float):
+        if value is None or isinstance(dtype, Float):
             return None if value is None else -value
         return (
-            None if form.bits >= 32 and value == form.low else form.saturate(before - value + after)
+            None
+            if dtype.bits >= 32 and value == dtype.low
+            else dtype.saturate(before - value + after)
         )
 
-    x = case.operand(form, case.shape())
-    points = [case.zero_point(form), case.zero_point(form)]
+    x = case.operand(dtype, case.shape())
+    points = [case.zero_point(dtype), case.zero_point(dtype)]
     before, after = (point[0,] for point in points)
     if case.chance(0.7):
-        case.check(name, [x, *points], each(form, [x], lambda v: once(v, before, after)))
+        case.check(name, [x, *points], each(dtype, [x], lambda v: once(v, before, after)))
         return
     # Saturation keeps two negations from cancelling.
     first = case.op(name, [x, *points], x.type)
-    wanted = each(form, [x], lambda v: once(once(v, before, after), after, before))
+    wanted = each(dtype, [x], lambda v: once(once(v, before, after), after, before))
     case.check(name, [first, *reversed(points)], wanted)
 
 
 @operators("clamp", (I8, I16, I32, U8, U16, Q8, Q16, QU8, *FLOATS))
-def clamp(case: OpCase, name: str, form: Format) -> None:
-    bounds = (form.edge(case.random) for _ in range(2))
+def clamp(case: OpCase, name: str, dtype: Format) -> None:
+    bounds = (dtype.edge(case.random) for _ in range(2))
     low, high = sorted(0.0 if math.isnan(bound) else bound for bound in bounds)
-    x = case.operand(form, case.shape())
+    x = case.operand(dtype, case.shape())
     ignores, mode = case.nan_mode()
 
     def clip(value: Number) -> Expected:
         above = extreme((value, low), True, ignores)
-        return either_zero(form, extreme((above, high), False, ignores))
+        return either_zero(dtype, extreme((above, high), False, ignores))
 
-    least, most = (f"{form.literal(bound)} : {form.storage.name}" for bound in (low, high))
-    case.check(name, [x], each(form, [x], clip), min_val=least, max_val=most, nan_mode=mode)
+    min_text, max_text = (f"{dtype.literal(bound)} : {dtype.storage.name}" for bound in (low, high))
+    case.check(name, [x], each(dtype, [x], clip), min_val=min_text, max_val=max_text, nan_mode=mode)
 
 
 def reciprocal(x: float) -> float:
@@ -244,53 +250,58 @@ FUNCTIONS: dict[str, Callable[[float], float]] = {
 }
 
 
-def within_ulps(form: Float, value: float, ulps: int) -> Near:
-    """A result under the least normal number may be flushed to zero."""
-    return Near(value, max(ulps * form.epsilon * abs(value), form.tiny / form.epsilon))
+def within_ulps(dtype: Float, value: float, ulps: int) -> Near:
+    """Allows an error of so many units in the last place.
+
+    A result under the least normal number may be flushed to zero.
+    """
+    return Near(value, max(ulps * dtype.epsilon * abs(value), dtype.tiny / dtype.epsilon))
 
 
 @operators(" ".join(FUNCTIONS), FLOATS)
-def function(case: OpCase, name: str, form: Float) -> None:
-    x = case.operand(form, case.shape())
+def function(case: OpCase, name: str, dtype: Float) -> None:
+    x = case.operand(dtype, case.shape())
     if name == "reciprocal" and case.chance(0.3):
         # Rounding and overflow keep two reciprocals from cancelling.
         first = case.op(name, [x], x.type)
-        case.check(name, [first], each(form, [x], lambda v: reciprocal(form.round(reciprocal(v)))))
+        case.check(
+            name, [first], each(dtype, [x], lambda v: reciprocal(dtype.round(reciprocal(v))))
+        )
     elif name == "tanh" and case.plain:
         # Near zero the specification bounds only the absolute error, and Arm's model uses that.
-        case.check(name, [x], each(form, [x], lambda v: Near(math.tanh(v), 2 * form.epsilon)))
+        case.check(name, [x], each(dtype, [x], lambda v: Near(math.tanh(v), 2 * dtype.epsilon)))
     else:
-        case.check(name, [x], each(form, [x], lambda v: within_ulps(form, FUNCTIONS[name](v), 2)))
+        case.check(name, [x], each(dtype, [x], lambda v: within_ulps(dtype, FUNCTIONS[name](v), 2)))
 
 
 @operators("pow", FLOATS)
-def power(case: OpCase, name: str, form: Float) -> None:
+def power(case: OpCase, name: str, dtype: Float) -> None:
     def base(random: Random) -> float:
-        return abs(random.choice((form.moderate(random), 0.0, 1.0, 2.0, form.high)))
+        return abs(random.choice((dtype.moderate(random), 0.0, 1.0, 2.0, dtype.high)))
 
     def exponent(random: Random) -> float:
-        return random.choice((form.moderate(random), 0.0, 0.5, 1.0, 2.0, -1.0))
+        return random.choice((dtype.moderate(random), 0.0, 0.5, 1.0, 2.0, -1.0))
 
     def raised(a: float, b: float) -> Expected:
-        return within_ulps(form, math.pow(a, b), 2) if a > 0 or b > 0 else None
+        return within_ulps(dtype, math.pow(a, b), 2) if a > 0 or b > 0 else None
 
-    operands = broadcast(case, (form, base), (form, exponent))
-    case.check(name, operands, each(form, operands, raised))
+    operands = broadcast(case, (dtype, base), (dtype, exponent))
+    case.check(name, operands, each(dtype, operands, raised))
 
 
 @operators("table", [(I8, I8), (I16, I32), (Q8, Q8), (U8, U8)])
-def table(case: OpCase, name: str, form: Integer, result: Integer) -> None:
-    x = case.operand(form, case.shape())
-    size, reach = (256, 256) if form.bits == 8 else (513, 16384)
-    entries = [form.round(case.random.randrange(-reach, reach)) for _ in range(size)]
+def table(case: OpCase, name: str, dtype: Integer, result: Integer) -> None:
+    x = case.operand(dtype, case.shape())
+    size, reach = (256, 256) if dtype.bits == 8 else (513, 16384)
+    entries = [dtype.round(case.random.randrange(-reach, reach)) for _ in range(size)]
 
     def look_up(value: int) -> int:
-        if form.bits == 8:
-            return entries[value - form.low]
-        at, fraction = divmod(value - form.low, 128)
+        if dtype.bits == 8:
+            return entries[value - dtype.low]
+        at, fraction = divmod(value - dtype.low, 128)
         return entries[at] * 128 + (entries[at + 1] - entries[at]) * fraction
 
     # MLIR's verifier wants the result's sizes to be written as the input's are.
-    alike = x.type.replace(form.name, result.name)
-    y = case.op(name, [x, case.parameter(form, *entries)], alike)
+    alike = x.type.replace(dtype.name, result.name)
+    y = case.op(name, [x, case.parameter(dtype, *entries)], alike)
     case.expect(y, each(result, [x], look_up))

@@ -33,7 +33,7 @@ class Integer:
         return f"i{self.bits}" if self.signed or self.bits == 1 else f"ui{self.bits}"
 
     def round(self, value: Number) -> int:
-        """Wraps around."""
+        """Returns the value wrapped into the range."""
         return (int(value) - self.low) % (1 << self.bits) + self.low
 
     def saturate(self, value: Number) -> int:
@@ -96,7 +96,7 @@ class Float:
         return self.decode(self.top - 1)
 
     def round(self, value: Number) -> float:
-        """To the nearest, ties to even, without saturation."""
+        """Rounds to the nearest, ties to even, without saturation."""
         if math.isfinite(value):
             exponent = max(math.frexp(value)[1] - 1, self.least_exponent)
             step = math.ldexp(self.epsilon, exponent)
@@ -160,6 +160,9 @@ SMALL_FLOATS = (E4M3, E5M2)
 SIGNED = (I8, I16, I32, I64)
 
 
-def is_in_specification(form: Format) -> bool:
-    """MLIR also allows unsigned and quantized types."""
-    return isinstance(form, Float) or form == BOOL or (form.signed and not form.quantized)
+def is_in_specification(dtype: Format) -> bool:
+    """Returns whether the specification has the type.
+
+    MLIR also allows unsigned and quantized types.
+    """
+    return isinstance(dtype, Float) or dtype == BOOL or (dtype.signed and not dtype.quantized)

@@ -10,18 +10,18 @@ from berth_dev.fuzz.tosa.tensors import Tensor
 
 
 def write(path: Path, tensor: Tensor) -> None:
-    form = carrier(tensor.form)
-    size = (form.bits + 7) // 8
-    if isinstance(form, Float):
-        kind = "V" if form == BF16 else "f"
+    dtype = carrier(tensor.dtype)
+    size = (dtype.bits + 7) // 8
+    if isinstance(dtype, Float):
+        kind = "V" if dtype == BF16 else "f"
     else:
-        kind = "b" if form == BOOL else "i" if form.signed else "u"
-    bits = np.array([tensor.form.encode(value) for value in tensor.values], f"<u{size}")
+        kind = "b" if dtype == BOOL else "i" if dtype.signed else "u"
+    bits = np.array([tensor.dtype.encode(value) for value in tensor.values], f"<u{size}")
     np.save(path, bits.view(f"<{kind}{size}").reshape(tensor.shape))
 
 
-def read(path: Path, form: Format) -> Tensor:
-    """Takes the low bits of each element as one of `form`."""
+def read(path: Path, dtype: Format) -> Tensor:
+    """Takes the low bits of each element as one of `dtype`."""
     array = np.load(path)
     words = array.reshape(-1).view(f"<u{array.itemsize}").tolist()
-    return Tensor(form, array.shape, [form.decode(word % (1 << form.bits)) for word in words])
+    return Tensor(dtype, array.shape, [dtype.decode(word % (1 << dtype.bits)) for word in words])

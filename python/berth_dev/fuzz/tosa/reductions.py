@@ -31,16 +31,16 @@ from berth_dev.fuzz.tosa.tensors import Expectation, Expected, Near, with_item
 def reduce(
     case: OpCase,
     name: str,
-    forms: tuple[Format, Format],
+    dtypes: tuple[Format, Format],
     draw: Draw | None,
     how: Callable[[list[Number]], Expected],
     **attributes: object,
 ) -> None:
     shape = case.shape(least_rank=1)
     axis = case.random.randrange(len(shape))
-    x = case.operand(forms[0], shape, draw)
-    wanted = Expectation.of(
-        forms[1],
+    x = case.operand(dtypes[0], shape, draw)
+    wanted = Expectation.tabulate(
+        dtypes[1],
         with_item(shape, axis, 1),
         lambda at: how([x[with_item(at, axis, i)] for i in range(shape[axis])]),
     )
@@ -50,47 +50,49 @@ def reduce(
 
 
 @operators("reduce_all reduce_any", [BOOL])
-def logical(case: OpCase, name: str, form: Format) -> None:
-    reduce(case, name, (form, form), None, all if name == "reduce_all" else any)
+def logical(case: OpCase, name: str, dtype: Format) -> None:
+    reduce(case, name, (dtype, dtype), None, all if name == "reduce_all" else any)
 
 
 @operators("reduce_max reduce_min", (*SIGNED, U8, U32, Q8, *FLOATS))
-def extremes(case: OpCase, name: str, form: Format) -> None:
+def extremes(case: OpCase, name: str, dtype: Format) -> None:
     ignores, mode = case.nan_mode()
 
     def pick(row: list[Number]) -> Expected:
-        return either_zero(form, extreme(row, name == "reduce_max", ignores))
+        return either_zero(dtype, extreme(row, name == "reduce_max", ignores))
 
-    reduce(case, name, (form, form), None, pick, nan_mode=mode)
+    reduce(case, name, (dtype, dtype), None, pick, nan_mode=mode)
 
 
-@operators("argmax", [(form, I32) for form in (I8, I16, U8, Q8, *FLOATS, *SMALL_FLOATS)])
-@operators("argmax", [(form, I64) for form in (I32, I64, F32)])
-def argmax(case: OpCase, name: str, form: Format, result: Format) -> None:
+@operators("argmax", [(dtype, I32) for dtype in (I8, I16, U8, Q8, *FLOATS, *SMALL_FLOATS)])
+@operators("argmax", [(dtype, I64) for dtype in (I32, I64, F32)])
+def argmax(case: OpCase, name: str, dtype: Format, result: Format) -> None:
     ignores, mode = case.nan_mode()
 
     def first(row: list[Number]) -> int:
         best = extreme(row, True, ignores)
         return next(i for i, x in enumerate(row) if x == best or math.isnan(x) and math.isnan(best))
 
-    reduce(case, name, (form, result), None, first, nan_mode=mode)
+    reduce(case, name, (dtype, result), None, first, nan_mode=mode)
 
 
 @operators("reduce_sum", (I32, I64, U32, *FLOATS))
-def add_up(case: OpCase, name: str, form: Format) -> None:
-    accumulator = F32 if form == BF16 else form
-    reduce(case, name, (form, form), summand(case, form), lambda row: total(row, accumulator, form))
+def add_up(case: OpCase, name: str, dtype: Format) -> None:
+    accumulator = F32 if dtype == BF16 else dtype
+    reduce(
+        case, name, (dtype, dtype), summand(case, dtype), lambda row: total(row, accumulator, dtype)
+    )
 
 
 @operators("reduce_product", FLOATS)
-def multiply_up(case: OpCase, name: str, form: Float) -> None:
-    draw = summand(case, form)
+def multiply_up(case: OpCase, name: str, dtype: Float) -> None:
+    draw = summand(case, dtype)
 
     def product(row: list[Number]) -> Near:
-        return Near(math.prod(row), len(row) * form.epsilon * abs(math.prod(row)))
+        return Near(math.prod(row), len(row) * dtype.epsilon * abs(math.prod(row)))
 
     def factor(value: Number) -> float:
-        """Close to 1, so that no order of the products overflows."""
-        return form.round(math.copysign(0.75 + abs(value) / 8, value) if value else value)
+        """Returns a number close to 1, so that no order of the products overflows."""
+        return dtype.round(math.copysign(0.75 + abs(value) / 8, value) if value else value)
 
-    reduce(case, name, (form, form), lambda random: factor(draw(random)), product)
+    reduce(case, name, (dtype, dtype), lambda random: factor(draw(random)), product)

@@ -9,15 +9,15 @@ from berth_dev.fuzz.tosa.formats import Float, Format, Integer, Number
 from berth_dev.fuzz.tosa.tensors import Expected, Near
 
 
-def summand(case: OpCase, form: Format, finite: bool = False) -> Draw:
+def summand(case: OpCase, dtype: Format, finite: bool = False) -> Draw:
     """Draws values whose sums do not overflow."""
-    if isinstance(form, Integer):
-        return form.edge if form.bits <= 16 else lambda random: form.edge(random) >> 8
+    if isinstance(dtype, Integer):
+        return dtype.edge if dtype.bits <= 16 else lambda random: dtype.edge(random) >> 8
     share = 0 if finite else case.random.choice((0, 0, 0.1))
 
     def draw(random: Random) -> float:
-        special = random.choice((math.inf, -math.inf, math.nan, -0.0, form.tiny))
-        return form.round(special) if random.random() < share else form.moderate(random)
+        special = random.choice((math.inf, -math.inf, math.nan, -0.0, dtype.tiny))
+        return dtype.round(special) if random.random() < share else dtype.moderate(random)
 
     return draw
 
@@ -25,7 +25,10 @@ def summand(case: OpCase, form: Format, finite: bool = False) -> Draw:
 def total(
     terms: Sequence[Number], accumulator: Format, result: Format, bias: Number = 0
 ) -> Expected:
-    """The terms may be added in any order, and the bias before or after the result is rounded."""
+    """Returns what a sum may be.
+
+    The terms may be added in any order, and the bias before or after the result is rounded.
+    """
     exact = sum(terms) + bias
     if not isinstance(accumulator, Float) or not isinstance(result, Float):
         return exact

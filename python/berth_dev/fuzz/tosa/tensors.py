@@ -32,12 +32,12 @@ Expected = Number | Near | None
 
 @dataclass
 class Tensor:
-    form: Format
+    dtype: Format
     shape: Index
     values: list[Number]
 
     def __getitem__(self, index: Sequence[int]) -> Number:
-        """A dimension of size 1 is broadcast."""
+        """Returns one element. A dimension of size 1 is broadcast."""
         offset = 0
         for size, at in zip(self.shape, index, strict=True):
             assert size == 1 or 0 <= at < size
@@ -45,34 +45,36 @@ class Tensor:
         return self.values[offset]
 
     def data(self) -> bytes:
-        size = (self.form.bits + 7) // 8
-        return b"".join(self.form.encode(value).to_bytes(size, "little") for value in self.values)
+        size = (self.dtype.bits + 7) // 8
+        return b"".join(self.dtype.encode(value).to_bytes(size, "little") for value in self.values)
 
 
 @dataclass
 class Expectation:
-    form: Format
+    dtype: Format
     shape: Index
     elements: list[Expected]
 
     @staticmethod
-    def of(form: Format, shape: Index, element: Callable[[Index], Expected]) -> "Expectation":
-        return Expectation(form, shape, [element(index) for index in indices(shape)])
+    def tabulate(
+        dtype: Format, shape: Index, element: Callable[[Index], Expected]
+    ) -> "Expectation":
+        return Expectation(dtype, shape, [element(index) for index in indices(shape)])
 
     def allows(self, wanted: Expected, got: Number) -> bool:
         if wanted is None:
             return True
         if not isinstance(wanted, Near):
-            return self.form.encode(self.form.round(wanted)) == self.form.encode(got)
-        assert isinstance(self.form, Float)
+            return self.dtype.encode(self.dtype.round(wanted)) == self.dtype.encode(got)
+        assert isinstance(self.dtype, Float)
         error = wanted.error if math.isfinite(wanted.value) else 0
-        low, high = (self.form.round(wanted.value + side * error) for side in (-1, 1))
+        low, high = (self.dtype.round(wanted.value + side * error) for side in (-1, 1))
         if math.isnan(low) or math.isnan(high):
             return math.isnan(got) or low <= got or got <= high
         return low <= got <= high
 
     def difference(self, got: Tensor) -> str:
-        """Empty if there is none."""
+        """Says how a result differs from what is allowed. Returns nothing if it does not."""
         if got.shape != self.shape:
             return f"the shape is {got.shape}, not {self.shape}"
         for index, wanted, value in zip(

@@ -46,7 +46,7 @@ class Axis:
     transposed: bool = False
 
     def source(self, out: int, tap: int) -> int | None:
-        """None in the padding."""
+        """Returns the position in the input, or None in the padding."""
         if self.transposed:
             at, between = divmod(out - self.pads[0] - tap, self.stride)
         else:
@@ -63,8 +63,8 @@ def draw_axis(case: OpCase, name: str) -> Axis:
             out = (count - 1) * stride + sum(pads) + kernel
             axis = Axis(count, out, kernel, stride, 1, pads, transposed=True)
         else:
-            dilation, most = (1, kernel - 1) if "pool" in name else (pick(1, 2), 2)
-            pads = (pick(0, most), pick(0, most)) if case.chance(0.7) else (0, 0)
+            dilation, max_pad = (1, kernel - 1) if "pool" in name else (pick(1, 2), 2)
+            pads = (pick(0, max_pad), pick(0, max_pad)) if case.chance(0.7) else (0, 0)
             size = (count - 1) * stride + (kernel - 1) * dilation + 1 - sum(pads)
             axis = Axis(size, count, kernel, stride, dilation, pads)
         if axis.size > 0 and axis.out > 0:
@@ -72,7 +72,8 @@ def draw_axis(case: OpCase, name: str) -> Axis:
 
 
 def taps(axes: list[Axis], out: Index) -> Iterator[tuple[Index, Index]]:
-    """Each position in the kernel that is not over padding, and the input's position there."""
+    """Yields each position in the kernel that is not over padding, and the input's position
+    there."""
     for tap in indices([axis.kernel for axis in axes]):
         places = (axis.source(*pair) for axis, *pair in zip(axes, out, tap, strict=True))
         inside = tuple(place for place in places if place is not None)
@@ -95,14 +96,14 @@ CONVOLUTIONS: list[tuple[Format, ...]] = [
     (U8, U8, I32, I32),
     (Q8, Q8, I32, Q32),
     (F16, F16, F16, F16),
-    *((form, form, F32, form) for form in FLOATS),
-    *((form, form, F16, F16) for form in SMALL_FLOATS),
+    *((dtype, dtype, F32, dtype) for dtype in FLOATS),
+    *((dtype, dtype, F16, F16) for dtype in SMALL_FLOATS),
 ]
 
 
 @operators("conv2d conv3d depthwise_conv2d transpose_conv2d", CONVOLUTIONS)
 def convolution(
-    case: OpCase, name: str, form: Format, weight: Format, accumulator: Format, result: Format
+    case: OpCase, name: str, dtype: Format, weight: Format, accumulator: Format, result: Format
 ) -> None:
     axes = [draw_axis(case, name) for _ in range(3 if name == "conv3d" else 2)]
     batch, inputs, outputs = case.shape(rank=3)
@@ -111,11 +112,11 @@ def convolution(
     channels = inputs * outputs if depthwise else outputs
     # The specification allows extra products with zero, so infinities could spread.
     x_shape = (batch, *(axis.size for axis in axes), inputs)
-    x = case.operand(form, x_shape, summand(case, form, finite=transposed))
+    x = case.operand(dtype, x_shape, summand(case, dtype, finite=transposed))
     w_shape = (*kernel, inputs, outputs) if depthwise else (outputs, *kernel, inputs)
     w = case.operand(weight, w_shape, summand(case, weight, finite=True), (1, 2) * transposed)
     bias = case.operand(result, (1 if case.chance(0.3) else channels,), summand(case, result))
-    x_zero, w_zero = case.zero_point(form), case.zero_point(weight)
+    x_zero, w_zero = case.zero_point(dtype), case.zero_point(weight)
 
     def element(at: Index) -> Expected:
         n, channel = at[0], at[-1]
@@ -126,7 +127,7 @@ def convolution(
                 terms.append((x[n, *place, c] - x_zero[0,]) * (factor - w_zero[0,]))
         return total(terms, accumulator, result, bias[channel,])
 
-    wanted = Expectation.of(result, (batch, *(axis.out for axis in axes), channels), element)
+    wanted = Expectation.tabulate(result, (batch, *(axis.out for axis in axes), channels), element)
     names = ("out_pad", "stride") if transposed else ("pad", "stride", "dilation")
     attributes = window_attributes(axes, *names)
     case.check(name, [x, w, bias, x_zero, w_zero], wanted, acc_type=accumulator.name, **attributes)
@@ -140,37 +141,37 @@ def pool_shapes(case: OpCase, name: str) -> tuple[list[Axis], Index, Index]:
 
 
 @operators("max_pool2d", (I8, I16, U8, Q8, QU8, *FLOATS, *SMALL_FLOATS))
-def max_pool(case: OpCase, name: str, form: Format) -> None:
+def max_pool(case: OpCase, name: str, dtype: Format) -> None:
     axes, before, after = pool_shapes(case, name)
-    x = case.operand(form, before)
+    x = case.operand(dtype, before)
     ignores, mode = case.nan_mode()
 
     def element(at: Index) -> Expected:
         window = [x[at[0], *place, at[3]] for _, place in taps(axes, at[1:3])]
-        return either_zero(form, extreme(window, True, ignores))
+        return either_zero(dtype, extreme(window, True, ignores))
 
     attributes = window_attributes(axes, "kernel", "stride", "pad")
-    case.check(name, [x], Expectation.of(form, after, element), nan_mode=mode, **attributes)
+    case.check(name, [x], Expectation.tabulate(dtype, after, element), nan_mode=mode, **attributes)
 
 
-@operators("avg_pool2d", [(form, I32) for form in (I8, I16, U8, Q8)])
-@operators("avg_pool2d", [(form, F16) for form in (F16, *SMALL_FLOATS)])
-@operators("avg_pool2d", [(form, F32) for form in FLOATS])
-def average_pool(case: OpCase, name: str, form: Format, accumulator: Format) -> None:
+@operators("avg_pool2d", [(dtype, I32) for dtype in (I8, I16, U8, Q8)])
+@operators("avg_pool2d", [(dtype, F16) for dtype in (F16, *SMALL_FLOATS)])
+@operators("avg_pool2d", [(dtype, F32) for dtype in FLOATS])
+def average_pool(case: OpCase, name: str, dtype: Format, accumulator: Format) -> None:
     axes, before, after = pool_shapes(case, name)
-    x = case.operand(form, before, summand(case, form))
-    x_zero, y_zero = case.zero_point(form), case.zero_point(form)
+    x = case.operand(dtype, before, summand(case, dtype))
+    x_zero, y_zero = case.zero_point(dtype), case.zero_point(dtype)
 
     def element(at: Index) -> Expected:
         window = [x[at[0], *place, at[3]] - x_zero[0,] for _, place in taps(axes, at[1:3])]
-        if isinstance(form, Float):
-            return total([value / len(window) for value in window], accumulator, form)
+        if isinstance(dtype, Float):
+            return total([value / len(window) for value in window], accumulator, dtype)
         bits = (len(window) - 1).bit_length()
         multiplier = ((1 << 30) + 1 << bits) // len(window)
-        return form.saturate(scale(int(sum(window)), multiplier, 30 + bits) + y_zero[0,])
+        return dtype.saturate(scale(int(sum(window)), multiplier, 30 + bits) + y_zero[0,])
 
     attributes = window_attributes(axes, "kernel", "stride", "pad")
-    wanted = Expectation.of(form, after, element)
+    wanted = Expectation.tabulate(dtype, after, element)
     case.check(name, [x, x_zero, y_zero], wanted, acc_type=accumulator.name, **attributes)
 
 
@@ -190,15 +191,15 @@ def matmul(case: OpCase, name: str, left: Format, right: Format, result: Format)
         return total(terms, result, result)
 
     case.check(
-        name, [a, b, a_zero, b_zero], Expectation.of(result, (batch, rows, columns), element)
+        name, [a, b, a_zero, b_zero], Expectation.tabulate(result, (batch, rows, columns), element)
     )
 
 
 @operators("fft2d rfft2d", [F32])
-def fourier(case: OpCase, name: str, form: Float) -> None:
+def fourier(case: OpCase, name: str, dtype: Float) -> None:
     batch, height, width = shape = tuple(case.random.choice((1, 2, 4)[:n]) for n in (2, 3, 3))
     is_real = name == "rfft2d"
-    parts = [case.operand(form, shape, form.moderate) for _ in range(2 - is_real)]
+    parts = [case.operand(dtype, shape, dtype.moderate) for _ in range(2 - is_real)]
     inverse = not is_real and case.chance(0.5)
 
     def transform(at: Index) -> complex:
@@ -211,11 +212,15 @@ def fourier(case: OpCase, name: str, form: Float) -> None:
         return result
 
     after = (batch, height, width // 2 + 1) if is_real else shape
-    error = 64 * height * width * form.epsilon
-    types = [case.result_type(form, after)] * 2
+    error = 64 * height * width * dtype.epsilon
+    types = [case.result_type(dtype, after)] * 2
     real, imaginary = case.ops(name, parts, types, "", **({} if is_real else {"inverse": inverse}))
-    case.expect(real, Expectation.of(form, after, lambda at: Near(transform(at).real, error)))
-    case.expect(imaginary, Expectation.of(form, after, lambda at: Near(transform(at).imag, error)))
+    case.expect(
+        real, Expectation.tabulate(dtype, after, lambda at: Near(transform(at).real, error))
+    )
+    case.expect(
+        imaginary, Expectation.tabulate(dtype, after, lambda at: Near(transform(at).imag, error))
+    )
 
 
 @dataclass
@@ -233,7 +238,7 @@ class Scale:
         return (self.out - 1) * self.denominator - (self.size - 1) * self.numerator + self.offset
 
     def neighbours(self, out: int) -> list[tuple[int, int]]:
-        """The two positions around a sample, with weights that add up to the numerator."""
+        """Returns the two positions around a sample, with weights that add up to the numerator."""
         at, rest = divmod(out * self.denominator + self.offset, self.numerator)
         return [(max(at, 0), self.numerator - rest), (min(at + 1, self.size - 1), rest)]
 
@@ -249,13 +254,13 @@ def draw_scale(case: OpCase) -> Scale:
 
 
 @operators("resize", [(I8, I8), (I8, I32), (I16, I16), (I16, I48), (U8, U8), (U8, I32)])
-@operators("resize", [(Q8, Q8), (Q8, Q32), *((form, form) for form in FLOATS)])
-def resize(case: OpCase, name: str, form: Format, result: Format) -> None:
+@operators("resize", [(Q8, Q8), (Q8, Q32), *((dtype, dtype) for dtype in FLOATS)])
+def resize(case: OpCase, name: str, dtype: Format, result: Format) -> None:
     rows, columns = draw_scale(case), draw_scale(case)
     batch, _, channels = case.shape(rank=3)
-    bilinear = case.chance(0.5) if is_float(form) else form != result
-    draw = form.moderate if bilinear and is_float(form) else None
-    x = case.operand(form, (batch, rows.size, columns.size, channels), draw)
+    bilinear = case.chance(0.5) if is_float(dtype) else dtype != result
+    draw = dtype.moderate if bilinear and is_float(dtype) else None
+    x = case.operand(dtype, (batch, rows.size, columns.size, channels), draw)
 
     def element(at: Index) -> Expected:
         n, oy, ox, c = at
@@ -264,9 +269,9 @@ def resize(case: OpCase, name: str, form: Format, result: Format) -> None:
             row, column = (high[0] if high[1] >= low[1] else low[0] for low, high in (ys, xs))
             return x[n, row, column, c]
         weighted = sum(x[n, i, j, c] * a * b for i, a in ys for j, b in xs)
-        if isinstance(form, Integer):
+        if isinstance(dtype, Integer):
             return weighted
-        return Near(weighted / rows.numerator / columns.numerator, 16 * form.epsilon)
+        return Near(weighted / rows.numerator / columns.numerator, 16 * dtype.epsilon)
 
     shapes = (
         (rows.numerator, rows.denominator, columns.numerator, columns.denominator),
@@ -276,6 +281,6 @@ def resize(case: OpCase, name: str, form: Format, result: Format) -> None:
     case.check(
         name,
         [x, *map(case.shape_constant, shapes)],
-        Expectation.of(result, (batch, rows.out, columns.out, channels), element),
+        Expectation.tabulate(result, (batch, rows.out, columns.out, channels), element),
         mode=f"#tosa.resize_mode<{'BILINEAR' if bilinear else 'NEAREST_NEIGHBOR'}>",
     )

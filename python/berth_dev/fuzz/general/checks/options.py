@@ -25,7 +25,10 @@ CAPACITIES = (64, 128, 192, 256, 384, 512, 1024, 4096)
 
 
 def draw(seed: int, program: tree.Program) -> list[str]:
-    """A scratchpad and a budget are likelier where they have something to work on."""
+    """Returns the options of a seed.
+
+    A scratchpad and a budget are likelier where they have something to work on.
+    """
     random = Random(f"options {seed}")
     words = [word for row in OPTIONS for word in random.choice(row).split()]
     kinds = set(map(type, program.statements()))
@@ -53,7 +56,10 @@ def values_of(words: Sequence[str], flag: str) -> list[str]:
 
 
 def limit_of(words: Sequence[str], flag: str) -> int | None:
-    """None also for a size with a unit, which only --flags can give."""
+    """Returns the flag's last value in bytes.
+
+    None if it is absent or has a unit, which only --flags can give.
+    """
     *_, value = "", *values_of(words, flag)
     return int(value) if value.isdigit() else None
 
@@ -68,7 +74,7 @@ def level_of(words: Sequence[str]) -> str:
 
 
 def bounds_of(program: tree.Program) -> list[str]:
-    """`--bound` options that the arguments meet, some of them exactly."""
+    """Returns `--bound` options that the arguments meet, some of them exactly."""
     words = []
     for number, (parameter, array) in enumerate(program.arguments()):
         if not isinstance(parameter, tree.Value):
@@ -81,15 +87,15 @@ def bounds_of(program: tree.Program) -> list[str]:
 
 
 def donations_of(program: tree.Program) -> list[str]:
-    """The last argument, if it is an array."""
+    """Returns the option that donates the last argument, if that is an array."""
     arguments = program.arguments()
     is_array = arguments and isinstance(arguments[-1][0], tree.Value)
     return ["--donate", str(len(arguments) - 1)] if is_array else []
 
 
 def spell_out(words: Sequence[str], program: tree.Program) -> list[str]:
-    """For this program, which may have been reduced since they were drawn. It leaves out what
-    docs/limits.md rules out for it."""
+    """Returns the options for a program, which may have been reduced since they were drawn, without
+    those that docs/limits.md rules out for it."""
     meanings = {"BOUNDS": bounds_of(program), "DONATIONS": donations_of(program)}
     words = [part for word in words for part in meanings.get(word, [word])]
     if level_of(words) == "-O0":

@@ -22,7 +22,8 @@ def is_result(buffer: dict[str, Any]) -> bool:
 
 
 def promised_peak(plan: Plan, words: Sequence[str], answer: Answer) -> int | None:
-    """The most that the heap holds, if the plan leaves nothing on it but arenas and results."""
+    """Returns the most that the heap holds, if the plan leaves nothing on it but arenas and
+    results."""
     sizes = [plan["result_bytes"], *(arena["bytes"] for arena in plan["arenas"])]
     if None in sizes or not all(map(is_result, on_heap(plan))):
         return None
@@ -30,7 +31,7 @@ def promised_peak(plan: Plan, words: Sequence[str], answer: Answer) -> int | Non
     asked = [int(value) for value in options.values_of(words, "--align") if value.isdigit()]
     alignments = [each["alignment"] for each in plan["arenas"] + plan["buffers"]]
     padding = max([DEFAULT_ALIGNMENT, *asked, *alignments])
-    # It also copies the results out of the arena.
+    # Under --io, `berth run` also copies the results out of the arena.
     results = plan["result_bytes"] + (bytes_of(answer) if "--io" in words else 0)
     arenas = [] if "static" in words else [arena["bytes"] for arena in plan["arenas"]]
     return int(results + sum(arenas) + padding * (len(answer.arrays) + len(arenas)))
@@ -58,7 +59,7 @@ def broken_promises(plan: Plan, words: Sequence[str], stderr: str, answer: Answe
 
 
 def exercised(plan: Plan, words: Sequence[str], stderr: str, answer: Answer) -> set[str]:
-    """What the program has made Berth do."""
+    """Returns what the program has made Berth do."""
     placed = [buffer["name"] for buffer in plan["buffers"] if buffer["placement"] != "heap"]
     names = {re.sub(r".*/|#.*", "", name) for name in placed}
     found = {

@@ -64,7 +64,7 @@ def add_tables(scope: Scope) -> None:
 
 
 def entry_slots(scope: Scope) -> list[Slot]:
-    """Of the types that .npy files can hold."""
+    """Returns slots for arguments or results of `main`, of types that .npy files can hold."""
     types = [replace(type, layout=None, space=0) for type in scope.draft.palette]
     types = [type for type in types if type.element in DTYPES]
     count = scope.between(0, 2) if types and scope.has("entry-buffers") else 0
@@ -80,7 +80,7 @@ def add_argument(scope: Scope, type: Type) -> None:
 
 
 def delegate(scope: Scope, parameters: list[Slot], results: list[Slot]) -> list[Held]:
-    """`main` passes the inputs to `run`, which does the work, once or twice."""
+    """Has `main` pass the inputs to `run`, which does the work, once or twice."""
     types = tuple(slot.type for slot in results)
     function = tree.Function("run", scope.maybe("public", 0.5), types)
     run = Callee(function, parameters, results, pure=False)

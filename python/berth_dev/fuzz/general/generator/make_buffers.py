@@ -56,7 +56,8 @@ def retype(scope: Scope, op: tree.RetypeOp, source: Held, type: Type) -> Held:
 
 
 def allocate(scope: Scope, type: Type, sizes: Sequence[Expr] = (), on_heap: bool = False) -> Held:
-    """An uninitialized buffer of exactly this type, through a view if no allocation has it."""
+    """Returns an uninitialized buffer of exactly this type, through a view if no allocation has
+    it."""
     if type.layout and not type.layout.is_static:
         plain = allocate(scope, replace(type, layout=None), sizes, on_heap)
         return retype(scope, "cast", plain, type)
@@ -89,8 +90,8 @@ def write(scope: Scope, target: Held, make: Callable[[tuple[Value, ...]], tree.S
     scope.add(make(results))
     if results:
         return scope.hold(replace(target, value=results[0]))
-    if target in scope.blank:
-        scope.blank.remove(target)
+    if target in scope.uninitialized:
+        scope.uninitialized.remove(target)
     if target not in scope.held:
         return scope.hold(target)
     scope.unseen.append(target.value)
@@ -107,7 +108,7 @@ def fill_style(scope: Scope, type: Type) -> str:
 
 
 def outlined(scope: Scope, job: str, type: Type) -> tree.Function:
-    """A function that fills or observes one buffer."""
+    """Returns a function that fills or observes one buffer."""
     if (job, type) not in scope.draft.outlined:
         buffer, seed = Value(type), Value()
         results = (Value(type),) if job == "fill" and type.is_tensor else ()
@@ -204,7 +205,7 @@ def initialize(scope: Scope, target: Held) -> Held:
         if scope.chance(0.5):
             scratch(scope)
         fill_range(scope, target, 1 if interleaved else size - half, half, 1 + interleaved)
-        scope.blank = [held for held in scope.blank if held != target]
+        scope.uninitialized = [held for held in scope.uninitialized if held != target]
         return scope.hold(target)
     source = scope.pick(lambda held: has_elements(held) and held.roots.isdisjoint(target.roots))
     if not source or scope.flat or scope.chance(0.65):
@@ -230,7 +231,8 @@ def create(scope: Scope, type: Type, items: Sequence[Expr] = ()) -> Held:
 
 
 def element_type(scope: Scope, type: Type) -> Type:
-    """The tensor type, or often the memref type, as which an element goes in or comes out."""
+    """Returns the tensor type, or often the memref type, as which an element goes in or comes
+    out."""
     return type if scope.maybe("tensor", 0.8) else replace(type, kind="memref")
 
 
@@ -256,7 +258,7 @@ def element_for(scope: Scope, sequence: Type) -> Held:
 
 
 def escaping(scope: Scope, type: Type) -> Held:
-    """A buffer for a table or a tape. The program will not free it."""
+    """Returns a buffer for a table or a tape, which the program will not free."""
     held = scope.pick(lambda held: held.type == type and held.writable and scope.may_escape(held))
     held = held if held and scope.chance(0.6) else fresh(scope, type, on_heap=True)
     scope.draft.escaped |= held.roots
@@ -312,7 +314,8 @@ def retire(scope: Scope, held: Held) -> None:
 
 
 def provide(scope: Scope, slot: Slot, stack_since: int | None = None, reuse: float = 0.7) -> Held:
-    """A buffer for a slot. It is on no stack that was made after the root `stack_since`."""
+    """Returns a buffer for a slot, which is on no stack that was made after the root
+    `stack_since`."""
 
     def fits(held: Held) -> bool:
         return (
@@ -347,12 +350,12 @@ def derive(scope: Scope) -> None:
 
 
 def reserve(scope: Scope) -> None:
-    scope.blank.append(allocate(scope, scope.choose(scope.draft.palette)))
+    scope.uninitialized.append(allocate(scope, scope.choose(scope.draft.palette)))
 
 
 def use_reserved(scope: Scope) -> None:
-    if scope.blank:
-        initialize(scope, scope.choose(scope.blank))
+    if scope.uninitialized:
+        initialize(scope, scope.choose(scope.uninitialized))
 
 
 def overwrite(scope: Scope) -> None:
@@ -377,7 +380,7 @@ def store_element(scope: Scope) -> None:
 
 
 def store_every_other(scope: Scope) -> None:
-    """A loop that looks as if it overwrote the whole buffer."""
+    """Adds a loop that looks as if it overwrote the whole buffer."""
     if target := scope.pick(lambda held: held.writable and is_data(held)):
         is_affine = target.type.is_static and not target.type.is_tensor and scope.has("affine")
         style, seed = "affine.for" if is_affine else "scf.for", scope.seed()

@@ -23,7 +23,8 @@ INTEGERS = ("i64", "i32", "i16", "i8")
 
 
 def subscripts(text: str, loops: str) -> tuple[Subscript, ...]:
-    """Each word is an axis, and its letters are the loops whose indices add up to the subscript."""
+    """Parses subscripts: each word is an axis, and its letters are the loops whose indices add up
+    to the subscript."""
     return tuple(Subscript(tuple(word.count(loop) for loop in loops)) for word in text.split())
 
 
@@ -60,10 +61,15 @@ class Chain:
         scope.add(tree.GetGlobal((value,), symbol))
         return value
 
-    def layer(self, op: str, form: str, sources: Sequence[Value], sizes: Sequence[Expr]) -> Value:
-        """The form is as in `i k, k j -> i j`. It takes the named op only where that is exact."""
-        inputs, output = form.split("->")
-        loops = "".join(sorted(set(form) & set("ijk")))
+    def layer(
+        self, op: str, equation: str, sources: Sequence[Value], sizes: Sequence[Expr]
+    ) -> Value:
+        """Adds a linalg op with an equation such as `i k, k j -> i j`.
+
+        The named op is used only where it is exact.
+        """
+        inputs, output = equation.split("->")
+        loops = "".join(sorted(set(equation) & set("ijk")))
         target, sums = self.new(sizes), len(output.split()) < len(loops)
         if sums:
             target = self.written(tree.Fill((), target, "linalg.fill", self.scope.between(0, 2)))

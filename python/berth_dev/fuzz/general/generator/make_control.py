@@ -107,7 +107,7 @@ def join(
 
 
 def branch_head(scope: Scope, style: str) -> tuple[Expr, int]:
-    """The selector, and the number of arms."""
+    """Returns the selector, and the number of arms."""
     if style == "affine.if":
         return scope.affine_index or Binary("addi", scope.choose(scope.parameters), 1), 2
     if style == "scf.execute_region":
@@ -237,10 +237,10 @@ def add_loop(
     work: Callable[[Scope, Value], object],
     hand_on: Callable[[Scope, Sequence[Slot], Sequence[Held]], list[Held]] = carry,
 ) -> list[Held]:
-    """`work` writes each body, given its count. Returns what the loop carries out."""
+    """Adds a loop, and returns what it carries out. `work` writes each body, given its count."""
     # A carried value may be any buffer in sight. None of those is freed in the loop, so only those
     # on the stack need to be told apart.
-    on_stack = roots_of([*scope.held, *scope.blank, *inits]) & scope.draft.stack
+    on_stack = roots_of([*scope.held, *scope.uninitialized, *inits]) & scope.draft.stack
     reached, blocks = list(inits), []
     for _ in range(2 + scope.maybe("cf-switch", 0.7) if "irreducible" in style else 1):
         body, index = scope.repeated_child(may_return=style.startswith("cf")), Value()
@@ -273,7 +273,7 @@ def parallel(scope: Scope) -> None:
     )
     target = buffers.allocate(scope, Type("tensor" if is_tensor else "memref", "i64", (size,)))
     body, index = scope.repeated_child(), Value()
-    body.pure, body.blank = True, []
+    body.pure, body.uninitialized = True, []
     body.held = [replace(held, writable=held.type.is_immutable) for held in body.held]
     body.scalars.append(index)
     fresh(body)

@@ -27,7 +27,9 @@ class Loops:
         scope.draft.random.shuffle(self.extents)
         self.limits: list[list[Expr]] = [[] for _ in self.extents]
 
-    def form(self, factors: dict[int, int], offset: int = 0, modulus: int = 0) -> Subscript:
+    def linear_subscript(
+        self, factors: dict[int, int], offset: int = 0, modulus: int = 0
+    ) -> Subscript:
         return Subscript(
             tuple(factors.get(n, 0) for n in range(len(self.extents))), offset, modulus
         )
@@ -37,10 +39,12 @@ class Loops:
         if not isinstance(size, int):
             halo = scope.choose((0, 0, 1))
             self.limits[loop].append(Binary("subi", size, halo) if halo else size)
-            return self.form({loop: 1}, scope.between(0, halo))
+            return self.linear_subscript({loop: 1}, scope.between(0, halo))
         if last >= size:
             wraps = scope.chance(0.6)
-            return self.form({loop: wraps}, scope.between(0, size - 1), size if wraps else 0)
+            return self.linear_subscript(
+                {loop: wraps}, scope.between(0, size - 1), size if wraps else 0
+            )
         other = scope.between(0, len(self.extents) - 1)
         ways = [{loop: 1}] * 4 + [{loop: -1}, {loop: 2}, {loop: 1, other: 1}, {}]
 
@@ -49,7 +53,7 @@ class Loops:
 
         factors = scope.choose([way for way in ways if reach(way) < size])
         offset = scope.between(0, size - 1 - reach(factors))
-        return self.form(factors, offset + (last if factors.get(loop) == -1 else 0))
+        return self.linear_subscript(factors, offset + (last if factors.get(loop) == -1 else 0))
 
     def access(self, buffer: Value) -> Access:
         subscripts, free = [], list(range(len(self.extents)))
@@ -78,7 +82,7 @@ def draw_nest(scope: Scope, target: Value, sources: list[Value]) -> tree.Nest:
     guard = None
     if scope.chance(0.15):
         factors = {n: scope.between(-1, 1) for n in range(len(loops.extents))}
-        guard = loops.form(factors, scope.between(-1, 3))
+        guard = loops.linear_subscript(factors, scope.between(-1, 3))
     return tree.Nest((), target, subscripts, accesses, scope.chance(0.5), loops.ranges(), guard)
 
 
@@ -87,7 +91,7 @@ def is_array(held: Held) -> bool:
 
 
 def add_nests(scope: Scope) -> None:
-    """One nest, or siblings that share their arrays."""
+    """Adds one nest, or siblings that share their arrays."""
     target = scope.pick(lambda held: is_array(held) and held.writable and held.type.rank > 0)
     if not target:
         types = [type for type in scope.draft.palette if not type.is_table and 0 not in type.shape]

@@ -21,7 +21,7 @@ from berth_dev.fuzz.general.program.valuetypes import Type
 
 
 def sequence_type(scope: Scope, may_be_slots: bool = True) -> Type | None:
-    """One that can hold a buffer in sight."""
+    """Returns a type of sequence that can hold a buffer in scope."""
     model = scope.pick(has_elements)
     if not model:
         return None
@@ -37,7 +37,10 @@ def position_in(scope: Scope, sequence: Held) -> Expr:
 
 
 def successor(scope: Scope, old: Held, value: Value) -> Held:
-    """The old one is often forgotten, so that the change may be made in place."""
+    """Holds a changed sequence.
+
+    The old one is often forgotten, so that the change may be made in place.
+    """
     if old in scope.held and scope.chance(0.7):
         scope.held.remove(old)
     return scope.hold(Held(value, scope.new_root(), writable=True))

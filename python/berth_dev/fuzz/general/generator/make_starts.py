@@ -47,7 +47,10 @@ class Job:
 
 
 def may_await(scope: Scope) -> bool:
-    """A function that a task calls must not, since it would block a thread of a small pool."""
+    """Returns whether the code may await.
+
+    A function that a task calls must not, since it would block a thread of a small pool.
+    """
     return not scope.pure or scope.nested_tasks == "async"
 
 
@@ -116,13 +119,13 @@ def end_task(
 
 
 def filled_cells(scope: Scope) -> Held:
-    """A buffer with a cell for each iteration of any loop that starts tasks."""
+    """Returns a buffer with a cell for each iteration of any loop that starts tasks."""
     return buffers.fresh(scope, Type("memref", "i64", (12,)))
 
 
 def task_scope(scope: Scope, held: Sequence[Held]) -> Scope:
     body = scope.child()
-    body.held, body.blank, body.pure = list(held), [], True
+    body.held, body.uninitialized, body.pure = list(held), [], True
     return body
 
 
@@ -239,7 +242,7 @@ def in_loop(
 
 
 def draw_trips(scope: Scope) -> Expr:
-    """A count that a loop of any style can have."""
+    """Returns a count that a loop of any style can have."""
     return control.trip_count(scope, "affine.for")
 
 
@@ -256,7 +259,10 @@ def launch_in_branch(scope: Scope, job: Job) -> Handles:
 
 
 def launch_in_loop(scope: Scope, job: Job) -> Handles:
-    """Each task follows the last, or else runs beside it and the loop then waits for the last."""
+    """Starts tasks in a loop.
+
+    Each follows the last, or else runs beside it and the loop then waits for the last.
+    """
     overlaps = may_await(scope) and scope.chance(0.5)
     job = replace(job, loan=read_only(job.loan)) if overlaps else job
 
@@ -285,7 +291,7 @@ def launch_in_callee(scope: Scope, job: Job) -> Handles:
 
 
 def launch_async_func(scope: Scope, job: Job) -> Handles:
-    """The function returns to its caller where it awaits an earlier task."""
+    """Calls an `async.func`, which returns to its caller where it awaits an earlier task."""
     after = job.after or add_task(scope, replace(job, slots=()))
     loan = tuple(held for held in job.loan if not held.type.is_tensor)
 
@@ -302,7 +308,7 @@ def launch_async_func(scope: Scope, job: Job) -> Handles:
 
 
 def launch_in_task(scope: Scope, job: Job) -> Handles:
-    """The handles come back as the values of a task, which ends first."""
+    """Starts the job inside a task that ends first, and whose values are the job's handles."""
     outer = add_parent(scope, job, False, lambda body: launch(body, replace(job, after=())))
     handles = job.new_handles()
     for handle, value in zip(handles, outer[1:], strict=True):
@@ -360,7 +366,8 @@ def scatter(
 
 
 def own_part(scope: Scope, held: Held, index: Value) -> Held:
-    """What one of the tasks of a loop may use of a buffer: its own cell, if it is to write."""
+    """Returns what one of the tasks of a loop may use of a buffer: its own cell, if it is to
+    write."""
     if not held.writable or held.type.is_tensor:
         return held
     cell = Binary("remui", index, tree.sizes_of(held.value)[0])

@@ -23,7 +23,8 @@ def loop_style(scope: Scope) -> str:
 
 
 def scan(scope: Scope) -> None:
-    """A loop that appends to a sequence that starts empty, which is then mostly concatenated."""
+    """Adds a loop that appends to a sequence that starts empty, which is then mostly
+    concatenated."""
     type = sequences.sequence_type(scope, may_be_slots=False)
     if not type or scope.depth >= control.MAX_DEPTH:
         return
@@ -32,7 +33,7 @@ def scan(scope: Scope) -> None:
     inits = [buffers.create(scope, type), *buffers.provide_all(scope, slots)]
 
     def work(body: Scope, _: Value) -> None:
-        # It is empty at first, so nothing else may use it.
+        # The sequence is empty at first, so nothing else may use it.
         del body.held[-len(inits)]
         control.populate(body, body.between(0, 1))
 
@@ -116,7 +117,7 @@ def if_even(scope: Scope, selector: Expr | None, work: Callable[[Scope], object]
 
 
 def sweep(scope: Scope) -> None:
-    """A forward loop that pushes, and a reverse loop that pops as much."""
+    """Adds a forward loop that pushes, and a reverse loop that pops as much."""
     if scope.depth >= control.MAX_DEPTH:
         return
     # A long, quiet loop with a tape of its own is one that a budget may replay from checkpoints.

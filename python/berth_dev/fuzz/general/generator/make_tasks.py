@@ -118,7 +118,7 @@ def use_tokens(scope: Scope) -> None:
 
 
 def draw_counts(scope: Scope) -> list[Expr | None]:
-    """For each place that starts tasks, the trips of its loop if it has one."""
+    """Returns, for each place that starts tasks, the trips of its loop if it has one."""
     count = scope.choose((1, 1, 2))
     return [starts.draw_trips(scope) if scope.chance(0.5) else None for _ in range(count)]
 
@@ -145,7 +145,7 @@ def use_taskwait(scope: Scope) -> None:
 
 
 def use_task_region(scope: Scope, style: str) -> None:
-    """The end of the region waits for the tasks. A new team may instead use the other waits."""
+    """Adds a region whose end waits for its tasks. A new team may instead use the other waits."""
     counts = [] if style in TEAM_STYLES and scope.chance(0.55) else draw_counts(scope)
     with ExitStack() as loans:
         lent = [loans.enter_context(lending(scope, to_loop=n is not None)) for n in counts]

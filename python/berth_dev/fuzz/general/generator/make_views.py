@@ -87,7 +87,7 @@ def concat(scope: Scope) -> None:
 
 
 def forget(scope: Scope, type: Type) -> Type:
-    """A type that this one casts to."""
+    """Returns a type that this one casts to."""
     if type.is_tensor or not type.layout and scope.chance(0.6):
         return replace(type, shape=(None,) * type.rank)
     shape = type.shape if scope.chance(0.5) else (None,) * type.rank

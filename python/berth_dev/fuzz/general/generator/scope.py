@@ -25,7 +25,7 @@ class Held:
     value: Value
     roots: Roots
     writable: bool
-    # It is the whole of its one root, and may be freed here.
+    # Whether the value is the whole of its one root, and may be freed here.
     owned: bool = False
 
     @property
@@ -47,7 +47,7 @@ class Callee:
     function: tree.Function
     parameters: Sequence[Slot]
     results: Sequence[Slot]
-    # It uses no writable global and waits for no task, so a parallel loop or a task may call it.
+    # A pure callee uses no writable global and waits for no task, so parallel code may call it.
     pure: bool
     finished: bool = False
 
@@ -98,7 +98,7 @@ class Scope:
     selectors: list[Expr] = field(default_factory=list)
     sizes: list[Expr] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
-    blank: list[Held] = field(default_factory=list)
+    uninitialized: list[Held] = field(default_factory=list)
     # The rest is about this block alone.
     statements: list[tree.Statement] = field(default_factory=list)
     unseen: list[Value] = field(default_factory=list)
@@ -116,7 +116,7 @@ class Scope:
             selectors=list(self.selectors),
             sizes=list(self.sizes),
             held=list(self.held),
-            blank=list(self.blank),
+            uninitialized=list(self.uninitialized),
             statements=[],
             unseen=[],
             killed=set(),
@@ -126,7 +126,7 @@ class Scope:
     def repeated_child(self, may_return: bool = False) -> Scope:
         inner = self.child(may_return)
         inner.held = [replace(held, owned=False) for held in self.held]
-        inner.blank = [replace(held, owned=False) for held in self.blank]
+        inner.uninitialized = [replace(held, owned=False) for held in self.uninitialized]
         return inner
 
     def has(self, *features: str) -> bool:
@@ -145,11 +145,11 @@ class Scope:
         return self.draft.random.choice(items)
 
     def choose_allowed(self, features: Mapping[T, str]) -> T:
-        """One of the keys whose feature is on, or that needs none."""
+        """Returns one of the keys whose feature is on, or that needs none."""
         return self.choose([key for key, name in features.items() if not name or self.has(name)])
 
     def scalar(self) -> Expr:
-        """A small number that the compiler does not know."""
+        """Returns a small number that the compiler does not know."""
         return self.choose([*self.parameters, *self.scalars, *self.scalars[-1:] * 2])
 
     def seed(self) -> Expr:
@@ -157,7 +157,7 @@ class Scope:
         return salt if self.chance(0.3) else Binary("addi", self.scalar(), salt)
 
     def selector(self) -> Expr:
-        """Often one that was used before, so that branches are correlated."""
+        """Returns a selector, often one that was used before, so that branches are correlated."""
         if not self.selectors or self.chance(0.6):
             scalar = self.scalar()
             self.selectors.append(scalar if self.chance(0.6) else Binary("divui", scalar, 2))
@@ -185,7 +185,10 @@ class Scope:
         return self.hold(Held(value, roots, slot.writable, slot.owning))
 
     def pick(self, wanted: Callable[[Held], bool] = lambda _: True) -> Held | None:
-        """Favours the latest, so that values build on each other."""
+        """Returns a buffer in scope.
+
+        The latest are likelier, so that values build on each other.
+        """
         found = [held for held in self.held if wanted(held)]
         return self.choose(found + found[-2:]) if found else None
 
@@ -202,7 +205,9 @@ class Scope:
     def kill(self, roots: Iterable[int]) -> None:
         self.killed.update(roots)
         self.held = [held for held in self.held if held.roots.isdisjoint(self.killed)]
-        self.blank = [held for held in self.blank if held.roots.isdisjoint(self.killed)]
+        self.uninitialized = [
+            held for held in self.uninitialized if held.roots.isdisjoint(self.killed)
+        ]
 
 
 def roots_of(group: Iterable[Held]) -> Roots:

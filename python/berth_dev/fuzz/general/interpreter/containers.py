@@ -9,7 +9,10 @@ from berth_dev.fuzz.general.program.tree import Invalid
 
 @dataclass(frozen=True)
 class Container:
-    """A negative position counts from the end, and None is the end."""
+    """A sequence, a row of slots or a tape.
+
+    A negative position counts from the end, and None is the end.
+    """
 
     storage: Storage
 
@@ -29,7 +32,7 @@ class Container:
             raise Invalid("a change to a container that a parallel loop shares")
         return self.storage.cells
 
-    def at(self, position: int | None) -> int | View:
+    def item_at(self, position: int | None) -> int | View:
         item = self.storage.cells[self.index(position)]
         assert item is not None
         if isinstance(item, View) and item.storage.freed:
@@ -43,13 +46,13 @@ class Container:
         self.changing().insert(self.index(position, spare=1), item)
 
     def take(self, position: int | None) -> int | View:
-        item = self.at(position)
+        item = self.item_at(position)
         del self.changing()[self.index(position)]
         return item
 
 
 def joined(sequence: Container, axis: int, stacks: bool) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """The sizes and the contents of a concatenation."""
+    """Returns the sizes and the contents of a concatenation."""
     parts = [item for item in sequence.items if isinstance(item, View)]
     if stacks:
         parts = [

@@ -50,7 +50,7 @@ def addresses(view: View, subscripts: Sequence[Subscript], points: Sequence[Poin
 
 
 def compute(statement: tree.Indexed, views: Sequence[View], points: Sequence[Point]) -> None:
-    """The last view is the target."""
+    """Runs the statement at each point. The last view is the target."""
     op = statement.op if isinstance(statement, tree.Layer) else "affine"
     read = views if statement.accumulates else views[:-1]
     places = [

@@ -181,7 +181,7 @@ class Machine:
         return view
 
     def snapshot(self, view: View) -> View:
-        """A buffer of its own, with what the view holds now."""
+        """Returns a buffer of its own, with what the view holds now."""
         copy = self.filled(Type("memref", view.element), view.sizes, view.contents())
         copy.storage.on_heap = True
         return copy
@@ -190,7 +190,7 @@ class Machine:
         if symbol not in self.globals:
             view = self.filled(symbol.type, static(symbol.type.shape), symbol.contents or ())
             view.storage.constant = symbol.constant
-            # Its contents are there before any task.
+            # A global's contents are there before any task.
             view.storage.history = History(self.order)
             self.globals[symbol] = view
         if self.parallel_depth and not symbol.constant:
@@ -453,7 +453,8 @@ class Machine:
         return []
 
     def kept(self, container: Type, expr: Expr) -> int | View:
-        """A sequence keeps what a memref holds now, and a tape keeps the memref itself."""
+        """Returns what the container stores: for a sequence a copy of a memref, and for a tape the
+        memref itself."""
         item = self.item(expr)
         if isinstance(item, int):
             return item % (1 << ELEMENT_BITS[str(container.item)])
@@ -477,7 +478,9 @@ class Machine:
                 shorter.take(self.position(statement.position))
                 return [shorter]
             case tree.At():
-                element = self.container(statement.sequence).at(self.position(statement.position))
+                element = self.container(statement.sequence).item_at(
+                    self.position(statement.position)
+                )
                 assert isinstance(element, View)
                 return [self.snapshot(element)]
             case tree.SetSlot(sequence=slots):
@@ -569,10 +572,8 @@ class Detour(Machine):
 
 
 def dangles_on_other_paths(program: tree.Program) -> bool:
-    """Whether a path not taken misuses memory, which a static check would be right to report.
-
-    It tries some of the paths only.
-    """
+    """Returns whether a path not taken misuses memory, which a static check would be right to
+    report. Only some paths are tried."""
     for shift in range(6):
         inputs = tuple(value + (shift // 2 >> n % 2 & 1) for n, value in enumerate(program.inputs))
         try:

@@ -31,7 +31,7 @@ class Storage:
     # How many running parallel loops share it, and whether one of them is writing it.
     sharers: int = 0
     busy: bool = False
-    # None for what no task can share and change: a tensor, or a container.
+    # The accesses by tasks. None for what they cannot share and change: a tensor, or a container.
     history: History | None = None
 
     def touch(self, address: int, width: int, writes: bool) -> None:
@@ -75,7 +75,7 @@ class View:
         return self.start + offset * width_of(self.element)
 
     def wrapped(self, position: int) -> tuple[int, ...]:
-        """The index that `tree.indices_at` computes."""
+        """Returns the index that `tree.indices_at` computes."""
         if 0 in self.sizes:
             raise Invalid("a division by zero")
         index = []
@@ -85,7 +85,7 @@ class View:
         return tuple(index)
 
     def addresses(self) -> list[int]:
-        """In the order of `indices`."""
+        """Returns the address of each element, in the order of `indices`."""
         found, width = [self.start], width_of(self.element)
         for size, stride in zip(self.sizes, self.strides, strict=True):
             found = [start + at * stride * width for start in found for at in range(size)]

@@ -40,7 +40,7 @@ class Order:
 
     @contextmanager
     def task(self, is_omp: bool) -> Iterator[None]:
-        """What runs inside is concurrent with what follows."""
+        """Opens a task, which is concurrent with what follows it."""
         past, children = self.past, self.children
         self.children = 0
         self.begin_segment()
@@ -53,7 +53,7 @@ class Order:
 
     @contextmanager
     def task_region(self, is_team: bool) -> Iterator[None]:
-        """Its end waits for each `omp.task` that starts inside, at any depth."""
+        """Opens a region whose end waits for each `omp.task` that starts inside, at any depth."""
         children, descendants = self.children, self.descendants
         self.children, self.descendants = 0 if is_team else children, 0
         yield
@@ -71,15 +71,15 @@ class History:
 
     def record(self, cells: Iterable[int], writes: bool) -> bool:
         """Adds an access by the running segment. Returns whether it races with an earlier one."""
-        rivals = 0
+        conflicting = 0
         for cell in cells if self.order.has_tasks else ():
-            rivals |= (self.touched if writes else self.written).get(cell, 0)
+            conflicting |= (self.touched if writes else self.written).get(cell, 0)
             self.touched[cell] = self.touched.get(cell, 0) | self.order.running
             if writes:
                 self.written[cell] = self.order.running
-        return not self.order.has_passed(rivals)
+        return not self.order.has_passed(conflicting)
 
     @property
     def is_in_use(self) -> bool:
-        """Whether a task that may still be running has touched it."""
+        """Whether a task that may still be running has touched the allocation."""
         return not all(map(self.order.has_passed, self.touched.values()))

@@ -74,7 +74,7 @@ def print_generic(
     maps: Sequence[str] = (),
     kinds: Sequence[str] = (),
 ) -> list[str]:
-    """Without maps and kinds of loops, it is elementwise."""
+    """Prints a `linalg.generic`, which is elementwise if no maps and kinds of loops are given."""
     target = write.target
     if not maps:
         axes = commas(f"d{axis}" for axis in range(target.type.rank))
@@ -121,7 +121,7 @@ def print_affine_loops(out: Writer, target: Value, value_at: ValueAt, step: int)
 
 
 def print_yielding(out: Writer, head: str, closing: str, type: Type, value_at: ValueAt) -> str:
-    """A tensor op whose region computes an element from its indices."""
+    """Prints a tensor op whose region computes an element from its indices."""
     result = out.op(head + " {")
     with out.region("} : " + closing):
         indices = [out.fresh() for _ in type.shape]

@@ -32,7 +32,7 @@ def pop(out: Writer, tape: Value) -> Value:
     return out.named(name, type)
 
 
-def at(out: Writer, sequence: Value, position: Expr, type: Type) -> str:
+def print_at(out: Writer, sequence: Value, position: Expr, type: Type) -> str:
     return out.op(f"berth.seq.at {place(out, sequence, position)} : {sequence.type} -> {type}")
 
 
@@ -63,7 +63,7 @@ def print_container_op(out: Writer, statement: tree.OnContainer) -> list[str]:
         case tree.Create():
             return [create(out, type, statement.items)]
         case tree.At():
-            return [at(out, statement.sequence, statement.position, type)]
+            return [print_at(out, statement.sequence, statement.position, type)]
         case tree.Push():
             push(out, statement.tape, statement.value)
             return []
@@ -98,7 +98,7 @@ def digest_of(out: Writer, value: Value, digest: str) -> str:
         if not type.is_sequence:
             return [digest_of(out, out.named(out.load(value, commas(indices))), so_far[0])]
         item = replace(type.item, kind="memref") if type.kind == "slots" else type.item
-        element = out.named(at(out, value, out.named(indices[0]), item), item)
+        element = out.named(print_at(out, value, out.named(indices[0]), item), item)
         return [digest_of(out, element, so_far[0])]
 
     sizes = (tree.Length(value),) if type.is_sequence else tree.sizes_of(value)

@@ -15,7 +15,7 @@ from berth_dev.fuzz.general.program.tree import Invalid, Subscript
 from berth_dev.fuzz.lines import commas, typed
 
 
-def form(subscript: Subscript, indices: Sequence[str]) -> str:
+def subscript_text(subscript: Subscript, indices: Sequence[str]) -> str:
     pairs = zip(indices, subscript.factors, strict=True)
     terms = [index if factor == 1 else f"{index} * {factor}" for index, factor in pairs if factor]
     text = " + ".join(terms + [str(subscript.offset)] * bool(subscript.offset or not terms))
@@ -29,7 +29,9 @@ def dimensions(count: int) -> list[str]:
 def print_layer(out: Writer, layer: tree.Layer) -> list[str]:
     sources, loops = tuple(source.buffer for source in layer.sources), dimensions(layer.depth)
     if layer.op == "linalg.generic":
-        forms = [commas(form(s, loops) for s in access.subscripts) for access in layer.accesses]
+        forms = [
+            commas(subscript_text(s, loops) for s in access.subscripts) for access in layer.accesses
+        ]
         maps = [f"affine_map<({commas(loops)}) -> ({text})>" for text in forms]
         written = {subscript.loop for subscript in layer.subscripts}
         kinds = ["parallel" if loop in written else "reduction" for loop in range(layer.depth)]
@@ -65,7 +67,7 @@ def print_nest(out: Writer, nest: tree.Nest) -> list[str]:
     indices: list[str] = []
 
     def place(access: tree.Access) -> str:
-        subscripts = commas(form(subscript, indices) for subscript in access.subscripts)
+        subscripts = commas(subscript_text(subscript, indices) for subscript in access.subscripts)
         return f"{out.use(access.buffer)}[{subscripts}] : {access.buffer.type}"
 
     with ExitStack() as regions:
@@ -76,7 +78,9 @@ def print_nest(out: Writer, nest: tree.Nest) -> list[str]:
             regions.enter_context(out.region())
         if nest.guard:
             loops = dimensions(len(indices))
-            condition = f"affine_set<({commas(loops)}) : ({form(nest.guard, loops)} >= 0)>"
+            condition = (
+                f"affine_set<({commas(loops)}) : ({subscript_text(nest.guard, loops)} >= 0)>"
+            )
             out.line(f"affine.if {condition}({commas(indices)}) {{")
             regions.enter_context(out.region())
         read = nest.accesses if nest.accumulates else nest.sources

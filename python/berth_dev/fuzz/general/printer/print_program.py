@@ -83,7 +83,7 @@ class Printer(Writer):
         return results
 
     def region_of_arms(self, branch: tree.Branch) -> list[str]:
-        """Each arm leaves the region by a yield of its own."""
+        """Prints a region in which each arm leaves by a yield of its own."""
         types, labels = types_of(branch.results), [self.fresh("^bb") for _ in branch.arms]
         results = self.ops(len(types), f"scf.execute_region{arrow(types)} {{")
         with self.region(takes_blocks=True):
@@ -277,7 +277,7 @@ def print_global(symbol: tree.Global) -> str:
 
 
 def print_program(program: tree.Program) -> str:
-    """Raises Invalid if a value is used out of its scope."""
+    """Returns the program as MLIR. Raises Invalid if a value is used out of its scope."""
     statements = program.statements()
     inputs = f"memref<{len(program.inputs)}xindex> = dense<[{commas(program.inputs)}]>"
     lines = [] if program.optimized else [ROLLED]

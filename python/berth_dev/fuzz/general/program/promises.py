@@ -17,7 +17,8 @@ def has_static_boundary(program: tree.Program) -> bool:
 
 
 def static_spaces(program: tree.Program) -> set[int] | None:
-    """The memory spaces in use, if each buffer is sure to have a fixed place in an arena."""
+    """Returns the memory spaces in use, if each buffer is sure to have a fixed place in an
+    arena."""
     if not has_static_results(program) or is_recursive(program):
         return None
     spaces = set()
@@ -45,13 +46,17 @@ def is_recursive(program: tree.Program) -> bool:
 
 
 def keeps_buffers(program: tree.Program) -> bool:
-    """A buffer in a global outlives the call, and rightly so."""
+    """Returns whether the program may store a buffer in a global, where it rightly outlives the
+    call."""
     statements = program.statements()
     return any(isinstance(s, tree.GetGlobal) and s.symbol.type.is_table for s in statements)
 
 
 def stores_buffers(program: tree.Program) -> bool:
-    """In a table or on a tape, from where Berth may be unable to free them, and then says so."""
+    """Returns whether the program has a table or a tape of buffers.
+
+    Berth may be unable to free those, and then says so.
+    """
     types = (result.type for statement in program.statements() for result in statement.results)
     return any(
         type.is_table or type.kind == "tape" and type.item.kind != "scalar" for type in types

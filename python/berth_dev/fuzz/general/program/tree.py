@@ -104,7 +104,7 @@ class Dealloc(Statement):
 
 @dataclass(eq=False)
 class GetGlobal(Statement):
-    """For a tensor, a constant."""
+    """`memref.get_global`, or for a tensor a constant."""
 
     symbol: Global
 
@@ -133,7 +133,7 @@ class Window:
 
 @dataclass(eq=False)
 class Subview(Statement):
-    """A result of lower rank drops the leading axis."""
+    """A subview or a slice. A result of lower rank drops the leading axis."""
 
     source: Value
     window: Window
@@ -226,7 +226,8 @@ class Access:
 
 @dataclass(eq=False)
 class Indexed(Write):
-    """At each point of its loops, it computes an element of the target from one of each source."""
+    """A write that, at each point of its loops, computes an element of the target from one of each
+    source."""
 
     subscripts: tuple[Subscript, ...]
     sources: tuple[Access, ...]
@@ -247,7 +248,10 @@ class Layer(Indexed):
 
 @dataclass(frozen=True)
 class Range:
-    """Up to the least of the limits. A triangular one starts at the index of the loop around it."""
+    """A loop's range, up to the least of the limits.
+
+    A triangular one starts at the index of the loop around it.
+    """
 
     limits: tuple[Expr, ...]
     step: int = 1
@@ -256,7 +260,7 @@ class Range:
 
 @dataclass(eq=False)
 class Nest(Indexed):
-    """Affine loops. It skips the points at which the guard is negative."""
+    """Affine loops, which skip the points at which the guard is negative."""
 
     ranges: tuple[Range, ...]
     guard: Subscript | None
@@ -270,7 +274,7 @@ class InsertSlice(Write):
 
 @dataclass(eq=False)
 class Store(Write):
-    """A position wraps around the shape, so any one is in bounds."""
+    """Writes one element. A position wraps around the shape, so any one is in bounds."""
 
     position: Expr
     value: Expr
@@ -310,7 +314,10 @@ class Create(Statement):
 
 @dataclass(eq=False)
 class Insert(Statement):
-    """A negative position counts from the end, and none is the end. So too for Erase and At."""
+    """Inserts into a sequence.
+
+    A negative position counts from the end, and none is the end. So too for Erase and At.
+    """
 
     sequence: Value
     element: Value
@@ -338,7 +345,7 @@ class SetSlot(Statement):
 
 @dataclass(eq=False)
 class Join(Statement):
-    """A result of higher rank than the elements stacks them."""
+    """Concatenates a sequence. A result of higher rank than the elements stacks them."""
 
     sequence: Value
     axis: int
@@ -346,7 +353,10 @@ class Join(Statement):
 
 @dataclass(eq=False)
 class Split(Statement):
-    """Pieces have this size, or else 1. Those of lower rank than the source drop the axis."""
+    """Splits a buffer into a sequence.
+
+    Pieces have this size, or else 1. Those of lower rank than the source drop the axis.
+    """
 
     source: Value
     axis: int
@@ -454,7 +464,10 @@ class AddToGroup(Statement):
 
 @dataclass(eq=False)
 class Wait(Statement):
-    """For a token, a group or a value, which it returns. Without a handle it is `omp.taskwait`."""
+    """Waits for a token, a group, or a value, whose payload is then the result.
+
+    Without a handle it is `omp.taskwait`.
+    """
 
     handle: Value | None
 
@@ -485,7 +498,7 @@ class Program:
     optimized: bool
 
     def functions(self) -> list[Function]:
-        """Those that `main` can reach."""
+        """Returns the functions that `main` can reach."""
         found = [self.main]
         for function in found:
             for statement in statements_in(function.body):
@@ -497,7 +510,7 @@ class Program:
         return [block for function in self.functions() for block in blocks_in(function.body)]
 
     def arguments(self) -> list[tuple[Expr, Array]]:
-        """Those of `main`."""
+        """Returns the arguments of `main`, with their values."""
         scalars = self.inputs if self.inputs_are_arguments else ()
         found: list[tuple[Expr, Array]] = []
         found += [(Input(n), Array("index", (), (value,))) for n, value in enumerate(scalars)]

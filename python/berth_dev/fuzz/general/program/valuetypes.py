@@ -116,7 +116,7 @@ class Type:
         return replace(self, layout=Layout((None,) * self.rank, None))
 
     def casts_to(self, other: Type) -> bool:
-        """Whether a cast to `other` only forgets, and so cannot fail."""
+        """Returns whether a cast to `other` only forgets, and so cannot fail."""
         return (
             (self.kind, self.element, self.rank, self.space)
             == (other.kind, other.element, other.rank, other.space)

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from berth_dev.fuzz.lines import commas
 from berth_dev.fuzz.networks.builder import Builder, need
-from berth_dev.fuzz.networks.graph import Value, block, tensor_type, types
+from berth_dev.fuzz.networks.graph import SsaValue, block, tensor_type, types
 from berth_dev.fuzz.networks.layers import views
 from berth_dev.fuzz.networks.layers.elementwise import activation
 
 
-def padded(b: Builder, x: Value, low: list[int], high: list[int], number: float) -> Value:
+def padded(b: Builder, x: SsaValue, low: list[int], high: list[int], number: float) -> SsaValue:
     if not any(low + high) and b.chance(0.95):
         return x
     shape = tuple(map(sum, zip(low, x.shape, high, strict=True)))
@@ -21,7 +21,7 @@ def padded(b: Builder, x: Value, low: list[int], high: list[int], number: float)
     return b.op(text, shape, x.element, max(x.bound, filler.bound))
 
 
-def joined(b: Builder, pieces: Sequence[Value], dim: int) -> Value:
+def joined(b: Builder, pieces: Sequence[SsaValue], dim: int) -> SsaValue:
     first = pieces[0]
     shape = views.resized(first.shape, dim, sum(piece.shape[dim] for piece in pieces))
     result = tensor_type(shape, first.element)
@@ -29,13 +29,13 @@ def joined(b: Builder, pieces: Sequence[Value], dim: int) -> Value:
     return b.op(text, shape, first.element, max(piece.bound for piece in pieces))
 
 
-def _inserted(b: Builder, piece: Value, into: Value, where: str) -> Value:
+def _inserted(b: Builder, piece: SsaValue, into: SsaValue, where: str) -> SsaValue:
     text = f"tensor.insert_slice {piece} into {into}{where} : {piece.type} into {into.type}"
     return b.op(text, into.shape, into.element, max(piece.bound, into.bound))
 
 
-def _piece(b: Builder, x: Value, dim: int) -> Value:
-    """A tensor that differs from `x` along `dim` at most."""
+def _piece(b: Builder, x: SsaValue, dim: int) -> SsaValue:
+    """Returns a tensor that differs from `x` along `dim` at most."""
     others = views.resized(x.shape, dim, 0)
     found = b.earlier(
         lambda value: (value.element, value.rank) == (x.element, x.rank)
@@ -52,7 +52,7 @@ def _piece(b: Builder, x: Value, dim: int) -> Value:
     return b.weight(shape, x.element)
 
 
-def pad(b: Builder, x: Value) -> Value:
+def pad(b: Builder, x: SsaValue) -> SsaValue:
     for _ in range(b.random.choice([1, 1, 2])):
         low, high = [0] * x.rank, [0] * x.rank
         for _ in range(b.random.randint(1, 3)):
@@ -61,7 +61,7 @@ def pad(b: Builder, x: Value) -> Value:
     return x
 
 
-def concat(b: Builder, x: Value) -> Value:
+def concat(b: Builder, x: SsaValue) -> SsaValue:
     dim = views.static_dim(b, x)
     pieces = [x, *(_piece(b, x, dim) for _ in range(b.random.randint(1, 2)))]
     if b.chance(0.2):
@@ -70,8 +70,8 @@ def concat(b: Builder, x: Value) -> Value:
     return joined(b, pieces, dim)
 
 
-def insert_into_empty(b: Builder, x: Value) -> Value:
-    """Two insertions that cover a `tensor.empty`, side by side or interleaved."""
+def insert_into_empty(b: Builder, x: SsaValue) -> SsaValue:
+    """Adds two insertions that cover a `tensor.empty`, side by side or interleaved."""
     dim = views.static_dim(b, x)
     interleaves = b.chance(0.3)
     pieces = [x, b.partner(x) if interleaves else _piece(b, x, dim)]
@@ -79,7 +79,7 @@ def insert_into_empty(b: Builder, x: Value) -> Value:
     shape = views.resized(x.shape, dim, sum(piece.shape[dim] for piece in pieces))
     strides = list(views.resized((1,) * x.rank, dim, 2 if interleaves else 1))
 
-    def where(piece: Value, offset: int) -> str:
+    def where(piece: SsaValue, offset: int) -> str:
         offsets = list(views.resized((0,) * x.rank, dim, offset))
         return f"{offsets} {b.extents(piece.shape)} {strides}"
 
@@ -89,8 +89,9 @@ def insert_into_empty(b: Builder, x: Value) -> Value:
     return _inserted(b, second, half, where(second, 1 if interleaves else first.shape[dim]))
 
 
-def insert_into_fill(b: Builder, x: Value) -> Value:
-    """A pad by other means, or with a stride the dilation of a transposed convolution."""
+def insert_into_fill(b: Builder, x: SsaValue) -> SsaValue:
+    """Inserts `x` into a filled tensor: a pad, or with a stride the dilation of a transposed
+    convolution."""
     dim = views.static_dim(b, x)
     offset, stride = b.random.randint(0, 2), b.random.choice([1, 1, 2])
     size = offset + x.shape[dim] * stride + b.random.randint(0, 2)
@@ -101,7 +102,7 @@ def insert_into_fill(b: Builder, x: Value) -> Value:
     return _inserted(b, x, into, f"{offsets} {b.extents(x.shape)} {strides}")
 
 
-def update(b: Builder, x: Value) -> Value:
+def update(b: Builder, x: SsaValue) -> SsaValue:
     """Replaces a part of a live tensor, often by a function of that part or of another."""
     shape, where = views.window(b, x)
     reduced = views.without_ones(b, shape)
@@ -114,7 +115,7 @@ def update(b: Builder, x: Value) -> Value:
     return _inserted(b, piece, x if b.chance(0.7) else b.partner(x), where)
 
 
-def collapsed_view(b: Builder, x: Value) -> Value:
+def collapsed_view(b: Builder, x: SsaValue) -> SsaValue:
     """Collapses dimensions that are no longer contiguous in `x`."""
     need(x.rank > 1)
     view = b.random.choice([pad, concat, views.transpose, views.take_slice, views.broadcast])

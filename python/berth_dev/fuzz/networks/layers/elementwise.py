@@ -3,12 +3,12 @@
 import math
 
 from berth_dev.fuzz.networks.builder import Access, Builder, need, whole
-from berth_dev.fuzz.networks.graph import DYNAMIC, Value, block, typed
+from berth_dev.fuzz.networks.graph import DYNAMIC, SsaValue, block, typed
 from berth_dev.fuzz.networks.scalars import Body
 
 
-def tamed(b: Builder, x: Value) -> Value:
-    """Brings floats of any size within 1. It is periodic, so nothing saturates."""
+def tamed(b: Builder, x: SsaValue) -> SsaValue:
+    """Brings floats of any size within 1, by a periodic function, so that nothing saturates."""
     body = Body(x.element)
     if x.bound < 3e3 and x.element != "f16" and b.chance(0.6):
         scaled = body.arith("mul", "%a0", 0.37)
@@ -18,15 +18,15 @@ def tamed(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x)], body, result, 1)
 
 
-def moderate(b: Builder, x: Value) -> Value:
+def moderate(b: Builder, x: SsaValue) -> SsaValue:
     return x if b.is_moderate(x) else tamed(b, x)
 
 
-def within(b: Builder, x: Value, bound: float) -> Value:
+def within(b: Builder, x: SsaValue, bound: float) -> SsaValue:
     return x if x.bound <= bound else tamed(b, x)
 
 
-def activation(b: Builder, x: Value) -> Value:
+def activation(b: Builder, x: SsaValue) -> SsaValue:
     body = Body(x.element)
     if not x.is_float:
         scaled = body.arith("mul", "%a0", b.random.choice([3, 5, -7]))
@@ -47,7 +47,7 @@ def activation(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x)], body, result, x.bound + 1)
 
 
-def combine(b: Builder, x: Value, y: Value, kind: str = "add") -> Value:
+def combine(b: Builder, x: SsaValue, y: SsaValue, kind: str = "add") -> SsaValue:
     bound = x.bound * y.bound if kind == "mul" else x.bound + y.bound
     if b.chance(0.5):
         x, y = y, x
@@ -61,15 +61,16 @@ def combine(b: Builder, x: Value, y: Value, kind: str = "add") -> Value:
     return b.elementwise([whole(x), whole(y)], body, body.arith(kind, "%a0", "%a1"), bound)
 
 
-def binary(b: Builder, x: Value) -> Value:
+def binary(b: Builder, x: SsaValue) -> SsaValue:
     if b.chance(0.05):
         return combine(b, x, x)
     kind = b.random.choice(["add", "add", "sub", "mul", "max"])
     return combine(b, x, b.partner(x), kind)
 
 
-def _broadcast_operand(b: Builder, x: Value) -> Access:
-    """It lacks some dimensions of `x`, has an extent of 1 in others, and may be transposed."""
+def _broadcast_operand(b: Builder, x: SsaValue) -> Access:
+    """Returns an operand that lacks some dimensions of `x`, has an extent of 1 in others, and may
+    be transposed."""
     dims = [dim for dim in range(x.rank) if b.chance(0.5)]
     if b.chance(0.3):
         b.random.shuffle(dims)
@@ -79,7 +80,7 @@ def _broadcast_operand(b: Builder, x: Value) -> Access:
     return b.random.choice(found) if found else b.weight(shape, x.element), indices
 
 
-def scale_and_shift(b: Builder, x: Value) -> Value:
+def scale_and_shift(b: Builder, x: SsaValue) -> SsaValue:
     scale, shift = _broadcast_operand(b, x), _broadcast_operand(b, x)
     body = Body(x.element)
     result = body.arith("sub", body.arith("mul", "%a0", "%a1"), "%a2")
@@ -87,7 +88,7 @@ def scale_and_shift(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x), scale, shift], body, result, bound)
 
 
-def transposed(b: Builder, x: Value) -> Value:
+def transposed(b: Builder, x: SsaValue) -> SsaValue:
     """Reads `x` in another order than it writes; if the shape allows, in both."""
     order = b.random.sample(range(x.rank), x.rank)
     shape = tuple(x.shape[dim] for dim in order)
@@ -99,7 +100,7 @@ def transposed(b: Builder, x: Value) -> Value:
     return b.generic(inputs, [whole(b.empty(shape, x.element))], body, [result], bound)[0]
 
 
-def positional(b: Builder, x: Value) -> Value:
+def positional(b: Builder, x: SsaValue) -> SsaValue:
     dims = b.random.sample(range(x.rank), min(x.rank, 2))
     body = Body(x.element)
     result = "%a0"
@@ -110,7 +111,7 @@ def positional(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x)], body, result, bound)
 
 
-def two_results(b: Builder, x: Value) -> Value:
+def two_results(b: Builder, x: SsaValue) -> SsaValue:
     y = b.partner(x)
     body = Body(x.element)
     yields = [body.arith("add", "%a0", "%a1"), body.arith("sub", "%a0", "%a1")]
@@ -121,7 +122,7 @@ def two_results(b: Builder, x: Value) -> Value:
     return combine(b, activation(b, first), second)
 
 
-def named_unary(b: Builder, x: Value) -> Value:
+def named_unary(b: Builder, x: SsaValue) -> SsaValue:
     name = b.random.choice(["exp", "negf", "abs", "copy"]) if x.is_float else "copy"
     if name == "exp":
         x = within(b, x, 6)
@@ -129,7 +130,7 @@ def named_unary(b: Builder, x: Value) -> Value:
     return b.named(name, [x], b.empty(x.shape, x.element), bound)
 
 
-def mapped(b: Builder, x: Value) -> Value:
+def mapped(b: Builder, x: SsaValue) -> SsaValue:
     y, out = b.partner(x), b.empty(x.shape, x.element)
     body = Body(x.element)
     result = body.arith("sub", body.arith("mul", "%a0", 3), "%a1")
@@ -139,7 +140,7 @@ def mapped(b: Builder, x: Value) -> Value:
     return b.op(text, x.shape, x.element, 3 * x.bound + y.bound)
 
 
-def select(b: Builder, x: Value) -> Value:
+def select(b: Builder, x: SsaValue) -> SsaValue:
     y = b.partner(x)
     body = Body(x.element)
     test = body.op("arith.cmpf ogt," if x.is_float else "arith.cmpi sgt,", "%a0", "%a1")
@@ -153,14 +154,14 @@ def select(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x), whole(mask), whole(other)], body, result, bound)
 
 
-def quantize(b: Builder, x: Value, element: str = "i8") -> Value:
+def quantize(b: Builder, x: SsaValue, element: str = "i8") -> SsaValue:
     x = within(b, x, 2)
     body = Body(x.element)
     clamped = body.clamp(body.arith("mul", "%a0", 100 / max(x.bound, 1)), -127, 127)
     return b.elementwise([whole(x)], body, body.cast(clamped, x.element, element), 1, element)
 
 
-def convert(b: Builder, x: Value) -> Value:
+def convert(b: Builder, x: SsaValue) -> SsaValue:
     element = b.random.choice(["f32", "f32", "f32", "f64", "f16", "i8", "i32"])
     need(element != x.element)
     if x.is_float and element.startswith("i"):
@@ -172,7 +173,7 @@ def convert(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x)], body, body.cast("%a0", x.element, element), bound)
 
 
-def rescale(b: Builder, sums: Value, dim: int, products: int) -> Value:
+def rescale(b: Builder, sums: SsaValue, dim: int, products: int) -> SsaValue:
     """Brings sums of so many products of i8 back to i8, with few of them clamped."""
     need(sums.shape[dim] != DYNAMIC)
     factors = b.dense((sums.shape[dim],), "i32", lambda: b.random.randint(9, 23))

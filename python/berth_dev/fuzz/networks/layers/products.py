@@ -1,14 +1,14 @@
 """Matrix products, and the tensors from which products and convolutions start their sums."""
 
 from berth_dev.fuzz.lines import commas
-from berth_dev.fuzz.networks.builder import MOST_PRODUCTS, Builder, affine_map, need
-from berth_dev.fuzz.networks.graph import DYNAMIC, Shape, Value, volume
+from berth_dev.fuzz.networks.builder import MAX_PRODUCTS, Builder, affine_map, need
+from berth_dev.fuzz.networks.graph import DYNAMIC, Shape, SsaValue, volume
 from berth_dev.fuzz.networks.layers import views
 from berth_dev.fuzz.networks.layers.elementwise import rescale
 
 
-def accumulator(b: Builder, shape: Shape, element: str, channel: int) -> Value:
-    """A bias, a fill, a splat, or another tensor, which may have later readers."""
+def accumulator(b: Builder, shape: Shape, element: str, channel: int) -> SsaValue:
+    """Returns a bias, a fill, a splat, or another tensor, which may have later readers."""
     found = b.earlier(lambda value: (value.shape, value.element) == (shape, element))
     if found and b.chance(0.2):
         return b.random.choice(found)
@@ -21,9 +21,11 @@ def accumulator(b: Builder, shape: Shape, element: str, channel: int) -> Value:
     return b.argument(shape, element) if form > 0.97 else b.filled(shape, element, number)
 
 
-def multiply(b: Builder, head: str, left: Value, right: Value, shape: Shape, depth: int) -> Value:
-    """A named product that sums `depth` terms for each element of `shape`."""
-    need(depth != DYNAMIC and volume(shape) * depth <= MOST_PRODUCTS)
+def multiply(
+    b: Builder, head: str, left: SsaValue, right: SsaValue, shape: Shape, depth: int
+) -> SsaValue:
+    """Adds a named product that sums `depth` terms for each element of `shape`."""
+    need(depth != DYNAMIC and volume(shape) * depth <= MAX_PRODUCTS)
     last = len(shape) - 1
     out = accumulator(b, shape, left.element if left.is_float else "i32", last)
     sums = b.named(head, [left, right], out, left.bound * right.bound * depth + out.bound)
@@ -40,7 +42,7 @@ def product_head(rank: int, *, left_transposed: bool, right_transposed: bool) ->
     return f"{name} indexing_maps = [{maps}]"
 
 
-def project(b: Builder, x: Value, width: int) -> Value:
+def project(b: Builder, x: SsaValue, width: int) -> SsaValue:
     """Multiplies the last dimension of a matrix, or of a batch of them, by a weight."""
     need(x.rank in (2, 3))
     depth, transposed = x.shape[-1], b.chance(0.3)
@@ -51,12 +53,12 @@ def project(b: Builder, x: Value, width: int) -> Value:
     return multiply(b, head, x, weight, (*x.shape[:-1], width), depth)
 
 
-def matmul(b: Builder, x: Value) -> Value:
+def matmul(b: Builder, x: SsaValue) -> SsaValue:
     return project(b, x, b.random.randint(2, 40))
 
 
-def mix_rows(b: Builder, x: Value) -> Value:
-    """A product that sums over the rows of `x`, which is either operand, or both."""
+def mix_rows(b: Builder, x: SsaValue) -> SsaValue:
+    """Adds a product that sums over the rows of `x`, which is either operand, or both."""
     need(x.rank in (2, 3))
     *batch, depth, columns = x.shape
     if b.chance(0.3):
@@ -68,7 +70,7 @@ def mix_rows(b: Builder, x: Value) -> Value:
     return multiply(b, head, weight, x, (*batch, rows, columns), depth)
 
 
-def matvec(b: Builder, x: Value) -> Value:
+def matvec(b: Builder, x: SsaValue) -> SsaValue:
     need(x.rank <= 2)
     depth = x.shape[-1]
     if x.rank == 2:
@@ -77,8 +79,8 @@ def matvec(b: Builder, x: Value) -> Value:
     return multiply(b, "matvec", b.weight((rows, depth), x.element), x, (rows,), depth)
 
 
-def flatten(b: Builder, x: Value) -> Value:
-    """A product over an image, taken as a row for each pixel or for each of the batch."""
+def flatten(b: Builder, x: SsaValue) -> SsaValue:
+    """Adds a product over an image, taken as a row for each pixel or for each of the batch."""
     need(x.rank > 2)
     first = b.random.choice([0, 0, 1])
     return matmul(b, views.merge(b, x, first, x.rank - 1))

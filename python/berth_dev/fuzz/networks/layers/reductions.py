@@ -3,12 +3,12 @@
 import math
 
 from berth_dev.fuzz.networks.builder import Access, Builder, need, whole
-from berth_dev.fuzz.networks.graph import Value, block, typed, volume
+from berth_dev.fuzz.networks.graph import SsaValue, block, typed, volume
 from berth_dev.fuzz.networks.layers.elementwise import within
 from berth_dev.fuzz.networks.scalars import Body
 
 
-def reduced(b: Builder, x: Value, dims: list[int], kind: str, *, keep: bool) -> Access:
+def reduced(b: Builder, x: SsaValue, dims: list[int], kind: str, *, keep: bool) -> Access:
     """Sums or takes the maximum. The indices broadcast the result back over `x`."""
     indices: list[int | str] = [
         "0" if dim in dims else dim for dim in range(x.rank) if keep or dim not in dims
@@ -28,24 +28,24 @@ def reduced(b: Builder, x: Value, dims: list[int], kind: str, *, keep: bool) -> 
     return b.op(text, shape, x.element, bound), indices
 
 
-def _some_dims(b: Builder, x: Value) -> list[int]:
+def _some_dims(b: Builder, x: SsaValue) -> list[int]:
     need(x.rank > 1)
     return sorted(b.random.sample(range(x.rank), b.random.randint(1, min(2, x.rank - 1))))
 
 
-def _long_dim(b: Builder, x: Value) -> int:
+def _long_dim(b: Builder, x: SsaValue) -> int:
     dims = [dim for dim, size in enumerate(x.shape) if size > 2]
     need(dims and x.is_float)
     return dims[-1] if b.chance(0.7) else b.random.choice(dims)
 
 
-def reduction(b: Builder, x: Value) -> Value:
+def reduction(b: Builder, x: SsaValue) -> SsaValue:
     kind = "max" if x.is_float and b.chance(0.3) else "add"
     return reduced(b, x, _some_dims(b, x), kind, keep=b.chance(0.4))[0]
 
 
-def excite(b: Builder, x: Value) -> Value:
-    """Squeeze and excitation: `x` waits for a sum over itself."""
+def excite(b: Builder, x: SsaValue) -> SsaValue:
+    """Adds squeeze and excitation, in which `x` stays live during a sum over itself."""
     need(x.is_float)
     sums = reduced(b, x, _some_dims(b, x), "add", keep=b.chance(0.5))
     body = Body(x.element)
@@ -53,7 +53,7 @@ def excite(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(x), sums], body, result, x.bound)
 
 
-def argmax(b: Builder, x: Value) -> Value:
+def argmax(b: Builder, x: SsaValue) -> SsaValue:
     need(x.rank > 1)
     dim = _long_dim(b, x)
     kept = [other for other in range(x.rank) if other != dim]
@@ -74,7 +74,7 @@ def argmax(b: Builder, x: Value) -> Value:
     return b.elementwise([whole(best), whole(where)], body, result, x.bound + x.shape[dim])
 
 
-def softmax_along(b: Builder, x: Value, dim: int) -> Value:
+def softmax_along(b: Builder, x: SsaValue, dim: int) -> SsaValue:
     x = within(b, x, 12)
     keep = b.chance(0.5)
     largest = reduced(b, x, [dim], "max", keep=keep)
@@ -86,7 +86,7 @@ def softmax_along(b: Builder, x: Value, dim: int) -> Value:
     return b.elementwise([whole(powers), total], body, body.op("arith.divf", "%a0", "%a1"), 1)
 
 
-def softmax(b: Builder, x: Value) -> Value:
+def softmax(b: Builder, x: SsaValue) -> SsaValue:
     dim = _long_dim(b, x)
     if b.chance(0.7):
         return softmax_along(b, x, dim)
@@ -94,7 +94,7 @@ def softmax(b: Builder, x: Value) -> Value:
     return b.named(f"softmax dimension({dim})", [within(b, x, 12)], out, 1)
 
 
-def layer_norm(b: Builder, x: Value) -> Value:
+def layer_norm(b: Builder, x: SsaValue) -> SsaValue:
     dim, keep = _long_dim(b, x), b.chance(0.5)
     size = x.shape[dim]
     total = reduced(b, x, [dim], "add", keep=keep)

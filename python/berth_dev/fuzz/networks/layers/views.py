@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from itertools import count, islice
 
 from berth_dev.fuzz.networks.builder import Builder, need, whole
-from berth_dev.fuzz.networks.graph import DYNAMIC, Shape, Value, tensor_type, typed
+from berth_dev.fuzz.networks.graph import DYNAMIC, Shape, SsaValue, tensor_type, typed
 from berth_dev.fuzz.networks.scalars import Body
 
-MOST_DIMENSIONS = 5
+MAX_DIMENSIONS = 5
 
 
-def static_dim(b: Builder, x: Value, least: int = 1) -> int:
+def static_dim(b: Builder, x: SsaValue, least: int = 1) -> int:
     dims = [dim for dim, size in enumerate(x.shape) if size >= least]
     need(dims)
     return b.random.choice(dims)
 
 
 def resized(shape: Shape, dim: int, *sizes: int) -> Shape:
-    """With any number of extents in the place of one."""
+    """Returns the shape with any number of extents in the place of one."""
     return (*shape[:dim], *sizes, *shape[dim + 1 :])
 
 
-def permute(b: Builder, x: Value, order: Sequence[int]) -> Value:
+def permute(b: Builder, x: SsaValue, order: Sequence[int]) -> SsaValue:
     out = b.empty(tuple(x.shape[dim] for dim in order), x.element)
     if b.chance(0.25):
         return b.generic([whole(x)], [(out, order)], Body(x.element), ["%a0"], x.bound)[0]
@@ -30,7 +30,7 @@ def permute(b: Builder, x: Value, order: Sequence[int]) -> Value:
     return b.op(text, out.shape, x.element, x.bound)
 
 
-def spread(b: Builder, x: Value, shape: Shape, kept: Sequence[int]) -> Value:
+def spread(b: Builder, x: SsaValue, shape: Shape, kept: Sequence[int]) -> SsaValue:
     """Broadcasts `x`, whose dimensions become those that `kept` lists."""
     out = b.empty(shape, x.element)
     if b.chance(0.3):
@@ -45,7 +45,7 @@ def _groups(rank: int, dim: int, length: int) -> list[list[int]]:
     return [list(islice(dims, length if group == dim else 1)) for group in range(rank)]
 
 
-def merge(b: Builder, x: Value, dim: int, length: int = 2) -> Value:
+def merge(b: Builder, x: SsaValue, dim: int, length: int = 2) -> SsaValue:
     """Collapses `length` dimensions from `dim` on."""
     merged = x.shape[dim : dim + length]
     need(DYNAMIC not in merged)
@@ -55,7 +55,7 @@ def merge(b: Builder, x: Value, dim: int, length: int = 2) -> Value:
     return b.op(text, shape, x.element, x.bound)
 
 
-def split(b: Builder, x: Value, dim: int, outer: int) -> Value:
+def split(b: Builder, x: SsaValue, dim: int, outer: int) -> SsaValue:
     """Expands a dimension into two, of which the first has the extent `outer`."""
     shape = resized(x.shape, dim, outer, x.shape[dim] // outer)
     text = (
@@ -66,69 +66,69 @@ def split(b: Builder, x: Value, dim: int, outer: int) -> Value:
 
 
 def divisor(b: Builder, size: int) -> int:
-    """Seldom 1 or `size`, if there is another."""
+    """Returns a divisor of `size`: seldom 1 or `size` itself, if there is another."""
     need(size != DYNAMIC)
     proper = [number for number in range(2, size) if size % number == 0]
     return b.random.choice(proper if proper and b.chance(0.9) else [1, size])
 
 
-def window(b: Builder, x: Value) -> tuple[Shape, str]:
-    """A random part of `x`: its shape, and its offsets, sizes and strides as text."""
+def window(b: Builder, x: SsaValue) -> tuple[Shape, str]:
+    """Returns a random part of `x`: its shape, and its offsets, sizes and strides as text."""
     offsets, sizes, strides = [0] * x.rank, list(x.shape), [1] * x.rank
     for dim in sorted({static_dim(b, x, 2) for _ in range(b.random.randint(1, 3))}):
         strides[dim] = b.random.choice([1, 1, 1, 2, 3])
-        most = (x.shape[dim] - 1) // strides[dim] + 1
-        sizes[dim] = 1 if b.chance(0.15) else b.random.randint((most + 1) // 2, most)
+        largest = (x.shape[dim] - 1) // strides[dim] + 1
+        sizes[dim] = 1 if b.chance(0.15) else b.random.randint((largest + 1) // 2, largest)
         offsets[dim] = b.random.randint(0, x.shape[dim] - 1 - (sizes[dim] - 1) * strides[dim])
     return tuple(sizes), f"{offsets} {b.extents(tuple(sizes))} {strides}"
 
 
 def without_ones(b: Builder, shape: Shape) -> Shape:
-    """Half of the time, the shape of a slice that reduces the rank."""
+    """Returns, half of the time, the shape of a slice that reduces the rank."""
     reduced = tuple(size for size in shape if size != 1)
     return reduced if reduced and b.chance(0.5) else shape
 
 
-def extract(b: Builder, x: Value, where: str, shape: Shape) -> Value:
+def extract(b: Builder, x: SsaValue, where: str, shape: Shape) -> SsaValue:
     text = f"tensor.extract_slice {x}{where} : {x.type} to {tensor_type(shape, x.element)}"
     return b.op(text, shape, x.element, x.bound)
 
 
-def transpose(b: Builder, x: Value) -> Value:
+def transpose(b: Builder, x: SsaValue) -> SsaValue:
     need(x.rank > 1)
     return permute(b, x, b.random.sample(range(x.rank), x.rank))
 
 
-def broadcast(b: Builder, x: Value) -> Value:
-    need(x.rank < MOST_DIMENSIONS)
+def broadcast(b: Builder, x: SsaValue) -> SsaValue:
+    need(x.rank < MAX_DIMENSIONS)
     dim = b.random.randint(0, x.rank)
     shape = (*x.shape[:dim], b.random.randint(1, 5 if x.rank > 2 else 19), *x.shape[dim:])
     return spread(b, x, shape, [kept for kept in range(len(shape)) if kept != dim])
 
 
-def collapse(b: Builder, x: Value) -> Value:
+def collapse(b: Builder, x: SsaValue) -> SsaValue:
     need(x.rank > 1)
     length = b.random.randint(2, min(3, x.rank))
     return merge(b, x, b.random.randint(0, x.rank - length), length)
 
 
-def expand(b: Builder, x: Value) -> Value:
-    need(x.rank < MOST_DIMENSIONS)
+def expand(b: Builder, x: SsaValue) -> SsaValue:
+    need(x.rank < MAX_DIMENSIONS)
     dim = static_dim(b, x)
     return split(b, x, dim, divisor(b, x.shape[dim]))
 
 
-def reshape(b: Builder, x: Value) -> Value:
+def reshape(b: Builder, x: SsaValue) -> SsaValue:
     return expand(b, collapse(b, x))
 
 
-def take_slice(b: Builder, x: Value) -> Value:
+def take_slice(b: Builder, x: SsaValue) -> SsaValue:
     shape, where = window(b, x)
     return extract(b, x, where, without_ones(b, shape))
 
 
-def shuffle(b: Builder, x: Value) -> Value:
-    """ShuffleNet's exchange of channels, along any dimension."""
+def shuffle(b: Builder, x: SsaValue) -> SsaValue:
+    """Adds ShuffleNet's exchange of channels, along any dimension."""
     dim = static_dim(b, x, 4)
     parts = split(b, x, dim, divisor(b, x.shape[dim]))
     order = [*range(dim), dim + 1, dim, *range(dim + 2, parts.rank)]

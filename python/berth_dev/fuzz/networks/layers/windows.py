@@ -7,8 +7,8 @@ g groups, m the multiplier of a depthwise convolution.
 import math
 from dataclasses import dataclass
 
-from berth_dev.fuzz.networks.builder import MOST_PRODUCTS, Builder, need
-from berth_dev.fuzz.networks.graph import DYNAMIC, Shape, Value, volume
+from berth_dev.fuzz.networks.builder import MAX_PRODUCTS, Builder, need
+from berth_dev.fuzz.networks.graph import DYNAMIC, Shape, SsaValue, volume
 from berth_dev.fuzz.networks.layers import views
 from berth_dev.fuzz.networks.layers.assembly import padded
 from berth_dev.fuzz.networks.layers.elementwise import rescale
@@ -19,13 +19,13 @@ from berth_dev.fuzz.networks.layers.products import accumulator
 class _Sweep:
     """How a window moves over an image."""
 
-    source: Value
+    source: SsaValue
     kernel: dict[str, int]
     outputs: dict[str, int]
     attributes: str
 
 
-def layout_of(b: Builder, x: Value) -> str:
+def layout_of(b: Builder, x: SsaValue) -> str:
     need(x.rank in (3, 4) and DYNAMIC not in x.shape[1:])
     space = "hw" if x.rank == 4 else "w"
     return f"nc{space}" if b.channels_first else f"n{space}c"
@@ -40,8 +40,10 @@ def _attributes(strides: list[int], dilations: list[int]) -> str:
     return f"{{strides = dense<{strides}> : {kind}, dilations = dense<{dilations}> : {kind}}}"
 
 
-def _sweep(b: Builder, x: Value, layout: str, filler: float, *, same: bool, most: int) -> _Sweep:
-    """Pads `x` for a window of `most` at most. With `same`, the image keeps its size."""
+def _sweep(
+    b: Builder, x: SsaValue, layout: str, filler: float, *, same: bool, max_taps: int
+) -> _Sweep:
+    """Pads `x` for a window of at most `max_taps`. With `same`, the image keeps its size."""
     low, high = [0] * x.rank, [0] * x.rank
     kernel, outputs, strides, dilations = {}, {}, [], []
     is_square, is_padded = b.chance(0.6), b.chance(0.7)
@@ -51,7 +53,7 @@ def _sweep(b: Builder, x: Value, layout: str, filler: float, *, same: bool, most
             continue
         size = x.shape[dim]
         if not (is_square and taps):
-            taps = min(most, b.random.choice([1, 2, 3, 3, 3, 4, 5]))
+            taps = min(max_taps, b.random.choice([1, 2, 3, 3, 3, 4, 5]))
             stride = 1 if same or size < 8 else b.random.choice([1, 1, 1, 1, 2, 2, 3])
             # A dilated window could miss the image, and so yield the infinite filler.
             dilation = 1 if math.isinf(filler) else b.random.choice([1, 1, 1, 1, 2, 3])
@@ -71,24 +73,27 @@ def _sweep(b: Builder, x: Value, layout: str, filler: float, *, same: bool, most
 
 def _convolve(
     b: Builder,
-    x: Value,
+    x: SsaValue,
     kind: str,
     layouts: tuple[str, str, str],
     sizes: dict[str, int],
     *,
     same: bool,
-    most: int = 5,
-) -> Value:
-    """`layouts` are of the image, the filter and the result; `sizes` are those that `x` lacks."""
+    max_taps: int = 5,
+) -> SsaValue:
+    """Adds a convolution.
+
+    `layouts` are of the image, the filter and the result; `sizes` are those that `x` lacks.
+    """
     image, filters, result = layouts
     is_quantized = not x.is_float
     need(not is_quantized or (x.element == "i8" and image == "nhwc"))
     filler = 0 if b.chance(0.6) else b.number(x.element)
-    sweep = _sweep(b, x, image, filler, same=same, most=most)
+    sweep = _sweep(b, x, image, filler, same=same, max_taps=max_taps)
     sizes = dict(zip(image, x.shape, strict=True)) | sizes
     shape = _shape(result, sizes | sweep.outputs)
     depth = volume(sweep.kernel.values()) * (1 if "c" in result else sizes["c"])
-    need(volume(shape) * depth <= MOST_PRODUCTS)
+    need(volume(shape) * depth <= MAX_PRODUCTS)
 
     inputs = [sweep.source, b.weight(_shape(filters, sizes | sweep.kernel), x.element)]
     channel = result.index("c" if "c" in result else "f")
@@ -102,16 +107,16 @@ def _convolve(
 
 
 def convolution(
-    b: Builder, x: Value, *, filters: int = 0, same: bool = False, most: int = 5
-) -> Value:
+    b: Builder, x: SsaValue, *, filters: int = 0, same: bool = False, max_taps: int = 5
+) -> SsaValue:
     image = layout_of(b, x)
     choices = {"nhwc": ["hwcf", "fhwc"], "nchw": ["fchw"], "nwc": ["wcf"], "ncw": ["fcw"]}
     layouts = image, b.random.choice(choices[image]), image.replace("c", "f")
     sizes = {"f": filters or b.random.randint(1, 24)}
-    return _convolve(b, x, "conv", layouts, sizes, same=same, most=most)
+    return _convolve(b, x, "conv", layouts, sizes, same=same, max_taps=max_taps)
 
 
-def depthwise(b: Builder, x: Value, *, same: bool = False) -> Value:
+def depthwise(b: Builder, x: SsaValue, *, same: bool = False) -> SsaValue:
     image = layout_of(b, x)
     if image == "nhwc" and not same and b.chance(0.25):
         sizes = {"m": b.random.randint(1, 2)}
@@ -120,7 +125,7 @@ def depthwise(b: Builder, x: Value, *, same: bool = False) -> Value:
     return _convolve(b, x, "depthwise_conv", (image, image[1:], image), {}, same=same)
 
 
-def grouped(b: Builder, x: Value) -> Value:
+def grouped(b: Builder, x: SsaValue) -> SsaValue:
     need(x.rank == 4)
     dim = layout_of(b, x).index("c")
     groups = views.divisor(b, x.shape[dim])
@@ -132,7 +137,7 @@ def grouped(b: Builder, x: Value) -> Value:
     return views.merge(b, y, dim)
 
 
-def _pool(b: Builder, x: Value, kind: str, sweep: _Sweep) -> Value:
+def _pool(b: Builder, x: SsaValue, kind: str, sweep: _Sweep) -> SsaValue:
     layout = layout_of(b, x)
     shape = _shape(layout, dict(zip(layout, x.shape, strict=True)) | sweep.outputs)
     window = b.empty(tuple(sweep.kernel.values()), x.element)
@@ -143,13 +148,13 @@ def _pool(b: Builder, x: Value, kind: str, sweep: _Sweep) -> Value:
     )
 
 
-def pool(b: Builder, x: Value, *, same: bool = False) -> Value:
+def pool(b: Builder, x: SsaValue, *, same: bool = False) -> SsaValue:
     kind = b.random.choice(["max", "sum"])
     filler = -math.inf if kind == "max" and b.chance(0.7) else 0
-    return _pool(b, x, kind, _sweep(b, x, layout_of(b, x), filler, same=same, most=4))
+    return _pool(b, x, kind, _sweep(b, x, layout_of(b, x), filler, same=same, max_taps=4))
 
 
-def global_pool(b: Builder, x: Value) -> Value:
+def global_pool(b: Builder, x: SsaValue) -> SsaValue:
     sizes = zip(layout_of(b, x), x.shape, strict=True)
     kernel = {letter: size for letter, size in sizes if letter in "hw"}
     ones = [1] * len(kernel)
