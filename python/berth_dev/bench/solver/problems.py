@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from berth_dev.bench.solver.solvers import Solvers
-from berth_dev.process import Failure, output
+from berth_dev.process import Failure, measure
 
 
 class Recipe(NamedTuple):
@@ -56,7 +56,10 @@ def large(buffers: int) -> list[Recipe]:
 
 def generate(solvers: Solvers, recipe: Recipe) -> Path:
     path = solvers.scratch / f"{recipe.name}.csv"
-    path.write_text(output([solvers.bin / "berth-solver-csv", *recipe]))
+    # Straight to the file, since a child's peak memory starts from that of this process.
+    with path.open("w") as file:
+        if status := measure([solvers.bin / "berth-solver-csv", *recipe], stdout=file).status:
+            raise Failure(f"cannot generate {recipe.name}: status {status}")
     return path
 
 

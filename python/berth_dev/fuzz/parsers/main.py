@@ -9,7 +9,8 @@ from pathlib import Path
 
 from berth_dev.arguments import make_parser
 from berth_dev.fuzz.parsers.seeds import TARGETS, Seeds
-from berth_dev.toolchain import BUILD
+from berth_dev.process import measure
+from berth_dev.toolchain import BUILD, find_llvm_tool
 
 HERE = Path(__file__).resolve().parent
 
@@ -35,7 +36,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def build(folder: Path, targets: list[str], jobs: int) -> bool:
     configure = ["cmake", "-S", str(HERE), "-B", str(folder), "-G", "Ninja", "--log-level=WARNING"]
-    configure += ["-DCMAKE_C_COMPILER=clang-22", "-DCMAKE_CXX_COMPILER=clang++-22"]
+    configure += [f"-DCMAKE_C_COMPILER={find_llvm_tool('clang')}"]
+    configure += [f"-DCMAKE_CXX_COMPILER={find_llvm_tool('clang++')}"]
     make = ["cmake", "--build", str(folder), "-j", str(jobs), "--target", *targets]
     steps = [make] if (folder / "build.ninja").exists() else [configure, make]
     return all(subprocess.run(step, stdout=sys.stderr).returncode == 0 for step in steps)
@@ -58,7 +60,7 @@ def fuzz(name: str, folder: Path, seconds: int) -> bool:
     # A parser's own messages would drown libFuzzer's, which keeps a copy of the descriptor.
     command += [f"-artifact_prefix={folder / name}.", "-close_fd_mask=2"]
     with log.open("w") as file:
-        status = subprocess.run(command, stderr=file).returncode
+        status = measure(command, stderr=file).status
     text = log.read_text(errors="replace")
     if status == 0 and (done := re.search(r"#(\d+)\s+DONE\s+cov: (\d+)", text)):
         print(f"{name}: {int(done[1]):,} inputs, {int(done[2]):,} edges, no fault", flush=True)
