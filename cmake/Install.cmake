@@ -5,7 +5,8 @@ include(CMakePackageConfigHelpers)
 set(packageDir ${CMAKE_INSTALL_LIBDIR}/cmake/Berth)
 
 # Installs a target with every target of ours that it links, so that a new layer
-# needs no line here. Berth<Name> becomes Berth::<Name>.
+# needs no line here. One that PublicTargets.cmake does not name becomes
+# Berth::Private<Name>.
 function(berth_install_linked exports target)
   string(REGEX REPLACE "^\\$<LINK_ONLY:(.*)>$" "\\1" target "${target}")
   if(NOT TARGET "${target}")
@@ -16,7 +17,10 @@ function(berth_install_linked exports target)
   if(imported OR exported)
     return()
   endif()
-  string(REGEX REPLACE "^Berth" "" name ${target})
+  get_target_property(name ${target} BERTH_PUBLIC_NAME)
+  if(NOT name)
+    string(REGEX REPLACE "^Berth" "Private" name ${target})
+  endif()
   # A layer's own headers are not installed.
   get_property(includes TARGET ${target} PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name}
@@ -42,8 +46,8 @@ berth_export(BerthTargets berth BerthSolver BerthDma)
 set(components Solver Dma)
 
 if(BERTH_WITH_MLIR)
-  berth_export(BerthPassesTargets BerthPasses)
-  list(APPEND components Passes)
+  berth_export(BerthMLIRTargets BerthPasses BerthLibrary)
+  list(APPEND components Passes Compiler)
   set_target_properties(berth-mlir berth-opt BerthPluginPasses PROPERTIES
     INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS berth-mlir berth-opt BerthPlugin BerthPluginPasses

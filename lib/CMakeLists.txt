@@ -29,6 +29,7 @@ add_subdirectory(Verify)
 add_subdirectory(CodeGen)
 add_subdirectory(Report)
 add_subdirectory(Compiler)
+add_subdirectory(Driver)
 
 # TRANSITION: until each of these lists Options under its own USES.
 foreach(layer AffineStaging Boundary Bufferize Import Placement Policy Sequences Shrink Tapes)

@@ -11,29 +11,33 @@
 
 namespace berth::solver {
 
-/// A problem, with all that its file says beyond it.
-struct Table {
-  struct Row {
-    /// The line of the file on which it starts, from 1.
-    size_t number = 0;
-    /// The lifetime with its gaps. `upper` is exclusive.
-    Time lower = 0;
-    Time upper = 0;
-    /// Negative for none. It is only echoed.
-    Bytes hint = -1;
-    /// As they will be written.
-    std::string gaps;
-  };
-
-  /// Offsets in the file are its pins.
-  Problem problem;
-  /// Both have one entry for each buffer.
-  std::vector<std::string> ids;
-  std::vector<Row> rows;
+/// What a row says of its buffer beyond the packing problem.
+struct CsvRow {
+  /// The line of the file on which the row starts, from 1.
+  size_t number = 0;
+  /// The lifetime with its gaps. `upper` is exclusive.
+  Time lower = 0;
+  Time upper = 0;
+  /// The `hint` column, which is only copied to the output; negative for none.
+  Bytes hint = -1;
+  /// The `gaps` column, as it will be written.
+  std::string gaps;
 };
 
+/// A problem, with all that its file says beyond it.
+struct CsvTable {
+  /// The problem, whose pins are the offsets in the file.
+  Problem problem;
+  /// An id and a row for each buffer.
+  std::vector<std::string> ids;
+  std::vector<CsvRow> rows;
+};
+
+using Table = CsvTable; // TRANSITION
+
 struct CsvError {
-  /// Both from 1. The column is 0 if the fault is not in one.
+  /// The place of the fault, from 1. The column is 0 if the fault is not in
+  /// one.
   size_t row = 0;
   size_t column = 0;
   /// The column's name, if it is one that is read.
@@ -44,21 +48,23 @@ struct CsvError {
   std::string toString() const;
 };
 
-enum class Offsets { Optional, Required };
+/// Whether each row must have an offset, as in a solved file.
+enum class OffsetColumn { Optional, Required };
 
 /// Reads the bytes of a file. The problem passes `checkProblem`, unless two
 /// pins clash.
-std::variant<Table, CsvError> readCsv(std::string bytes,
-                                      Offsets offsets = Offsets::Optional);
+std::variant<CsvTable, CsvError>
+readCsv(std::string bytes, OffsetColumn offsets = OffsetColumn::Optional);
 
 /// Whether a file that starts with these bytes has the header.
 bool looksLikeCsv(std::string bytes);
 
-/// `offsets` has one for each buffer, or is empty: then the pins are written.
-void writeCsv(const Table &table, std::span<const Bytes> offsets,
+/// Writes a table with an offset for each buffer. If `offsets` is empty, the
+/// pins are written.
+void writeCsv(const CsvTable &table, std::span<const Bytes> offsets,
               std::ostream &out);
 
-/// The same for a problem with one distinct id for each buffer.
+/// Writes a problem likewise. `ids` has a distinct one for each buffer.
 void writeCsv(const Problem &problem, std::span<const std::string> ids,
               std::span<const Bytes> offsets, std::ostream &out);
 

@@ -12,7 +12,7 @@ namespace {
 
 using std::to_string;
 
-struct Gap {
+struct WrittenGap {
   Span span;
   std::string_view text;
 };
@@ -50,9 +50,9 @@ void appendGap(std::string &text, Span gap) {
     text += "@" + to_string(gap.low) + ":" + to_string(gap.high);
 }
 
-/// Makes the end exclusive.
+/// Makes the end of `gap` exclusive, and returns what is wrong with it.
 std::optional<std::string> checkGap(Span &gap, bool inclusive,
-                                    const Table::Row &row, Bytes size) {
+                                    const CsvRow &row, Bytes size) {
   if (gap.begin < row.lower || gap.end > row.upper ||
       (inclusive && gap.end == row.upper))
     return "is not within the lifetime; its times are absolute";
@@ -65,13 +65,15 @@ std::optional<std::string> checkGap(Span &gap, bool inclusive,
   return std::nullopt;
 }
 
-/// Gaps may overlap if they take the same bytes.
-std::optional<std::string> setLifetime(std::vector<Gap> &gaps,
-                                       const Table::Row &row, Buffer &buffer) {
-  std::ranges::sort(gaps, {}, [](const Gap &gap) { return gap.span.begin; });
+/// Sets the lifetime to the row's, less the gaps. Returns an error if gaps
+/// overlap that take different bytes.
+std::optional<std::string> setLifetime(std::vector<WrittenGap> &gaps,
+                                       const CsvRow &row, Buffer &buffer) {
+  std::ranges::sort(gaps, {},
+                    [](const WrittenGap &gap) { return gap.span.begin; });
   Time now = row.lower;
-  const Gap *last = nullptr;
-  for (const Gap &gap : gaps) {
+  const WrittenGap *last = nullptr;
+  for (const WrittenGap &gap : gaps) {
     auto [begin, end, low, high] = gap.span;
     if (last && begin < now &&
         (low != last->span.low || high != last->span.high))
@@ -94,8 +96,8 @@ std::optional<std::string> setLifetime(std::vector<Gap> &gaps,
 } // namespace
 
 std::optional<std::string> parseGaps(std::string_view text, bool inclusive,
-                                     Table::Row &row, Buffer &buffer) {
-  std::vector<Gap> gaps;
+                                     CsvRow &row, Buffer &buffer) {
+  std::vector<WrittenGap> gaps;
   while (!text.empty()) {
     if (takeMark(text, ' '))
       continue;
@@ -113,8 +115,8 @@ std::optional<std::string> parseGaps(std::string_view text, bool inclusive,
   return setLifetime(gaps, row, buffer);
 }
 
-Table::Row describeLifetime(const Buffer &buffer) {
-  Table::Row row;
+CsvRow describeLifetime(const Buffer &buffer) {
+  CsvRow row;
   if (!buffer.lifetime.empty())
     row.lower = row.upper = buffer.lifetime.front().begin;
   for (auto [begin, end, low, high] : buffer.lifetime) {

@@ -9,12 +9,12 @@
 namespace berth::solver {
 
 /// Sets the buffer's lifetime and the row's `gaps`, given the row's ends and
-/// the buffer's size. Otherwise returns what is wrong.
+/// the buffer's size. If `text` is not valid, returns what is wrong.
 std::optional<std::string> parseGaps(std::string_view text, bool inclusive,
-                                     Table::Row &row, Buffer &buffer);
+                                     CsvRow &row, Buffer &buffer);
 
 /// The row that gives the buffer its lifetime.
-Table::Row describeLifetime(const Buffer &buffer);
+CsvRow describeLifetime(const Buffer &buffer);
 
 } // namespace berth::solver
 

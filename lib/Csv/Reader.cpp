@@ -14,18 +14,29 @@ namespace {
 
 using std::to_string;
 
-/// The first four are required.
-enum Column { Id, Lower, Upper, Size, Alignment, Hint, Gaps, Offset, Columns };
+/// The columns that are read. Those before `Alignment` are required.
+enum CsvColumn {
+  Id,
+  Lower,
+  Upper,
+  Size,
+  Alignment,
+  Hint,
+  Gaps,
+  Offset,
+  Columns
+};
 
-/// A column's own name comes at its place in `Column`.
-constexpr std::pair<std::string_view, Column> headings[] = {
+/// The names of the columns: each one's own, in the order of `CsvColumn`, and
+/// then the aliases.
+constexpr std::pair<std::string_view, CsvColumn> headings[] = {
     {"id", Id},        {"lower", Lower},         {"upper", Upper},
     {"size", Size},    {"alignment", Alignment}, {"hint", Hint},
     {"gaps", Gaps},    {"offset", Offset},       {"buffer", Id},
     {"buffer_id", Id}, {"begin", Lower},         {"start", Lower},
     {"end", Upper}};
 
-struct Header {
+struct CsvHeader {
   size_t row = 0;
   char separator = ',';
   size_t width = 0;
@@ -40,20 +51,20 @@ struct Header {
   }
 };
 
-/// Case does not count, and a space is an underscore.
+/// Whether `field` is `name`, in any case and with spaces for underscores.
 bool isHeading(std::string_view field, std::string_view name) {
   return std::ranges::equal(field, name, {}, [](char c) {
     return c == ' ' ? '_' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
   });
 }
 
-Header readHeader(Records records, char separator) {
-  Header header;
+CsvHeader readHeader(CsvRecords records, char separator) {
+  CsvHeader header;
   if (records.read(separator))
     return header;
-  header.row = records.getRow();
+  header.row = records.row();
   header.separator = separator;
-  for (std::string_view field : records.getFields()) {
+  for (std::string_view field : records.fields()) {
     ++header.width;
     for (auto [name, column] : headings) {
       if (!isHeading(field, name))
@@ -70,13 +81,14 @@ Header readHeader(Records records, char separator) {
   return header;
 }
 
-/// The line that comes closest. If it is complete, `records` stops before it.
-Header findHeader(Records &records) {
-  constexpr int mostLines = 1000;
-  Header best;
-  for (int line = 0; line < mostLines && !records.atEnd(); ++line) {
+/// The line that names the most required columns. If it names all, `records`
+/// stops before it.
+CsvHeader findHeader(CsvRecords &records) {
+  constexpr int maxTitleLines = 1000;
+  CsvHeader best;
+  for (int line = 0; line < maxTitleLines && !records.atEnd(); ++line) {
     for (char separator : {',', ';', '\t', '|'}) {
-      Header header = readHeader(records, separator);
+      CsvHeader header = readHeader(records, separator);
       if (header.countRequired() > best.countRequired())
         best = std::move(header);
     }
@@ -87,13 +99,13 @@ Header findHeader(Records &records) {
   return best;
 }
 
-/// Each step returns false once it has set `error`.
-class Reader {
+/// Reads one file. A step that returns false has set `error`.
+class CsvReader {
 public:
-  Reader(std::string_view text, Offsets offsets)
+  CsvReader(std::string_view text, OffsetColumn offsets)
       : text(text), records(text), offsets(offsets) {}
 
-  std::variant<Table, CsvError> run() {
+  std::variant<CsvTable, CsvError> read() {
     if (checkHeader() && readRows() && checkIds() && checkLastRow() &&
         checkSums())
       return std::move(table);
@@ -101,28 +113,28 @@ public:
   }
 
 private:
-  bool fail(size_t row, Column column, std::string message) {
+  bool fail(size_t row, CsvColumn column, std::string message) {
     error = {row, header.places[column], std::string(header.names[column]),
              std::move(message)};
     return false;
   }
-  bool reject(Column column, const std::string &fault) {
-    return fail(records.getRow(), column, quote(get(column)) + " " + fault);
+  bool reject(CsvColumn column, const std::string &fault) {
+    return fail(records.row(), column, quote(fieldOf(column)) + " " + fault);
   }
-  /// Empty if the file or the row lacks the column.
-  std::string_view get(Column column) const {
+  /// The current row's field; empty if the file or the row lacks the column.
+  std::string_view fieldOf(CsvColumn column) const {
     size_t index = header.places[column] - 1;
-    return index < records.getFields().size() ? records.getFields()[index] : "";
+    return index < records.fields().size() ? records.fields()[index] : "";
   }
-  bool isRequired(Column column) const {
+  bool isRequired(CsvColumn column) const {
     return column < Alignment ||
-           (column == Offset && offsets == Offsets::Required);
+           (column == Offset && offsets == OffsetColumn::Required);
   }
 
   bool checkHeader();
   bool checkShape();
-  bool readNumber(Column column, int64_t &number);
-  bool readLifetime(Table::Row &row, Buffer &buffer);
+  bool readNumber(CsvColumn column, int64_t &number);
+  bool readLifetime(CsvRow &row, Buffer &buffer);
   bool readPin(Buffer &buffer);
   bool readRow();
   bool readRows();
@@ -131,14 +143,14 @@ private:
   bool checkSums();
 
   std::string_view text;
-  Records records;
-  Offsets offsets;
-  Header header;
-  Table table;
+  CsvRecords records;
+  OffsetColumn offsets;
+  CsvHeader header;
+  CsvTable table;
   CsvError error;
 };
 
-bool Reader::checkHeader() {
+bool CsvReader::checkHeader() {
   header = findHeader(records);
   if (header.countRequired() == 0) {
     error.row = 1;
@@ -148,7 +160,7 @@ bool Reader::checkHeader() {
             : "no header names the columns id, lower, upper and size";
     return false;
   }
-  for (Column column : {Id, Lower, Upper, Size, Offset})
+  for (CsvColumn column : {Id, Lower, Upper, Size, Offset})
     if (isRequired(column) && header.places[column] == 0)
       return fail(header.row, column,
                   "the header has no column " + quote(headings[column].first));
@@ -157,31 +169,31 @@ bool Reader::checkHeader() {
   return !header.repeated && !records.read(header.separator);
 }
 
-bool Reader::checkShape() {
-  const std::vector<std::string_view> &fields = records.getFields();
+bool CsvReader::checkShape() {
+  const std::vector<std::string_view> &fields = records.fields();
   for (size_t i = header.width; i < fields.size(); ++i)
     if (!fields[i].empty()) {
-      error = {records.getRow(), i + 1, "",
+      error = {records.row(), i + 1, "",
                quote(fields[i]) + " is beyond the header's " +
                    to_string(header.width) +
                    " columns; quote a field that holds the separator"};
       return false;
     }
-  for (Column column : {Id, Lower, Upper, Size, Offset})
-    if (isRequired(column) && get(column).empty())
-      return fail(records.getRow(), column, "the value is missing");
+  for (CsvColumn column : {Id, Lower, Upper, Size, Offset})
+    if (isRequired(column) && fieldOf(column).empty())
+      return fail(records.row(), column, "the value is missing");
   return true;
 }
 
-/// An empty field leaves the number as it is.
-bool Reader::readNumber(Column column, int64_t &number) {
-  if (std::string_view field = get(column); !field.empty())
+/// Reads the field of `column`. An empty one leaves `number` as it is.
+bool CsvReader::readNumber(CsvColumn column, int64_t &number) {
+  if (std::string_view field = fieldOf(column); !field.empty())
     if (auto fault = parseNumber(field, header.separator, number))
       return reject(column, std::string(*fault));
   return true;
 }
 
-bool Reader::readLifetime(Table::Row &row, Buffer &buffer) {
+bool CsvReader::readLifetime(CsvRow &row, Buffer &buffer) {
   if (!readNumber(Lower, row.lower) || !readNumber(Upper, row.upper))
     return false;
   bool inclusive = header.names[Upper] == "end";
@@ -192,18 +204,18 @@ bool Reader::readLifetime(Table::Row &row, Buffer &buffer) {
   if (row.upper < row.lower)
     return reject(Upper, "is below " + std::string(header.names[Lower]) +
                              ", which is " + to_string(row.lower));
-  if (auto fault = parseGaps(get(Gaps), inclusive, row, buffer))
+  if (auto fault = parseGaps(fieldOf(Gaps), inclusive, row, buffer))
     return fail(row.number, Gaps, *fault);
   return true;
 }
 
-bool Reader::readPin(Buffer &buffer) {
-  if (get(Offset).empty())
+bool CsvReader::readPin(Buffer &buffer) {
+  if (fieldOf(Offset).empty())
     return true;
   if (!readNumber(Offset, buffer.pin.emplace()))
     return false;
   if (*buffer.pin < 0)
-    return reject(Offset, offsets == Offsets::Required
+    return reject(Offset, offsets == OffsetColumn::Required
                               ? "is negative"
                               : "is negative; leave it empty for no pin");
   if (*buffer.pin % buffer.alignment != 0)
@@ -212,11 +224,11 @@ bool Reader::readPin(Buffer &buffer) {
   return true;
 }
 
-bool Reader::readRow() {
+bool CsvReader::readRow() {
   Buffer &buffer = table.problem.buffers.emplace_back();
-  Table::Row &row = table.rows.emplace_back();
-  row.number = records.getRow();
-  table.ids.emplace_back(unguard(get(Id)));
+  CsvRow &row = table.rows.emplace_back();
+  row.number = records.row();
+  table.ids.emplace_back(removeFormulaGuard(fieldOf(Id)));
   if (!checkShape() || !readNumber(Size, buffer.size) ||
       !readNumber(Alignment, buffer.alignment) || !readNumber(Hint, row.hint))
     return false;
@@ -227,29 +239,28 @@ bool Reader::readRow() {
   return readLifetime(row, buffer) && readPin(buffer);
 }
 
-bool Reader::readRows() {
+bool CsvReader::readRows() {
   // No row is shorter than "a,0,0,0".
-  size_t most =
+  size_t maxRows =
       std::min<size_t>(std::ranges::count(text, '\n'), text.size() / 8);
-  table.problem.buffers.reserve(most);
-  table.ids.reserve(most);
-  table.rows.reserve(most);
+  table.problem.buffers.reserve(maxRows);
+  table.ids.reserve(maxRows);
+  table.rows.reserve(maxRows);
   while (!records.atEnd()) {
     if (auto fault = records.read(header.separator)) {
-      error = {records.getRow(), records.getFields().size(), "",
-               std::string(*fault)};
+      error = {records.row(), records.fields().size(), "", std::string(*fault)};
       return false;
     }
-    if (!std::ranges::all_of(records.getFields(), &std::string_view::empty) &&
+    if (!std::ranges::all_of(records.fields(), &std::string_view::empty) &&
         !readRow())
       return false;
   }
   return true;
 }
 
-/// Sorting short hashes clears nearly all ids, and costs a fraction of what a
-/// table of them all would.
-bool Reader::checkIds() {
+/// Checks that the ids differ. Sorting short hashes clears nearly all ids, and
+/// costs a fraction of what a table of them all would.
+bool CsvReader::checkIds() {
   std::vector<Keyed> hashes;
   hashes.reserve(table.ids.size());
   for (const std::string &id : table.ids)
@@ -274,9 +285,9 @@ bool Reader::checkIds() {
   return true;
 }
 
-/// A spreadsheet's row of totals would pass for a buffer as large as all
-/// others.
-bool Reader::checkLastRow() {
+/// Refuses a spreadsheet's row of totals, which would pass for a buffer as
+/// large as all others.
+bool CsvReader::checkLastRow() {
   size_t count = table.ids.size();
   if (count < 3 || !(isHeading(table.ids.back(), "total") ||
                      isHeading(table.ids.back(), "sum")))
@@ -296,14 +307,15 @@ bool Reader::checkLastRow() {
       "this row adds up the others; remove it, or rename it if it is a buffer");
 }
 
-/// Every other fault of one buffer was found in its row.
-bool Reader::checkSums() {
+/// Checks that the sizes add up within the limit. Every other fault that
+/// `checkBuffers` knows was found in its row.
+bool CsvReader::checkSums() {
   std::optional<Violation> violation = checkBuffers(table.problem, table.ids);
   if (!violation)
     return true;
   size_t index = violation->buffers.front();
   const Buffer &buffer = table.problem.buffers[index];
-  Column largest = buffer.alignment > buffer.size ? Alignment : Size;
+  CsvColumn largest = buffer.alignment > buffer.size ? Alignment : Size;
   if (buffer.pin > std::max(buffer.alignment, buffer.size))
     largest = Offset;
   // The message quotes the id as it is given.
@@ -323,16 +335,17 @@ std::string CsvError::toString() const {
   return place + ": " + message;
 }
 
-std::variant<Table, CsvError> readCsv(std::string bytes, Offsets offsets) {
+std::variant<CsvTable, CsvError> readCsv(std::string bytes,
+                                         OffsetColumn offsets) {
   if (!decodeText(bytes))
     return CsvError{1 + static_cast<size_t>(std::ranges::count(bytes, '\n')), 0,
                     "", "this is not valid UTF-16; save the file as UTF-8"};
-  return Reader(bytes, offsets).run();
+  return CsvReader(bytes, offsets).read();
 }
 
 bool looksLikeCsv(std::string bytes) {
   decodeText(bytes);
-  Records records(bytes);
+  CsvRecords records(bytes);
   return findHeader(records).countRequired() == Alignment;
 }
 

@@ -47,7 +47,7 @@ static std::string_view trimEnd(std::string_view text) {
   }
 }
 
-void Records::skipSpaces(char separator) {
+void CsvRecords::skipSpaces(char separator) {
   for (;;) {
     if (rest.starts_with(' ') || (rest.starts_with('\t') && separator != '\t'))
       rest.remove_prefix(1);
@@ -58,15 +58,15 @@ void Records::skipSpaces(char separator) {
   }
 }
 
-void Records::skipLine() {
+void CsvRecords::skipLine() {
   rest.remove_prefix(std::ranges::find_if(rest, endsLine) - rest.begin());
   rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
   ++line;
 }
 
-std::optional<std::string_view> Records::readQuoted(char separator) {
+std::optional<std::string_view> CsvRecords::readQuoted(char separator) {
   std::string &text = unquoted.emplace_back();
-  fields.emplace_back();
+  lastFields.emplace_back();
   for (;;) {
     size_t close = rest.find('"', 1);
     if (close == npos)
@@ -77,7 +77,7 @@ std::optional<std::string_view> Records::readQuoted(char separator) {
       break;
     text += '"';
   }
-  fields.back() = text;
+  lastFields.back() = text;
   line += std::ranges::count(text, '\n');
   skipSpaces(separator);
   if (!rest.empty() && rest.front() != separator && !endsLine(rest.front()))
@@ -85,16 +85,16 @@ std::optional<std::string_view> Records::readQuoted(char separator) {
   return std::nullopt;
 }
 
-std::optional<std::string_view> Records::read(char separator) {
-  fields.clear();
+std::optional<std::string_view> CsvRecords::read(char separator) {
+  lastFields.clear();
   unquoted.clear();
-  row = line;
+  lastRow = line;
   for (;; rest.remove_prefix(1)) {
     skipSpaces(separator);
     if (!rest.starts_with('"')) {
       auto endsField = [&](char c) { return c == separator || endsLine(c); };
       size_t length = std::ranges::find_if(rest, endsField) - rest.begin();
-      fields.push_back(trimEnd(rest.substr(0, length)));
+      lastFields.push_back(trimEnd(rest.substr(0, length)));
       rest.remove_prefix(length);
     } else if (auto fault = readQuoted(separator)) {
       return fault;
@@ -141,9 +141,9 @@ static std::optional<std::string> applyExponent(std::string_view text) {
       .append(decimals.substr(0, exponent));
 }
 
-/// Rewrites a number that has no sign as bare digits.
-static std::optional<std::string_view> simplify(std::string &text,
-                                                char separator) {
+/// Rewrites a number that has no sign as bare digits, or returns what is wrong.
+static std::optional<std::string_view> reduceToDigits(std::string &text,
+                                                      char separator) {
   if (text.find("E+") != npos || text.find("e+") != npos) {
     std::optional<std::string> whole = applyExponent(text);
     if (!whole)
@@ -188,23 +188,24 @@ std::optional<std::string_view> parseNumber(std::string_view text,
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   bool negative = text.starts_with('-');
   std::string plain(trimEnd(text.substr(negative || text.starts_with('+'))));
-  if (auto fault = simplify(plain, separator))
+  if (auto fault = reduceToDigits(plain, separator))
     return fault;
   if (!parse(negative ? "-" + plain : plain))
     return "does not fit in 64 bits";
   return std::nullopt;
 }
 
-/// Also true if apostrophes come first, so that `unguard` can undo any guard.
-static bool needsGuard(std::string_view text) {
+/// Whether a spreadsheet would take `text` for a formula. Leading apostrophes
+/// are skipped, so that `removeFormulaGuard` can undo any guard.
+static bool needsFormulaGuard(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
   if (text.empty() || std::string_view("=+-@\t\r").find(text.front()) == npos)
     return false;
   return text.front() != '-' || text.find_first_not_of(digits, 1) != npos;
 }
 
-std::string_view unguard(std::string_view field) {
-  return field.substr(field.starts_with('\'') && needsGuard(field));
+std::string_view removeFormulaGuard(std::string_view field) {
+  return field.substr(field.starts_with('\'') && needsFormulaGuard(field));
 }
 
 void appendField(std::string &line, std::string_view text) {
@@ -215,7 +216,7 @@ void appendField(std::string &line, std::string_view text) {
                 text.starts_with(' ') || text.starts_with(noBreakSpace);
   if (quoted)
     line += '"';
-  if (needsGuard(text))
+  if (needsFormulaGuard(text))
     line += '\'';
   for (char c : text) {
     if (c == '"')

@@ -17,9 +17,9 @@ namespace berth::solver {
 bool decodeText(std::string &bytes);
 
 /// Cuts text into records. A copy goes on from the same place.
-class Records {
+class CsvRecords {
 public:
-  explicit Records(std::string_view text) : rest(text) {}
+  explicit CsvRecords(std::string_view text) : rest(text) {}
 
   bool atEnd() const { return rest.empty(); }
 
@@ -28,10 +28,11 @@ public:
   std::optional<std::string_view> read(char separator);
   void skipLine();
 
-  /// Without quotes and outer spaces. They last until the next `read`.
-  const std::vector<std::string_view> &getFields() const { return fields; }
+  /// The fields of the last record, without quotes and outer spaces. They last
+  /// until the next `read`.
+  const std::vector<std::string_view> &fields() const { return lastFields; }
   /// The line on which the last record started.
-  size_t getRow() const { return row; }
+  size_t row() const { return lastRow; }
 
 private:
   std::optional<std::string_view> readQuoted(char separator);
@@ -39,14 +40,15 @@ private:
 
   std::string_view rest;
   size_t line = 1;
-  size_t row = 0;
-  std::vector<std::string_view> fields;
+  size_t lastRow = 0;
+  std::vector<std::string_view> lastFields;
   /// The quoted fields, which are not as they stand in the text.
   std::deque<std::string> unquoted;
 };
 
-/// Takes a whole number, also with the zero decimals and the groups of digits
-/// that spreadsheets add. Otherwise returns what is wrong, to follow the text.
+/// Reads a whole number, also with the zero decimals and the groups of digits
+/// that spreadsheets add. If `text` is none, returns what is wrong, as words to
+/// follow the text.
 std::optional<std::string_view> parseNumber(std::string_view text,
                                             char separator, int64_t &number);
 
@@ -56,9 +58,9 @@ void appendField(std::string &line, std::string_view text);
 
 /// Removes the apostrophe by which `appendField` keeps text from being a
 /// formula.
-std::string_view unguard(std::string_view field);
+std::string_view removeFormulaGuard(std::string_view field);
 
-/// Text from a file, short and harmless enough for a terminal.
+/// Returns text from a file, short and harmless enough for a terminal.
 std::string excerpt(std::string_view text);
 
 /// An excerpt in quotes.

@@ -5,6 +5,7 @@
 #include "Csv/Text.h"
 
 #include <algorithm>
+#include <cassert>
 #include <charconv>
 #include <ostream>
 
@@ -17,10 +18,14 @@ static void appendNumber(std::string &line, std::optional<int64_t> number) {
     line.append(digits, std::to_chars(digits, std::end(digits), *number).ptr);
 }
 
-static void write(std::span<const Buffer> buffers,
-                  std::span<const std::string> ids,
-                  std::span<const Table::Row> rows,
-                  std::span<const Bytes> offsets, std::ostream &out) {
+static void writeRows(std::span<const Buffer> buffers,
+                      std::span<const std::string> ids,
+                      std::span<const CsvRow> rows,
+                      std::span<const Bytes> offsets, std::ostream &out) {
+  assert(ids.size() == buffers.size() && rows.size() == buffers.size() &&
+         "each buffer has an id and a row");
+  assert((offsets.empty() || offsets.size() == buffers.size()) &&
+         "all buffers have offsets, or none");
   using std::ranges::any_of;
   bool aligned = any_of(buffers, [](auto &it) { return it.alignment != 1; });
   bool hinted = any_of(rows, [](auto &it) { return it.hint >= 0; });
@@ -54,16 +59,16 @@ static void write(std::span<const Buffer> buffers,
   out << lines;
 }
 
-void writeCsv(const Table &table, std::span<const Bytes> offsets,
+void writeCsv(const CsvTable &table, std::span<const Bytes> offsets,
               std::ostream &out) {
-  write(table.problem.buffers, table.ids, table.rows, offsets, out);
+  writeRows(table.problem.buffers, table.ids, table.rows, offsets, out);
 }
 
 void writeCsv(const Problem &problem, std::span<const std::string> ids,
               std::span<const Bytes> offsets, std::ostream &out) {
-  std::vector<Table::Row> rows(problem.buffers.size());
+  std::vector<CsvRow> rows(problem.buffers.size());
   std::ranges::transform(problem.buffers, rows.begin(), describeLifetime);
-  write(problem.buffers, ids, rows, offsets, out);
+  writeRows(problem.buffers, ids, rows, offsets, out);
 }
 
 } // namespace berth::solver

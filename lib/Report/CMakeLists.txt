@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Csv Page Plan Support)
+berth_mlir_layer(USES CodeGen Csv Options Page Plan Support Verify)

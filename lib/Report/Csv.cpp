@@ -1,11 +1,14 @@
 #include "Csv/Csv.h"
 #include "Report/Report.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "Support/Quantities.h"
 
-#include <sstream>
+#include <ostream>
 
-void berth::printCsv(const FunctionPlan &function, const PlannedArena *arena,
-                     llvm::raw_ostream &out) {
+void berth::writePlanCsv(const Plan &plan, const FunctionPlan &entry,
+                         std::ostream &out) {
+  FunctionPlan function = plan.withCallees(entry);
+  const PlannedArena *arena = function.arenaIn({});
+  assert(!(arena && arena->symbolic) && "a symbolic arena has no one problem");
   solver::Problem problem;
   std::vector<std::string> ids;
   for (const PlannedBuffer &buffer : function.buffers) {
@@ -18,15 +21,12 @@ void berth::printCsv(const FunctionPlan &function, const PlannedArena *arena,
     for (Interval interval : buffer.lifetime)
       item.lifetime.push_back({interval.begin, interval.end});
   }
-  std::ostringstream text;
-  solver::writeCsv(problem, ids, {}, text);
-  out << text.str();
+  solver::writeCsv(problem, ids, {}, out);
 }
 
-void berth::printCurve(llvm::ArrayRef<CurvePoint> curve,
-                       llvm::raw_ostream &out) {
+void berth::writeCurveCsv(llvm::ArrayRef<CurvePoint> curve, std::ostream &out) {
   out << "arena_bytes,work,estimated_time\n";
   for (const CurvePoint &point : curve)
-    out << llvm::formatv("{0},{1:F4},{2:F4}\n", point.arenaBytes, point.work,
-                         point.time);
+    out << std::to_string(point.arenaBytes) << ',' << fixedText(point.work, 4)
+        << ',' << fixedText(point.time, 4) << '\n';
 }

@@ -1,8 +1,9 @@
 // Sorts a plan's buffers into the maps of a page, and words its figures.
 
+#include "Report/Locations.h"
 #include "Report/Page/Page.h"
 #include "Report/Report.h"
-#include "Report/Text.h"
+#include "Support/Quantities.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -19,24 +20,26 @@ static std::string spaceText(mlir::Attribute space) {
   return space ? formatv("{0}", space).str() : "0";
 }
 
-static std::string nameIn(llvm::StringRef noun, mlir::Attribute space) {
+static std::string nameInSpace(llvm::StringRef noun, mlir::Attribute space) {
   return space ? formatv("{0} in space {1}", noun, spaceText(space)).str()
                : noun.str();
 }
 
-static std::optional<page::Limit> limitOf(mlir::Attribute space,
-                                          const CompileOptions &options) {
+/// The limit that the options put on a memory space, if any.
+static std::optional<page::MemoryLimit> limitOf(mlir::Attribute space,
+                                                const CompileOptions &options) {
   if (!space && options.budget)
-    return page::Limit{"Budget", *options.budget};
+    return page::MemoryLimit{"Budget", *options.budget};
   if (spaceText(space) == "1" && options.scratchpad)
-    return page::Limit{"Scratchpad", *options.scratchpad};
+    return page::MemoryLimit{"Scratchpad", *options.scratchpad};
   return std::nullopt;
 }
 
-static page::Map mapOf(const PlannedArena &arena,
-                       const CompileOptions &options) {
-  page::Map map;
-  map.name = nameIn("Arena", arena.memorySpace);
+/// The map of an arena, still empty.
+static page::MemoryMap mapOf(const PlannedArena &arena,
+                             const CompileOptions &options) {
+  page::MemoryMap map;
+  map.name = nameInSpace("Arena", arena.memorySpace);
   map.hasAddresses = !arena.symbolic;
   map.limit = limitOf(arena.memorySpace, options);
   map.caption = "Buffers that are live at one time share no address.";
@@ -49,30 +52,30 @@ static page::Map mapOf(const PlannedArena &arena,
   return map;
 }
 
-/// For a buffer that is in no arena.
-static page::Map mapOf(const PlannedBuffer &buffer) {
+/// The map, still empty, for a buffer that is in no arena.
+static page::MemoryMap mapOf(const PlannedBuffer &buffer) {
   mlir::Attribute space =
       mlir::cast<mlir::BaseMemRefType>(buffer.type).getMemorySpace();
-  page::Map map;
+  page::MemoryMap map;
   if (buffer.inResult) {
     map.name = formatv("Result {0}", buffer.inResult->result);
     map.caption = "Until this result is first written, it is room for other "
                   "buffers.";
     map.hasAddresses = true;
   } else if (buffer.isResult) {
-    map.name = nameIn("Results", space);
+    map.name = nameInSpace("Results", space);
     map.caption = "Each is an allocation of its own, so rows stand in for "
                   "addresses.";
   } else {
-    map.name = nameIn("Heap", space);
+    map.name = nameInSpace("Heap", space);
     map.caption = "The allocator chooses their addresses, so rows stand in "
                   "for those.";
   }
   return map;
 }
 
-static page::Buffer draw(const PlannedBuffer &buffer) {
-  page::Buffer drawn;
+static page::DrawnBuffer drawBuffer(const PlannedBuffer &buffer) {
+  page::DrawnBuffer drawn;
   drawn.name = buffer.name;
   drawn.type = formatv("{0}", buffer.type);
   drawn.location = locationText(buffer.location);
@@ -88,35 +91,36 @@ static page::Buffer draw(const PlannedBuffer &buffer) {
   return drawn;
 }
 
-/// The arenas first, then the results, then the heap.
-static std::vector<page::Map> drawMaps(const FunctionPlan &function,
-                                       const CompileOptions &options) {
-  std::vector<page::Map> maps;
+/// The maps of `function`: the arenas first, then the results, then the heap.
+static std::vector<page::MemoryMap> drawMaps(const FunctionPlan &function,
+                                             const CompileOptions &options) {
+  std::vector<page::MemoryMap> maps;
   maps.reserve(function.arenas.size());
   for (const PlannedArena &arena : function.arenas)
     maps.push_back(mapOf(arena, options));
-  std::map<std::pair<bool, std::string>, page::Map> others;
-  auto homeOf = [&](const PlannedBuffer &buffer) -> page::Map & {
+  std::map<std::pair<bool, std::string>, page::MemoryMap> others;
+  auto mapFor = [&](const PlannedBuffer &buffer) -> page::MemoryMap & {
     if (buffer.arena)
       return maps[*buffer.arena];
-    page::Map map = mapOf(buffer);
+    page::MemoryMap map = mapOf(buffer);
     bool onHeap = !buffer.inResult && !buffer.isResult;
     return others.try_emplace({onHeap, map.name}, map).first->second;
   };
   for (const PlannedBuffer &buffer : function.buffers) {
-    page::Map &map = homeOf(buffer);
-    const page::Buffer &drawn = map.buffers.emplace_back(draw(buffer));
+    page::MemoryMap &map = mapFor(buffer);
+    const page::DrawnBuffer &drawn =
+        map.buffers.emplace_back(drawBuffer(buffer));
     map.hasAddresses &= drawn.bytes && drawn.offset;
   }
-  for (page::Map &map : llvm::make_second_range(others))
+  for (page::MemoryMap &map : llvm::make_second_range(others))
     maps.push_back(std::move(map));
-  llvm::erase_if(maps,
-                 [](const page::Map &map) { return map.buffers.empty(); });
+  llvm::erase_if(
+      maps, [](const page::MemoryMap &map) { return map.buffers.empty(); });
   return maps;
 }
 
-static page::Figure describeTotal(llvm::StringRef label, const Total &total,
-                                  llvm::StringRef noun) {
+static page::KeyFigure describeTotal(llvm::StringRef label, const Total &total,
+                                     llvm::StringRef noun) {
   std::string remark = "the sum of " + countText(total.count, noun);
   if (total.dynamic == total.count)
     return {label.str(), "dynamic", remark};
@@ -128,31 +132,32 @@ static page::Figure describeTotal(llvm::StringRef label, const Total &total,
 
 static void describeArena(const PlannedArena &arena,
                           const CompileOptions &options,
-                          std::vector<page::Figure> &figures) {
-  std::string name = nameIn("Arena", arena.memorySpace);
+                          std::vector<page::KeyFigure> &figures) {
+  std::string name = nameInSpace("Arena", arena.memorySpace);
   if (arena.symbolic) {
     figures.push_back({name, "symbolic", "sized on entry"});
   } else {
     figures.push_back(
         {name, arena.bytes,
          arena.proven ? "proven the least" : "a smaller one may exist"});
-    figures.push_back({nameIn("Max load", arena.memorySpace), arena.maxLoad,
-                       "the most that is live at once"});
+    figures.push_back({nameInSpace("Max load", arena.memorySpace),
+                       arena.maxLoad, "the most that is live at once"});
   }
-  if (std::optional<page::Limit> limit = limitOf(arena.memorySpace, options))
+  if (std::optional<page::MemoryLimit> limit =
+          limitOf(arena.memorySpace, options))
     figures.push_back(page::describeLimit(
         *limit, arena.symbolic ? std::nullopt : std::optional(arena.bytes)));
 }
 
-static std::vector<page::Figure> describeMemory(const FunctionPlan &function,
-                                                const CompileOptions &options) {
-  std::vector<page::Figure> figures;
+static std::vector<page::KeyFigure>
+describeMemory(const FunctionPlan &function, const CompileOptions &options) {
+  std::vector<page::KeyFigure> figures;
   if (!function.arenaIn({})) {
     figures.push_back({"Arena", "none",
                        options.level == OptLevel::O0
                            ? "-O0 keeps each buffer on the heap"
                            : "no buffer needs one"});
-    if (std::optional<page::Limit> budget = limitOf({}, options))
+    if (std::optional<page::MemoryLimit> budget = limitOf({}, options))
       figures.push_back(page::describeLimit(*budget, 0));
   }
   for (const PlannedArena &arena : function.arenas)
@@ -189,7 +194,7 @@ static void addSavings(const FunctionPlan &function, page::Page &page) {
     return;
   page.savings.push_back(
       {"@" + function.name, *savings.before, savings.after, {}});
-  for (const Savings::Item &item : savings.items)
+  for (const auto &item : savings.items)
     page.savings.back().items.push_back({item.rewrite, item.bytes});
 }
 
@@ -215,9 +220,9 @@ static void addRemarks(const FunctionPlan &function, OptLevel level,
                            countText(function.checkpoints, "checkpoint") + ".");
 }
 
-void berth::printHtml(const Plan &plan, const FunctionPlan &entry,
-                      llvm::StringRef source, const CompileOptions &options,
-                      llvm::raw_ostream &out) {
+void berth::writePlanHtml(const Plan &plan, const FunctionPlan &entry,
+                          llvm::StringRef source, const CompileOptions &options,
+                          std::ostream &out) {
   FunctionPlan whole = plan.withCallees(entry);
   page::Page page;
   page.title = "@" + whole.name;
@@ -232,5 +237,5 @@ void berth::printHtml(const Plan &plan, const FunctionPlan &entry,
     if (&other != &entry)
       addSavings(other, page);
   addRemarks(whole, options.level, page);
-  page::writePage(page, [&](std::string_view text) { out << text; });
+  page::writePage(page, out);
 }

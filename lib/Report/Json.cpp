@@ -1,134 +1,152 @@
 // The format is described in docs/json.md. Fields may be added, never changed.
 
-#include "llvm/Support/JSON.h"
+#include "Report/Locations.h"
 #include "Report/Report.h"
-#include "Report/Text.h"
+#include "Support/JsonWriter.h"
+#include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <cmath>
+#include <ostream>
+
 using namespace berth;
-namespace json = llvm::json;
 
 constexpr int formatVersion = 1;
 
-static std::string text(llvm::StringRef raw) {
-  return json::isUTF8(raw) ? raw.str() : json::fixUTF8(raw);
-}
-
-static json::Value spaceOf(mlir::Attribute space) {
+/// The number of a memory space, or none if it is another kind of attribute.
+static std::optional<int64_t> spaceNumberOf(mlir::Attribute space) {
   if (!space)
     return 0;
   if (auto number = mlir::dyn_cast<mlir::IntegerAttr>(space))
-    return int64_t(number.getValue().getLimitedValue(INT64_MAX));
-  return text(llvm::formatv("{0}", space).str());
+    return number.getValue().getLimitedValue(INT64_MAX);
+  return std::nullopt;
 }
 
-static void printBuffer(const PlannedBuffer &buffer, json::OStream &out) {
-  out.attribute("name", text(buffer.name));
-  out.attribute("location", text(locationText(buffer.location)));
-  out.attribute("type", text(llvm::formatv("{0}", buffer.type).str()));
-  out.attribute("bytes", buffer.bytes);
-  out.attribute("alignment", buffer.alignment);
-  out.attribute(
-      "memory_space",
-      spaceOf(mlir::cast<mlir::BaseMemRefType>(buffer.type).getMemorySpace()));
-  out.attribute("offset", buffer.offset);
-  out.attributeBegin("lifetime");
-  out.rawValue([&](llvm::raw_ostream &raw) {
-    llvm::ListSeparator comma;
-    raw << "[";
+static void writeSpace(mlir::Attribute space, JsonWriter &json) {
+  json.key("memory_space");
+  if (std::optional<int64_t> number = spaceNumberOf(space))
+    json.value(*number);
+  else
+    json.value(llvm::formatv("{0}", space).str());
+}
+
+static void writeBuffer(const PlannedBuffer &buffer, JsonWriter &json) {
+  json.key("name").value(buffer.name);
+  json.key("location").value(locationText(buffer.location));
+  json.key("type").value(llvm::formatv("{0}", buffer.type).str());
+  json.key("bytes").value(buffer.bytes);
+  json.key("alignment").value(buffer.alignment);
+  writeSpace(mlir::cast<mlir::BaseMemRefType>(buffer.type).getMemorySpace(),
+             json);
+  json.key("offset").value(buffer.offset);
+  json.key("lifetime").array(JsonLayout::OneLine, [&] {
     for (Interval interval : buffer.lifetime)
-      raw << comma << "[" << interval.begin << ", " << interval.end << "]";
-    raw << "]";
+      json.array(JsonLayout::OneLine, [&] {
+        json.value(interval.begin);
+        json.value(interval.end);
+      });
   });
-  out.attributeEnd();
-  out.attribute("placement", nameOf(buffer.placement));
-  out.attribute("reason", buffer.reason);
+  json.key("placement").value(nameOf(buffer.placement));
+  json.key("reason").value(buffer.reason);
   if (buffer.inResult) {
-    out.attribute("in_result", buffer.inResult->result);
-    out.attribute("offset_in_result", buffer.inResult->offset);
+    json.key("in_result").value(buffer.inResult->result);
+    json.key("offset_in_result").value(buffer.inResult->offset);
   }
   if (!buffer.frameOf.empty())
-    out.attribute("arena_of", text(buffer.frameOf));
+    json.key("arena_of").value(buffer.frameOf);
 }
 
-static json::Value unlessSymbolic(const PlannedArena &arena, int64_t bytes) {
-  return arena.symbolic ? nullptr : json::Value(bytes);
+/// A figure of `arena`, or none if it is only known on entry.
+static std::optional<int64_t> unlessSymbolic(const PlannedArena &arena,
+                                             int64_t bytes) {
+  return arena.symbolic ? std::nullopt : std::optional(bytes);
 }
 
-static void printContents(const FunctionPlan &function, json::OStream &out) {
-  out.attributeArray("arenas", [&] {
+static void writeArenasAndBuffers(const FunctionPlan &function,
+                                  JsonWriter &json) {
+  json.key("arenas").array(JsonLayout::Lines, [&] {
     for (const PlannedArena &arena : function.arenas)
-      out.object([&] {
-        out.attribute("memory_space", spaceOf(arena.memorySpace));
-        out.attribute("bytes", unlessSymbolic(arena, arena.bytes));
-        out.attribute("alignment", arena.alignment);
-        out.attribute("max_load_bytes", unlessSymbolic(arena, arena.maxLoad));
-        out.attribute("proven", arena.proven);
+      json.object(JsonLayout::Lines, [&] {
+        writeSpace(arena.memorySpace, json);
+        json.key("bytes").value(unlessSymbolic(arena, arena.bytes));
+        json.key("alignment").value(arena.alignment);
+        json.key("max_load_bytes").value(unlessSymbolic(arena, arena.maxLoad));
+        json.key("proven").value(arena.proven);
       });
   });
-  out.attributeArray("buffers", [&] {
+  json.key("buffers").array(JsonLayout::Lines, [&] {
     for (const PlannedBuffer &buffer : function.buffers)
-      out.object([&] { printBuffer(buffer, out); });
+      json.object(JsonLayout::Lines, [&] { writeBuffer(buffer, json); });
   });
 }
 
-void berth::printJson(const Plan &plan, const FunctionPlan &function,
-                      const Traffic *traffic, llvm::raw_ostream &stream) {
-  FunctionPlan entry = plan.withCallees(function);
-  PlannedArena none;
-  auto arenaIn = [&](int64_t space) -> const PlannedArena & {
-    for (const PlannedArena &arena : entry.arenas)
-      if (spaceOf(arena.memorySpace) == space)
-        return arena;
-    return none;
-  };
+/// The arena of `function` in a numbered memory space, or else an empty one.
+static PlannedArena arenaInSpace(const FunctionPlan &function, int64_t space) {
+  for (const PlannedArena &arena : function.arenas)
+    if (spaceNumberOf(arena.memorySpace) == space)
+      return arena;
+  return {};
+}
 
-  json::OStream out(stream, /*IndentSize=*/2);
-  out.object([&] {
-    out.attribute("format", formatVersion);
-    out.attribute("entry", text(entry.name));
-    const PlannedArena &main = arenaIn(0), &scratchpad = arenaIn(1);
-    out.attribute("arena_bytes", unlessSymbolic(main, main.bytes));
-    out.attribute("max_load_bytes", unlessSymbolic(main, main.maxLoad));
-    out.attribute("proven", main.proven);
-    out.attribute("result_bytes", entry.resultBytes);
-    if (entry.savedByResults)
-      out.attribute("saved_by_results_bytes", entry.savedByResults);
-    out.attribute("scratchpad_bytes",
-                  unlessSymbolic(scratchpad, scratchpad.bytes));
-    if (traffic) {
-      out.attribute("dma_bytes", traffic->bytes);
-      out.attributeObject("scratchpad_hit_share", [&] {
-        for (const auto &[name, accesses] : traffic->accesses)
-          out.attribute(text(name), accesses.hitShare());
-      });
-    }
-    if (entry.checkpoints) {
-      out.attribute("checkpoints", entry.checkpoints);
-      out.attribute("forward_steps", entry.forwardSteps);
-    }
-    out.attributeBegin("added_work");
-    out.rawValue(
-        llvm::formatv("{0:F4}",
-                      std::round(entry.savings.work.ratio() * 1e4) / 1e4 - 1)
-            .str());
-    out.attributeEnd();
-    out.attributeObject("saved_bytes", [&] {
-      for (const Savings::Item &item : entry.savings.items)
-        out.attribute(llvm::join(llvm::split(item.rewrite, ' '), "_"),
-                      item.bytes);
-    });
-    printContents(entry, out);
-    out.attributeArray("functions", [&] {
+static void writeMemoryFigures(const FunctionPlan &entry, JsonWriter &json) {
+  PlannedArena main = arenaInSpace(entry, 0);
+  PlannedArena scratchpad = arenaInSpace(entry, 1);
+  json.key("arena_bytes").value(unlessSymbolic(main, main.bytes));
+  json.key("max_load_bytes").value(unlessSymbolic(main, main.maxLoad));
+  json.key("proven").value(main.proven);
+  json.key("result_bytes").value(entry.resultBytes);
+  if (entry.savedByResults)
+    json.key("saved_by_results_bytes").value(entry.savedByResults);
+  json.key("scratchpad_bytes")
+      .value(unlessSymbolic(scratchpad, scratchpad.bytes));
+}
+
+static void writeTraffic(const Traffic &traffic, JsonWriter &json) {
+  json.key("dma_bytes").value(traffic.bytes);
+  json.key("scratchpad_hit_share").object(JsonLayout::Lines, [&] {
+    for (const auto &[name, accesses] : traffic.accesses)
+      json.key(name).value(accesses.hitShare());
+  });
+}
+
+static void writeRewrites(const FunctionPlan &entry, JsonWriter &json) {
+  if (entry.checkpoints) {
+    json.key("checkpoints").value(entry.checkpoints);
+    json.key("forward_steps").value(entry.forwardSteps);
+  }
+  // The ratio is rounded first, so that one just below 1 gives no "-0.0000".
+  double ratio = std::round(entry.savings.work.ratio() * 1e4) / 1e4;
+  json.key("added_work").fixed(ratio - 1, 4);
+  json.key("saved_bytes").object(JsonLayout::Lines, [&] {
+    for (const auto &item : entry.savings.items)
+      json.key(llvm::join(llvm::split(item.rewrite, ' '), "_"))
+          .value(item.bytes);
+  });
+}
+
+void berth::writePlanJson(const Plan &plan, const FunctionPlan &entry,
+                          const std::optional<Traffic> &traffic,
+                          std::ostream &out) {
+  FunctionPlan whole = plan.withCallees(entry);
+  JsonWriter json(out);
+  json.object(JsonLayout::Lines, [&] {
+    json.key("format").value(formatVersion);
+    json.key("entry").value(whole.name);
+    writeMemoryFigures(whole, json);
+    if (traffic)
+      writeTraffic(*traffic, json);
+    writeRewrites(whole, json);
+    writeArenasAndBuffers(whole, json);
+    json.key("functions").array(JsonLayout::Lines, [&] {
       for (const FunctionPlan &other : plan.functions)
-        if (&other != &function && !other.buffers.empty())
-          out.object([&] {
-            out.attribute("name", text(other.name));
-            printContents(other, out);
+        if (&other != &entry && !other.buffers.empty())
+          json.object(JsonLayout::Lines, [&] {
+            json.key("name").value(other.name);
+            writeArenasAndBuffers(other, json);
           });
     });
   });
-  stream << "\n";
+  out << '\n';
 }

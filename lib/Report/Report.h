@@ -1,4 +1,5 @@
-// The plan, for people and for programs.
+// A plan, for people and for programs: as the summary of a compile, as JSON, as
+// CSV and as a web page.
 
 #ifndef BERTH_REPORT_REPORT_H
 #define BERTH_REPORT_REPORT_H
@@ -7,30 +8,45 @@
 #include "Plan/Traffic.h"
 #include "berth/Options.h"
 
+#include <iosfwd>
+
 namespace berth {
 
-/// Gives `entry` in detail and the other functions in a line each. Without an
-/// entry, it gives each public function in detail.
+struct Object;
+struct Verdict;
+
+/// Prints `entry` in detail and the other functions in a line each. With a null
+/// `entry`, it prints each public function in detail.
 void printSummary(const Plan &plan, const FunctionPlan *entry,
                   llvm::raw_ostream &out);
 
-/// The bytes moved, and the share of hits in each function.
+/// Prints the sizes of an object, and the symbols that it needs.
+void printObjectSummary(const Object &object, llvm::raw_ostream &out);
+
+/// Prints what the verifier found, in one line.
+void printVerdict(const Verdict &verdict, llvm::raw_ostream &out);
+
+/// Prints the bytes that a run's transfers moved, and the share of each
+/// function's accesses that hit the scratchpad.
 void printTraffic(const Traffic &traffic, llvm::raw_ostream &out);
 
-/// `traffic` may be null.
-void printJson(const Plan &plan, const FunctionPlan &entry,
-               const Traffic *traffic, llvm::raw_ostream &out);
+/// Writes the JSON of docs/json.md.
+void writePlanJson(const Plan &plan, const FunctionPlan &entry,
+                   const std::optional<Traffic> &traffic, std::ostream &out);
 
-/// One web page. `source` is the name of the program's file.
-void printHtml(const Plan &plan, const FunctionPlan &entry,
-               llvm::StringRef source, const CompileOptions &options,
-               llvm::raw_ostream &out);
+/// Writes the web page of docs/report.md. `source` is the name of the program's
+/// file.
+void writePlanHtml(const Plan &plan, const FunctionPlan &entry,
+                   llvm::StringRef source, const CompileOptions &options,
+                   std::ostream &out);
 
-/// The packing problem of an arena that is not symbolic, for `berth solve`.
-void printCsv(const FunctionPlan &function, const PlannedArena *arena,
-              llvm::raw_ostream &out);
+/// Writes the packing problem of the arena in the default memory space, for
+/// `berth solve`. That arena must not be symbolic.
+void writePlanCsv(const Plan &plan, const FunctionPlan &entry,
+                  std::ostream &out);
 
-void printCurve(llvm::ArrayRef<CurvePoint> curve, llvm::raw_ostream &out);
+/// Writes a row for each trade of memory for work.
+void writeCurveCsv(llvm::ArrayRef<CurvePoint> curve, std::ostream &out);
 
 } // namespace berth
 

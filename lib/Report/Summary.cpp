@@ -1,7 +1,14 @@
+// The summary that ends a compile: rows of a label, a size and a remark.
+
+#include "CodeGen/Object/Object.h"
+#include "Report/Locations.h"
 #include "Report/Report.h"
-#include "Report/Text.h"
+#include "Support/Printable.h"
+#include "Support/Quantities.h"
+#include "Verify/Verify.h"
 #include "mlir/IR/BuiltinAttributes.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,8 +16,10 @@ using namespace berth;
 using llvm::formatv;
 
 constexpr size_t maxListedAtPeak = 8;
+constexpr size_t maxListedSymbols = 12;
 
-static std::string sizeOf(const Total &total) {
+/// The size of `total`, with a "+" if it has dynamic parts too.
+static std::string totalText(const Total &total) {
   if (total.dynamic && total.dynamic == total.count)
     return "dynamic";
   return sizeText(std::min<uint64_t>(total.bytes, INT64_MAX)) +
@@ -22,6 +31,7 @@ static void printRow(llvm::raw_ostream &out, llvm::StringRef label,
   out << formatv("  {0,-9}{1,11}  {2}\n", label, size, remark.str());
 }
 
+/// Prints the largest buffers that are live at the peak of an arena.
 static void printPeak(const FunctionPlan &function, unsigned index,
                       llvm::raw_ostream &out) {
   std::vector<const PlannedBuffer *> live;
@@ -52,8 +62,34 @@ static void printPeak(const FunctionPlan &function, unsigned index,
   for (const PlannedBuffer *buffer : llvm::drop_begin(live, listed.size()))
     rest.add(buffer->bytes);
   if (rest.count)
-    printRow(out, "", sizeOf(rest),
+    printRow(out, "", totalText(rest),
              "in " + countText(rest.count, "more buffer"));
+}
+
+/// Says how close the size of `arena` is to the least.
+static std::string qualityText(const PlannedArena &arena) {
+  if (arena.bytes == arena.maxLoad)
+    return "equal to max load, so none is smaller";
+  if (!arena.maxLoad)
+    return "for buffers that are never used";
+  return formatv("{0:P} above max load{1}",
+                 double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
+                 arena.proven ? ", and proven least"
+                              : "; a smaller one may exist");
+}
+
+/// Says where `arena` is and who provides it, if those are not the defaults.
+static std::string whereText(const PlannedArena &arena) {
+  std::string text;
+  if (auto number =
+          llvm::dyn_cast_if_present<mlir::IntegerAttr>(arena.memorySpace))
+    text = formatv(" in memory space {0}", number.getValue());
+  else if (arena.memorySpace)
+    text = formatv(" in memory space {0}", arena.memorySpace);
+  if (arena.provider != Provider::Heap)
+    text += arena.provider == Provider::Global ? ", in a global"
+                                               : ", from the caller";
+  return text;
 }
 
 static void printArena(const FunctionPlan &function, unsigned index,
@@ -64,33 +100,17 @@ static void printArena(const FunctionPlan &function, unsigned index,
   });
   if (!count && arena.provider != Provider::Caller)
     return printRow(out, "arena", sizeText(0), "none is needed");
-  std::string quality = "equal to max load, so none is smaller";
-  if (arena.bytes != arena.maxLoad && !arena.maxLoad)
-    quality = "for buffers that are never used";
-  else if (arena.bytes != arena.maxLoad)
-    quality = formatv(
-        "{0:P} above max load{1}",
-        double(arena.bytes - arena.maxLoad) / double(arena.maxLoad),
-        arena.proven ? ", and proven least" : "; a smaller one may exist");
-  std::string space;
-  if (auto number =
-          llvm::dyn_cast_if_present<mlir::IntegerAttr>(arena.memorySpace))
-    space = formatv(" in memory space {0}", number.getValue());
-  else if (arena.memorySpace)
-    space = formatv(" in memory space {0}", arena.memorySpace);
-  if (arena.provider != Provider::Heap)
-    space += arena.provider == Provider::Global ? ", in a global"
-                                                : ", from the caller";
+  std::string contents = countText(count, "buffer") + whereText(arena);
   if (arena.symbolic) {
     printRow(out, "arena", "symbolic",
-             "for " + countText(count, "buffer") + space +
+             "for " + contents +
                  ": sized on entry; --bound makes it a constant");
     printRow(out, "max load", "symbolic",
              "live at the peak, for typical sizes:");
   } else {
     printRow(out, "arena", sizeText(arena.bytes),
-             countText(arena.bytes, "byte") + " for " +
-                 countText(count, "buffer") + space + ": " + quality);
+             countText(arena.bytes, "byte") + " for " + contents + ": " +
+                 qualityText(arena));
     printRow(out, "max load", sizeText(arena.maxLoad),
              arena.maxLoad ? "live at the peak:" : "nothing is live");
   }
@@ -104,7 +124,7 @@ static void printSavings(const Savings &savings, llvm::raw_ostream &out) {
     return;
   printRow(out, "saved", sizeText(*savings.before - savings.after),
            "from a max load of " + sizeText(*savings.before) + ", by:");
-  for (const Savings::Item &item : savings.items)
+  for (const auto &item : savings.items)
     printRow(out, "", sizeText(item.bytes), item.rewrite);
 }
 
@@ -129,15 +149,16 @@ static void printReplays(const FunctionPlan &function, llvm::raw_ostream &out) {
   printRow(out, "replays", "", text);
 }
 
-static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
-  Total all, results, guests;
+static void printInDetail(const FunctionPlan &function,
+                          llvm::raw_ostream &out) {
+  Total all, results, reusingOutput;
   llvm::MapVector<llvm::StringRef, Total> heap;
   for (const PlannedBuffer &buffer : function.buffers) {
     all.add(buffer.bytes);
     if (buffer.isResult)
       results.add(buffer.bytes);
     else if (buffer.isGuest())
-      guests.add(buffer.bytes);
+      reusingOutput.add(buffer.bytes);
     else if (buffer.placement == Placement::Heap)
       heap[buffer.reason].add(buffer.bytes);
   }
@@ -147,7 +168,7 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
   if (function.savings.isRewritten)
     all = function.savings.allocationsBefore;
   if (all.count)
-    printRow(out, "before", sizeOf(all),
+    printRow(out, "before", totalText(all),
              "in " + countText(all.count, "allocation") +
                  ", one for each buffer");
   printSavings(function.savings, out);
@@ -161,15 +182,16 @@ static void printDetail(const FunctionPlan &function, llvm::raw_ostream &out) {
              llvm::Twine(function.resultsAreArguments
                              ? "from the caller"
                              : "for the caller to free") +
-                 (guests.count ? "; until written, room for " +
-                                     countText(guests.count, "other buffer")
-                               : ""));
+                 (reusingOutput.count
+                      ? "; until written, room for " +
+                            countText(reusingOutput.count, "other buffer")
+                      : ""));
   for (auto &[reason, total] : heap)
-    printRow(out, "heap", sizeOf(total),
+    printRow(out, "heap", totalText(total),
              countText(total.count, "buffer") + ": " + reason);
 }
 
-static void printLine(const FunctionPlan &function, llvm::raw_ostream &out) {
+static void printBriefly(const FunctionPlan &function, llvm::raw_ostream &out) {
   int64_t bytes = 0, onHeap = 0;
   bool symbolic = false;
   for (const PlannedArena &arena : function.arenas) {
@@ -196,10 +218,46 @@ void berth::printSummary(const Plan &plan, const FunctionPlan *entry,
   };
   for (const FunctionPlan &function : plan.functions)
     if (inDetail(function))
-      printDetail(plan.withCallees(function), out);
+      printInDetail(plan.withCallees(function), out);
   for (const FunctionPlan &function : plan.functions)
     if (!inDetail(function) && !function.buffers.empty())
-      printLine(function, out);
+      printBriefly(function, out);
+}
+
+void berth::printObjectSummary(const Object &object, llvm::raw_ostream &out) {
+  out << "the object\n";
+  printRow(out, "code", sizeText(object.codeBytes), "read-only");
+  printRow(out, "weights", sizeText(object.constantBytes), "read-only");
+  if (object.variableBytes)
+    printRow(out, "globals", sizeText(object.variableBytes),
+             "static arenas among them");
+  if (object.stackBytes)
+    printRow(out, "stack", sizeText(*object.stackBytes),
+             "at most, and what the functions that it needs take");
+  else
+    printRow(out, "stack", "unbounded",
+             "it recurses, calls through a pointer, or has a dynamic alloca");
+  auto listed = llvm::ArrayRef(object.needs).take_front(maxListedSymbols);
+  out << "  needs "
+      << (listed.empty() ? "no other symbol"
+                         : printable(llvm::join(listed, ", ")));
+  if (listed.size() < object.needs.size())
+    out << " and " << object.needs.size() - listed.size() << " more";
+  out << "\n";
+}
+
+void berth::printVerdict(const Verdict &verdict, llvm::raw_ostream &out) {
+  out << "checked " << countText(verdict.buffers, "buffer") << ": ";
+  if (verdict.faults)
+    out << countText(verdict.faults, "fault");
+  else if (verdict.unproven)
+    out << "no fault found";
+  else
+    out << "none overlaps another, is out of bounds or misaligned, leaks or is "
+           "freed twice";
+  if (verdict.unproven)
+    out << "; " << verdict.unproven << " unproven, as 'berth verify' lists";
+  out << "\n";
 }
 
 void berth::printTraffic(const Traffic &traffic, llvm::raw_ostream &out) {

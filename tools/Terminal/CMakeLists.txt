@@ -1,3 +1,3 @@
-berth_layer()
+berth_layer(USES Support)
 target_compile_definitions(BerthTerminal PRIVATE
-  BERTH_DOCS_FROM_BIN="${BERTH_DOCS_FROM_BIN}")
+  BERTH_VERSION="${PROJECT_VERSION}" BERTH_DOCS_FROM_BIN="${BERTH_DOCS_FROM_BIN}")

@@ -20,4 +20,6 @@ std::string manualPage(const std::string &page) {
   return docs / page;
 }
 
+std::string versionText() { return "berth " BERTH_VERSION; }
+
 } // namespace berth::terminal

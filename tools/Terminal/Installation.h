@@ -15,6 +15,9 @@ std::string programFolder();
 /// Where a reader finds a page of the manual, such as "importing.md".
 std::string manualPage(const std::string &page);
 
+/// The name with the version: "berth 0.1.0".
+std::string versionText();
+
 } // namespace berth::terminal
 
 #endif // BERTH_TERMINAL_INSTALLATION_H

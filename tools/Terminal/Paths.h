@@ -15,14 +15,15 @@ namespace berth::terminal {
 void reserveStandardStreams();
 
 /// Where the bytes for an output path go.
-struct Destination {
+struct OutputDestination {
   /// The open file that the path names, as "-" and /dev/fd/3 do.
   std::optional<int> descriptor;
   /// The path with its links followed. The file need not exist.
   std::string path;
 };
 
-Destination destinationOf(const std::string &path);
+/// Follows the links of `path`, up to a name for an open file.
+OutputDestination destinationOf(const std::string &path);
 
 /// The files that a command reads and writes. Empty paths are ignored.
 struct FileUse {

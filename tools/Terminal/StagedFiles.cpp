@@ -24,7 +24,8 @@ static fs::path folderOf(const fs::path &file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-/// Negative if the system has no such files.
+/// Opens a file that has no name in `folder`. Returns a negative number if the
+/// system has no such files.
 static int openNameless([[maybe_unused]] const fs::path &folder) {
 #ifdef O_TMPFILE
   int descriptor = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
@@ -38,7 +39,7 @@ static int openNameless([[maybe_unused]] const fs::path &folder) {
 StagedFiles::StagedFiles() { std::signal(SIGXFSZ, SIG_IGN); }
 
 StagedFiles::~StagedFiles() {
-  for (const File &file : files) {
+  for (const StagedFile &file : files) {
     if (file.descriptor >= 0)
       close(file.descriptor);
     if (!file.temporary.empty())
@@ -61,7 +62,7 @@ std::error_code StagedFiles::probe(const std::string &path) {
 }
 
 std::error_code StagedFiles::stage(const std::string &path,
-                                   const Writer &writer) {
+                                   const DescriptorWriter &writer) {
   auto [opened, destination] = destinationOf(path);
   if (opened)
     return isInherited(*opened)
@@ -82,8 +83,8 @@ std::error_code StagedFiles::stage(const std::string &path,
 
   mode_t mask = umask(0);
   umask(mask);
-  File file{path, destination, "", openNameless(folderOf(destination)),
-            exists ? old.st_mode & 0777 : 0666 & ~mask};
+  StagedFile file{path, destination, "", openNameless(folderOf(destination)),
+                  exists ? old.st_mode & 0777 : 0666 & ~mask};
   if (file.descriptor < 0) {
     file.temporary = folderOf(destination) / ".berth-XXXXXX";
     file.descriptor = mkostemp(file.temporary.data(), O_CLOEXEC);
@@ -94,7 +95,7 @@ std::error_code StagedFiles::stage(const std::string &path,
 }
 
 /// Gives the file a name, and closes it.
-std::error_code StagedFiles::finish(File &file) {
+std::error_code StagedFiles::finish(StagedFile &file) {
   // Some file systems have no permissions, which is no reason to fail.
   fchmod(file.descriptor, file.mode);
   for (int number = 0; file.temporary.empty(); ++number) {
@@ -113,13 +114,13 @@ std::error_code StagedFiles::finish(File &file) {
 
 std::error_code StagedFiles::commit(std::string &culprit) {
   // Whatever needs room on the disk comes before the first file is replaced.
-  for (File &file : files) {
+  for (StagedFile &file : files) {
     culprit = file.path;
     if (std::error_code error = finish(file))
       return error;
   }
   for (; !files.empty(); files.pop_front()) {
-    const File &file = files.front();
+    const StagedFile &file = files.front();
     culprit = file.path;
     if (std::rename(file.temporary.c_str(), file.destination.c_str()) != 0)
       return lastError();

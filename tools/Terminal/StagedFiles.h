@@ -16,36 +16,38 @@ namespace berth::terminal {
 /// permissions.
 class StagedFiles {
 public:
-  /// From here on, a write past the limit on file size fails, and kills
-  /// nothing.
+  /// Ignores SIGXFSZ, so that a write past the limit on file size is an error.
   StagedFiles();
   StagedFiles(const StagedFiles &) = delete;
   StagedFiles &operator=(const StagedFiles &) = delete;
   ~StagedFiles();
 
   /// Writes the bytes of a file to a descriptor, which it leaves open.
-  using Writer = std::function<std::error_code(int descriptor)>;
+  using DescriptorWriter = std::function<std::error_code(int descriptor)>;
 
-  /// A device, a pipe and an open file, such as "-" or /dev/stdout, are written
-  /// at once.
-  std::error_code stage(const std::string &path, const Writer &writer);
-  /// Whether `stage` would fail. It does not wait for the reader of a pipe.
+  /// Writes the bytes for `path`, for `commit` to move there. A device, a pipe
+  /// and an open file, such as "-" or /dev/stdout, are written at once.
+  std::error_code stage(const std::string &path,
+                        const DescriptorWriter &writer);
+  /// The error that `stage` would return, without waiting for the reader of a
+  /// pipe.
   static std::error_code probe(const std::string &path);
-  /// On an error, sets `culprit` to a path that was staged.
+  /// Moves all files into place. On an error, sets `culprit` to a path that was
+  /// staged.
   std::error_code commit(std::string &culprit);
 
 private:
-  struct File {
+  struct StagedFile {
     std::string path, destination;
-    /// Empty while it has no name.
+    /// The name beside the destination; empty while the file has none.
     std::string temporary;
     int descriptor = -1;
     unsigned mode = 0;
   };
 
-  static std::error_code finish(File &file);
+  static std::error_code finish(StagedFile &file);
 
-  std::list<File> files;
+  std::list<StagedFile> files;
 };
 
 } // namespace berth::terminal

@@ -6,5 +6,4 @@ target_link_libraries(BerthPrintPasses PRIVATE BerthCompiler)
 target_precompile_headers(BerthPrintPasses REUSE_FROM BerthPrecompiled)
 
 add_executable(berth-opt main.cpp)
-target_compile_definitions(berth-opt PRIVATE BERTH_VERSION="${PROJECT_VERSION}")
 target_link_libraries(berth-opt PRIVATE BerthCompiler BerthPrintPasses BerthTerminal)

@@ -1,9 +1,11 @@
 // `mlir-opt`, with Berth's passes.
 
-#include "Terminal/Label.h"
+#include "DebugTypes.h"
+#include "Driver/ByteOrderMark.h"
+#include "Terminal/Installation.h"
+#include "Terminal/Messages.h"
 #include "Terminal/Paths.h"
 #include "Terminal/StagedFiles.h"
-#include "Transforms/Boundary/ByteOrderMark.h"
 #include "berth/Passes.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -12,11 +14,9 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Debug.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Process.h"
 
-#ifndef NDEBUG
 /// Adds `--debug-only`, unless LLVM was built with assertions and has it.
 static void addDebugOnlyOption() {
   if (llvm::cl::getRegisteredOptions().contains("debug-only"))
@@ -24,20 +24,12 @@ static void addDebugOnlyOption() {
   static llvm::cl::opt<std::string> option(
       "debug-only", llvm::cl::desc("Trace the decisions of these debug types"),
       llvm::cl::value_desc("type,..."),
-      llvm::cl::callback([](const std::string &list) {
-        std::vector<std::string> types;
-        for (llvm::StringRef type : llvm::split(list, ','))
-          types.emplace_back(type);
-        auto names = llvm::map_to_vector(
-            types, [](const std::string &type) { return type.c_str(); });
-        llvm::DebugFlag = true;
-        llvm::setCurrentDebugTypes(names.data(), names.size());
-      }));
+      llvm::cl::callback(
+          [](const std::string &list) { berth::enableDebugTypes(list); }));
 }
-#endif
 
-/// As upstream's `MlirOptMain`, but the input may have a byte order mark, and a
-/// failure leaves the output file as it was.
+/// Does what upstream's `MlirOptMain` does, but the input may have a byte order
+/// mark, and a failure leaves the output file as it was.
 static mlir::LogicalResult run(int argc, char **argv,
                                mlir::DialectRegistry &registry) {
   auto [input, output] = mlir::registerAndParseCLIOptions(
@@ -76,11 +68,10 @@ static mlir::LogicalResult run(int argc, char **argv,
 int main(int argc, char **argv) {
   berth::terminal::reserveStandardStreams();
   llvm::errs().enable_colors(berth::terminal::wantsColour());
-  llvm::cl::AddExtraVersionPrinter(
-      [](llvm::raw_ostream &out) { out << "berth " BERTH_VERSION "\n"; });
-#ifndef NDEBUG
+  llvm::cl::AddExtraVersionPrinter([](llvm::raw_ostream &out) {
+    out << berth::terminal::versionText() << "\n";
+  });
   addDebugOnlyOption();
-#endif
   mlir::DialectRegistry registry;
   mlir::registerAllDialects(registry);
   mlir::registerAllExtensions(registry);

@@ -1,18 +1,17 @@
 // The `berth` command. Loading MLIR takes longer than some commands do, so this
 // links none, and hands those that need it to `berth-mlir` beside it.
 
-#include "SolverDriver/Commands.h"
+#include "Commands.h"
+#include "Support/Suggestion.h"
 #include "Terminal/Installation.h"
-#include "Terminal/Label.h"
+#include "Terminal/Messages.h"
 #include "Terminal/Paths.h"
-#include "Terminal/Suggestion.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
-#include <string_view>
 #include <unistd.h>
 #include <utility>
 
@@ -37,63 +36,72 @@ Exit status: 0 done, 1 bad input or a failed check, 2 wrong usage,
 3 does not fit.
 )";
 
-static int executeSibling(char **argv) {
+/// Replaces this process by `berth-mlir`, and returns only if that fails.
+static ExitStatus executeSibling(char *program, std::span<std::string> words) {
   std::filesystem::path folder = programFolder();
   if (folder.empty())
-    folder = std::filesystem::path(argv[0]).parent_path();
+    folder = std::filesystem::path(program).parent_path();
   std::string sibling = folder / "berth-mlir";
-  execvp(sibling.c_str(), argv);
-  const char *cause = std::strerror(errno);
-  std::fprintf(stderr, "%scannot execute %s: %s\n",
-               label(Severity::Error).c_str(), sibling.c_str(), cause);
-  return berth::solver::BadInput;
+  std::vector<char *> argv = {program};
+  for (std::string &word : words)
+    argv.push_back(word.data());
+  argv.push_back(nullptr);
+  execvp(sibling.c_str(), argv.data());
+  std::string cause = std::strerror(errno);
+  printError("cannot execute " + sibling + ": " + cause);
+  return ExitStatus::BadInput;
 }
 
-/// No flag takes a word that starts with "--" as its value.
-static bool asksForVersion(std::span<char *> words) {
-  auto end = std::ranges::find(words, std::string_view("--"));
-  return std::find(words.begin(), end, std::string_view("--version")) != end;
+/// Whether `--version` is among the options. No table is needed to tell, since
+/// no option takes a word that starts with "--" as its value.
+static bool asksForVersion(std::span<const std::string> words) {
+  auto end = std::ranges::find(words, "--");
+  return std::find(words.begin(), end, "--version") != end;
 }
 
 static bool isHelp(std::string_view word) {
   return word == "--help" || word == "-h" || word == "help";
 }
 
-static int refuse(const char *command) {
-  std::string suggestion = suggest(
-      command, {"compile", "run", "verify", "solve", "--help", "--version"});
-  std::fprintf(stderr, "%sunknown %s '%s'%s; see 'berth --help'\n",
-               label(Severity::Error).c_str(),
-               *command == '-' ? "option" : "command", command,
-               suggestion.c_str());
-  return berth::solver::WrongUsage;
+static ExitStatus reportUnknownCommand(const std::string &word) {
+  printError(
+      (word.starts_with('-') ? "unknown option '" : "unknown command '") +
+      word + "'" +
+      berth::suggest(
+          word, {"compile", "run", "verify", "solve", "--help", "--version"}) +
+      "; see 'berth --help'");
+  return ExitStatus::WrongUsage;
+}
+
+static ExitStatus dispatch(char *program, std::span<std::string> words) {
+  if (words.empty()) {
+    std::fputs(usage, stderr);
+    return ExitStatus::WrongUsage;
+  }
+  if (asksForVersion(words)) {
+    std::puts(versionText().c_str());
+    return ExitStatus::Done;
+  }
+  // `berth help run` is `berth run --help`.
+  if (words.size() > 1 && isHelp(words[0]))
+    words[0] = std::exchange(words[1], "--help");
+
+  const std::string &command = words.front();
+  if (command == "solve")
+    return berth::solver::solveCommand(words.subspan(1));
+  if (command == "verify")
+    if (auto status = berth::solver::verifyCommand(words.subspan(1)))
+      return *status;
+  if (command == "compile" || command == "run" || command == "verify")
+    return executeSibling(program, words);
+  if (!isHelp(command))
+    return reportUnknownCommand(command);
+  std::printf("%sManual: %s\n", usage, manualPage("commands.md").c_str());
+  return ExitStatus::Done;
 }
 
 int main(int argc, char **argv) {
   reserveStandardStreams();
-  if (argc < 2) {
-    std::fputs(usage, stderr);
-    return berth::solver::WrongUsage;
-  }
-  if (asksForVersion({argv + 1, argv + argc})) {
-    std::puts("berth " BERTH_VERSION);
-    return berth::solver::Done;
-  }
-  // `berth help run` is `berth run --help`.
-  static char help[] = "--help";
-  if (argc > 2 && isHelp(argv[1]))
-    argv[1] = std::exchange(argv[2], help);
-
-  std::string_view command = argv[1];
-  if (command == "solve")
-    return berth::solver::solveCommand({argv + 2, argv + argc});
-  if (command == "verify")
-    if (auto status = berth::solver::verifyCommand({argv + 2, argv + argc}))
-      return *status;
-  if (command == "compile" || command == "run" || command == "verify")
-    return executeSibling(argv);
-  if (!isHelp(command))
-    return refuse(argv[1]);
-  std::printf("%sManual: %s\n", usage, manualPage("commands.md").c_str());
-  return berth::solver::Done;
+  std::vector<std::string> words(argv + 1, argv + argc);
+  return int(dispatch(argv[0], words));
 }

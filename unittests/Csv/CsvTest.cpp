@@ -14,16 +14,18 @@ namespace {
 
 /// The file as it would be written, or the error.
 std::string normalize(std::string_view text,
-                      Offsets offsets = Offsets::Optional) {
+                      OffsetColumn offsets = OffsetColumn::Optional) {
   auto result = readCsv(std::string(text), offsets);
   if (auto *error = std::get_if<CsvError>(&result))
     return error->toString();
   std::ostringstream out;
-  writeCsv(std::get<Table>(result), {}, out);
+  writeCsv(std::get<CsvTable>(result), {}, out);
   return out.str();
 }
 
-Table read(const std::string &text) { return std::get<Table>(readCsv(text)); }
+CsvTable read(const std::string &text) {
+  return std::get<CsvTable>(readCsv(text));
+}
 
 std::vector<std::array<int64_t, 4>> listSpans(const Buffer &buffer) {
   std::vector<std::array<int64_t, 4>> spans;
@@ -78,8 +80,8 @@ TEST(Csv, EchoesEveryColumnInMiniMallocsOrder) {
 }
 
 TEST(Csv, TurnsGapsIntoSpans) {
-  Table table = read("id,lower,upper,size,gaps\n"
-                     "a,-9,9,8,4-6@2:5 -9--7 0-2 1-3 7-7 8-9@3:3\n");
+  CsvTable table = read("id,lower,upper,size,gaps\n"
+                        "a,-9,9,8,4-6@2:5 -9--7 0-2 1-3 7-7 8-9@3:3\n");
   EXPECT_EQ(listSpans(table.problem.buffers[0]),
             (std::vector<std::array<int64_t, 4>>{
                 {-7, 0, 0, 8}, {3, 4, 0, 8}, {4, 6, 2, 5}, {6, 8, 0, 8}}));
@@ -140,7 +142,7 @@ TEST(Csv, LocatesAFaultInTheHeader) {
             "row 1: no header names the columns id, lower, upper and size");
   EXPECT_EQ(normalize("title\nid,lower,upper,bytes\n"),
             "row 2: the header has no column 'size'");
-  EXPECT_EQ(normalize(plain, Offsets::Required),
+  EXPECT_EQ(normalize(plain, OffsetColumn::Required),
             "row 1: the header has no column 'offset'");
   EXPECT_EQ(normalize("id,lower,upper,end,size\n"),
             "row 1, column 4 (end): column 3 (upper) says the same; keep one "
@@ -218,7 +220,7 @@ TEST(Csv, ADamagedFileIsRefusedOrSolved) {
       text.replace(at, length, 1, marks[random() % marks.size()]);
     }
     auto result = readCsv(text);
-    auto *table = std::get_if<Table>(&result);
+    auto *table = std::get_if<CsvTable>(&result);
     if (!table) {
       EXPECT_GT(std::get<CsvError>(result).row, 0U) << text;
     } else if (auto clash = checkProblem(table->problem)) {

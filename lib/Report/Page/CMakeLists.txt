@@ -1,4 +1,4 @@
-berth_layer(USES Solver)
+berth_layer(USES Solver Support)
 
 # The files of web/ become two string constants: the page before its data, and
 # after it. The scripts share one scope, in this order.

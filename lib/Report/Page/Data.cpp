@@ -1,163 +1,150 @@
-// A string stands for its bytes, one character each, and the script decodes
-// them; so one that is not UTF-8 needs no care here. A number that a double
-// would round is written as a string.
+// To keep a page of many buffers small, a buffer is an array and not an object,
+// a time is its index in `times`, and a text that many buffers have is its
+// index in `shared`.
 
 #include "Report/Page/Data.h"
 
+#include "Support/JsonWriter.h"
+
 #include <algorithm>
 #include <unordered_map>
-#include <utility>
 
 namespace berth::page {
 namespace {
 
-class Encoder {
+class PageDataWriter {
 public:
-  std::string encode(const Page &page) && {
+  explicit PageDataWriter(std::ostream &out) : json(out, JsonFlavor::Script) {}
+
+  void write(const Page &page) {
     collectTimes(page);
-    object("title", page.title, "subtitle", page.subtitle, "figures",
-           page.figures, "savings", page.savings, "remarks", page.remarks,
-           "times", times, "maps", page.maps, "shared", shared);
-    return std::move(out);
+    json.object(JsonLayout::Lines, [&] {
+      json.key("title").value(page.title);
+      json.key("subtitle").value(page.subtitle);
+      writeList("figures", page.figures);
+      writeList("savings", page.savings);
+      writeList("remarks", page.remarks);
+      writeList("times", times, JsonLayout::OneLine);
+      writeList("maps", page.maps);
+      writeList("shared", shared);
+    });
   }
 
 private:
   void collectTimes(const Page &page) {
-    for (const Map &map : page.maps)
-      for (const Buffer &buffer : map.buffers)
+    for (const MemoryMap &map : page.maps)
+      for (const DrawnBuffer &buffer : map.buffers)
         for (const Span &span : buffer.lifetime)
           times.insert(times.end(), {span.begin, span.end});
     std::ranges::sort(times);
     times.erase(std::unique(times.begin(), times.end()), times.end());
   }
 
-  /// A step lasts from one of `times` to the next.
+  /// The step that `time` is in. A step lasts from one of `times` to the next.
   int64_t stepAt(Time time) const {
     return std::ranges::upper_bound(times, time) - times.begin() - 1;
   }
 
-  /// The index in `shared` of a text that many buffers have.
-  int64_t share(std::string_view text) {
+  /// Writes the index of `text` in `shared`, and adds it there if it is new.
+  void writeShared(std::string_view text) {
     auto [entry, isNew] = indices.try_emplace(text, shared.size());
     if (isNew)
       shared.push_back(text);
-    return entry->second;
-  }
-
-  template <typename... Values>
-  void array(const Values &...values) {
-    const char *separator = "[";
-    ((out += std::exchange(separator, ","), write(values)), ...);
-    out += ']';
-  }
-
-  template <typename Value, typename... Rest>
-  void members(std::string_view key, const Value &value, const Rest &...rest) {
-    write(key);
-    out += ':';
-    write(value);
-    if constexpr (sizeof...(rest) > 0) {
-      out += ',';
-      members(rest...);
-    }
-  }
-
-  /// Takes keys and values in turn.
-  template <typename... Members>
-  void object(const Members &...all) {
-    out += '{';
-    members(all...);
-    out += '}';
+    json.value(entry->second);
   }
 
   template <typename Value>
-  void write(const std::vector<Value> &values) {
-    const char *separator = "";
-    out += '[';
-    for (const Value &value : values) {
-      out += std::exchange(separator, ",");
-      write(value);
-    }
-    out += ']';
+  void writeList(std::string_view key, const std::vector<Value> &values,
+                 JsonLayout layout = JsonLayout::Lines) {
+    json.key(key).array(layout, [&] {
+      for (const Value &value : values)
+        write(value);
+    });
   }
 
-  template <typename Value>
-  void write(const std::optional<Value> &value) {
-    if (value)
-      return write(*value);
-    out += "null";
-  }
-
-  void write(bool value) { out += value ? "true" : "false"; }
-
-  void write(int64_t number) {
-    constexpr int64_t exact = int64_t(1) << 53;
-    if (number <= -exact || number >= exact)
-      return write(std::to_string(number));
-    out += std::to_string(number);
-  }
-
-  void write(std::string_view text) {
-    constexpr std::string_view hex = "0123456789abcdef";
-    out += '"';
-    for (unsigned char c : text) {
-      if (c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<')
-        out += {'\\', 'u', '0', '0', hex[c / 16], hex[c % 16]};
-      else
-        out += char(c);
-    }
-    out += '"';
-  }
+  void write(std::string_view text) { json.value(text); }
+  void write(Time time) { json.value(time); }
 
   void write(const Span &span) {
-    if (span.low == Span().low && span.high == Span().high)
-      return array(stepAt(span.begin), stepAt(span.end));
-    array(stepAt(span.begin), stepAt(span.end), span.low, span.high);
+    json.array(JsonLayout::OneLine, [&] {
+      json.value(stepAt(span.begin));
+      json.value(stepAt(span.end));
+      if (span.low == Span().low && span.high == Span().high)
+        return;
+      json.value(span.low);
+      json.value(span.high);
+    });
   }
 
-  void write(const Buffer &buffer) {
-    // Apart from the call below, whose arguments have no order.
-    int64_t type = share(buffer.type);
-    int64_t placement = share(buffer.placement);
-    int64_t reason = share(buffer.reason);
-    out += '\n';
-    array(buffer.name, buffer.location, type, placement, reason, buffer.bytes,
-          buffer.padding, buffer.offset, buffer.lifetime);
+  void write(const DrawnBuffer &buffer) {
+    json.array(JsonLayout::OneLine, [&] {
+      json.value(buffer.name);
+      json.value(buffer.location);
+      writeShared(buffer.type);
+      writeShared(buffer.placement);
+      writeShared(buffer.reason);
+      json.value(buffer.bytes);
+      json.value(buffer.padding);
+      json.value(buffer.offset);
+      json.array(JsonLayout::OneLine, [&] {
+        for (const Span &span : buffer.lifetime)
+          write(span);
+      });
+    });
   }
 
-  void write(const Limit &limit) {
-    object("name", limit.name, "bytes", limit.bytes);
+  void write(const std::optional<MemoryLimit> &limit) {
+    if (!limit)
+      return json.null();
+    json.object(JsonLayout::OneLine, [&] {
+      json.key("name").value(limit->name);
+      json.key("bytes").value(limit->bytes);
+    });
   }
 
-  void write(const Map &map) {
-    object("name", map.name, "caption", map.caption, "hasAddresses",
-           map.hasAddresses, "limit", map.limit, "peak",
-           map.peak ? std::optional(stepAt(*map.peak)) : std::nullopt,
-           "buffers", map.buffers);
+  void write(const MemoryMap &map) {
+    json.object(JsonLayout::Lines, [&] {
+      json.key("name").value(map.name);
+      json.key("caption").value(map.caption);
+      json.key("hasAddresses").value(map.hasAddresses);
+      json.key("limit");
+      write(map.limit);
+      json.key("peak").value(map.peak ? std::optional(stepAt(*map.peak))
+                                      : std::nullopt);
+      writeList("buffers", map.buffers);
+    });
   }
 
-  void write(const Figure &figure) {
+  void write(const KeyFigure &figure) {
     constexpr std::string_view tones[] = {"plain", "good", "bad"};
-    std::visit(
-        [&](const auto &value) {
-          object("label", figure.label,
-                 std::holds_alternative<Bytes>(figure.value) ? "bytes" : "word",
-                 value, "remark", figure.remark, "tone",
-                 tones[int(figure.tone)]);
-        },
-        figure.value);
+    json.object(JsonLayout::OneLine, [&] {
+      json.key("label").value(figure.label);
+      if (const Bytes *bytes = std::get_if<Bytes>(&figure.value))
+        json.key("bytes").value(*bytes);
+      else
+        json.key("word").value(std::get<std::string>(figure.value));
+      json.key("remark").value(figure.remark);
+      json.key("tone").value(tones[int(figure.tone)]);
+    });
   }
 
-  void write(const Savings::Item &item) {
-    object("rewrite", item.rewrite, "bytes", item.bytes);
+  void write(const RewriteSaving &saving) {
+    json.object(JsonLayout::OneLine, [&] {
+      json.key("rewrite").value(saving.rewrite);
+      json.key("bytes").value(saving.bytes);
+    });
   }
 
-  void write(const Savings &savings) {
-    object("function", savings.function, "before", savings.before, "after",
-           savings.after, "items", savings.items);
+  void write(const FunctionSavings &savings) {
+    json.object(JsonLayout::OneLine, [&] {
+      json.key("function").value(savings.function);
+      json.key("before").value(savings.before);
+      json.key("after").value(savings.after);
+      writeList("items", savings.items);
+    });
   }
 
-  std::string out;
+  JsonWriter json;
   std::vector<Time> times;
   std::vector<std::string_view> shared;
   std::unordered_map<std::string_view, int64_t> indices;
@@ -165,6 +152,8 @@ private:
 
 } // namespace
 
-std::string encodeData(const Page &page) { return Encoder().encode(page); }
+void writeData(const Page &page, std::ostream &out) {
+  PageDataWriter(out).write(page);
+}
 
 } // namespace berth::page

@@ -7,9 +7,8 @@
 
 namespace berth::page {
 
-/// It is ASCII without a '<', so it can neither end a script element nor start
-/// a comment in one.
-std::string encodeData(const Page &page);
+/// Writes the data in a form that is safe within a script element.
+void writeData(const Page &page, std::ostream &out);
 
 } // namespace berth::page
 

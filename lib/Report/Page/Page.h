@@ -7,7 +7,7 @@
 
 #include "berth/Solver.h"
 
-#include <string_view>
+#include <iosfwd>
 #include <variant>
 
 namespace berth::page {
@@ -16,74 +16,77 @@ using solver::Bytes;
 using solver::Span;
 using solver::Time;
 
-struct Buffer {
-  /// The type is empty where buffers have none.
+/// A buffer as the page draws and lists it.
+struct DrawnBuffer {
+  /// The texts of its tooltip. The type is empty where buffers have none.
   std::string name, type, location, placement, reason;
-  /// Each is none if it is not known before the program runs.
+  /// The size and the offset, if they are known before the program runs.
   std::optional<Bytes> bytes, offset;
-  /// What it adds to the load beyond its size.
+  /// The bytes that it adds to the load beyond its size.
   Bytes padding = 0;
   std::vector<Span> lifetime;
 };
 
-struct Limit {
+/// A budget or a capacity, drawn as a line across its map.
+struct MemoryLimit {
   std::string name;
   Bytes bytes = 0;
 };
 
 /// The buffers that share one kind of memory.
-struct Map {
+struct MemoryMap {
   std::string name;
   /// A sentence about what the map shows.
   std::string caption;
-  /// If true, each buffer has a size and an offset. If not, they are drawn in
+  /// Whether each buffer has a size and an offset. If not, they are drawn in
   /// rows.
   bool hasAddresses = false;
-  std::optional<Limit> limit;
-  /// By default, the first time at which the load is highest.
+  std::optional<MemoryLimit> limit;
+  /// The time to list the live buffers of. By default, the first at which the
+  /// load is highest.
   std::optional<Time> peak;
-  std::vector<Buffer> buffers;
+  std::vector<DrawnBuffer> buffers;
 };
 
-/// A number or a word at the top of the page.
-struct Figure {
-  enum class Tone { Plain, Good, Bad };
+/// Whether a figure is shown as good news or bad.
+enum class FigureTone { Plain, Good, Bad };
 
+/// A number or a word at the top of the page.
+struct KeyFigure {
   std::string label;
   std::variant<Bytes, std::string> value;
   std::string remark;
-  Tone tone = Tone::Plain;
+  FigureTone tone = FigureTone::Plain;
+};
+
+struct RewriteSaving {
+  std::string rewrite;
+  Bytes bytes = 0;
 };
 
 /// What the rewrites took off the max load of one function.
-struct Savings {
-  struct Item {
-    std::string rewrite;
-    Bytes bytes = 0;
-  };
-
+struct FunctionSavings {
   std::string function;
   Bytes before = 0, after = 0;
-  std::vector<Item> items;
+  std::vector<RewriteSaving> items;
 };
 
 struct Page {
   std::string title, subtitle;
-  std::vector<Figure> figures;
-  /// None is empty.
-  std::vector<Map> maps;
-  std::vector<Savings> savings;
+  std::vector<KeyFigure> figures;
+  /// The maps, each with at least one buffer.
+  std::vector<MemoryMap> maps;
+  std::vector<FunctionSavings> savings;
   /// Sentences to go below the savings.
   std::vector<std::string> remarks;
 };
 
-/// How much of `limit` is left, with `used` bytes taken if that is known.
-Figure describeLimit(const Limit &limit, std::optional<Bytes> used);
+/// A figure that says how much of `limit` is left, with `used` bytes taken if
+/// that is known.
+KeyFigure describeLimit(const MemoryLimit &limit, std::optional<Bytes> used);
 
-/// Gives the page to `append` piece by piece. It is all ASCII, and depends on
-/// nothing but `page`.
-void writePage(const Page &page,
-               const std::function<void(std::string_view)> &append);
+/// Writes the HTML, which is all ASCII and depends on nothing but `page`.
+void writePage(const Page &page, std::ostream &out);
 
 } // namespace berth::page
 

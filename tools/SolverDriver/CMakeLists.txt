@@ -1,1 +1,0 @@
-berth_layer(USES Csv Page Solver Support Terminal)
