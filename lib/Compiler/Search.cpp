@@ -169,7 +169,8 @@ SharedTrial SettingsSearch::fastestWithinBudget() {
     if (isFinal(*trial)) {
       bool isAsFastAsO2 =
           !tries &&
-          timeOf(*trial) <= 1 + allowanceFor(Spending::Nothing).toTile;
+          timeOf(*trial) <=
+              1 + scheduleLimitsFor(SlowdownLimit::Negligible).tilingSlowdown;
       if (trial->hasFailed || isAsFastAsO2)
         return trial;
       // Placement may make less of a load than was aimed at, or more.

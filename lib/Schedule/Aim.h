@@ -1,37 +1,39 @@
-// What Shrink is asked for, and what it may pay.
+// TRANSITION: old names, kept until their users have moved.
 
 #ifndef BERTH_SCHEDULE_AIM_H
 #define BERTH_SCHEDULE_AIM_H
 
-#include "mlir/IR/Operation.h"
+#include "Schedule/Objective.h"
 
 namespace berth {
 
-/// How much time the rewrites may add.
 enum class Spending { Nothing, Some, Any };
 
 struct Aim {
   Spending spending = Spending::Nothing;
-  /// In place of the least load: the fastest program with this one, if any is
-  /// found. Results count while they are live.
   std::optional<int64_t> load;
-  /// If given, the above is only for it and all that it calls.
   mlir::Operation *entry = nullptr;
-  /// Is told the lowest load so far.
   llvm::function_ref<void(int64_t)> onProgress;
+
+  Aim() = default;
+  Aim(Spending spending, std::optional<int64_t> load = {},
+      mlir::Operation *entry = nullptr,
+      llvm::function_ref<void(int64_t)> onProgress = nullptr)
+      : spending(spending), load(load), entry(entry), onProgress(onProgress) {}
+  Aim(const Objective &other)
+      : Aim(Spending(other.slowdownLimit), other.targetLoad, other.entry,
+            other.onProgress) {}
+  operator Objective() const {
+    return {SlowdownLimit(spending), load, entry, onProgress};
+  }
 };
 
-/// As parts of the time that the program takes.
 struct Allowance {
-  double toRemake, toTile;
-  /// The nodes that the search for tiles may look at.
-  int64_t effort;
+  double toTile;
 };
 
 constexpr Allowance allowanceFor(Spending spending) {
-  constexpr Allowance all[] = {
-      {0.005, 0.03, 6'000'000}, {0.05, 0.25, 12'000'000}, {0.3, 16, 6'000'000}};
-  return all[int(spending)];
+  return {scheduleLimitsFor(SlowdownLimit(spending)).tilingSlowdown};
 }
 
 } // namespace berth

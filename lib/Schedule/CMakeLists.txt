@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Builders Plan)
+berth_mlir_layer(USES Analysis Builders Plan Support Target)

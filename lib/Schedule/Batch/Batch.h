@@ -1,5 +1,11 @@
-// Runs a batch of dynamic size one item at a time. What is in between then has
-// a static size, whatever the batch, and can be rewritten and tiled.
+// Runs a batch of dynamic size one item at a time. The buffers in between then
+// have a static size, whatever the batch, and can be rewritten and tiled:
+//
+//   %t = memref.alloc(%n) : ?x64          scf.for %i = %c0 to %n step %c1
+//   linalg.exp ins(%x) outs(%t)       =>    %t = memref.alloc() : 1x64
+//   linalg.reduce ins(%t) outs(%y)          linalg.exp ins(%x_i) outs(%t)
+//                                           linalg.reduce ins(%t) outs(%item)
+//                                           memref.copy %item, %y_i
 
 #ifndef BERTH_SCHEDULE_BATCH_BATCH_H
 #define BERTH_SCHEDULE_BATCH_BATCH_H
@@ -9,11 +15,12 @@
 
 namespace berth {
 
-/// Each item starts each op and reads the weights again, which may add `slack`
-/// times the time. That time, for one item, is added to `spent`. Says whether
-/// it changed the function.
+/// Splits each batch where that saves memory, and returns whether it split any.
+/// Each item starts each op and reads the weights again, which may add at most
+/// `slowdown` times the nominal time. That time, for one item, is added to
+/// `addedCycles`.
 bool splitBatches(mlir::FunctionOpInterface function, const Policy &policy,
-                  double slack, double &spent);
+                  double slowdown, double &addedCycles);
 
 } // namespace berth
 

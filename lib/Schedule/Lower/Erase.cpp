@@ -1,21 +1,26 @@
 #include "Schedule/Lower/Erase.h"
 
-#include "Schedule/Raise/Describe.h"
+#include "Analysis/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::schedule;
 
-/// Adds the views and frees of `buffer`, each before what it uses. Says whether
-/// it has no other users.
-static bool collectIdleUsers(Value buffer, SetVector<Operation *> &users) {
+static bool makesPlainView(Operation *op) {
+  std::optional<ViewInfo> view = describeView(op);
+  return view && view->isPlain;
+}
+
+/// Adds the views and frees of `buffer`, each before what it uses. Returns
+/// whether it has no other users.
+static bool collectViewsAndFrees(Value buffer, SetVector<Operation *> &users) {
   return llvm::all_of(buffer.getUsers(), [&](Operation *user) {
-    bool isIdle =
-        isa<memref::DeallocOp>(user) ||
-        (isPlainView(user) && collectIdleUsers(user->getResult(0), users));
+    bool isViewOrFree = isa<memref::DeallocOp>(user) ||
+                        (makesPlainView(user) &&
+                         collectViewsAndFrees(user->getResult(0), users));
     users.insert(user);
-    return isIdle;
+    return isViewOrFree;
   });
 }
 
@@ -39,11 +44,12 @@ void schedule::eraseWithOperands(ArrayRef<Operation *> ops) {
     if (erased.contains(op))
       continue;
     SetVector<Operation *> users;
-    if (isa<memref::AllocOp>(op) && collectIdleUsers(op->getResult(0), users))
+    if (isa<memref::AllocOp>(op) &&
+        collectViewsAndFrees(op->getResult(0), users))
       llvm::for_each(users, erase);
     if (isOpTriviallyDead(op))
       erase(op);
-    else if (isPlainView(op))
+    else if (makesPlainView(op))
       if (Operation *source = op->getOperand(0).getDefiningOp())
         work.insert(source);
   }

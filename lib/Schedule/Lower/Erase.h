@@ -1,4 +1,4 @@
-// Takes out ops that have been replaced.
+// Erases ops that have been replaced, with all that served only them.
 
 #ifndef BERTH_SCHEDULE_LOWER_ERASE_H
 #define BERTH_SCHEDULE_LOWER_ERASE_H

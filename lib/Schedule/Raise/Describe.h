@@ -1,27 +1,37 @@
-// Reads one op on memrefs as a node.
+// TRANSITION: old names, kept until their users have moved.
 
 #ifndef BERTH_SCHEDULE_RAISE_DESCRIBE_H
 #define BERTH_SCHEDULE_RAISE_DESCRIBE_H
 
-#include "Schedule/Graph/Graph.h"
-#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "Analysis/Views.h"
+#include "Schedule/Raise/RaiseOp.h"
 
 namespace berth::schedule {
 
-/// The `tensor` of each use is an index into `roots`.
+using Linear = AccessMap;
+
+inline bool isPlainView(mlir::Operation *op) {
+  std::optional<ViewInfo> view = describeView(op);
+  return view && view->isPlain;
+}
+
+struct Node : GraphNode {
+  llvm::SmallVector<AccessMap *> walks() { return accesses(); }
+  mlir::Operation *origin;
+};
+
 struct Description {
   Node node;
-  /// A scalar, or the memref that the positions of a use are counted in.
   llvm::SmallVector<mlir::Value> roots;
 };
 
-/// None unless `op` is a copy or a linalg op, on static shapes in the default
-/// memory space, and does nothing but load, compute and assert.
-std::optional<Description> describe(mlir::Operation *op,
-                                    const mlir::DataLayout &layout);
-
-/// Whether `op` makes a view that shares the positions of its operand.
-bool isPlainView(mlir::Operation *op);
+inline std::optional<Description> describe(mlir::Operation *op,
+                                           const mlir::DataLayout &layout) {
+  std::optional<RaisedOp> raised = raiseOp(op, layout);
+  if (!raised)
+    return std::nullopt;
+  return Description{{std::move(raised->node), op}, std::move(raised->roots)};
+}
 
 } // namespace berth::schedule
 

@@ -7,7 +7,7 @@
 using namespace mlir;
 using namespace berth;
 
-/// Whether a library need not round its result correctly.
+/// Returns whether a library need not round the result of `op` correctly.
 static bool isApproximate(Operation *op) {
   return isa_and_nonnull<math::MathDialect>(op->getDialect()) &&
          isa<FloatType>(getElementTypeOrSelf(op->getResult(0))) &&
@@ -16,7 +16,8 @@ static bool isApproximate(Operation *op) {
               math::SqrtOp, math::TruncOp>(op);
 }
 
-static bool mayBeReshaped(Operation *op) {
+/// Returns whether one constant operand may make LLVM use another formula.
+static bool mayBeReformulated(Operation *op) {
   auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
   arith::FastMathFlagsAttr flags =
       flagged ? flagged.getFastMathFlagsAttr() : nullptr;
@@ -41,7 +42,7 @@ unsigned schedule::countFoldable(Block &body,
     bool isKnown = known && known == op->getNumOperands();
     if (isKnown)
       constants.insert_range(op->getResults());
-    count += mayBeReshaped(op) ? known : isKnown && isApproximate(op);
+    count += mayBeReformulated(op) ? known : isKnown && isApproximate(op);
   });
   return count;
 }

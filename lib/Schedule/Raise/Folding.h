@@ -1,6 +1,6 @@
-// Code generators compute some ops otherwise when they see a constant operand:
+// Code generators compute some ops differently when an operand is a constant:
 // `pow(x, 2)` becomes a product, which may differ in the last bit. So no
-// rewrite may bring a constant out of memory and into the sight of such an op.
+// rewrite may replace a load by a constant that reaches such an op.
 
 #ifndef BERTH_SCHEDULE_RAISE_FOLDING_H
 #define BERTH_SCHEDULE_RAISE_FOLDING_H
@@ -9,7 +9,8 @@
 
 namespace berth::schedule {
 
-/// How many ops of `body` may give other bits if these arguments are constant.
+/// Returns how many ops of `body` may give other bits if these arguments are
+/// constant.
 unsigned countFoldable(mlir::Block &body,
                        llvm::function_ref<bool(unsigned argument)> isConstant);
 

@@ -1,7 +1,15 @@
-// Makes a value again, from what is live anyway, in place of keeping it.
+// Computes a tensor again, from what is live anyway, in place of keeping it:
+//
+//   t1 = f(t0); use(t1)          t1 = f(t0); use(t1)
+//   ...                     =>   ...
+//   use(t1, t0)                  t2 = f(t0); use(t2, t0)
+//
+// The choice is greedy, in the order of the reads.
 
-#include "Schedule/Graph/Costs.h"
+#include "Schedule/Graph/Memory.h"
+#include "Schedule/Graph/Time.h"
 #include "Schedule/Rewrites/Rewrites.h"
+#include "Support/LiveBytesTree.h"
 
 #include <map>
 #include <set>
@@ -11,114 +19,148 @@ using namespace berth;
 using namespace berth::schedule;
 
 constexpr size_t maxRepeatedNodes = 8;
-/// A value is not worth any time if it is less than this part of the load.
-constexpr double leastShare = 0.02;
+/// A tensor is not worth any time if it is less than this share of the live
+/// bytes.
+constexpr double minRematerializedShare = 0.02;
 
 namespace {
-class Remaker {
+class Rematerializer {
 public:
-  Remaker(Graph &graph, double slack)
-      : graph(graph), users(graph), loads(loadsOf(graph, users)), slack(slack),
-        latest(llvm::to_vector(llvm::seq<int>(graph.tensors.size()))),
-        elapsed(1) {
-    for (const Node &node : graph.nodes)
-      elapsed.push_back(elapsed.back() + timeOf(node));
-    lastUse.assign(graph.tensors.size(), none);
+  Rematerializer(TensorGraph &graph, double slowdown, RewriteLog &log)
+      : graph(graph), log(log), users(graph), live(liveBytesOf(graph, users)),
+        slowdown(slowdown),
+        latestCopy(llvm::to_vector(llvm::seq<int>(graph.tensors.size()))),
+        lastRead(graph.tensors.size(), none), cyclesBefore(1) {
+    for (const GraphNode &node : graph.nodes)
+      cyclesBefore.push_back(cyclesBefore.back() + nominalCycles(node));
   }
 
   void run() {
-    std::vector<Node> nodes;
     for (auto [position, node] : llvm::enumerate(graph.nodes)) {
-      for (const Read &read : node.reads) {
-        if (read.tensor == none)
-          continue;
-        if (std::optional<std::set<int>> recipe = plan(read.tensor, position))
-          repeat(*recipe, read.tensor, nodes);
-        lastUse[read.tensor] = position;
-      }
-      for (Read &read : nodes.emplace_back(node).reads)
+      for (const TensorRead &read : node.reads)
         if (read.tensor != none)
-          read.tensor = latest[read.tensor];
+          visitRead(read.tensor, position);
+      for (TensorRead &read : newNodes.emplace_back(node).reads)
+        if (read.tensor != none)
+          read.tensor = latestCopy[read.tensor];
     }
-    graph.nodes = std::move(nodes);
+    graph.nodes = std::move(newNodes);
   }
 
 private:
-  /// Adds the nodes that make `tensor` from what is live at `position`.
-  bool collect(int tensor, int position, std::set<int> &recipe) const {
+  /// The positions of the nodes that are repeated for one tensor.
+  using NodePositions = std::set<int>;
+
+  void visitRead(int tensor, int position) {
+    int previous = std::exchange(lastRead[tensor], position);
+    Interval idle{previous + 1, position};
+    if (previous == none || idle.empty() ||
+        !graph.tensors[tensor].isTemporary())
+      return;
+    NodePositions slice;
+    RefusalText refusal = collectSlice(tensor, position, slice);
+    if (refusal.empty())
+      refusal = checkGain(tensor, idle, slice);
+    log.record(graph, tensor, "it is computed again for a later reader",
+               refusal);
+    if (!refusal.empty())
+      return;
+    spentCycles += cyclesOf(slice);
+    live.add(idle, -graph.bytesOf(tensor));
+    repeat(slice, tensor);
+  }
+
+  /// Adds the nodes that compute `tensor` from what is live at `position`.
+  RefusalText collectSlice(int tensor, int position,
+                           NodePositions &slice) const {
     if (!graph.tensors[tensor].isTemporary())
-      return false;
+      return "an input that it comes from is dead by then";
     for (int writer : users.writersOf(tensor)) {
-      const Node &node = graph.nodes[writer];
-      if (!recipe.insert(writer).second)
+      const GraphNode &node = graph.nodes[writer];
+      if (!slice.insert(writer).second)
         continue;
-      if (writer >= position || node.outputs.size() != 1 ||
-          recipe.size() > maxRepeatedNodes)
-        return false;
-      for (const Read &read : node.reads)
-        if (read.tensor != none && graph.bytesOf(read.tensor) &&
-            users.lifeOf(read.tensor).last < position &&
-            !collect(read.tensor, position, recipe))
-          return false;
+      if (writer >= position)
+        return "part of it is written later";
+      if (node.outputs.size() != 1)
+        return "an op that it comes from has several outputs";
+      if (slice.size() > maxRepeatedNodes)
+        return "too many ops would run again";
+      for (const TensorRead &read : node.reads) {
+        bool isAvailable = read.tensor == none || !graph.bytesOf(read.tensor) ||
+                           users.lastUseOf(read.tensor) >= position;
+        if (isAvailable)
+          continue;
+        RefusalText refusal = collectSlice(read.tensor, position, slice);
+        if (!refusal.empty())
+          return refusal;
+      }
     }
-    return true;
+    return {};
   }
 
-  /// The nodes to repeat for the read of `tensor` at `position`, if that pays.
-  std::optional<std::set<int>> plan(int tensor, int position) {
-    int since = lastUse[tensor] + 1;
-    std::set<int> recipe;
-    if (!since || since >= position || !collect(tensor, position, recipe))
-      return std::nullopt;
-    double time = 0;
-    std::set<int> made;
-    for (int writer : recipe) {
-      time += timeOf(graph.nodes[writer]);
-      made.insert(graph.nodes[writer].outputs.front().tensor);
-    }
-    int64_t bytes = graph.bytesOf(tensor), passing = -bytes;
-    for (int other : made)
-      passing += graph.bytesOf(other);
-    auto between = MutableArrayRef(loads).slice(since, position - since);
-    int64_t highest = *llvm::max_element(between);
-    if (time > slack * (elapsed[position] - elapsed[since]) ||
-        spent + time > slack * elapsed.back() ||
-        double(bytes) < leastShare * double(highest) ||
-        (passing && loads[position] + passing > highest))
-      return std::nullopt;
-    spent += time;
-    for (int64_t &load : between)
-      load -= bytes;
-    return recipe;
+  double cyclesOf(const NodePositions &slice) const {
+    double cycles = 0;
+    for (int position : slice)
+      cycles += nominalCycles(graph.nodes[position]);
+    return cycles;
   }
 
-  void repeat(const std::set<int> &recipe, int tensor,
-              std::vector<Node> &nodes) {
+  /// Returns why it does not pay to drop `tensor` while it is `idle`, if so.
+  RefusalText checkGain(int tensor, Interval idle,
+                        const NodePositions &slice) const {
+    double cycles = cyclesOf(slice);
+    double idleCycles = cyclesBefore[idle.end] - cyclesBefore[idle.begin];
+    if (cycles > slowdown * idleCycles ||
+        spentCycles + cycles > slowdown * cyclesBefore.back())
+      return "computing it again would pass the slowdown limit";
+    int64_t bytes = graph.bytesOf(tensor), highest = live.maxIn(idle);
+    if (double(bytes) < minRematerializedShare * double(highest))
+      return "it is a small part of the live bytes";
+
+    std::set<int> recomputed;
+    for (int position : slice)
+      recomputed.insert(graph.nodes[position].outputs.front().tensor);
+    int64_t scratchBytes = -bytes;
+    for (int other : recomputed)
+      scratchBytes += graph.bytesOf(other);
+    if (scratchBytes &&
+        live.maxIn({idle.end, idle.end + 1}) + scratchBytes > highest)
+      return "the temporaries of computing it again would raise the live bytes";
+    return {};
+  }
+
+  /// Appends copies of the nodes of `slice`, which write new tensors.
+  void repeat(const NodePositions &slice, int tensor) {
     std::map<int, int> copies;
-    for (int writer : recipe) {
-      Node &node = nodes.emplace_back(graph.nodes[writer]);
-      for (Read &read : node.reads)
+    for (int position : slice) {
+      GraphNode &node = newNodes.emplace_back(graph.nodes[position]);
+      for (TensorRead &read : node.reads)
         if (read.tensor != none)
           read.tensor = copies.contains(read.tensor) ? copies[read.tensor]
-                                                     : latest[read.tensor];
+                                                     : latestCopy[read.tensor];
       int &output = node.outputs.front().tensor;
       if (!copies.contains(output))
         copies[output] = graph.add(graph.tensors[output]);
       output = copies[output];
     }
-    latest[tensor] = copies[tensor];
+    latestCopy[tensor] = copies[tensor];
   }
 
-  Graph &graph;
-  Users users;
-  std::vector<int64_t> loads;
-  double slack, spent = 0;
-  /// For each tensor, the one that stands for it now, and its last read so far.
-  SmallVector<int> latest, lastUse;
-  std::vector<double> elapsed;
+  TensorGraph &graph;
+  RewriteLog &log;
+  TensorUsers users;
+  LiveBytesTree live;
+  double slowdown, spentCycles = 0;
+  /// For each tensor, the copy that its next reader takes, and the position of
+  /// its last read so far.
+  SmallVector<int> latestCopy, lastRead;
+  /// For each position, the nominal time of the nodes before it.
+  std::vector<double> cyclesBefore;
+  std::vector<GraphNode> newNodes;
 };
 } // namespace
 
-void schedule::remakeValues(Graph &graph, double slack) {
-  Remaker(graph, slack).run();
+void schedule::rematerialize(TensorGraph &graph, double slowdown,
+                             RewriteLog &log) {
+  Rematerializer(graph, slowdown, log).run();
 }

@@ -1,29 +1,29 @@
 // The rewrites of a graph. None changes the order of any sum, and none is kept
-// where it raises the load.
+// where it raises the live bytes. Each source file shows an example.
 
 #ifndef BERTH_SCHEDULE_REWRITES_REWRITES_H
 #define BERTH_SCHEDULE_REWRITES_REWRITES_H
 
-#include "Schedule/Graph/Graph.h"
+#include "Schedule/Rewrites/RewriteLog.h"
 
 namespace berth::schedule {
 
-/// Readers of a transpose, broadcast, slice, copy or fill read its source, and
-/// what nothing reads is not computed.
-void absorbCopies(Graph &graph);
+/// Makes the readers of a transpose, broadcast, slice, copy or fill read its
+/// source, and erases the nodes whose outputs are not read.
+void absorbCopies(TensorGraph &graph, RewriteLog &log);
 
-/// An elementwise node becomes part of its reader.
-void fuseElementwise(Graph &graph);
+/// Makes each elementwise node part of its reader.
+void fuseElementwise(TensorGraph &graph, RewriteLog &log);
 
-/// What is copied into a padded, joined or result tensor is made there.
-void writeInPlaceOfCopies(Graph &graph);
+/// Computes what is copied into a padded, concatenated or result tensor there.
+void elideConcats(TensorGraph &graph, RewriteLog &log);
 
-/// Finds the order with the least peak.
-void reorder(Graph &graph);
+/// Puts the nodes in the order with the least max load that it can find.
+void reorder(TensorGraph &graph);
 
-/// A value with readers far apart is made again for the later ones, where that
-/// adds at most `slack` times the time that passes between them.
-void remakeValues(Graph &graph, double slack);
+/// Computes a tensor again for readers that come long after the others, where
+/// that adds at most `slowdown` times the nominal time between them.
+void rematerialize(TensorGraph &graph, double slowdown, RewriteLog &log);
 
 } // namespace berth::schedule
 

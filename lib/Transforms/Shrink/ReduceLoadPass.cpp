@@ -13,13 +13,13 @@ using namespace mlir;
 using namespace berth;
 
 namespace {
-Spending spendingFor(EntrySlowdown slowdown, OptLevel level) {
+SlowdownLimit slowdownLimitFor(EntrySlowdown slowdown, OptLevel level) {
   if (slowdown == EntrySlowdown::Any)
-    return Spending::Any;
+    return SlowdownLimit::Any;
   bool isModerate = slowdown == EntrySlowdown::ByLevel
                         ? level == OptLevel::Oz
                         : slowdown == EntrySlowdown::Moderate;
-  return isModerate ? Spending::Some : Spending::Nothing;
+  return isModerate ? SlowdownLimit::Moderate : SlowdownLimit::Negligible;
 }
 
 struct ReduceLoadPass
@@ -33,20 +33,22 @@ struct ReduceLoadPass
       return failure();
     if (smallest)
       options.level = OptLevel::Oz;
-    Aim aim;
-    aim.spending = spendingFor(slowdown.getValue().value, options.level);
-    aim.load = targetLoad.getValue().value;
+    Objective objective;
+    objective.slowdownLimit =
+        slowdownLimitFor(slowdown.getValue().value, options.level);
+    objective.targetLoad = targetLoad.getValue().value;
     if (onProgress)
-      aim.onProgress = onProgress;
-    if (slowdown.getValue().value != EntrySlowdown::ByLevel || aim.load) {
+      objective.onProgress = onProgress;
+    if (slowdown.getValue().value != EntrySlowdown::ByLevel ||
+        objective.targetLoad) {
       FailureOr<FunctionOpInterface> function =
           findEntry(module, options.entry, /*required=*/false, module.getLoc());
       if (failed(function))
         return failure();
-      aim.entry = *function;
+      objective.entry = *function;
     }
     markLifetimeEnds(module);
-    Shrunk shrunk = shrink(module, options, aim);
+    Shrunk shrunk = shrink(module, options, objective);
     if (result)
       *result = std::move(shrunk);
     return success();

@@ -117,7 +117,8 @@ Shrunk berth::shrink(ModuleOp module, const CompileOptions &options,
       }
   }
 
+  BufferAliasAnalysis aliases(program);
   for (Task &task : tasks)
-    shrinkSections(task.model, options.policy, task.aim, task.savings);
+    shrinkSections(task.model, aliases, options.policy, task.aim, task.savings);
   return sumUp(tasks, aim.entry);
 }
