@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Boundary Builders Dialect Plan Policy Solver Support)
+berth_mlir_layer(USES Analysis Boundary Builders Dialect Options Plan Policy Solver Support)

@@ -1,66 +1,73 @@
 // Turns a planned program back into one with an allocation for each buffer.
-// Callers go on allocating the results of inner functions, which is right as
+//
+//   %arena = memref.alloc() {berth.arena}
+//   %a = memref.view %arena[%c64][]      =>    %a = memref.alloc()
+//   "use"(%a)                                  "use"(%a)
+//   memref.dealloc %arena {berth.free}
+//
+// Callers go on allocating the results of internal functions, which is right as
 // it stands.
 
-#include "Builders/StockOps.h"
 #include "Dialect/Marks.h"
-#include "Placement/Erase.h"
 #include "Placement/Place.h"
-#include "Placement/Shift.h"
+#include "Placement/Rewrite/Erase.h"
+#include "Placement/Rewrite/LayoutOffsets.h"
 #include "Transforms/Boundary/ArenaIo.h"
 #include "Transforms/Boundary/Wrappers.h"
 #include "Transforms/Policy/Apply.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
 using namespace berth;
 
+/// Returns the arguments with `mark`, if `op` is a function with a body.
 static SmallVector<BlockArgument> argumentsMarked(Operation *op,
-                                                  StringRef mark) {
+                                                  const Mark &mark) {
   auto function = dyn_cast<func::FuncOp>(op);
   if (!function || function.isExternal() || !function.getArgAttrsAttr())
     return {};
   return llvm::filter_to_vector(
-      function.getArguments(), [&](BlockArgument argument) {
-        return function.getArgAttr(argument.getArgNumber(), mark);
-      });
+      function.getArguments(),
+      [&](BlockArgument argument) { return mark.isOn(argument); });
 }
 
 bool berth::isPlanned(ModuleOp module) { return hasPlanMarks(module); }
 
-static Value giveOwnAllocation(Operation *op, ValueRange sizes,
-                               StringRef alignmentMark) {
+/// Replaces `op`, which gives a buffer its place, by an allocation with the
+/// alignment that `alignmentMark` states. Returns the allocation.
+static Value replaceByAlloc(Operation *op, ValueRange sizes,
+                            const IntegerMark &alignmentMark) {
   OpBuilder builder(op);
-  auto alignment = op->getAttrOfType<IntegerAttr>(alignmentMark);
-  int64_t bytes = alignment ? alignment.getValue().getLimitedValue() : 1;
+  int64_t bytes = alignmentMark.get(op).value_or(1);
   auto buffer = memref::AllocOp::create(
       builder, op->getLoc(), cast<MemRefType>(op->getResult(0).getType()),
       sizes,
       builder.getI64IntegerAttr(Policy::isValidAlignment(bytes) ? bytes : 1));
-  for (StringRef mark : {marks::slot.name, marks::frame.name})
-    if (Attribute value = op->getAttr(mark))
-      buffer->setAttr(mark, value);
+  marks::slot.copy(op, buffer);
+  marks::frame.copy(op, buffer);
   op->replaceAllUsesWith(buffer);
   op->erase();
   return buffer;
 }
 
-static LogicalResult dissolveGuest(memref::ReinterpretCastOp guest) {
-  MemRefType type = guest.getType();
-  int64_t first = guest.getStaticOffset(0);
-  if (first < 0 || !type.hasStaticShape() || (first && !canShift(guest)) ||
-      !shifted(type, -first).getLayout().isIdentity())
-    return emitError(guest.getLoc())
+/// Gives a buffer that lies in a result argument an allocation of its own.
+static LogicalResult undoOutputReuse(memref::ReinterpretCastOp buffer) {
+  MemRefType type = buffer.getType();
+  int64_t offset = buffer.getStaticOffset(0);
+  bool canMove = offset >= 0 && type.hasStaticShape() &&
+                 (offset == 0 || acceptsLayoutOffset(buffer));
+  if (!canMove || !addLayoutOffset(type, -offset).getLayout().isIdentity())
+    return emitError(buffer.getLoc())
            << "this buffer cannot be moved out of the result that it lies in; "
               "start again from the unplanned program";
-  guest.getResult().setType(shifted(type, -first));
-  shiftViews(giveOwnAllocation(guest, {}, marks::alignment), -first);
+  buffer.getResult().setType(addLayoutOffset(type, -offset));
+  addLayoutOffsetToViews(replaceByAlloc(buffer, {}, marks::alignment), -offset);
   return success();
 }
 
-static LogicalResult dissolveInstance(Operation *op) {
+/// Gives an instance that lies in a slot or a slice an allocation of its own.
+static LogicalResult undoInstance(Operation *op) {
   ValueRange sizes;
   if (auto view = dyn_cast<memref::ViewOp>(op))
     sizes = view.getSizes();
@@ -73,30 +80,33 @@ static LogicalResult dissolveInstance(Operation *op) {
     return emitError(op->getLoc())
            << "'" << marks::instance.name << "' does not belong on this '"
            << op->getName() << "'; start again from the unplanned program";
-  giveOwnAllocation(op, sizes, marks::instance);
+  replaceByAlloc(op, sizes, marks::instance);
   return success();
 }
 
-/// Canonicalization folds away the view of a frame that fills its arena.
-static bool takesAsArena(Operation *op, Value arena) {
+/// Whether `op` is a call that takes all of `arena` as its callee's workspace.
+/// Canonicalization folds away the view of a workspace that fills its arena.
+static bool takesAsWorkspace(Operation *op, Value arena) {
   auto call = dyn_cast<func::CallOp>(op);
+  if (!call || llvm::count(op->getOperands(), arena) != 1)
+    return false;
   Operation *callee =
-      call ? SymbolTable::lookupNearestSymbolFrom(op, call.getCalleeAttr())
-           : nullptr;
-  return callee && llvm::count(op->getOperands(), arena) == 1 &&
-         llvm::any_of(argumentsMarked(callee, marks::arena),
-                      [&](BlockArgument argument) {
-                        return op->getOperand(argument.getArgNumber()) == arena;
-                      });
+      SymbolTable::lookupNearestSymbolFrom(op, call.getCalleeAttr());
+  auto receivesArena = [&](BlockArgument argument) {
+    return op->getOperand(argument.getArgNumber()) == arena;
+  };
+  return callee &&
+         llvm::any_of(argumentsMarked(callee, marks::arena), receivesArena);
 }
 
-static LogicalResult dissolveArena(Value arena) {
+/// Gives each view of `arena` an allocation of its own.
+static LogicalResult undoArena(Value arena) {
   for (Operation *user : llvm::to_vector(arena.getUsers())) {
     if (auto view = dyn_cast<memref::ViewOp>(user))
-      giveOwnAllocation(view, view.getSizes(), marks::alignment);
+      replaceByAlloc(view, view.getSizes(), marks::alignment);
     else if (isa<memref::DeallocOp>(user) || isOpTriviallyDead(user))
       user->erase();
-    else if (!takesAsArena(user, arena))
+    else if (!takesAsWorkspace(user, arena))
       return emitError(user->getLoc())
              << "'" << user->getName()
              << "' uses an arena as a whole, so its buffers cannot be told "
@@ -105,20 +115,41 @@ static LogicalResult dissolveArena(Value arena) {
   return success();
 }
 
-/// Erases the slots, frames and arenas that are now unused, and what served
-/// them.
-static void sweep(ModuleOp module) {
+static LogicalResult undoInstancesAndArenas(ModuleOp module) {
+  SmallVector<Operation *> instances;
+  SmallVector<Value> arenas;
+  module.walk([&](Operation *op) {
+    llvm::append_range(arenas, argumentsMarked(op, marks::arena));
+    if (marks::arena.isOn(op) && isa<memref::AllocOp, memref::GetGlobalOp>(op))
+      arenas.push_back(op->getResult(0));
+    else if (marks::instance.isOn(op))
+      instances.push_back(op);
+  });
+  for (Operation *op : instances)
+    if (failed(undoInstance(op)))
+      return failure();
+  for (Value arena : arenas)
+    if (failed(undoArena(arena)))
+      return failure();
+  return success();
+}
+
+/// Erases the slots, callee workspaces and arenas that are now unused, and the
+/// arithmetic that served them.
+static void eraseUnusedStorage(ModuleOp module) {
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    bool isOurs =
+    if (op->getNumRegions() || !op->getNumResults())
+      return;
+    bool isStorage =
         marks::slot.isOn(op) || marks::frame.isOn(op) || marks::arena.isOn(op);
-    if (!op->getNumRegions() && op->getNumResults() &&
-        (isOurs || isMemoryEffectFree(op)) && isOpTriviallyDead(op))
+    if ((isStorage || isMemoryEffectFree(op)) && isOpTriviallyDead(op))
       op->erase();
   });
 }
 
-/// Says whether there were any.
-static bool eraseUnusedArguments(ModuleOp module) {
+/// Erases the workspace arguments, and the unused result arguments of private
+/// functions. Returns whether there were any.
+static bool eraseAddedArguments(ModuleOp module) {
   References references(module);
   bool erased = false;
   module.walk([&](func::FuncOp function) {
@@ -140,62 +171,65 @@ static bool eraseUnusedArguments(ModuleOp module) {
   return erased;
 }
 
+namespace {
+/// The ops that placement has added, other than arenas and their views.
+struct PlacementOps {
+  /// Frees, the loops that serve them, and checks of sizes.
+  SmallVector<Operation *> freesAndChecks;
+  /// Static workspaces, sentinels, and the functions that size workspaces.
+  SmallVector<Operation *> symbols;
+  SmallVector<memref::ReinterpretCastOp> inResultArguments;
+};
+} // namespace
+
+/// Finds those ops, and removes the marks that only describe a buffer.
+static PlacementOps findOpsAndRemoveMarks(ModuleOp module) {
+  PlacementOps found;
+  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (marks::buffer.remove(op))
+      if (auto cast = dyn_cast<memref::ReinterpretCastOp>(op))
+        found.inResultArguments.push_back(cast);
+    for (BlockArgument result : argumentsMarked(op, marks::result))
+      marks::alignment.remove(result);
+    marks::unmanaged.remove(op);
+    bool isFreeOrCheck = marks::free.isOn(op) || marks::check.isOn(op);
+    if (isa<SymbolOpInterface>(op)) {
+      if (isFreeOrCheck || marks::arena.isOn(op) ||
+          marks::workspaceSize.isOn(op))
+        found.symbols.push_back(op);
+    } else if (isFreeOrCheck && !op->getNumResults() &&
+               !op->mightHaveTrait<OpTrait::IsTerminator>()) {
+      found.freesAndChecks.push_back(op);
+      return WalkResult::skip();
+    }
+    return WalkResult::advance();
+  });
+  return found;
+}
+
 LogicalResult berth::unplan(ModuleOp module) {
   if (!isPlanned(module))
     return success();
   restoreStockOps(module);
   reopenArenaIo(module);
 
-  SmallVector<Operation *> frees, instances, symbols;
-  SmallVector<Value> arenas;
-  SmallVector<memref::ReinterpretCastOp> guests;
-  module.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op->removeDiscardableAttr(marks::buffer))
-      if (auto guest = dyn_cast<memref::ReinterpretCastOp>(op))
-        guests.push_back(guest);
-    for (BlockArgument result : argumentsMarked(op, marks::result))
-      cast<FunctionOpInterface>(op).removeArgAttr(result.getArgNumber(),
-                                                  marks::alignment);
-    op->removeDiscardableAttr(marks::unmanaged);
-    bool isOurs = marks::free.isOn(op) || marks::check.isOn(op);
-    if (isa<SymbolOpInterface>(op)) {
-      if (isOurs || marks::arena.isOn(op) || marks::workspaceSize.isOn(op))
-        symbols.push_back(op);
-    } else if (isOurs && !op->getNumResults() &&
-               !op->mightHaveTrait<OpTrait::IsTerminator>()) {
-      frees.push_back(op);
-      return WalkResult::skip();
-    }
-    return WalkResult::advance();
-  });
-  for (memref::ReinterpretCastOp guest : guests)
-    if (failed(dissolveGuest(guest)))
+  PlacementOps added = findOpsAndRemoveMarks(module);
+  for (memref::ReinterpretCastOp buffer : added.inResultArguments)
+    if (failed(undoOutputReuse(buffer)))
       return failure();
-  eraseFrees(frees);
-
-  module.walk([&](Operation *op) {
-    llvm::append_range(arenas, argumentsMarked(op, marks::arena));
-    if (marks::arena.isOn(op) && isa<memref::AllocOp, memref::GetGlobalOp>(op))
-      arenas.push_back(op->getResult(0));
-    else if (marks::instance.isOn(op))
-      instances.push_back(op);
-  });
-  for (Operation *op : instances)
-    if (failed(dissolveInstance(op)))
-      return failure();
-  for (Value arena : arenas)
-    if (failed(dissolveArena(arena)))
-      return failure();
-  // An argument may be passed on to a callee, which has to let go of it first.
+  eraseFrees(added.freesAndChecks);
+  if (failed(undoInstancesAndArenas(module)))
+    return failure();
+  // An argument may be passed on to a callee, which has to lose its own first.
   do
-    sweep(module);
-  while (eraseUnusedArguments(module));
+    eraseUnusedStorage(module);
+  while (eraseAddedArguments(module));
   module.walk([](Operation *op) {
-    op->removeDiscardableAttr(marks::slot);
-    op->removeDiscardableAttr(marks::frame);
+    marks::slot.remove(op);
+    marks::frame.remove(op);
   });
   References references(module);
-  for (Operation *symbol : symbols)
+  for (Operation *symbol : added.symbols)
     if (references.to(symbol).empty())
       symbol->erase();
   return success();
