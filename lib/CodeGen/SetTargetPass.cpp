@@ -19,13 +19,7 @@ struct SetTargetPass
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
-    StringRef triple = options.target;
-    // A program that was planned for a target keeps it.
-    if (auto own = module->getAttrOfType<StringAttr>(
-            LLVM::LLVMDialect::getTargetTripleAttrName());
-        own && triple.empty())
-      triple = own;
-    auto machine = findTarget(triple, options.cpu);
+    auto machine = findMachineFor(module, options.target, options.cpu);
     if (!machine)
       return emitError(module.getLoc()) << llvm::toString(machine.takeError());
     describeTarget(module, **machine);

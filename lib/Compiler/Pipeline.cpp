@@ -49,18 +49,3 @@ void berth::buildCompilePipeline(OpPassManager &manager,
   addPlanPasses(manager, options, /*outcome=*/nullptr);
   addFinishPasses(manager, options);
 }
-
-// TRANSITION
-void berth::addBufferizePasses(OpPassManager &manager,
-                               const CompileOptions &options) {
-  manager.addPass(createUnplanPass());
-  CompileOptions keepingDma = options;
-  keepingDma.dma = Dma::Ops;
-  manager.addPass(createBufferizePass(keepingDma));
-}
-
-void berth::addPlacePasses(OpPassManager &manager,
-                           const CompileOptions &options, Outcome *outcome) {
-  manager.addPass(createFitPass(options, /*lowersTapes=*/false, outcome));
-  manager.addPass(createVerifyPass(outcome ? &outcome->verdict : nullptr));
-}

@@ -25,12 +25,6 @@ void addPlanPasses(mlir::OpPassManager &manager, const CompileOptions &options,
 void addFinishPasses(mlir::OpPassManager &manager,
                      const CompileOptions &options, bool isForC = false);
 
-// TRANSITION
-void addBufferizePasses(mlir::OpPassManager &manager,
-                        const CompileOptions &options);
-void addPlacePasses(mlir::OpPassManager &manager, const CompileOptions &options,
-                    Outcome *outcome);
-
 } // namespace berth
 
 #endif // BERTH_COMPILER_PIPELINE_H

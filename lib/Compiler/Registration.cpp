@@ -2,7 +2,7 @@
 
 #include "Compiler/Flags.h"
 #include "Conversion/Import/Import.h"
-#include "Options/OptionParser.h"
+#include "Options/PassOptionParser.h"
 #include "berth/Dialect.h"
 #include "berth/Passes.h"
 #include "mlir/Pass/PassManager.h"

@@ -9,7 +9,7 @@
 #define BERTH_OPTIONS_CONFIGUREDPASS_H
 
 #include "Options/Fields.h"
-#include "Options/OptionParser.h"
+#include "Options/PassOptionParser.h"
 #include "berth/Dialect.h"
 #include "berth/Passes.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

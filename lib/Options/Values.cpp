@@ -2,6 +2,7 @@
 
 #include "Support/Quantities.h"
 #include "berth/PassOptions.h"
+#include "berth/Policy.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;

@@ -2,7 +2,7 @@
 
 #include "CodeGen/CInterface.h"
 
-#include "Analysis/Spread.h"
+#include "Analysis/ForwardAliases.h"
 #include "Builders/MemRefTypes.h"
 #include "Dialect/Marks.h"
 #include "Transforms/Boundary/ArenaIo.h"
@@ -156,7 +156,7 @@ static Expected<std::vector<CValue>> valuesOf(mlir::func::FuncOp entry,
 
   auto module = entry->getParentOfType<mlir::ModuleOp>();
   Program program(module);
-  Spreads spreads(program);
+  ForwardAliasAnalysis forwardAliases(program);
   AssumedAlignments assumed(module);
   for (mlir::BlockArgument argument : entry.getArguments()) {
     if (marks::arena.isOn(argument))
@@ -171,9 +171,8 @@ static Expected<std::vector<CValue>> valuesOf(mlir::func::FuncOp entry,
       continue;
     value->alignment = neededAlignment(argument, assumed, policy);
     if (!result) {
-      const Spread &spread = spreads.of(argument);
-      value->isConst =
-          spread.writers.empty() && spread.results.empty() && !spread.isLost;
+      const ForwardAliases &aliases = forwardAliases.aliasesOf(argument);
+      value->isConst = !aliases.mayBeWritten() && aliases.results.empty();
     }
   }
 

@@ -145,6 +145,13 @@ Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
   return machine;
 }
 
+Expected<std::unique_ptr<TargetMachine>>
+berth::findMachineFor(mlir::ModuleOp module, StringRef triple, StringRef cpu) {
+  auto own = module->getAttrOfType<mlir::StringAttr>(
+      mlir::LLVM::LLVMDialect::getTargetTripleAttrName());
+  return findTarget(own && triple.empty() ? own.getValue() : triple, cpu);
+}
+
 void berth::describeTarget(mlir::ModuleOp module,
                            const TargetMachine &machine) {
   using namespace mlir;

@@ -14,6 +14,12 @@ namespace berth {
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
 findTarget(llvm::StringRef triple, llvm::StringRef cpu);
 
+/// Returns the machine for a program. With an empty `triple`, a program that
+/// was planned for a target keeps it.
+llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
+findMachineFor(mlir::ModuleOp module, llvm::StringRef triple,
+               llvm::StringRef cpu);
+
 /// Whether there is no operating system to print a message or to load code.
 bool isBareMetal(const llvm::Triple &triple);
 

@@ -1,7 +1,7 @@
 // Lets MLIR parse and print the option types of berth/PassOptions.h.
 
-#ifndef BERTH_OPTIONS_OPTIONPARSER_H
-#define BERTH_OPTIONS_OPTIONPARSER_H
+#ifndef BERTH_OPTIONS_PASSOPTIONPARSER_H
+#define BERTH_OPTIONS_PASSOPTIONPARSER_H
 
 #include "berth/PassOptions.h"
 #include "llvm/Support/CommandLine.h"
@@ -40,4 +40,4 @@ public:
   }
 };
 
-#endif // BERTH_OPTIONS_OPTIONPARSER_H
+#endif // BERTH_OPTIONS_PASSOPTIONPARSER_H

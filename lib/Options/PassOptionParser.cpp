@@ -1,4 +1,4 @@
-#include "Options/OptionParser.h"
+#include "Options/PassOptionParser.h"
 
 #include "llvm/ADT/StringExtras.h"
 
