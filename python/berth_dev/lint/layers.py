@@ -17,7 +17,12 @@ from berth_dev.lint.sources import Include, files_reached, find_sources, include
 # The verifier is worth having only while it shares no analysis with the planner.
 _ALLOWED_USES = {"Verify": ("Dialect", "Support")}
 # The public headers that do not belong to the layer of their name. Options.h has only plain values.
-_IMPLEMENTED_BY = {"Policy": "Builders", "PassOptions": "Options", "Options": ""}
+_IMPLEMENTED_BY = {
+    "Compiler": "Driver",
+    "Policy": "Builders",
+    "PassOptions": "Options",
+    "Options": "",
+}
 _DECLARATION = re.compile(r"^\s*berth_(mlir_)?layer\(([^)]*)\)", re.M)
 _UPSTREAM_HEADER = re.compile(r"(mlir|llvm)(-c)?/")
 

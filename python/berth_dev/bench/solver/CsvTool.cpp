@@ -36,7 +36,7 @@ static int packGreedily() {
   std::ostringstream bytes;
   bytes << std::cin.rdbuf();
   auto result = readCsv(std::move(bytes).str());
-  const Table *table = std::get_if<Table>(&result);
+  const CsvTable *table = std::get_if<CsvTable>(&result);
   if (!table) {
     std::cerr << std::get<CsvError>(result).toString() << '\n';
     return 1;
