@@ -8,8 +8,8 @@
 
 namespace berth {
 
-/// The text of a file that starts with a byte order mark, in plain UTF-8. Any
-/// other file is returned as it is.
+/// Returns the text of a file that starts with a byte order mark, in plain
+/// UTF-8. Any other file is returned as it is.
 inline std::unique_ptr<llvm::MemoryBuffer>
 dropByteOrderMark(std::unique_ptr<llvm::MemoryBuffer> file) {
   llvm::StringRef text = file->getBuffer();

@@ -56,7 +56,7 @@ berth::parseProgram(const CompilerInput &input,
   // Upstream's diagnostics wait until it is known whether they say enough.
   std::vector<Diagnostic> held;
   auto runUpstream = [&](function_ref<LogicalResult()> step) {
-    ScopedDiagnosticHandler holder(context, [&](Diagnostic &diagnostic) {
+    ScopedDiagnosticHandler handler(context, [&](Diagnostic &diagnostic) {
       held.push_back(std::move(diagnostic));
     });
     LogicalResult result = step();

@@ -4,7 +4,7 @@
 // DEFINE: %{compile} = berth compile %s -o /dev/null
 // RUN: %{compile} --entry calls -O1 --budget 1KiB --report calls.html --json calls.json
 // RUN: %{compile} --entry calls -O0 --report heap.html --json heap.json
-// RUN: %{compile} --entry guest --report guest.html --json guest.json
+// RUN: %{compile} --entry reuse --report reuse.html --json reuse.json
 // RUN: %{compile} --entry symbolic -O1 --report symbolic.html --json symbolic.json
 // RUN: %{compile} --entry staged --scratchpad 1KiB --report staged.html --json staged.json
 // RUN: %{compile} --entry empty --report empty.html --json empty.json
@@ -29,7 +29,7 @@ func.func @calls() {
 }
 
 // 'early' is dead before the result is first written, so it lies there.
-func.func @guest() -> memref<25xi32> {
+func.func @reuse() -> memref<25xi32> {
   %early = memref.alloc() : memref<25xi32> loc("early")
   call @use(%early) : (memref<25xi32>) -> ()
   %out = memref.alloc() : memref<25xi32> loc("out")

@@ -40,7 +40,7 @@ with Report() as page:
     expect(page.figures()["Arena"], ("none", "-O0 keeps each buffer on the heap"))
     expect(names_in_rows(page), ["outer", "@callee/inner"])
 
-    open_plan(page, "guest")
+    open_plan(page, "reuse")
     expect(page.tabs(), {"Result 0": "2"})
     expect(page.figures()["Results"], ("100 B", "for the caller to free"))
 

@@ -27,7 +27,7 @@ function drawTimeAxis() {
   );
 }
 
-/** In the largest unit that needs at most two decimals. */
+/** A size in the largest unit that needs at most two decimals. */
 function roundSizeText(bytes) {
   const suits = (_, unit) => bytes >= 1024 ** unit && (4 * bytes) % 1024 ** unit === 0;
   const unit = units.findLastIndex(suits);
@@ -44,7 +44,7 @@ function drawUprightAxis(axis, extent, count, inBytes) {
   axis.style.width = `${Math.max(0, ...labels.map((label) => label.textContent.length)) + 1}ch`;
 }
 
-/** A limit that is far above everything is only named, at the top. */
+/** Draws the line of a limit. One that is far above everything is only named, at the top. */
 function drawLimit(line, extent, limit) {
   line.hidden = !limit;
   if (!limit) return;

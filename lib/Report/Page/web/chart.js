@@ -2,7 +2,7 @@
 
 let frameIsDue = false;
 
-/** However many events ask for it, the chart is drawn once a frame. */
+/** Draws the chart at the next frame, once, however many events ask for it. */
 function redraw() {
   if (frameIsDue) return;
   frameIsDue = true;
@@ -33,13 +33,13 @@ function fit() {
   redraw();
 }
 
-/** Shares of a plot's width and height, from its lower left corner. */
+/** Where an event is, as shares of a plot's width and height from its lower left corner. */
 function pointerIn(plot, event) {
   const box = plot.getBoundingClientRect();
   return [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
 }
 
-/** `point` and `click` take the event and where it is. */
+/** Lets the pointer and keys zoom and pan a plot. `point` and `click` take an event and its place. */
 function steer(plot, { movesAddress, point, click }) {
   let press = null;
   const release = () => {

@@ -27,7 +27,7 @@ function kindOf(buffer) {
   return isApart(buffer) ? "apart" : "buffer";
 }
 
-/** Buffers whose names agree up to the first slash get the same shade. */
+/** A buffer's shade, which is the same for names that agree up to the first slash. */
 function shadeOf({ name }) {
   let hash = 0;
   for (let at = 0; at < name.length && name[at] !== "/"; ++at)
@@ -35,7 +35,7 @@ function shadeOf({ name }) {
   return hash;
 }
 
-/** Call when the map, the time, the search or the theme has changed. */
+/** Chooses the colours anew, after the map, the time, the search or the theme has changed. */
 function colourBuffers() {
   const kinds = ["buffer", "live", "apart", "over"];
   const fills = Object.fromEntries(kinds.map((kind) => [kind, fillsOf(kind).map(toPixel)]));
@@ -87,7 +87,7 @@ function shorten(context, name, room) {
   return "";
 }
 
-/** A name is on one line if it fits, else broken at its slashes, else upright in a tall buffer. */
+/** Draws each name on one line, or else broken at its slashes, or else upright in a tall buffer. */
 function drawLabels(context, labels) {
   const scale = devicePixelRatio;
   const leading = 13 * scale;
@@ -184,7 +184,7 @@ function drawMap() {
   drawMark(byId("map-mark"));
 }
 
-/** Around the selected and the hovered buffer, and dashed across their gaps. */
+/** Outlines the selected and the hovered buffer, with dashes across their gaps. */
 function drawOutlines() {
   const { context, width, height } = prepareCanvas(byId("outlines"));
   const stroke = (left, top, right, bottom) =>
@@ -202,7 +202,7 @@ function drawOutlines() {
   }
 }
 
-/** Takes shares of the map's width and height, from its lower left corner. */
+/** The buffer at these shares of the map's width and height, from its lower left corner. */
 function bufferAt(across, up) {
   if (!image) return null;
   const x = clamp(Math.floor(across * image.width), 0, image.width - 1);

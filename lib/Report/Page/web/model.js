@@ -98,7 +98,7 @@ const allBuffers = maps.flatMap((map) => map.buffers);
 
 const timeText = (step) => withCommas(times[step]);
 
-/** "3 to 7; 9 to 12". The ends are excluded. */
+/** A lifetime as "3 to 7; 9 to 12". The ends are excluded. */
 function lifetimeText(buffer, mostRanges) {
   const ranges = [];
   for (const [begin, end] of buffer.spans) {

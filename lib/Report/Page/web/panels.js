@@ -86,7 +86,7 @@ function showLive() {
     : "Nothing is live.";
 }
 
-/** For each function, a waterfall from its max load before the rewrites to that after them. */
+/** Draws each function's waterfall from its max load before the rewrites to that after them. */
 function showSavings() {
   const panel = byId("savings");
   panel.hidden = !data.savings.length && !data.remarks.length;

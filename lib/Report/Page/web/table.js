@@ -1,13 +1,13 @@
 // The table of buffers. Only the rows in sight are elements; a spacer gives the
 // scroll bar the length of all.
 
-/** As in page.css. */
+/** A row's height in pixels, as in page.css. */
 const rowHeight = 28;
 const rowsInSight = 15;
-/** Browsers limit an element's height. Past this, the rows scroll faster. */
+/** The most pixels that browsers let an element be tall. Past this, the rows scroll faster. */
 const tallestSpacer = 8e6;
 
-/** So that b2 comes before b10. */
+/** A key to sort text by, in which b2 comes before b10. */
 const naturally = (text) =>
   text.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(12, "0"));
 const numerically = (number) => (number === null ? Infinity : Number(number));
@@ -73,7 +73,7 @@ function scrollToRow(buffer) {
   showRows();
 }
 
-/** A second time, the other way. Equal buffers keep the plan's order. */
+/** Sorts by a column, and a second time the other way. Equal buffers keep the plan's order. */
 function sortBy(column) {
   table.descending = table.column === column ? !table.descending : !!column.startsDescending;
   table.column?.heading.removeAttribute("aria-sort");

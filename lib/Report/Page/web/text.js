@@ -3,7 +3,7 @@
 
 const byId = (id) => document.getElementById(id);
 
-/** Each child is an element or a string. */
+/** Makes an element. Each child is an element or a string. */
 function element(tag, className, ...children) {
   const made = document.createElement(tag);
   if (className) made.className = className;
@@ -14,7 +14,7 @@ function element(tag, className, ...children) {
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 const oneCharacter =
   /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}|[^ -~]/g;
-/** Those that do not show, or that would reorder the text around them. */
+/** The characters that do not show, or that would reorder the text around them. */
 const unprintable = /[\p{Cc}\p{Bidi_Control}\u2028\u2029\ufeff]/u;
 
 /** Decodes a string of bytes. What is not printable UTF-8 becomes `\FF`, as in MLIR. */
@@ -32,7 +32,7 @@ function decode(text) {
   });
 }
 
-/** Takes a number, a BigInt or a string of digits. */
+/** A number, a BigInt or a string of digits, with its digits grouped. */
 const withCommas = (number) => String(number).replace(/\B(?=(\d{3})+$)/g, ",");
 
 const countText = (count, noun) =>
@@ -40,7 +40,7 @@ const countText = (count, noun) =>
 
 const units = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
-/** "512 B", "1.50 KiB", or "dynamic" for null. */
+/** A size as "512 B" or "1.50 KiB", or "dynamic" for null. */
 function sizeText(bytes) {
   if (bytes === null) return "dynamic";
   let scaled = Number(bytes);

@@ -1,6 +1,6 @@
 // The box that follows the pointer.
 
-/** Each fact is a term, a text and perhaps a class. Those without a text are left out. */
+/** Shows the box. A fact is a term, a text and perhaps a class; one with no text is left out. */
 function showTip(event, title, facts) {
   const tip = byId("tip");
   const list = facts

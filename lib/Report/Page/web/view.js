@@ -2,7 +2,7 @@
 
 /** The part from `low` to `high` of an axis that starts at 0. */
 class Extent {
-  /** It cannot be narrowed below `least`. */
+  /** Starts with the whole axis, which cannot be narrowed below `least`. */
   constructor(length, least) {
     this.length = length;
     this.least = Math.min(Math.max(least, length * 1e-12), length);
@@ -23,7 +23,7 @@ class Extent {
     this.show(0, this.length);
   }
 
-  /** A share is 0 at `low` and 1 at `high`. */
+  /** Where `value` is, as a share: 0 at `low` and 1 at `high`. */
   shareOf(value) {
     return (value - this.low) / this.size;
   }
@@ -32,7 +32,7 @@ class Extent {
     return this.low + share * this.size;
   }
 
-  /** What is at `share` stays there. */
+  /** Zooms by `factor`, so that what is at `share` stays there. */
   zoom(factor, share) {
     const size = clamp(this.size / factor, this.least, this.length);
     this.show(this.valueAt(share) - share * size, size);

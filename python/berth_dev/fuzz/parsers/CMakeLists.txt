@@ -17,26 +17,26 @@ add_compile_options(${sanitizers} -O1 -gline-tables-only -Wall -Wextra
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 # What no target calls is dropped, along with the symbols that it lacks.
 add_link_options(${sanitizers} -fuse-ld=lld -Wl,--gc-sections)
-include_directories(${root}/include ${root}/lib)
+include_directories(${root}/include ${root}/lib ${root}/tools ${root}/tools/berth-mlir)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 
 function(parser_fuzzer name target)
   cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
-  list(TRANSFORM ARG_SOURCES PREPEND ${root}/lib/)
+  list(TRANSFORM ARG_SOURCES PREPEND ${root}/)
   add_executable(${name} ${target} ${ARG_SOURCES})
   target_link_libraries(${name} PRIVATE ${ARG_LINKS})
 endfunction()
 
 parser_fuzzer(csv FuzzCsv.cpp
-  SOURCES Solver/CsvGaps.cpp Solver/CsvReader.cpp Solver/CsvText.cpp
-    Solver/CsvWriter.cpp Solver/Validate.cpp
+  SOURCES lib/Csv/Gaps.cpp lib/Csv/Reader.cpp lib/Csv/Text.cpp lib/Csv/Writer.cpp
+    lib/Solver/Validate.cpp
   LINKS Iconv::Iconv)
 parser_fuzzer(npy FuzzNpy.cpp
-  SOURCES Run/Array.cpp Run/Npy.cpp
+  SOURCES tools/berth-mlir/Run/Array.cpp tools/berth-mlir/Run/Npy.cpp
   LINKS MLIR LLVM)
-# Berth's own build has this among its precompiled headers.
-target_compile_options(npy PRIVATE -include llvm/ADT/APFloat.h)
 parser_fuzzer(flags FuzzFlags.cpp
-  SOURCES Pipeline/Flags.cpp Policy/Policy.cpp SolverDriver/Arguments.cpp
-    SolverDriver/Quantities.cpp Terminal/Label.cpp Terminal/Suggestion.cpp
+  SOURCES lib/Builders/Policy.cpp lib/Compiler/Flags.cpp lib/Driver/Settings.cpp
+    lib/Options/Fields.cpp lib/Options/Values.cpp lib/Support/OptionParser.cpp
+    lib/Support/Quantities.cpp lib/Support/Suggestion.cpp
+    tools/Terminal/VerifyArguments.cpp tools/berth/SolveArguments.cpp
   LINKS MLIR LLVM)

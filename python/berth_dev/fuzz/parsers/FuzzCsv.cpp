@@ -43,10 +43,10 @@ static bool clash(const Buffer &a, Bytes atA, const Buffer &b, Bytes atB) {
   });
 }
 
-static Table readBack(const Table &table, const std::string &text) {
+static CsvTable readBack(const CsvTable &table, const std::string &text) {
   require(looksLikeCsv(text), "what is written looks like CSV");
-  std::variant<Table, CsvError> read = readCsv(text);
-  const Table *again = std::get_if<Table>(&read);
+  std::variant<CsvTable, CsvError> read = readCsv(text);
+  const CsvTable *again = std::get_if<CsvTable>(&read);
   require(again, "what is written is accepted");
   require(again->ids == table.ids, "ids are read back");
   require(std::ranges::equal(again->problem.buffers, table.problem.buffers,
@@ -55,7 +55,7 @@ static Table readBack(const Table &table, const std::string &text) {
   return *again;
 }
 
-static void checkRoundTrips(const Table &table) {
+static void checkRoundTrips(const CsvTable &table) {
   std::ostringstream first, second, bare;
   writeCsv(table, {}, first);
   writeCsv(readBack(table, first.str()), {}, second);
@@ -65,7 +65,7 @@ static void checkRoundTrips(const Table &table) {
 }
 
 /// A buffer that has no pin is put at 0.
-static void checkValidator(const Table &table) {
+static void checkValidator(const CsvTable &table) {
   const std::vector<Buffer> &buffers = table.problem.buffers;
   Solution solution;
   bool pinsClash = false, anyClash = false;
@@ -91,15 +91,15 @@ static void checkValidator(const Table &table) {
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   std::string bytes(data, data + size);
   bool hasHeader = looksLikeCsv(bytes);
-  std::variant<Table, CsvError> read = readCsv(bytes);
+  std::variant<CsvTable, CsvError> read = readCsv(bytes);
   if (const auto *error = std::get_if<CsvError>(&read)) {
     require(error->row >= 1 && error->row <= size + 1, "the row is there");
     requireOneLine(error->toString());
     return 0;
   }
-  const Table &table = std::get<Table>(read);
+  const CsvTable &table = std::get<CsvTable>(read);
   require(hasHeader, "what is accepted looks like CSV");
-  if (std::holds_alternative<Table>(readCsv(bytes, Offsets::Required)))
+  if (std::holds_alternative<CsvTable>(readCsv(bytes, OffsetColumn::Required)))
     for (const Buffer &buffer : table.problem.buffers)
       require(buffer.pin.has_value(), "required offsets are there");
   checkRoundTrips(table);

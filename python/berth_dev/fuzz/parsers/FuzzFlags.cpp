@@ -1,11 +1,14 @@
 // Any bytes as the words of a command line, one on each line. Each word is
 // tried as a size, as a duration and as the value of every option of a compile,
-// and all together as the arguments of `berth solve` and `berth verify`.
+// and all together by the one parser: with the tables of `berth solve`, of
+// `berth verify` and of the compiler's library.
 
 #include "Compiler/Flags.h"
+#include "Driver/Settings.h"
 #include "Require.h"
-#include "SolverDriver/Arguments.h"
 #include "Support/Quantities.h"
+#include "Terminal/VerifyArguments.h"
+#include "berth/SolveArguments.h"
 #include "llvm/ADT/APInt.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -80,7 +83,7 @@ static void checkDuration(StringRef word) {
                               {"s", 1'000'000'000},    {"m", 60'000'000'000},
                               {"h", 3'600'000'000'000}};
   std::optional<int64_t> count;
-  if (auto duration = solver::parseDuration(word))
+  if (auto duration = parseDuration(word))
     count = duration->count();
   require(count == (word == "inf" ? INT64_MAX : addUp(word, units, UINT_MAX)),
           "a duration is read exactly");
@@ -130,15 +133,45 @@ static void checkFlag(const CompileFlag &flag, const std::string &word) {
     require(policy.workspace.has_value(), "a workspace is set");
 }
 
-static void checkCommand(solver::Command command,
-                         std::vector<std::string> &words) {
-  std::vector<char *> pointers;
-  pointers.reserve(words.size());
-  for (std::string &word : words)
-    pointers.push_back(word.data());
-  if (auto arguments = solver::parseArguments(command, pointers))
-    require(arguments->capacity.value_or(0) >= 0 && !arguments->output.empty(),
-            "the arguments are usable");
+/// Parses `words`, and checks that what is accepted means the same when each
+/// option is written as one word, with its own name.
+static void checkTable(OptionTable table, ArrayRef<std::string> words) {
+  std::vector<std::string> applied;
+  for (CommandOption &option : table.options)
+    option.apply = [&, plain = option](std::string_view value) {
+      require(!value.empty(), "no option is given an empty value");
+      bool isBare = plain.valueForm.empty() && value == "true";
+      applied.push_back(plain.name + (isBare ? "" : "=" + std::string(value)));
+      return plain.apply(value);
+    };
+  std::vector<std::string> files, filesAgain;
+  if (std::optional<std::string> error = parseOptions(table, words, files))
+    return require(StringRef(*error).contains('\''), "an error quotes a word");
+  require(applied.size() + files.size() <= words.size(),
+          "no word is used twice");
+
+  std::vector<std::string> first = std::exchange(applied, {}), plain = first;
+  plain.emplace_back("--");
+  append_range(plain, files);
+  require(!parseOptions(table, plain, filesAgain) && applied == first &&
+              filesAgain == files,
+          "the plain spelling means the same");
+}
+
+static void checkCommands(ArrayRef<std::string> words) {
+  solver::SolveArguments solve;
+  checkTable(solveSyntax(solve).table, words);
+  require(solve.capacity.value_or(0) >= 0 && !solve.output.empty(),
+          "the arguments are usable");
+
+  terminal::VerifyArguments verify;
+  checkTable(verifySyntax(verify).table, words);
+
+  DriverSettings settings;
+  OptionTable table{planningOptions(settings)};
+  table.add(linkingOptions(settings));
+  table.add(instanceOptions(settings));
+  checkTable(std::move(table), words);
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming)
@@ -155,7 +188,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (const CompileFlag &flag : compileFlags())
       checkFlag(flag, words.back());
   }
-  checkCommand(solver::Command::Solve, words);
-  checkCommand(solver::Command::Verify, words);
+  checkCommands(words);
   return 0;
 }

@@ -8,7 +8,7 @@
 using namespace llvm;
 using namespace berth;
 
-static void checkArray(const Array &array) {
+static void checkArray(const HostArray &array) {
   // A caller multiplies these to get strides, even if one of them is 0.
   int64_t extent = array.element.bytes;
   for (int64_t size : array.shape)
@@ -18,19 +18,19 @@ static void checkArray(const Array &array) {
   require(int64_t(array.data.size()) ==
               (is_contained(array.shape, 0) ? 0 : extent),
           "the data is as long as the shape says");
-  if (array.element.kind == Element::Kind::Bool)
+  if (array.element.kind == ElementKind::Bool)
     for (char byte : array.data)
       require(byte == 0 || byte == 1, "a bool is 0 or 1");
   if (array.size())
     require(!array.textAt(array.size() - 1).empty(), "an element has a text");
 }
 
-static void checkRoundTrip(const Array &array) {
+static void checkRoundTrip(const HostArray &array) {
   std::string file;
   raw_string_ostream out(file);
   writeNpy(array, out);
   require((file.size() - array.data.size()) % 64 == 0, "the data is aligned");
-  Expected<Array> again = readNpy(file);
+  Expected<HostArray> again = readNpy(file);
   require(bool(again), "what is written is accepted");
   require(again->element == array.element && again->shape == array.shape &&
               again->data == array.data,
@@ -38,7 +38,7 @@ static void checkRoundTrip(const Array &array) {
 }
 
 static void checkFile(StringRef file) {
-  Expected<Array> array = readNpy(file);
+  Expected<HostArray> array = readNpy(file);
   if (!array)
     return requireOneLine(toString(array.takeError()));
   checkArray(*array);
