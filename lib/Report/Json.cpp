@@ -1,5 +1,6 @@
 // The format is described in docs/json.md. Fields may be added, never changed.
 
+#include "llvm/Support/JSON.h"
 #include "Report/Locations.h"
 #include "Report/Report.h"
 #include "Support/JsonWriter.h"
@@ -14,6 +15,11 @@
 using namespace berth;
 
 constexpr int formatVersion = 1;
+
+/// A name from the program, with U+FFFD for each byte that is not UTF-8.
+static std::string asUtf8(llvm::StringRef name) {
+  return llvm::json::isUTF8(name) ? name.str() : llvm::json::fixUTF8(name);
+}
 
 /// The number of a memory space, or none if it is another kind of attribute.
 static std::optional<int64_t> spaceNumberOf(mlir::Attribute space) {
@@ -33,8 +39,8 @@ static void writeSpace(mlir::Attribute space, JsonWriter &json) {
 }
 
 static void writeBuffer(const PlannedBuffer &buffer, JsonWriter &json) {
-  json.key("name").value(buffer.name);
-  json.key("location").value(locationText(buffer.location));
+  json.key("name").value(asUtf8(buffer.name));
+  json.key("location").value(asUtf8(locationText(buffer.location)));
   json.key("type").value(llvm::formatv("{0}", buffer.type).str());
   json.key("bytes").value(buffer.bytes);
   json.key("alignment").value(buffer.alignment);
@@ -55,7 +61,7 @@ static void writeBuffer(const PlannedBuffer &buffer, JsonWriter &json) {
     json.key("offset_in_result").value(buffer.inResult->offset);
   }
   if (!buffer.frameOf.empty())
-    json.key("arena_of").value(buffer.frameOf);
+    json.key("arena_of").value(asUtf8(buffer.frameOf));
 }
 
 /// A figure of `arena`, or none if it is only known on entry.
@@ -107,7 +113,7 @@ static void writeTraffic(const Traffic &traffic, JsonWriter &json) {
   json.key("dma_bytes").value(traffic.bytes);
   json.key("scratchpad_hit_share").object(JsonLayout::Lines, [&] {
     for (const auto &[name, accesses] : traffic.accesses)
-      json.key(name).value(accesses.hitShare());
+      json.key(asUtf8(name)).value(accesses.hitShare());
   });
 }
 
@@ -133,7 +139,7 @@ void berth::writePlanJson(const Plan &plan, const FunctionPlan &entry,
   JsonWriter json(out);
   json.object(JsonLayout::Lines, [&] {
     json.key("format").value(formatVersion);
-    json.key("entry").value(whole.name);
+    json.key("entry").value(asUtf8(whole.name));
     writeMemoryFigures(whole, json);
     if (traffic)
       writeTraffic(*traffic, json);
@@ -143,7 +149,7 @@ void berth::writePlanJson(const Plan &plan, const FunctionPlan &entry,
       for (const FunctionPlan &other : plan.functions)
         if (&other != &entry && !other.buffers.empty())
           json.object(JsonLayout::Lines, [&] {
-            json.key("name").value(other.name);
+            json.key("name").value(asUtf8(other.name));
             writeArenasAndBuffers(other, json);
           });
     });

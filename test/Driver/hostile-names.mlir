@@ -5,7 +5,7 @@
 // RUN: %plan < %t.json \
 // RUN:   'buffers[0].name == "\"}, \\ </script>"' \
 // RUN:   'buffers[1].name == "\x1b[2J\nforged"' 'buffers[1].location == "\x1b[31m.py:1:1"' \
-// RUN:   'buffers[2].name == "\u00ff\u00e9"'
+// RUN:   'buffers[2].name == "\ufffd\u00e9"'
 // RUN: berth verify %t.mlir
 
 // Two buffers of one name are still told apart.
