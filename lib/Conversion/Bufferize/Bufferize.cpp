@@ -9,6 +9,7 @@
 #include "Conversion/Bufferize/Results.h"
 #include "Conversion/Bufferize/Spaces.h"
 #include "Conversion/Bufferize/Workarounds/Calls.h"
+#include "Conversion/Bufferize/Workarounds/Constants.h"
 #include "Conversion/Bufferize/Workarounds/MLProgram.h"
 #include "Conversion/Bufferize/Workarounds/Sharing.h"
 #include "Conversion/Bufferize/Workarounds/Subviews.h"
@@ -138,6 +139,7 @@ static LogicalResult bufferizeTensors(ModuleOp module, const Policy &policy) {
     if (failed(bufferization::insertTensorCopies(nested, options, state)))
       return WalkResult::interrupt();
     bufferizeCalls(nested);
+    createConstantGlobals(nested, options, state);
     return WalkResult(bufferization::bufferizeModuleOp(nested, options, state));
   });
   if (result.wasInterrupted())

@@ -25,15 +25,6 @@ mlir::LogicalResult bufferizeModule(mlir::ModuleOp module,
 mlir::LogicalResult finishBufferization(mlir::ModuleOp module,
                                         const CompileOptions &options);
 
-// TRANSITION
-inline mlir::LogicalResult
-bufferize(mlir::ModuleOp module, const CompileOptions &options,
-          llvm::function_ref<mlir::LogicalResult()> onMemRefs) {
-  return mlir::failure(failed(bufferizeModule(module, options)) ||
-                       failed(onMemRefs()) ||
-                       failed(finishBufferization(module, options)));
-}
-
 } // namespace berth
 
 #endif // BERTH_CONVERSION_BUFFERIZE_BUFFERIZE_H

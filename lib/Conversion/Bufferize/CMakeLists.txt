@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Boundary Builders Dialect Policy)
+berth_mlir_layer(USES Analysis Boundary Builders Dialect Options Policy)

@@ -46,7 +46,7 @@ static bool isLastUse(Value source, memref::CopyOp copy, const OriginSet &freed,
   Point point = model.graph->pointsOf(copy).last;
   return llvm::none_of(ownership.liveAt(point, origins), [&](Value owner) {
     return ownership.isLiveAfter(owner, point) &&
-           ownership.mayShare(owner, source);
+           ownership.mayOwnSameInstance(owner, source);
   });
 }
 

@@ -56,10 +56,10 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
                                            const BitVector *donated) {
   const PointsTo &pointsTo = *model.pointsTo;
   std::optional<Ownership> ownership;
-  auto mayShare = [&](Value a, Value b) {
+  auto mayBeOneBuffer = [&](Value a, Value b) {
     if (!ownership)
       ownership.emplace(*model.graph, pointsTo);
-    return ownership->mayShare(a, b);
+    return ownership->mayOwnSameInstance(a, b);
   };
   auto mayBeReturned = [&](unsigned index) {
     const Origin &origin = pointsTo.origins()[index];
@@ -98,7 +98,7 @@ static SmallVector<OpOperand *> findShared(const FunctionModel &model,
       const OriginSet &origins = pointsTo.originsOf(value);
       auto overlaps = [&](Value earlier) {
         return (donated || origins.intersects(pointsTo.originsOf(earlier))) &&
-               mayShare(earlier, value);
+               mayBeOneBuffer(earlier, value);
       };
 
       if (origins.intersects(selfManaged) || llvm::any_of(origins, isBusy) ||

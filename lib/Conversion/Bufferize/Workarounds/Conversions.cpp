@@ -1,5 +1,6 @@
 #include "Conversion/Bufferize/Workarounds/Conversions.h"
 
+#include "Analysis/Views.h"
 #include "Conversion/Bufferize/Copies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -20,18 +21,16 @@ static bool isOnlyConverted(Value tensor) {
 
 namespace {
 /// The ops that touch an allocation, directly or through a view.
-struct Accesses {
+struct AllocationAccesses {
   SmallVector<Operation *> readsAndWrites, frees;
 };
 } // namespace
 
 /// Returns the accesses to the memref of `op`, if it is a new allocation and
 /// all of them come after `op`.
-static std::optional<Accesses> laterAccesses(ToTensorOp op,
-                                             DominanceInfo &dominance) {
-  Value root = op.getBuffer();
-  while (auto view = root.getDefiningOp<ViewLikeOpInterface>())
-    root = view.getViewSource();
+static std::optional<AllocationAccesses>
+laterAccesses(ToTensorOp op, DominanceInfo &dominance) {
+  Value root = stripViews(op.getBuffer());
   // In a loop, the accesses of an earlier iteration would come before it.
   Operation *outer = op;
   while (outer->getBlock() != root.getParentBlock() &&
@@ -41,7 +40,7 @@ static std::optional<Accesses> laterAccesses(ToTensorOp op,
           root.getDefiningOp()) ||
       outer->getBlock() != root.getParentBlock())
     return std::nullopt;
-  Accesses accesses;
+  AllocationAccesses accesses;
   SmallVector<Value> names = {root};
   while (!names.empty()) {
     for (Operation *user : names.pop_back_val().getUsers()) {
@@ -49,10 +48,10 @@ static std::optional<Accesses> laterAccesses(ToTensorOp op,
           !isa<ViewLikeOpInterface, ToTensorOp, memref::DimOp>(user);
       if (isAccess && !dominance.properlyDominates(op.getOperation(), user))
         return std::nullopt;
-      if (isAccess)
-        (isa<memref::DeallocOp>(user) ? accesses.frees
-                                      : accesses.readsAndWrites)
-            .push_back(user);
+      if (isa<memref::DeallocOp>(user))
+        accesses.frees.push_back(user);
+      else if (isAccess)
+        accesses.readsAndWrites.push_back(user);
       if (isa<ViewLikeOpInterface, RegionBranchOpInterface, CallOpInterface,
               arith::SelectOp>(user))
         llvm::copy_if(
@@ -72,7 +71,7 @@ static std::optional<Accesses> laterAccesses(ToTensorOp op,
 static void sinkIfUnwritten(ToTensorOp op, DominanceInfo &dominance) {
   if (op.getRestrict() || isOnlyConverted(op.getResult()))
     return;
-  std::optional<Accesses> accesses = laterAccesses(op, dominance);
+  std::optional<AllocationAccesses> accesses = laterAccesses(op, dominance);
   if (!accesses || accesses->readsAndWrites.empty())
     return;
   Block *block = op->getBlock();

@@ -1,6 +1,6 @@
 #include "Conversion/Bufferize/Workarounds/Globals.h"
 
-#include "Analysis/Spread.h"
+#include "Analysis/ForwardAliases.h"
 
 using namespace mlir;
 using namespace berth;
@@ -15,16 +15,17 @@ void berth::exportDeclaredGlobals(ModuleOp module) {
   if (declared.empty())
     return;
   Program program(module);
-  Spreads spreads(program);
+  ForwardAliasAnalysis forward(program);
   module.walk([&](memref::GetGlobalOp get) {
     auto global =
         program.symbolTables().lookupNearestSymbolFrom<memref::GlobalOp>(
             get, get.getNameAttr());
     if (!declared.contains(global) || global.getConstant())
       return;
-    const Spread *spread =
-        program.modelAround(get.getResult()) ? &spreads.of(get) : nullptr;
-    if (!spread || !spread->isConfined || !spread->writers.empty())
+    const ForwardAliases *aliases = program.modelAround(get.getResult())
+                                        ? &forward.aliasesOf(get)
+                                        : nullptr;
+    if (!aliases || !aliases->isConfined || !aliases->writers.empty())
       declared.remove(global);
   });
   for (memref::GlobalOp global : declared)

@@ -3,7 +3,7 @@
 
 #include "Conversion/Import/Krnl/Tables.h"
 #include "Analysis/Access.h"
-#include "Analysis/Spread.h"
+#include "Analysis/ForwardAliases.h"
 #include "Dialect/Rows.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -29,7 +29,10 @@ static bool storesEntry(Operation *op) {
 namespace {
 class TableGrouping {
 public:
-  explicit TableGrouping(ModuleOp module) : program(module), spreads(program) {
+  explicit TableGrouping(ModuleOp module)
+      : program(module), forward(program, [](Operation *op) {
+          return nameOf(op).starts_with("seq");
+        }) {
     for (const FunctionModel *model : program.calleesFirst())
       if (model->recursive || llvm::any_of(model->graph->ops(), movesOut) ||
           llvm::any_of(model->callees,
@@ -58,7 +61,7 @@ private:
         classes.unionSets(table, next);
     for (OpOperand &use : table.getUses()) {
       Operation *op = use.getOwner();
-      if (const FunctionModel *callee = spreads.calleeOf(op))
+      if (const FunctionModel *callee = program.calleeOf(op))
         classes.unionSets(table, callee->graph->function().getArgument(
                                      use.getOperandNumber()));
       if (model.graph->isReturn(op)) {
@@ -92,13 +95,13 @@ private:
 
   /// Whether all that may write to `buffer` is known.
   bool staysInSight(Value buffer) {
-    const Spread &spread = spreads.of(buffer);
-    return !spread.isLost && llvm::all_of(spread.stores, storesEntry) &&
-           !spreads.mayChangeInCaller(buffer);
+    const ForwardAliases &aliases = forward.aliasesOf(buffer);
+    return !aliases.isLost && llvm::all_of(aliases.stores, storesEntry) &&
+           !forward.mayChangeInCaller(buffer);
   }
 
   bool isNeverWritten(Value buffer) {
-    return staysInSight(buffer) && spreads.of(buffer).writers.empty();
+    return staysInSight(buffer) && forward.aliasesOf(buffer).writers.empty();
   }
 
   /// Whether the buffer that a plain `store` puts in a table never changes.
@@ -116,7 +119,7 @@ private:
               origin.isOwned() ||
               (maker && (loadsEntry(maker) || nameOf(maker) == "seqextract"));
           return isOwn && staysInSight(origin.value) &&
-                 spreads.isSettledAt(origin.value, store);
+                 forward.isSettledAt(origin.value, store);
         });
   }
 
@@ -124,7 +127,7 @@ private:
   /// within. Null if it is used elsewhere.
   Operation *lastUserOf(Value buffer) {
     Operation *last = buffer.getDefiningOp();
-    for (Value value : spreads.of(buffer).values) {
+    for (Value value : forward.aliasesOf(buffer).values) {
       for (Operation *user : value.getUsers()) {
         user = last->getBlock()->findAncestorOpInBlock(*user);
         if (!user)
@@ -141,8 +144,8 @@ private:
     Value buffer = store->getOperand(0);
     if (!buffer.getDefiningOp<memref::AllocOp>())
       return false;
-    const Spread &spread = spreads.of(buffer);
-    return spread.stores.size() == 1 && lastUserOf(buffer) == store;
+    const ForwardAliases &aliases = forward.aliasesOf(buffer);
+    return aliases.stores.size() == 1 && lastUserOf(buffer) == store;
   }
 
   /// Whether no buffer that has moved out of a table is written while what
@@ -160,13 +163,13 @@ private:
       Operation *op = use.getOwner();
       if (isTable(use.get()))
         return !isa<CallOpInterface>(op) ||
-               (spreads.calleeOf(op) && !moving.contains(spreads.calleeOf(op)));
+               (program.calleeOf(op) && !moving.contains(program.calleeOf(op)));
       return !isMemRef(use.get()) || !signatureOf(op).empty() ||
              !mayWrite(use) ||
              llvm::none_of(pointsTo.originsOf(use.get()), mayHaveMoved);
     };
     Operation *last = lastUserOf(load->getResult(0));
-    if (!last || !spreads.of(load->getResult(0)).isConfined)
+    if (!last || !forward.aliasesOf(load->getResult(0)).isConfined)
       return false;
     return llvm::none_of(
         llvm::make_range(load->getIterator(), std::next(last->getIterator())),
@@ -188,11 +191,11 @@ private:
         (maker && !signatureOf(maker).empty()))
       return true;
     group.isSeenByC |=
-        isa_and_nonnull<CallOpInterface>(maker) && !spreads.calleeOf(maker);
+        isa_and_nonnull<CallOpInterface>(maker) && !program.calleeOf(maker);
     if (!maker && table.getParentBlock() == &model.graph->function().front())
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
     return isa_and_nonnull<memref::CastOp, arith::SelectOp>(maker) ||
-           spreads.calleeOf(maker) ||
+           program.calleeOf(maker) ||
            (!model.pointsTo->isSource(table) &&
             llvm::all_of(model.pointsTo->flowsInto(table),
                          [](const Flow &flow) { return flow.edge; }));
@@ -220,9 +223,9 @@ private:
       return isa<func::FuncOp>(*model.function) && !model.referencedOtherwise;
     return isa<memref::DimOp, memref::DeallocOp, memref::CastOp,
                arith::SelectOp>(op) ||
-           spreads.calleeOf(op) ||
+           program.calleeOf(op) ||
            (!model.graph->edgesFrom(op).empty() &&
-            accessOf(use, *model.graph) == Access::None);
+            describeAccess(use, *model.graph).isNone());
   }
 
   /// Adds `table` to its group, and records whether that can still be slots.
@@ -245,7 +248,7 @@ private:
         isGiven || llvm::any_of(table.getUsers(), [&](Operation *op) {
           return model.graph->isReturn(op)
                      ? isExported(model.function)
-                     : isa<CallOpInterface>(op) && !spreads.calleeOf(op);
+                     : isa<CallOpInterface>(op) && !program.calleeOf(op);
         });
   }
 
@@ -264,7 +267,7 @@ private:
         if (storesEntry(op) || movesOut(op) || isa<memref::DeallocOp>(op) ||
             llvm::is_contained({"seqstore", "seqdealloc"}, nameOf(op)))
           return true;
-        if (const FunctionModel *callee = spreads.calleeOf(op))
+        if (const FunctionModel *callee = program.calleeOf(op))
           tables.insert(
               callee->graph->function().getArgument(use.getOperandNumber()));
       }
@@ -273,7 +276,7 @@ private:
   }
 
   Program program;
-  Spreads spreads;
+  ForwardAliasAnalysis forward;
   /// The functions of which a call may move an element out.
   DenseSet<const FunctionModel *> moving;
   DenseMap<std::pair<Operation *, unsigned>, Value> returned;
