@@ -1,3 +1,5 @@
+include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+
 # The layers, each after those that it uses. The first need no MLIR.
 add_subdirectory(Support)
 add_subdirectory(Solver)

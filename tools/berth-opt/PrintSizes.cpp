@@ -1,6 +1,7 @@
 // -berth-print-sizes: what is known of the dynamic sizes of each allocation and
 // of each returned value, and how often each loop runs.
 
+#include "Analysis/Labels.h"
 #include "Analysis/Sizes/SymbolicSizes.h"
 #include "Analysis/Sizes/TripCounts.h"
 #include "PrintPass.h"
@@ -27,9 +28,7 @@ static void printDynamicDims(Value shaped, SizeAnalysis &sizes,
 
 static void printTripCount(LoopLikeOpInterface loop, SizeAnalysis &sizes,
                            raw_ostream &out) {
-  out << "  " << loop->getName();
-  if (auto place = loop.getLoc()->findInstanceOf<FileLineColLoc>())
-    out << '@' << place.getLine() << ':' << place.getColumn();
+  out << "  " << labelOf(loop);
   auto counted = dyn_cast<scf::ForOp>(*loop);
   if (SizeExpr count = counted ? tripCountOf(counted, sizes) : nullptr)
     out << " runs " << count << " times\n";

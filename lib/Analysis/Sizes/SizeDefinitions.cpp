@@ -200,13 +200,7 @@ ArrayRef<Value> SizeDefinitions::incomingValuesOf(Value value) {
   if (!owner)
     owner = value.getParentBlock()->getParentOp();
   if (owner->getNumRegions() && scanned.insert(owner).second) {
-    SmallVector<Edge, 0> edges;
-    if (runsSequentially(owner))
-      edges = findEdges(owner);
-    for (Region &region : owner->getRegions())
-      for (Block &block : region)
-        if (!block.empty() && !runsSequentially(&block.back()))
-          llvm::append_range(edges, findEdges(&block.back()));
+    SmallVector<Edge, 0> edges = findEdgesWithin(owner);
     for (const Edge &edge : edges)
       for (auto [operand, input] : edge.forwarded)
         incoming[input].push_back(operand->get());

@@ -1,5 +1,6 @@
 #include "Analysis/Sizes/ValueOrDim.h"
 
+#include "Analysis/Labels.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
@@ -16,22 +17,10 @@ bool ValueOrDim::isFunctionArgument() const {
 }
 
 void ValueOrDim::print(raw_ostream &out) const {
-  if (isDim()) {
+  if (isDim())
     out << "dim(" << ValueOrDim(value) << ", " << dim << ")";
-    return;
-  }
-  if (isFunctionArgument()) {
+  else if (isFunctionArgument())
     out << "%arg" << cast<BlockArgument>(value).getArgNumber();
-    return;
-  }
-  auto result = dyn_cast<OpResult>(value);
-  Operation *op = result ? result.getOwner()
-                         : cast<BlockArgument>(value).getOwner()->getParentOp();
-  out << op->getName();
-  if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
-    out << '@' << place.getLine() << ':' << place.getColumn();
-  if (!result)
-    out << ".arg" << cast<BlockArgument>(value).getArgNumber();
-  else if (op->getNumResults() > 1)
-    out << '#' << result.getResultNumber();
+  else
+    out << '<' << labelOf(value) << '>';
 }

@@ -16,7 +16,7 @@ struct ValueOrDim {
   mlir::Type type() const;
   /// Whether `value` is an argument of a function.
   bool isFunctionArgument() const;
-  /// Prints `%arg0`, or `dim(memref.alloc@3:8, 1)` with a line and a column.
+  /// Prints `%arg0`, or `dim(<memref.alloc at net.mlir:3:8>, 1)`.
   void print(llvm::raw_ostream &out) const;
   bool operator==(const ValueOrDim &) const = default;
 

@@ -1,61 +1,69 @@
-// Decides where each element comes from, so that it is copied only if it must
-// be. The program is on memrefs, and no op of it is changed.
+// Decides where the block of each element comes from, so that an element is
+// copied only if it must be. The program is on memrefs.
 
 #ifndef BERTH_CONVERSION_SEQUENCES_ELEMENTS_H
 #define BERTH_CONVERSION_SEQUENCES_ELEMENTS_H
 
-#include "Analysis/Spread.h"
-#include "Conversion/Sequences/Sequence.h"
+#include "Analysis/ForwardAliases.h"
 #include "Dialect/Rows.h"
+#include "berth/Policy.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace berth::sequence {
 
-/// An allocation that a box takes the place of.
-struct Birth {
+/// A `memref.alloc` whose buffer is the data of an element block instead.
+struct InPlaceAllocation {
   enum class Kind {
-    /// A new box.
-    Fresh,
-    /// It starts as a copy of an element: that element's own box will do, if
-    /// nothing else has it.
+    /// It gets a new block.
+    New,
+    /// It starts as a copy of an element, and takes that element's own block if
+    /// nothing else holds it.
     Unshared,
-    /// The same for a buffer that lives on its own, which Place then frees. A
-    /// pool cannot give its boxes away, so there it stays a copy.
+    /// The same, for a buffer that then lives on its own and that placement
+    /// frees. A pool cannot give its blocks away, so there it stays a copy.
     Taken,
   };
 
-  Kind kind = Kind::Fresh;
+  Kind kind = Kind::New;
+  /// Unless it is new: the copy that fills it, and the read of the element.
   mlir::memref::CopyOp copy = nullptr;
   AtOp original = nullptr;
 };
 
-/// What an `insert` or a `store` puts in its row.
-struct Source {
+/// What an `insert` or a `store` puts in its container.
+struct ElementSource {
   enum class Kind {
-    /// The box of an `at` or of a birth.
+    /// The block of an `at`, or of an allocation in place.
     Shared,
-    /// A box that points to a constant, or to an argument that never changes.
-    Lent,
+    /// A block that points to a constant, or to an argument that never changes.
+    Borrowed,
+    /// A new block with a copy.
     Copied,
   };
 
   Kind kind = Kind::Copied;
+  /// Unless it is copied, the buffer that the element is all of.
   mlir::Value buffer;
 };
 
-struct Elements {
-  llvm::MapVector<mlir::Operation *, Birth> births;
-  llvm::DenseMap<mlir::Operation *, Source> sources;
-  /// For each `at` and each birth, where its memref gets to.
-  llvm::DenseMap<mlir::Operation *, Spread> spreads;
+struct ElementDecisions {
+  /// Prints one line for `op`, if anything was decided for it.
+  void print(mlir::Operation *op, llvm::raw_ostream &out) const;
+
+  llvm::MapVector<mlir::Operation *, InPlaceAllocation> allocations;
+  llvm::DenseMap<mlir::Operation *, ElementSource> sources;
+  /// The aliases of the result of each `at` and each allocation in place.
+  llvm::DenseMap<mlir::Operation *, ForwardAliases> aliases;
 };
 
-/// Gives each `at` whose result is written, or outlives it, a copy. Each `at`
-/// is then a view of its box, and nothing frees it.
-void isolateViews(const Program &program, const Policy &policy);
+/// Gives a copy to each `at` whose result is written or is not confined. Each
+/// `at` can then be a view of its block, and nothing frees it.
+void copyWrittenElements(const Program &program, const Policy &policy);
 
-Elements decideElements(const FunctionModel &model, Spreads &spreads,
-                        const SteadyArguments &steady, const Policy &policy);
+/// Changes no op.
+ElementDecisions decideElements(const FunctionModel &model,
+                                ForwardAliasAnalysis &analysis,
+                                const Policy &policy);
 
 } // namespace berth::sequence
 

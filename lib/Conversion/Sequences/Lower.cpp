@@ -1,113 +1,78 @@
-// The order of the steps on memrefs: simplify, decide, rewrite.
+// The order of the steps on memrefs: normalize, decide, rewrite, retype.
 
-#include "Conversion/Sequences/Cells.h"
 #include "Conversion/Sequences/Rewrite.h"
-#include "Conversion/Sequences/Steps.h"
-#include "Transforms/Boundary/Entry.h"
+#include "Conversion/Sequences/Runtime/BlockType.h"
+#include "Conversion/Sequences/Sequence.h"
 #include "mlir/IR/Iterators.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "berth-sequences"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::sequence;
 
-/// A shared `empty` would tie families together, and an unused one is none.
-static void separateEmpties(ModuleOp module) {
-  SmallVector<EmptyOp> empties;
-  module.walk([&](EmptyOp empty) { empties.push_back(empty); });
-  for (EmptyOp empty : empties) {
-    for (OpOperand &use : llvm::make_early_inc_range(empty->getUses()))
-      use.set(OpBuilder(use.getOwner()).clone(*empty)->getResult(0));
-    empty.erase();
-  }
-}
-
-/// Whether two threads may have one cell.
-static bool sharesAcrossThreads(const Program &program) {
-  for (const FunctionModel &model : program.functions())
-    for (Operation *op : model.graph->ops())
-      if (model.graph->unorderedParentOf(op) &&
-          llvm::any_of(op->getOperands(), isRow))
-        return true;
-  return false;
-}
-
-static void remarkOnHeap(const Family &family) {
-  const auto *maker =
-      llvm::find_if(family.ops, llvm::IsaPred<InsertOp, SlotsOp, FromTableOp>);
-  if (family.pool || family.wayOut.empty() || maker == family.ops.end())
+static void remarkIfOnHeap(const ContainerClass &aliasClass,
+                           const SequenceStorage &storage) {
+  const auto *heap = std::get_if<SequenceHeapReason>(&storage);
+  bool allocates = llvm::any_of(aliasClass.ops,
+                                llvm::IsaPred<InsertOp, SlotsOp, FromTableOp>);
+  if (!heap || heap->hint.empty() || !allocates)
     return;
-  Value row = family.rows.front();
-  InFlightDiagnostic remark = emitRemark(row.getLoc());
-  remark << "this " << row.getType() << " stays on the heap: " << family.reason
-         << "; " << family.wayOut;
-  if (family.cause)
-    remark.attachNote(family.cause->getLoc())
-        << "because of this '" << family.cause->getName() << "'";
+  Value container = aliasClass.containers.front();
+  InFlightDiagnostic remark = emitRemark(container.getLoc());
+  remark << "this " << container.getType()
+         << " stays on the heap: " << heap->reason << "; " << heap->hint;
+  if (heap->cause)
+    remark.attachNote(heap->cause->getLoc())
+        << "because of this '" << heap->cause->getName() << "'";
 }
 
-static FailureOr<Decision> decide(const FunctionModel &model, Spreads &spreads,
-                                  const CompileOptions &options,
-                                  ArrayRef<Bound> stated,
-                                  const SteadyArguments &steady) {
-  Decision decision;
-  decision.elements = decideElements(model, spreads, steady, options.policy);
-  decision.families = findFamilies(*model.graph, decision.elements);
-  for (Family &family : decision.families) {
-    Value row = family.rows.front();
-    if (!BoxLayout(scalarTypeOf(row.getType()), model.function, options.policy)
-             .stride)
-      return emitError(row.getLoc())
-             << "the size of " << scalarTypeOf(row.getType())
-             << " is not known; lower it to builtin types first";
-    if (options.level == OptLevel::O0) {
-      family.reason = "-O0 keeps every sequence on the heap";
-      family.wayOut.clear();
-    }
-  }
-  if (!decision.families.empty())
-    planPools(decision.families, *model.graph, decision.elements, stated,
-              options.policy);
-  llvm::for_each(decision.families, remarkOnHeap);
-  return decision;
+/// The arguments in `module` that have `berth.immutable`.
+static SmallVector<MarkSite> immutableArgumentsIn(ModuleOp module) {
+  SmallVector<MarkSite> arguments;
+  module.walk<WalkOrder::PreOrder>([&](FunctionOpInterface function) {
+    for (unsigned number : llvm::seq(function.getNumArguments()))
+      if (marks::immutable.isOn(MarkSite::argument(function, number)))
+        arguments.push_back(MarkSite::argument(function, number));
+    return WalkResult::skip();
+  });
+  return arguments;
+}
+
+bool berth::needsSequenceLowering(ModuleOp module) {
+  return !immutableArgumentsIn(module).empty() || hasSequences(module);
 }
 
 LogicalResult berth::lowerSequences(ModuleOp module,
-                                    const CompileOptions &options,
-                                    const SteadyArguments &steady) {
-  const Policy &policy = options.policy;
-  FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
-  if (failed(entry))
+                                    const CompileOptions &options) {
+  normalizeSequences(module, options);
+  FailureOr<std::vector<SequenceDecision>> decisions =
+      decideSequences(module, options);
+  if (failed(decisions))
     return failure();
-  if (options.level != OptLevel::O0)
-    fuseScans(module, policy);
-  module.walk([&](ConcatOp concat) { expandConcat(concat, policy); });
-  separateEmpties(module);
-  isolateViews(Program(module), policy);
-
-  Program program(module);
-  Spreads spreads(program);
-  bool areShared = sharesAcrossThreads(program);
-  std::vector<std::pair<Operation *, Decision>> decisions;
-  for (const FunctionModel &model : program.functions()) {
-    FailureOr<Decision> decision = decide(
-        model, spreads, options,
-        model.function == *entry ? ArrayRef(options.bounds) : ArrayRef<Bound>(),
-        steady);
-    if (failed(decision))
-      return failure();
-    decisions.emplace_back(model.function->getParentOp(), std::move(*decision));
+  for (const SequenceDecision &decision : *decisions) {
+    LDBG_OS([&](raw_ostream &out) { decision.print(out); });
+    for (auto [aliasClass, storage] :
+         llvm::zip(decision.classes, decision.storage))
+      remarkIfOnHeap(aliasClass, storage);
   }
 
-  std::map<Operation *, Routines> routines;
-  for (auto &[parent, decision] : decisions)
-    if (failed(
-            rewrite(decision, routines
-                                  .try_emplace(parent, cast<ModuleOp>(parent),
-                                               policy, areShared)
-                                  .first->second)))
-      return failure();
+  for (MarkSite argument : immutableArgumentsIn(module))
+    marks::immutable.remove(argument);
 
-  if (failed(retypeAsCells(module, isSequenceOp, isRowType)))
+  // Each nested module gets its own copies of the routines.
+  std::map<Operation *, RoutineLibrary> libraries;
+  for (const SequenceDecision &decision : *decisions) {
+    auto parent = cast<ModuleOp>(decision.function->getParentOp());
+    auto [library, isNew] = libraries.try_emplace(
+        parent, parent, options.policy, sequenceRoutineSources(),
+        decision.needsAtomicCounts);
+    if (failed(rewriteSequences(decision, library->second)))
+      return failure();
+  }
+
+  if (failed(retypeAsBlocks(module, isSequenceOp, isRowType)))
     return failure();
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
     if (!op->getNumRegions() && isMemoryEffectFree(op) && isOpTriviallyDead(op))
@@ -115,3 +80,5 @@ LogicalResult berth::lowerSequences(ModuleOp module,
   });
   return success();
 }
+
+#undef DEBUG_TYPE

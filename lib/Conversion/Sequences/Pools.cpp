@@ -1,315 +1,348 @@
-// Finds how many tables and boxes of a family can exist at once, and how large.
-//
-// Each row that is live has at most one table. A box is in a table, or is held
-// by an op; nor can an op have made more boxes than the times that it has run.
+#include "Conversion/Sequences/Pools.h"
 
-#include "Conversion/Sequences/Bounds.h"
-#include "Conversion/Sequences/Cells.h"
+#include "Analysis/Sizes/TripCounts.h"
+#include "Conversion/Sequences/Lengths.h"
+#include "Conversion/Sequences/Runtime/BlockLayout.h"
+#include "Support/Interval.h"
 #include "Support/LiveBytes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::sequence;
 
 /// A bound that nobody stated may be far above what any run needs.
-constexpr int64_t maxUnstatedBytes = int64_t(64) << 20;
+constexpr int64_t maxUnstatedPoolBytes = int64_t(64) << 20;
+
+constexpr StringLiteral boundOrCapHint =
+    "give --bound for the argument that sets it, or cap it with 'arith.minui'";
+
+static int64_t totalBytesOf(ArrayRef<SequencePool::SizeClass> classes) {
+  int64_t bytes = 0;
+  for (auto [blockBytes, blocks] : classes)
+    bytes = saturatingAdd(bytes, saturatingMultiply(blockBytes, blocks));
+  return bytes;
+}
+
+static int64_t maxOverlapOf(ArrayRef<Interval> intervals) {
+  LiveBytes live;
+  for (Interval interval : intervals)
+    live.add(interval.begin, interval.end, 1);
+  return live.peak().load;
+}
+
+/// The points from the definition of the first of `values` to the last use of
+/// any. With `usesConsume`, an op that has one as its operand takes it over, so
+/// the interval ends before that op.
+static Interval liveIntervalOf(ArrayRef<Value> values, bool usesConsume,
+                               const FlowGraph &graph) {
+  Value first = values.front();
+  Region *region = first.getParentRegion();
+  Interval live{graph.definitionOf(first), graph.definitionOf(first) + 1};
+  for (Value value : values) {
+    for (Operation *user : value.getUsers()) {
+      Operation *outer = region->findAncestorOpInRegion(*user);
+      if (outer->getBlock() != first.getParentBlock())
+        return {graph.pointsOf(&region->front()).first,
+                graph.pointsOf(&region->back()).last + 1};
+      PointRange points = graph.pointsOf(outer);
+      int64_t end = points.last + 1;
+      if (usesConsume)
+        end = outer == user ? points.first : points.last;
+      live.end = std::max(live.end, end);
+    }
+  }
+  return live;
+}
 
 namespace {
-/// An op that makes boxes.
-struct Site {
-  Operation *op;
-  int64_t boxes;
-  /// None for copies of the family's other boxes.
-  std::optional<int64_t> bytes;
-};
-
-/// The points from `begin` up to but not including `end`.
-struct Span {
-  Point begin, end;
-};
-
-class Planner {
+/// Finds the pool that one alias class would need.
+class PoolSizer {
 public:
-  Planner(Family &family, const FlowGraph &graph, const Elements &elements,
-          Limits &limits, const Policy &policy)
-      : family(family), graph(graph), elements(elements), limits(limits),
-        layout(scalarTypeOf(family.rows.front().getType()), graph.function(),
-               policy) {}
+  PoolSizer(const ContainerClass &aliasClass, const FlowGraph &graph,
+            const ElementDecisions &elements, SizeAnalysis &sizes,
+            const Policy &policy)
+      : aliasClass(aliasClass), graph(graph), elements(elements), sizes(sizes),
+        layout(aliasClass.scalarType(), graph.function(), policy) {}
 
-  /// The bytes of the pool. None if it has no bound.
-  std::optional<int64_t> measure() {
-    if (!findScope() || !findLength() || !findSites())
-      return std::nullopt;
-    chooseClasses();
-    return bytesOf(pool.classes);
+  /// Fills in `pool`, or returns why there can be none.
+  std::optional<SequenceHeapReason> run() {
+    if (std::optional<SequenceHeapReason> refusal = findInsertionPoint())
+      return refusal;
+    LengthBound bound = boundLength(aliasClass, scope(), graph, sizes);
+    if (bound.length == unbounded)
+      return {{"its length has no bound", boundOrCapHint, bound.cause}};
+    pool.maxLength = bound.length;
+    isTight = bound.startsEmpty;
+    findSites();
+    for (const ElementSite &site : sites)
+      if (site.bytes == unbounded)
+        return {
+            {"the size of an element has no bound", boundOrCapHint, site.op}};
+    chooseSizeClasses();
+    llvm::replace(pool.maxShape, unbounded, ShapedType::kDynamic);
+    return std::nullopt;
   }
 
-  /// Gives the family its pool of `bytes`, unless that is too large. `least` is
-  /// what it would take if each stated bound were 1.
-  void decide(int64_t bytes, int64_t least) {
-    // What the stated bounds do not account for may be far too much.
-    bool isStated =
-        least < bytes && (least <= maxUnstatedBytes || hasStaticElements);
-    if (bytes == many || (bytes > maxUnstatedBytes && !isStated && !isExact))
-      refuse(nullptr, "its bounds allow more than 64 MiB",
-             "cap its length and sizes with 'arith.minui', or give --bound for "
-             "the arguments that set them");
-    else
-      accept();
-  }
+  int64_t bytes() const { return totalBytesOf(pool.sizeClasses); }
 
-  /// What is read from it now has bounds, for the families that come later.
-  void accept() {
-    for (int64_t &size : pool.sizes)
-      size = size == many ? ShapedType::kDynamic : size;
-    for (Operation *op : family.ops) {
-      if (isa<LengthOp>(op))
-        limits.assume({op->getResult(0), -1}, pool.length);
-      auto at = dyn_cast<AtOp>(op);
-      if (!at)
-        continue;
-      for (auto [i, size, bound] : llvm::enumerate(
-               cast<MemRefType>(at.getType())
-                   .getShape()
-                   .take_front(pool.sizes.size()),
-               ArrayRef(pool.sizes)
-                   .take_front(cast<MemRefType>(at.getType()).getRank())))
-        if (ShapedType::isDynamic(size) && ShapedType::isStatic(bound))
-          limits.assume({at, i}, bound);
-    }
-    family.pool = std::move(pool);
-  }
+  SequencePool pool;
+  /// Whether no loop and no dynamic size is part of the bounds.
+  bool isTight = true;
+  /// Whether each element that holds its data has a static shape.
+  bool hasStaticElements = true;
 
 private:
-  bool refuse(Operation *cause, StringRef reason, StringRef wayOut) {
-    family.cause = cause;
-    family.reason = reason;
-    family.wayOut = wayOut;
-    return false;
-  }
+  /// An op that makes element blocks.
+  struct ElementSite {
+    Operation *op;
+    int64_t maxBlocks;
+    /// The bytes of a block. A copy of another element has none at first.
+    std::optional<int64_t> bytes;
+  };
 
-  bool findScope() {
-    SmallVector<Operation *> ops = family.ops;
-    for (Value row : family.rows) {
-      Operation *maker = row.getDefiningOp();
-      ops.push_back(maker ? maker : &row.getParentBlock()->front());
-      llvm::append_range(ops, row.getUsers());
+  Block *scope() const { return pool.insertionPoint->getBlock(); }
+
+  std::optional<SequenceHeapReason> findInsertionPoint() {
+    SmallVector<Operation *> ops = aliasClass.ops;
+    for (Value container : aliasClass.containers) {
+      Operation *op = container.getDefiningOp();
+      ops.push_back(op ? op : &container.getParentBlock()->front());
+      llvm::append_range(ops, container.getUsers());
     }
     if (!llvm::all_of(ops,
                       [&](Operation *op) { return graph.isReachable(op); }))
-      return refuse(nullptr, "it is never reached", "");
-    pool.before = graph.commonDominatorOf(ops);
+      return {{"it is never reached"}};
+    pool.insertionPoint = graph.commonDominatorOf(ops);
     for (Operation *op : ops)
       if (Operation *parent = graph.nearestUnorderedParentOf(op);
-          parent && !parent->isProperAncestor(pool.before))
-        return refuse(parent, "it is used in an op that may run in parallel",
-                      "concatenate it first, and use slices of that");
-    return true;
+          parent && !parent->isProperAncestor(pool.insertionPoint))
+        return {{"it is used in an op that may run in parallel",
+                 "concatenate it first, and use slices of that", parent}};
+    return std::nullopt;
   }
 
-  bool findLength() {
-    LengthBound bound = boundLength(family, graph, pool.before, limits);
-    pool.length = bound.length;
-    isExact = bound.isExact;
-    return pool.length < many ||
-           refuse(bound.cause, "its length has no bound",
-                  "give --bound for the argument that sets it, or cap it with "
-                  "'arith.minui'");
+  /// Widens `pool.maxShape` to cover an element of `shape`.
+  void coverShape(ArrayRef<int64_t> shape) {
+    pool.maxShape.resize(std::max(pool.maxShape.size(), shape.size()));
+    for (auto [bound, size] : llvm::zip(pool.maxShape, shape))
+      bound = std::max(bound, ShapedType::isDynamic(size) ? unbounded : size);
   }
 
-  /// The bytes of a box for `memref`. Notes its sizes.
-  int64_t boxBytes(Value memref, bool holdsData) {
+  int64_t blockBytesFor(ArrayRef<int64_t> shape, bool holdsData) const {
+    int64_t dataBytes = holdsData ? layout.stride : 0;
+    for (int64_t size : shape)
+      dataBytes = saturatingMultiply(dataBytes, size);
+    return saturatingAdd(layout.dataOffset(shape.size()),
+                         llvm::alignTo(dataBytes, layout.alignment));
+  }
+
+  int64_t maxExecutionsOf(Operation *op) {
+    return constantMaxExecutionsOf(op, scope(), graph, sizes)
+        .value_or(unbounded);
+  }
+
+  /// Adds `op` as a site that makes a block for `memref` each time that it
+  /// runs.
+  void addSite(Operation *op, Value memref, bool holdsData) {
     auto type = cast<MemRefType>(memref.getType());
-    pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
-    int64_t bytes = holdsData ? layout.stride : 0;
-    for (int64_t i = 0; i < type.getRank(); ++i) {
-      int64_t size = most(limits, {memref, i});
-      pool.sizes[i] = std::max(pool.sizes[i], size);
-      bytes = times(bytes, size);
-    }
-    isExact &= type.hasStaticShape();
+    SmallVector<int64_t> shape;
+    for (int64_t i = 0; i < type.getRank(); ++i)
+      shape.push_back(saturatingMaximumOf({memref, i}, sizes));
+    coverShape(shape);
+    isTight &= type.hasStaticShape();
     hasStaticElements &= type.hasStaticShape() || !holdsData;
-    return plus(layout.dataOffset(type.getRank()),
-                llvm::alignTo(bytes, layout.alignment));
+    sites.push_back({op, maxExecutionsOf(op), blockBytesFor(shape, holdsData)});
   }
 
-  std::optional<Site> siteAt(Operation *op) {
+  void addSiteIfAny(Operation *op) {
     if (auto from = dyn_cast<FromTableOp>(op)) {
       auto type = cast<MemRefType>(from.getTable().getType().getElementType());
-      pool.sizes.resize(std::max<size_t>(pool.sizes.size(), type.getRank()));
-      for (auto [bound, size] : llvm::zip(pool.sizes, type.getShape()))
-        bound = std::max(bound, ShapedType::isDynamic(size) ? many : size);
-      return Site{op, most(limits, {from.getTable(), 0}),
-                  layout.dataOffset(type.getRank())};
+      coverShape(type.getShape());
+      sites.push_back({op, saturatingMaximumOf({from.getTable(), 0}, sizes),
+                       layout.dataOffset(type.getRank())});
+    } else if (elements.allocations.contains(op)) {
+      InPlaceAllocation::Kind kind = elements.allocations.lookup(op).kind;
+      if (kind == InPlaceAllocation::Kind::New)
+        addSite(op, op->getResult(0), /*holdsData=*/true);
+      else if (kind == InPlaceAllocation::Kind::Unshared)
+        sites.push_back({op, maxExecutionsOf(op), std::nullopt});
+    } else if (makesOwnBlock(op)) {
+      addSite(op, op->getOperand(0),
+              elements.sources.at(op).kind == ElementSource::Kind::Copied);
     }
-    if (const auto *birth = elements.births.find(op);
-        birth != elements.births.end()) {
-      if (birth->second.kind == Birth::Kind::Taken)
-        return std::nullopt;
-      if (birth->second.kind == Birth::Kind::Unshared)
-        return Site{op, runsOf(op, graph, pool.before, limits), std::nullopt};
-      return Site{op, runsOf(op, graph, pool.before, limits),
-                  boxBytes(op->getResult(0), true)};
+  }
+
+  /// Whether `op` is an `insert` or a `store` that shares no block.
+  bool makesOwnBlock(Operation *op) const {
+    return elements.sources.contains(op) &&
+           elements.sources.at(op).kind != ElementSource::Kind::Shared;
+  }
+
+  void findSites() {
+    for (Operation *op : aliasClass.ops)
+      addSiteIfAny(op);
+    for (ElementSite &site : sites) {
+      isTight &= site.maxBlocks == 1;
+      if (site.bytes)
+        continue;
+      // A copy of an element is no larger than the largest element.
+      auto type = cast<MemRefType>(site.op->getResult(0).getType());
+      SmallVector<int64_t> shape(type.getRank(), 1);
+      for (auto [size, typed, bound] :
+           llvm::zip(shape, type.getShape(), pool.maxShape))
+        size = ShapedType::isDynamic(typed) ? bound : typed;
+      site.bytes = blockBytesFor(shape, /*holdsData=*/true);
     }
-    auto source = elements.sources.find(op);
-    if (source == elements.sources.end() ||
-        source->second.kind == Source::Kind::Shared)
-      return std::nullopt;
-    return Site{op, runsOf(op, graph, pool.before, limits),
-                boxBytes(op->getOperand(0),
-                         source->second.kind == Source::Kind::Copied)};
   }
 
-  bool findSites() {
-    for (Operation *op : family.ops)
-      if (std::optional<Site> site = siteAt(op))
-        sites.push_back(*site);
-    for (Site &site : sites) {
-      if (!site.bytes) {
-        auto type = cast<MemRefType>(site.op->getResult(0).getType());
-        int64_t bytes = layout.stride;
-        for (auto [size, bound] : llvm::zip(type.getShape(), pool.sizes))
-          bytes = times(bytes, ShapedType::isDynamic(size) ? bound : size);
-        site.bytes = plus(layout.dataOffset(type.getRank()),
-                          llvm::alignTo(bytes, layout.alignment));
-      }
-      isExact &= site.boxes == 1;
-      if (site.bytes == many)
-        return refuse(site.op, "the size of an element has no bound",
-                      "give --bound for the argument that sets it, or cap it "
-                      "with 'arith.minui'");
+  int64_t maxLiveTables() const {
+    return maxOverlapOf(
+        llvm::map_to_vector(aliasClass.containers, [&](Value container) {
+          return liveIntervalOf(container, /*usesConsume=*/true, graph);
+        }));
+  }
+
+  /// The most elements that ops hold at once, whether a table has them or not.
+  int64_t maxHeldElements() const {
+    SmallVector<Interval> intervals;
+    for (Operation *op : aliasClass.ops) {
+      auto found = elements.aliases.find(op);
+      int64_t point = graph.pointsOf(op).first;
+      if (found != elements.aliases.end() && found->second.isConfined)
+        intervals.push_back(
+            liveIntervalOf(found->second.values, /*usesConsume=*/false, graph));
+      else if (makesOwnBlock(op))
+        intervals.push_back({point, point + 1});
     }
-    return true;
+    return maxOverlapOf(intervals);
   }
 
-  /// From the definition of the first of `values` up to the last use of any.
-  /// With `isHandedOn`, an op that has one as its operand takes it over.
-  Span spanOf(ArrayRef<Value> values, bool isHandedOn) const {
-    Value first = values.front();
-    Region *region = first.getParentRegion();
-    Span span{graph.definitionOf(first), graph.definitionOf(first) + 1};
-    for (Value value : values) {
-      for (Operation *user : value.getUsers()) {
-        Operation *outer = region->findAncestorOpInRegion(*user);
-        PointRange points = graph.pointsOf(outer);
-        span.end = std::max(span.end, !isHandedOn     ? points.last + 1
-                                      : outer == user ? points.first
-                                                      : points.last);
-        if (outer->getBlock() != first.getParentBlock())
-          return {graph.pointsOf(&region->front()).first,
-                  graph.pointsOf(&region->back()).last + 1};
-      }
+  /// Gives each size of element a class of its own, unless one class for all
+  /// takes fewer bytes.
+  void chooseSizeClasses() {
+    int64_t tables = maxLiveTables();
+    int64_t maxLive = saturatingAdd(saturatingMultiply(tables, pool.maxLength),
+                                    maxHeldElements());
+    std::map<int64_t, int64_t> blocksBySize;
+    SequencePool::SizeClass single;
+    for (const ElementSite &site : sites) {
+      int64_t &blocks = blocksBySize[*site.bytes];
+      blocks = std::min(maxLive, saturatingAdd(blocks, site.maxBlocks));
+      single = {
+          std::max(single.blockBytes, *site.bytes),
+          std::min(maxLive, saturatingAdd(single.blocks, site.maxBlocks))};
     }
-    return span;
-  }
+    SmallVector<SequencePool::SizeClass> separate;
+    for (auto [bytes, blocks] : blocksBySize)
+      separate.push_back({bytes, blocks});
+    bool usesSingle = totalBytesOf(single) < totalBytesOf(separate);
 
-  int64_t mostLiveRows() const {
-    return mostAtOnce(llvm::map_to_vector(family.rows, [&](Value row) {
-      return spanOf(row, /*isHandedOn=*/true);
-    }));
-  }
-
-  /// The most boxes that ops hold at once, whether a table has them or not.
-  int64_t mostHeld() const {
-    SmallVector<Span> spans;
-    for (Operation *op : family.ops) {
-      Point point = graph.pointsOf(op).first;
-      if (auto spread = elements.spreads.find(op);
-          spread != elements.spreads.end() && spread->second.isConfined)
-        spans.push_back(spanOf(spread->second.values, /*isHandedOn=*/false));
-      else if (auto source = elements.sources.find(op);
-               source != elements.sources.end() &&
-               source->second.kind != Source::Kind::Shared)
-        spans.push_back({point, point + 1});
+    int64_t tableBytes = saturatingAdd(
+        headerBytes, saturatingMultiply(pool.maxLength, descriptorBytes));
+    pool.sizeClasses = {{tableBytes, tables}};
+    llvm::append_range(pool.sizeClasses,
+                       usesSingle ? ArrayRef(single) : separate);
+    for (const ElementSite &site : sites) {
+      unsigned rank =
+          std::distance(blocksBySize.begin(), blocksBySize.find(*site.bytes));
+      pool.sizeClassOf[site.op] = 1 + (usesSingle ? 0 : rank);
     }
-    return mostAtOnce(spans);
   }
 
-  static int64_t mostAtOnce(ArrayRef<Span> spans) {
-    LiveBytes live;
-    for (Span span : spans)
-      live.add(span.begin, span.end, 1);
-    return live.peak().load;
-  }
-
-  static int64_t bytesOf(ArrayRef<Pool::Class> classes) {
-    int64_t bytes = 0;
-    for (Pool::Class one : classes)
-      bytes = plus(bytes, times(one.cellBytes, one.cells));
-    return bytes;
-  }
-
-  /// Each size of box has a class of its own, unless one for all is smaller.
-  void chooseClasses() {
-    int64_t tables = mostLiveRows();
-    int64_t live = plus(times(tables, pool.length), mostHeld());
-    std::map<int64_t, int64_t> boxesBySize;
-    Pool::Class common;
-    for (const Site &site : sites) {
-      int64_t &boxes = boxesBySize[*site.bytes];
-      boxes = std::min(live, plus(boxes, site.boxes));
-      common = {std::max(common.cellBytes, *site.bytes),
-                std::min(live, plus(common.cells, site.boxes))};
-    }
-    SmallVector<Pool::Class> apart;
-    for (auto [bytes, boxes] : boxesBySize)
-      apart.push_back({bytes, boxes});
-    bool isCommon = bytesOf(common) < bytesOf(apart);
-
-    pool.classes = {
-        {plus(tableBytes(0), times(pool.length, descriptorBytes)), tables}};
-    llvm::append_range(pool.classes, isCommon ? ArrayRef(common) : apart);
-    for (const Site &site : sites)
-      pool.classOf[site.op] =
-          1 + (isCommon ? 0
-                        : std::distance(boxesBySize.begin(),
-                                        boxesBySize.find(*site.bytes)));
-  }
-
-  Family &family;
+  const ContainerClass &aliasClass;
   const FlowGraph &graph;
-  const Elements &elements;
-  Limits &limits;
-  BoxLayout layout;
-  Pool pool;
-  SmallVector<Site> sites;
-  /// Whether no loop and no dynamic size is part of its bounds.
-  bool isExact = true;
-  bool hasStaticElements = true;
+  const ElementDecisions &elements;
+  SizeAnalysis &sizes;
+  ElementBlockLayout layout;
+  SmallVector<ElementSite> sites;
 };
 } // namespace
 
-void sequence::planPools(MutableArrayRef<Family> families,
-                         const FlowGraph &graph, const Elements &elements,
-                         ArrayRef<Bound> stated, const Policy &policy) {
-  // One that is filled from another is mostly filled later.
-  SmallVector<std::pair<Point, Family *>> order;
-  for (Family &family : families) {
-    Point filled = 0;
-    for (Operation *op : family.ops)
+/// Whether a pool is worth its bytes. `bytesAtOne` is what it would take if
+/// each stated bound were 1.
+static bool isAffordable(const PoolSizer &sizer, int64_t bytesAtOne) {
+  int64_t bytes = sizer.bytes();
+  if (bytes == unbounded)
+    return false;
+  if (bytes <= maxUnstatedPoolBytes || sizer.isTight)
+    return true;
+  // The user has asked for a large pool if the stated bounds account for it.
+  return bytesAtOne < bytes &&
+         (bytesAtOne <= maxUnstatedPoolBytes || sizer.hasStaticElements);
+}
+
+/// Bounds what is read from a pool, for the classes that are filled from it.
+static void assumeBoundsOf(const SequencePool &pool,
+                           const ContainerClass &aliasClass,
+                           SizeAnalysis &sizes) {
+  for (Operation *op : aliasClass.ops) {
+    if (isa<LengthOp>(op))
+      sizes.assumeAtMost(op->getResult(0), pool.maxLength);
+    auto at = dyn_cast<AtOp>(op);
+    if (!at)
+      continue;
+    auto type = cast<MemRefType>(at.getType());
+    for (auto [i, bound] :
+         llvm::enumerate(ArrayRef(pool.maxShape).take_front(type.getRank())))
+      if (type.isDynamicDim(i) && ShapedType::isStatic(bound))
+        sizes.assumeAtMost({at.getResult(), int64_t(i)}, bound);
+  }
+}
+
+static SequenceHeapReason escapeReasonAt(Operation *op) {
+  if (isa<CallOpInterface, FunctionOpInterface, func::ReturnOp>(op))
+    return {"it passes through a call that cannot be inlined",
+            "keep it within one function", op};
+  return {"it passes through an op that may run in parallel",
+          "keep it out of that op", op};
+}
+
+std::vector<SequenceStorage>
+sequence::decidePools(ArrayRef<ContainerClass> classes, const FlowGraph &graph,
+                      const ElementDecisions &elements, ArrayRef<Bound> stated,
+                      const Policy &policy) {
+  std::vector<SequenceStorage> storage(classes.size());
+  // A class that is filled from another is mostly filled later, so that is the
+  // order in which bounds are passed on.
+  SmallVector<std::pair<Point, size_t>> order;
+  for (auto [index, aliasClass] : llvm::enumerate(classes)) {
+    Point lastFilled = 0;
+    for (Operation *op : aliasClass.ops)
       if (isa<InsertOp, StoreOp, FromTableOp>(op))
-        filled = graph.pointsOf(op).first;
-    if (family.reason.empty())
-      order.emplace_back(filled, &family);
+        lastFilled = graph.pointsOf(op).first;
+    if (aliasClass.escapesAt)
+      storage[index] = escapeReasonAt(aliasClass.escapesAt);
+    else
+      order.emplace_back(lastFilled, index);
   }
   llvm::sort(order);
-  Formulas formulas(graph.function());
-  Limits limits(graph, formulas, stated);
+
   SmallVector<Bound> ones(stated);
   for (Bound &bound : ones)
     bound.limit = std::min<int64_t>(bound.limit, 1);
-  Limits leastLimits(graph, formulas, ones);
-  for (Family *family : llvm::make_second_range(order)) {
-    Planner planner(*family, graph, elements, limits, policy);
-    std::optional<int64_t> bytes = planner.measure();
-    if (!bytes)
+  SizeAnalysis sizes(graph.function(), stated);
+  SizeAnalysis sizesAtOne(graph.function(), ones);
+  for (size_t index : llvm::make_second_range(order)) {
+    const ContainerClass &aliasClass = classes[index];
+    PoolSizer sizer(aliasClass, graph, elements, sizes, policy);
+    if (std::optional<SequenceHeapReason> refusal = sizer.run()) {
+      storage[index] = *refusal;
       continue;
-    Family twin = *family;
-    Planner smallest(twin, graph, elements, leastLimits, policy);
-    std::optional<int64_t> least =
-        stated.empty() ? std::nullopt : smallest.measure();
-    planner.decide(*bytes, least.value_or(*bytes));
-    if (least && family->pool)
-      smallest.accept();
+    }
+    PoolSizer atOne(aliasClass, graph, elements, sizesAtOne, policy);
+    bool hasPoolAtOne = !stated.empty() && !atOne.run();
+    if (!isAffordable(sizer, hasPoolAtOne ? atOne.bytes() : sizer.bytes())) {
+      storage[index] = SequenceHeapReason{
+          "its bounds allow more than 64 MiB",
+          "cap its length and sizes with 'arith.minui', or give --bound for "
+          "the arguments that set them"};
+      continue;
+    }
+    assumeBoundsOf(sizer.pool, aliasClass, sizes);
+    if (hasPoolAtOne)
+      assumeBoundsOf(atOne.pool, aliasClass, sizesAtOne);
+    storage[index] = std::move(sizer.pool);
   }
+  return storage;
 }

@@ -1,75 +1,24 @@
-// What is done to sequences while their elements are still tensors.
+// The order of the steps on tensors: check, fold, convert signatures, inline,
+// expand the ops that cannot be bufferized, and reorder.
 
-#include "Builders/StockOps.h"
+#include "Builders/RegionOps.h"
+#include "Conversion/Sequences/CSignatures.h"
+#include "Conversion/Sequences/Checks.h"
+#include "Conversion/Sequences/ReorderUses.h"
 #include "Conversion/Sequences/Sequence.h"
-#include "Conversion/Sequences/Steps.h"
-#include "Dialect/Known.h"
+#include "Conversion/Sequences/Split.h"
+#include "Dialect/Marks.h"
 #include "Transforms/Boundary/Entry.h"
 #include "Transforms/Boundary/Inline.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 using namespace mlir;
 using namespace berth;
 
-static bool containsRow(Type type) {
-  return type
-      .walk([](Type part) {
-        return isRowType(part) ? WalkResult::interrupt()
-                               : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
-static SmallVector<Type> typesOf(Operation *op) {
-  SmallVector<Type> types(op->getOperandTypes());
-  llvm::append_range(types, op->getResultTypes());
-  if (auto function = dyn_cast<FunctionOpInterface>(op))
-    types.push_back(function.getFunctionType());
-  for (Region &region : op->getRegions())
-    for (Block &block : region)
-      llvm::append_range(types, block.getArgumentTypes());
-  return types;
-}
-
-bool berth::hasSequences(ModuleOp module) {
-  if (!module.getContext()->getLoadedDialect<BerthDialect>())
-    return false;
-  DenseSet<Type> seen;
-  auto visit = [&](Operation *op) {
-    for (Type type : typesOf(op))
-      if (seen.insert(type).second && containsRow(type))
-        return WalkResult::interrupt();
-    return WalkResult::advance();
-  };
-  return module.walk(visit).wasInterrupted();
-}
-
-/// Rows are counted, so each op that has one must say where it goes.
-static LogicalResult checkUser(Operation *op) {
-  if (isa<FromTableOp, ToTableOp>(op))
-    return emitError(op->getLoc())
-           << "'" << op->getName()
-           << "' is for Berth alone to write; take or return the sequence";
-  bool passesRows = isSequenceOp(op) ||
-                    isa_and_nonnull<func::FuncDialect>(op->getDialect()) ||
-                    isa<BranchOpInterface, RegionBranchOpInterface,
-                        RegionBranchTerminatorOpInterface, arith::SelectOp,
-                        scf::ReduceReturnOp>(op);
-  for (Type type : typesOf(op))
-    if (containsRow(type) &&
-        !(passesRows && (isRowType(type) || isa<FunctionType>(type))))
-      return emitError(op->getLoc())
-             << "Berth cannot follow a sequence through '" << op->getName()
-             << "' as " << type
-             << "; pass it through branches, loops and 'func' ops only";
-  return success();
-}
-
 /// Folds the dialect's ops, and the arithmetic that their positions come from.
-static void fold(ModuleOp module) {
+static void foldSequenceOps(ModuleOp module) {
   SetVector<Operation *> ops;
   module.walk([&](Operation *op) {
     if (isSequenceOp(op))
@@ -89,7 +38,7 @@ static void fold(ModuleOp module) {
   (void)applyOpPatternsGreedily(ops.getArrayRef(), {}, config);
 }
 
-static void expand(ConstructOp construct) {
+static void expandConstruct(ConstructOp construct) {
   ImplicitLocOpBuilder builder(construct.getLoc(), construct);
   Value seq = EmptyOp::create(builder, construct.getType());
   for (Value element : construct.getElements())
@@ -99,57 +48,10 @@ static void expand(ConstructOp construct) {
   construct.erase();
 }
 
-/// Moves `op` up to just before `target`, if its position can be had there.
-static void hoist(Operation *op, Operation *target) {
-  if (!target->isBeforeInBlock(op))
-    return;
-  Operation *maker = Position::of(op)->value
-                         ? Position::of(op)->value.getDefiningOp()
-                         : nullptr;
-  if (maker && maker->getBlock() == op->getBlock() &&
-      !maker->isBeforeInBlock(target)) {
-    if (!maker->hasTrait<OpTrait::ConstantLike>())
-      return;
-    if (maker == target)
-      target = maker->getNextNode();
-    if (target == op)
-      return;
-    maker->moveBefore(target);
-  }
-  op->moveBefore(target);
-}
-
-/// Only the last use of a sequence can change it in place, and only an element
-/// that it has let go of can be written in place. So reads go before a change,
-/// and an `erase` right after the reads.
-static void reorderUses(Value seq) {
-  llvm::MapVector<Block *, SmallVector<Operation *>> usersIn;
-  for (Operation *user : llvm::to_vector(seq.getUsers())) {
-    if (isa<LengthOp>(user)) {
-      OpBuilder builder(seq.getContext());
-      builder.setInsertionPointAfterValue(seq);
-      user->moveBefore(builder.getBlock(), builder.getInsertionPoint());
-    } else if (isa<SeqType>(seq.getType())) {
-      usersIn[user->getBlock()].push_back(user);
-    }
-  }
-  for (auto &[block, users] : usersIn) {
-    llvm::sort(users, std::mem_fn(&Operation::isBeforeInBlock));
-    auto *change = llvm::find_if(users, llvm::IsaPred<InsertOp, EraseOp>);
-    if (change == users.end())
-      continue;
-    if (change != users.begin() && isa<EraseOp>(*change) &&
-        isa<AtOp>(change[-1]))
-      hoist(*change, change[-1]->getNextNode());
-    for (Operation *user : llvm::make_range(change, users.end()))
-      if (isa<AtOp>(user))
-        hoist(user, *change);
-  }
-}
-
-/// A pool, and each choice between a copy and a move, is of one function. So a
-/// callee that has a row, or that makes an element, is worth inlining.
-static bool servesSequences(const FunctionModel &model) {
+/// Whether a callee has a container in its signature, or makes an element. A
+/// pool serves only one function, and so does each choice between a copy and a
+/// move.
+static bool isWorthInlining(const FunctionModel &model) {
   FunctionOpInterface function = model.function;
   auto makesElement = [](Operation *call) {
     return llvm::any_of(call->getUses(), [](OpOperand &use) {
@@ -162,12 +64,11 @@ static bool servesSequences(const FunctionModel &model) {
          llvm::any_of(model.calls, makesElement);
 }
 
-static FailureOr<SteadyArguments> findSteady(ModuleOp module,
-                                             const CompileOptions &options) {
+static LogicalResult markImmutableArguments(ModuleOp module,
+                                            const CompileOptions &options) {
   FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
   if (failed(entry))
     return failure();
-  SteadyArguments steady;
   module.walk([&](func::FuncOp function) {
     BitVector donated = function == *entry
                             ? donatedArguments(*entry, options)
@@ -176,37 +77,32 @@ static FailureOr<SteadyArguments> findSteady(ModuleOp module,
       if (function.isPublic() && isa<TensorType>(type) && !donated[i] &&
           !function.getArgAttr(
               i, bufferization::BufferizationDialect::kWritableAttrName))
-        steady.insert({function, i});
+        marks::immutable.set(MarkSite::argument(function, i));
   });
-  return steady;
+  return success();
 }
 
-FailureOr<SteadyArguments>
-berth::prepareSequences(ModuleOp module, const CompileOptions &options) {
-  if (module.walk([](Operation *op) { return WalkResult(checkUser(op)); })
-          .wasInterrupted())
+LogicalResult berth::prepareSequences(ModuleOp module,
+                                      const CompileOptions &options) {
+  if (failed(sequence::checkContainerUsers(module)))
     return failure();
-  fold(module);
+  foldSequenceOps(module);
   if (failed(sequence::checkPositions(module)) ||
-      failed(sequence::convertBoundaries(module)))
+      failed(sequence::convertCSignatures(module)))
     return failure();
   if (options.level != OptLevel::O0 &&
-      inlineCalls(module, Program(module), servesSequences))
-    fold(module);
+      inlineCalls(module, Program(module), isWorthInlining))
+    foldSequenceOps(module);
 
   module.walk([](Operation *op) {
     if (auto construct = dyn_cast<ConstructOp>(op))
-      expand(construct);
+      expandConstruct(construct);
     else if (auto split = dyn_cast<SplitOp>(op))
       sequence::expandSplit(split);
     else if (auto select = dyn_cast<arith::SelectOp>(op);
              select && isRow(select))
       turnIntoBranch(select);
   });
-  SetVector<Value> rows;
-  module.walk([&](Operation *op) {
-    rows.insert_range(llvm::make_filter_range(op->getOperands(), isRow));
-  });
-  llvm::for_each(rows, reorderUses);
-  return findSteady(module, options);
+  sequence::reorderUses(module);
+  return markImmutableArguments(module, options);
 }

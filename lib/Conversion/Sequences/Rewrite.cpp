@@ -1,8 +1,8 @@
 #include "Conversion/Sequences/Rewrite.h"
 
-#include "Builders/StockOps.h"
-#include "Conversion/Sequences/Counts.h"
-#include "Conversion/Sequences/Store.h"
+#include "Builders/CopyOps.h"
+#include "Conversion/Sequences/BlockWriter.h"
+#include "Conversion/Sequences/Runtime/RefCounts.h"
 #include "Dialect/Known.h"
 #include "Dialect/Marks.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
@@ -15,67 +15,74 @@ using namespace berth;
 using namespace berth::sequence;
 using enum arith::CmpIPredicate;
 
-constexpr StringLiteral wrongShape =
+constexpr StringLiteral wrongElementShape =
     "an element of a sequence does not have the shape of its type";
 
 namespace {
-/// A value that has a count.
-struct Cell {
+/// A value that refers to a table or an element.
+struct CountedBlock {
   Value value;
-  bool isBox = false;
-  /// The memrefs that need it alive.
+  bool isElement = false;
+  /// The memrefs that need the block alive.
   SmallVector<Value> views = {};
 };
 
-class FamilyRewriter {
+/// Rewrites one alias class in four phases, each of which all classes of a
+/// function go through before the next: an element of one class may be a view
+/// that another makes.
+class ClassRewriter {
 public:
-  FamilyRewriter(const Family &family, const Decision &decision,
-                 Routines &routines)
-      : family(family), decision(decision), routines(routines),
-        store(routines, scalarTypeOf(family.rows.front().getType())) {}
+  ClassRewriter(const ContainerClass &aliasClass,
+                const SequenceStorage &storage,
+                const ElementDecisions &elements, RoutineLibrary &routines)
+      : aliasClass(aliasClass), storage(storage),
+        pool(std::get_if<SequencePool>(&storage)), elements(elements),
+        routines(routines), blocks(routines, aliasClass.scalarType()) {}
 
-  /// Leaves the old ops in place, so that the decision stays readable.
-  void write() {
-    if (family.pool) {
-      Writer writer(family.pool->before);
-      writer.setLoc(family.rows.front().getLoc());
-      store.open(writer, *family.pool);
+  /// Leaves the old ops, to which the decision refers.
+  void writeNewOps() {
+    if (pool) {
+      ContainerWriter writer(pool->insertionPoint);
+      writer.setLoc(aliasClass.containers.front().getLoc());
+      blocks.allocatePool(writer, *pool);
     }
-    // In the order of the text, a use may come before its definition.
-    for (Operation *op : family.ops)
+    // The ops that give blocks go first, since a block may come later in the
+    // text than its use.
+    for (Operation *op : aliasClass.ops)
       if (auto at = dyn_cast<AtOp>(op))
         write(at);
-    for (Operation *op : family.ops)
+    for (Operation *op : aliasClass.ops)
       if (auto alloc = dyn_cast<memref::AllocOp>(op))
-        write(alloc, decision.elements.births.lookup(op));
-    for (Operation *op : family.ops)
+        write(alloc, elements.allocations.lookup(op));
+    for (Operation *op : aliasClass.ops)
       TypeSwitch<Operation *>(op)
           .Case<EmptyOp, SlotsOp, LengthOp, InsertOp, EraseOp, StoreOp, UnsetOp,
                 FromTableOp, ToTableOp>([&](auto named) { write(named); });
-    for (Value row : family.rows)
-      if (!replacements.contains(row))
-        cells.push_back({row});
+    for (Value container : aliasClass.containers)
+      if (!replacements.contains(container))
+        counted.push_back({container});
   }
 
-  void replace() {
+  void replaceUses() {
     for (auto [old, with] : replacements)
       Value(old).replaceAllUsesWith(with);
   }
 
-  void eraseOld() {
-    for (Operation *op : old)
+  void eraseOldOps() {
+    for (Operation *op : oldOps)
       op->erase();
   }
 
-  LogicalResult countCells() {
-    return success(llvm::all_of(
-        cells, [&](const Cell &cell) { return succeeded(countCell(cell)); }));
+  LogicalResult insertCounts() {
+    return success(llvm::all_of(counted, [&](const CountedBlock &block) {
+      return succeeded(insertCountsOf(block));
+    }));
   }
 
 private:
-  LogicalResult countCell(const Cell &cell) {
+  LogicalResult insertCountsOf(const CountedBlock &block) {
     SmallVector<Operation *> borrowers;
-    for (Value view : cell.views)
+    for (Value view : block.views)
       for (Operation *user : view.getUsers())
         // What a terminator passes on is among the views too.
         if (!user->hasTrait<OpTrait::IsTerminator>())
@@ -83,83 +90,89 @@ private:
     auto isConsumed = [&](OpOperand &use) {
       return !marks::counted.isOn(use.getOwner()) || routines.consumes(use);
     };
-    auto calling = [&](StringRef routine) {
-      return [&, routine](OpBuilder &builder) {
-        Writer writer(cell.value.getLoc(), builder);
-        store.call(writer, routine, cell.value);
-      };
+    auto retain = [&](OpBuilder &builder) {
+      ContainerWriter writer(block.value.getLoc(), builder);
+      blocks.call(writer, RoutineRole::Retain, block.value);
     };
-    return count({cell.value, borrowers, isConsumed, calling("retain"),
-                  calling(cell.isBox ? "release_box" : "release")});
+    auto release = [&](OpBuilder &builder) {
+      ContainerWriter writer(block.value.getLoc(), builder);
+      if (block.isElement)
+        blocks.releaseElement(writer, block.value);
+      else
+        blocks.call(writer, RoutineRole::Release, block.value);
+    };
+    return insertRefCounts(
+        {block.value, borrowers, isConsumed, retain, release});
   }
 
   void replace(Operation *op, Value with) {
     if (with)
       replacements[op->getResult(0)] = with;
-    old.insert(op);
+    oldOps.insert(op);
   }
 
-  /// The first op that takes from the heap stands for the family in the plan.
-  Value made(Value cell) {
-    if (!family.pool && !std::exchange(isListed, true))
-      cell.getDefiningOp()->setAttr(
-          marks::sequence, StringAttr::get(cell.getContext(), family.reason));
-    return cell;
+  /// Returns `block`. The first call that allocates on the heap is marked, and
+  /// stands for the class in the plan.
+  Value noteAllocation(Value block) {
+    if (!pool && !std::exchange(isInPlan, true))
+      marks::sequence.set(block, std::get<SequenceHeapReason>(storage).reason);
+    return block;
   }
 
-  void replaceRow(Operation *op, Value row) {
-    cells.push_back({row});
-    replace(op, row);
+  void replaceContainer(Operation *op, Value container) {
+    counted.push_back({container});
+    replace(op, container);
   }
 
-  Value homeOf(Writer &writer, Operation *op) const {
-    return writer.index(family.pool ? family.pool->classOf.at(op) * wordsOfClass
-                                    : 0);
+  Value sizeClassOf(ContainerWriter &writer, Operation *op) const {
+    return writer.index(pool ? pool->sizeClassOf.at(op) * wordsPerClass : 0);
   }
 
   /// The position of `op`, counted from the first and checked.
-  Value positionOf(Writer &writer, Operation *op) {
+  Value positionOf(ContainerWriter &writer, Operation *op) {
     Position position = *Position::of(op);
-    Value length = store.lengthOf(writer, position.row);
+    Value length = blocks.lengthOf(writer, position.row);
     if (!position.value && position.mayBeLength)
       return length;
     Value given = position.value ? position.value : writer.index(-1);
-    Value place = writer.select(writer.compare(slt, given, writer.index(0)),
+    Value index = writer.select(writer.compare(slt, given, writer.index(0)),
                                 writer.add(given, length), given);
     writer.require(
-        writer.compare(position.mayBeLength ? ule : ult, place, length),
+        writer.compare(position.mayBeLength ? ule : ult, index, length),
         "a position is out of range for its sequence");
-    return place;
+    return index;
   }
 
-  /// Says what the pool knows, so that Place finds the same bounds.
-  Writer::Values bounded(Writer &writer, Writer::Values sizes) const {
-    if (family.pool)
-      for (auto [size, bound] : llvm::zip(sizes, family.pool->sizes))
+  /// Returns `sizes`, each as a minimum with its bound in the pool. That
+  /// changes no value, but lets placement find the same bounds.
+  SmallVector<Value> clampToPool(ContainerWriter &writer,
+                                 SmallVector<Value> sizes) const {
+    if (pool)
+      for (auto [size, bound] : llvm::zip(sizes, pool->maxShape))
         if (ShapedType::isStatic(bound) && !getConstantIntValue(size))
-          size = writer.leastUnsigned(size, writer.index(bound));
+          size = writer.minUnsigned(size, writer.index(bound));
     return sizes;
   }
 
-  /// Has a view of `box` stand for the result of `op`.
-  void replaceByView(Writer &writer, Operation *op, Value box,
+  /// Replaces the result of `op` by a view of the data of `block`.
+  void replaceByView(ContainerWriter &writer, Operation *op, Value block,
                      ValueRange sizes) {
-    Value view =
-        Store::shape(writer, store.call(writer, "data", box),
-                     cast<MemRefType>(op->getResult(0).getType()), sizes);
-    const Spread &spread = decision.elements.spreads.at(op);
-    cells.push_back({box, /*isBox=*/true, spread.values});
-    cells.back().views.front() = view;
-    boxes[op->getResult(0)] = box;
-    old.insert_range(spread.frees);
+    Value view = viewAs(writer, blocks.call(writer, RoutineRole::Data, block),
+                        cast<MemRefType>(op->getResult(0).getType()), sizes);
+    const ForwardAliases &aliases = elements.aliases.at(op);
+    counted.push_back({block, /*isElement=*/true, aliases.values});
+    counted.back().views.front() = view;
+    blockOf[op->getResult(0)] = block;
+    oldOps.insert_range(aliases.frees);
     replace(op, view);
   }
 
   void write(AtOp at) {
-    Writer writer(at);
-    Value box = store.call(writer, "at", {at.getSeq(), positionOf(writer, at)});
+    ContainerWriter writer(at);
+    Value block =
+        blocks.call(writer, "at", {at.getSeq(), positionOf(writer, at)});
     if (isa<SlotsType>(at.getSeq().getType()))
-      writer.require(store.call(writer, "exists", box),
+      writer.require(blocks.call(writer, RoutineRole::Exists, block),
                      "an unset slot of a sequence is read");
     auto type = cast<MemRefType>(at.getType());
     TensorType element = elementTypeOf(at.getSeq().getType());
@@ -167,19 +180,20 @@ private:
     if (element.hasRank())
       known.assign(element.getShape().begin(), element.getShape().end());
     else
-      writer.require(writer.compare(eq, store.lengthOf(writer, box),
+      writer.require(writer.compare(eq, blocks.lengthOf(writer, block),
                                     writer.index(type.getRank())),
-                     wrongShape);
-    Writer::Values sizes = store.sizesOf(writer, box, known);
-    writer.requireShape(sizes, type.getShape(), wrongShape);
-    replaceByView(writer, at, box, bounded(writer, sizes));
+                     wrongElementShape);
+    SmallVector<Value> sizes = blocks.sizesOf(writer, block, known);
+    writer.requireShape(sizes, type.getShape(), wrongElementShape);
+    replaceByView(writer, at, block, clampToPool(writer, sizes));
   }
 
-  void write(memref::AllocOp alloc, Birth birth) {
-    if (birth.kind == Birth::Kind::Taken && family.pool)
+  void write(memref::AllocOp alloc, InPlaceAllocation allocation) {
+    if (allocation.kind == InPlaceAllocation::Kind::Taken && pool)
       return;
-    Writer writer(birth.copy ? birth.copy.getOperation() : alloc);
-    Writer::Values sizes = getValueOrCreateConstantIndexOp(
+    ContainerWriter writer(allocation.copy ? allocation.copy.getOperation()
+                                           : alloc);
+    SmallVector<Value> sizes = getValueOrCreateConstantIndexOp(
         writer, alloc.getLoc(), alloc.getMixedSizes());
     // An `affine` op takes a `dim` of an allocation as a symbol, but not of a
     // view.
@@ -188,137 +202,151 @@ private:
           dim && dim.getConstantIndex() >= 0 &&
           dim.getConstantIndex() < int64_t(sizes.size()))
         dim.replaceAllUsesWith(sizes[*dim.getConstantIndex()]);
-    if (birth.kind == Birth::Kind::Fresh)
-      return replaceByView(
-          writer, alloc,
-          made(store.newBox(writer, homeOf(writer, alloc), sizes)), sizes);
-    old.insert(birth.copy);
-    Value original = boxes.at(birth.original);
-    if (birth.kind == Birth::Kind::Taken)
+    if (allocation.kind == InPlaceAllocation::Kind::New)
+      return replaceByView(writer, alloc,
+                           noteAllocation(blocks.newElement(
+                               writer, sizeClassOf(writer, alloc), sizes)),
+                           sizes);
+    oldOps.insert(allocation.copy);
+    Value original = blockOf.at(allocation.original);
+    if (allocation.kind == InPlaceAllocation::Kind::Taken)
       return replace(alloc,
-                     Store::shape(writer, store.call(writer, "take", original),
-                                  alloc.getType(), sizes));
+                     viewAs(writer, blocks.call(writer, "take", original),
+                            alloc.getType(), sizes));
     replaceByView(
         writer, alloc,
-        made(store.call(writer, "unshare", {homeOf(writer, alloc), original})),
+        noteAllocation(blocks.call(writer, "unshare",
+                                   {sizeClassOf(writer, alloc), original})),
         sizes);
   }
 
-  /// The box that an `insert` or a `store` puts in its row.
-  Value boxFor(Writer &writer, Operation *put, Type row) {
+  /// The element block that an `insert` or a `store` puts in its container.
+  Value blockToPut(ContainerWriter &writer, Operation *put, Type container) {
     Value element = put->getOperand(0);
     auto type = cast<MemRefType>(element.getType());
-    if (!isSureToFit(type, elementTypeOf(row)))
+    if (!isSureToFit(type, elementTypeOf(container)))
       writer.requireShape(writer.sizesOf(element),
-                          elementTypeOf(row).getShape(), wrongShape);
-    Source source = decision.elements.sources.at(put);
-    if (source.kind == Source::Kind::Shared)
-      return boxes.at(source.buffer);
-    Value box;
-    if (source.kind == Source::Kind::Lent) {
-      box = store.pointTo(writer, homeOf(writer, put), element, CellKind::Lent);
+                          elementTypeOf(container).getShape(),
+                          wrongElementShape);
+    ElementSource source = elements.sources.at(put);
+    if (source.kind == ElementSource::Kind::Shared)
+      return blockOf.at(source.buffer);
+    Value block;
+    if (source.kind == ElementSource::Kind::Borrowed) {
+      block = blocks.elementPointingTo(writer, sizeClassOf(writer, put),
+                                       element, BlockKind::Borrowed);
     } else {
-      Writer::Values sizes = writer.sizesOf(element);
-      box = store.newBox(writer, homeOf(writer, put), sizes);
-      Value view = Store::shape(
-          writer, store.call(writer, "data", box),
+      SmallVector<Value> sizes = writer.sizesOf(element);
+      block = blocks.newElement(writer, sizeClassOf(writer, put), sizes);
+      Value view = viewAs(
+          writer, blocks.call(writer, RoutineRole::Data, block),
           MemRefType::get(type.getShape(), type.getElementType()), sizes);
-      writeCopy(writer, put->getLoc(), routines.policy, element, view);
+      writeCopy(writer, put->getLoc(), routines.policy(), element, view);
     }
-    cells.push_back({made(box), /*isBox=*/true});
-    return box;
+    counted.push_back({noteAllocation(block), /*isElement=*/true});
+    return block;
   }
 
   void write(EmptyOp op) {
-    Writer writer(op);
-    replaceRow(op, store.call(writer, "none", {}));
+    ContainerWriter writer(op);
+    replaceContainer(op, blocks.call(writer, "none", {}));
   }
 
   void write(SlotsOp op) {
-    Writer writer(op);
+    ContainerWriter writer(op);
     // No memory has room for more, and the bytes must not overflow.
     writer.require(
         writer.compare(ult, op.getLength(),
                        writer.index(std::numeric_limits<int32_t>::max())),
         "the length of a sequence is negative or too large");
-    replaceRow(op, made(store.call(writer, "slots", op.getLength())));
+    replaceContainer(
+        op, noteAllocation(blocks.call(writer, "slots", op.getLength())));
   }
 
   void write(LengthOp op) {
-    Writer writer(op);
-    Value length = store.lengthOf(writer, op.getSeq());
-    replace(op, family.pool ? writer.leastUnsigned(
-                                  length, writer.index(family.pool->length))
-                            : length);
+    ContainerWriter writer(op);
+    Value length = blocks.lengthOf(writer, op.getSeq());
+    replace(op, pool ? writer.minUnsigned(length, writer.index(pool->maxLength))
+                     : length);
   }
 
   void write(InsertOp op) {
-    Writer writer(op);
+    ContainerWriter writer(op);
     Value position = positionOf(writer, op);
-    Value box = boxFor(writer, op, op.getType());
-    replaceRow(
-        op, made(store.call(writer, "insert", {op.getSeq(), position, box})));
+    Value block = blockToPut(writer, op, op.getType());
+    replaceContainer(
+        op, noteAllocation(
+                blocks.call(writer, "insert", {op.getSeq(), position, block})));
   }
 
   void write(EraseOp op) {
-    Writer writer(op);
-    replaceRow(op, made(store.call(writer, "erase",
-                                   {op.getSeq(), positionOf(writer, op)})));
+    ContainerWriter writer(op);
+    replaceContainer(
+        op, noteAllocation(blocks.call(writer, "erase",
+                                       {op.getSeq(), positionOf(writer, op)})));
   }
 
   void write(StoreOp op) {
-    Writer writer(op);
+    ContainerWriter writer(op);
     Value position = positionOf(writer, op);
-    Value box = boxFor(writer, op, op.getSeq().getType());
-    replace(op, store.call(writer, "store", {op.getSeq(), position, box}));
+    Value block = blockToPut(writer, op, op.getSeq().getType());
+    replace(op, blocks.call(writer, "store", {op.getSeq(), position, block}));
   }
 
   void write(UnsetOp op) {
-    Writer writer(op);
+    ContainerWriter writer(op);
     Value position = positionOf(writer, op);
-    replace(op, store.call(
+    replace(op, blocks.call(
                     writer, "store",
-                    {op.getSeq(), position, store.call(writer, "none", {})}));
+                    {op.getSeq(), position, blocks.call(writer, "none", {})}));
   }
 
   void write(FromTableOp op) {
-    Writer writer(op);
-    replaceRow(op, made(store.fromTable(writer, homeOf(writer, op),
-                                        op.getTable(), op.getAdopt())));
+    ContainerWriter writer(op);
+    replaceContainer(
+        op, noteAllocation(blocks.fromTable(writer, sizeClassOf(writer, op),
+                                            op.getTable(), op.getAdopt())));
   }
 
   void write(ToTableOp op) {
-    Writer writer(op);
-    replace(op, store.toTable(writer, op.getSeq(), op.getType(), op.getLend()));
+    ContainerWriter writer(op);
+    replace(op,
+            blocks.toTable(writer, op.getSeq(), op.getType(), op.getLend()));
     if (!op.getLend())
       return;
-    // A use after the call keeps the row alive for it.
+    // A use after the call keeps the container alive during the call.
     writer.setInsertionPointAfter(*op->user_begin());
-    store.lengthOf(writer, op.getSeq());
+    blocks.lengthOf(writer, op.getSeq());
   }
 
-  const Family &family;
-  const Decision &decision;
-  Routines &routines;
-  Store store;
-  std::vector<Cell> cells;
-  /// The box of each `at` and birth.
-  DenseMap<Value, Value> boxes;
+  const ContainerClass &aliasClass;
+  const SequenceStorage &storage;
+  /// Null if the class is on the heap.
+  const SequencePool *pool;
+  const ElementDecisions &elements;
+  RoutineLibrary &routines;
+  BlockWriter blocks;
+  std::vector<CountedBlock> counted;
+  /// The block for the result of each `at` and each allocation in place.
+  DenseMap<Value, Value> blockOf;
   llvm::MapVector<Value, Value> replacements;
-  SetVector<Operation *> old;
-  bool isListed = false;
+  SetVector<Operation *> oldOps;
+  bool isInPlan = false;
 };
 } // namespace
 
-LogicalResult sequence::rewrite(const Decision &decision, Routines &routines) {
-  std::deque<FamilyRewriter> rewriters;
-  for (const Family &family : decision.families)
-    rewriters.emplace_back(family, decision, routines).write();
-  for (FamilyRewriter &rewriter : rewriters)
-    rewriter.replace();
-  for (FamilyRewriter &rewriter : rewriters)
-    rewriter.eraseOld();
-  return success(llvm::all_of(rewriters, [](FamilyRewriter &rewriter) {
-    return succeeded(rewriter.countCells());
+LogicalResult sequence::rewriteSequences(const SequenceDecision &decision,
+                                         RoutineLibrary &routines) {
+  std::deque<ClassRewriter> rewriters;
+  for (auto [aliasClass, storage] :
+       llvm::zip(decision.classes, decision.storage))
+    rewriters.emplace_back(aliasClass, storage, decision.elements, routines)
+        .writeNewOps();
+  for (ClassRewriter &rewriter : rewriters)
+    rewriter.replaceUses();
+  for (ClassRewriter &rewriter : rewriters)
+    rewriter.eraseOldOps();
+  return success(llvm::all_of(rewriters, [](ClassRewriter &rewriter) {
+    return succeeded(rewriter.insertCounts());
   }));
 }

@@ -1,12 +1,15 @@
-// A scan is an `scf.for` that appends one element in each iteration to a
-// sequence that starts empty. If only a concatenation reads that, and the shape
-// of an element is known before the loop, the sequence need not exist.
+#include "Conversion/Sequences/Scans.h"
 
-#include "Analysis/Sizes/Limits.h"
-#include "Builders/StockOps.h"
+#include "Analysis/Sizes/SizeAnalysis.h"
+#include "Analysis/Sizes/SizeMaterializer.h"
+#include "Builders/CopyOps.h"
 #include "Conversion/Sequences/Concat.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "llvm/Support/DebugLog.h"
+
+#include <variant>
+
+#define DEBUG_TYPE "berth-sequences"
 
 using namespace mlir;
 using namespace berth;
@@ -18,102 +21,121 @@ struct Scan {
   scf::ForOp loop;
   InsertOp append;
   ConcatOp concat;
-  /// Those of each element, as values from before the loop.
-  Writer::Values sizes = {};
+  /// The sizes of each element: known on entry, or operands of its allocation.
+  /// Fusing another scan may replace the values of those.
+  SmallVector<std::variant<SizeExpr, OpOperand *>> sizes = {};
 };
 } // namespace
 
-static std::optional<Scan> scanBefore(ConcatOp concat) {
-  auto result = dyn_cast<OpResult>(concat.getSeq());
+static std::nullopt_t refuseScan(ConcatOp concat, StringRef reason) {
+  LDBG() << "the concat at " << concat.getLoc() << " is no scan: " << reason;
+  return std::nullopt;
+}
+
+/// Whether `user` uses `seq` once, and other ops only ask for its length.
+static bool isOnlyReader(Operation *user, Value seq) {
+  return llvm::count(seq.getUsers(), user) == 1 &&
+         llvm::all_of(seq.getUsers(), [&](Operation *other) {
+           return other == user || isa<LengthOp>(other);
+         });
+}
+
+static std::optional<Scan> matchScan(ConcatOp concat) {
   auto loop = concat.getSeq().getDefiningOp<scf::ForOp>();
-  if (!loop || loop->getBlock() != concat->getBlock() ||
-      !loop.getInductionVar().getType().isIndex() || loop.getUnsignedCmp() ||
-      !loop.getTiedLoopInit(result)->get().getDefiningOp<EmptyOp>())
-    return std::nullopt;
+  if (!loop || loop->getBlock() != concat->getBlock())
+    return refuseScan(concat, "no 'scf.for' in its block makes the sequence");
+  if (!loop.getInductionVar().getType().isIndex() || loop.getUnsignedCmp())
+    return refuseScan(concat, "the loop does not count in signed indices");
+  auto result = cast<OpResult>(concat.getSeq());
+  if (!loop.getTiedLoopInit(result)->get().getDefiningOp<EmptyOp>())
+    return refuseScan(concat, "the sequence does not start empty");
   auto append = loop.getYieldedValues()[result.getResultNumber()]
                     .getDefiningOp<InsertOp>();
   Value carried = loop.getTiedLoopRegionIterArg(result);
-  auto isOnlyUser = [](Operation *only, Value seq) {
-    return llvm::count(seq.getUsers(), only) == 1 &&
-           llvm::all_of(seq.getUsers(), [&](Operation *user) {
-             return user == only || isa<LengthOp>(user);
-           });
-  };
-  if (!append || append.getPosition() || append.getSeq() != carried ||
-      !isOnlyUser(append, carried) || !append->hasOneUse() ||
-      !isOnlyUser(concat, result) ||
-      failed(verifyCompatibleShape(
+  if (!append || append.getPosition() || append.getSeq() != carried)
+    return refuseScan(concat, "an iteration does not append exactly once");
+  if (!isOnlyReader(append, carried) || !append->hasOneUse() ||
+      !isOnlyReader(concat, result))
+    return refuseScan(concat, "another op uses the sequence");
+  if (failed(verifyCompatibleShape(
           cast<ShapedType>(append.getElement().getType()).getShape(),
           concat.getElementShape())))
-    return std::nullopt;
+    return refuseScan(concat, "the elements have another shape");
   return Scan{loop, append, concat};
 }
 
-static bool findSizes(Scan &scan, Limits &limits) {
+/// Fills in `scan.sizes`, unless one is not known before the loop.
+static bool findElementSizes(Scan &scan, SizeAnalysis &sizes) {
   Value element = scan.append.getElement();
   Value buffer = element;
   while (auto cast = buffer.getDefiningOp<memref::CastOp>())
     buffer = cast.getSource();
   auto alloc = buffer.getDefiningOp<memref::AllocOp>();
   for (int64_t i : llvm::seq(cast<MemRefType>(element.getType()).getRank())) {
-    Value size = limits.of({element, i}).exact;
-    if (!size && alloc && alloc.getType().isDynamicDim(i))
-      size = alloc.getDynamicSizes()[alloc.getType().getDynamicDimIndex(i)];
-    if (!size || !scan.loop.isDefinedOutsideOfLoop(size))
+    if (SizeExpr exact = sizes.boundsOf({element, i}).exact) {
+      scan.sizes.emplace_back(exact);
+      continue;
+    }
+    OpOperand *size = nullptr;
+    if (alloc && alloc.getType().isDynamicDim(i))
+      size = &alloc->getOpOperand(alloc.getType().getDynamicDimIndex(i));
+    if (!size || !scan.loop.isDefinedOutsideOfLoop(size->get())) {
+      refuseScan(scan.concat, "a size is not known before the loop");
       return false;
-    scan.sizes.push_back(size);
+    }
+    scan.sizes.emplace_back(size);
   }
   return true;
 }
 
-static void eraseCarried(scf::ForOp loop, unsigned number) {
+static void eraseCarriedValue(scf::ForOp loop, unsigned number) {
   loop.getBody()->eraseArgument(loop.getNumInductionVars() + number);
   loop.getInitArgsMutable().erase(number);
   BitVector erased(loop.getNumResults());
   IRRewriter(loop.getContext()).eraseOpResults(loop, erased.set(number));
 }
 
-static void fuse(Scan scan, const Policy &policy) {
-  // Fusing another of its sequences has replaced the loop.
+static void fuseScan(Scan scan, SizeMaterializer &materializer,
+                     const Policy &policy) {
+  SmallVector<Value> elementSizes;
+  for (auto size : scan.sizes)
+    elementSizes.push_back(std::holds_alternative<SizeExpr>(size)
+                               ? materializer.materialize(get<SizeExpr>(size))
+                               : get<OpOperand *>(size)->get());
+  // Fusing another of its sequences may have replaced `scan.loop`.
   auto loop = cast<scf::ForOp>(scan.append->getParentOp());
-  Writer writer(scan.concat);
+  ContainerWriter writer(scan.concat);
   writer.setInsertionPoint(loop);
-  auto iterationsUpTo = [&](Value end) {
-    return writer.createOrFold<arith::DivUIOp>(
-        writer.subtract(end, loop.getLowerBound()), loop.getStep());
-  };
   Value zero = writer.index(0), one = writer.index(1);
-  Value end = writer.greatest(loop.getUpperBound(), loop.getLowerBound());
-  Value count =
-      iterationsUpTo(writer.add(end, writer.subtract(loop.getStep(), one)));
+  Value count = writer.tripCountOf(loop);
 
   // A loop that never runs has no element, whatever its sizes would have been.
   Value runs = writer.compare(ne, count, zero);
   SmallVector<int64_t> known = scan.concat.getElementShape();
-  Writer::Values sizes;
-  for (auto [size, number] : llvm::zip(scan.sizes, known))
+  SmallVector<Value> sizes;
+  for (auto [size, number] : llvm::zip(elementSizes, known))
     sizes.push_back(ShapedType::isDynamic(number)
                         ? writer.select(runs, size, zero)
                         : writer.index(number));
   Value step = scan.concat.getStack() ? one : sizes[scan.concat.getDimension()];
-  Joined joined(writer, scan.concat, sizes, writer.multiply(count, step),
-                policy);
+  ConcatBuffer joined(writer, scan.concat, sizes, writer.multiply(count, step),
+                      policy);
 
-  // The view comes first, so that Shrink can have the element made in it.
+  // The view comes first, so that copy elision can have the element made in it.
   writer.setInsertionPointToStart(loop.getBody());
-  writer.requireShape(scan.sizes, known,
+  writer.requireShape(elementSizes, known,
                       "an element does not have the shape of its type");
   Value element = scan.append.getElement();
-  Value iteration = iterationsUpTo(loop.getInductionVar());
-  Value part =
-      joined.partAt(writer, writer.multiply(iteration, step),
-                    cast<MemRefType>(element.getType()).getShape(), scan.sizes);
+  Value iteration = writer.iterationNumberOf(loop);
+  Value part = joined.partAt(writer, writer.multiply(iteration, step),
+                             cast<MemRefType>(element.getType()).getShape(),
+                             elementSizes);
   writer.setInsertionPoint(scan.append);
   writeCopy(writer, scan.append.getLoc(), policy, element, part);
 
   Value carried = scan.append.getSeq(), result = scan.concat.getSeq();
   unsigned number = cast<OpResult>(result).getResultNumber();
-  scan.concat.replaceAllUsesWith(joined.buffer);
+  scan.concat.replaceAllUsesWith(joined.value());
   scan.concat.erase();
   loop.getBody()->getTerminator()->eraseOperand(number);
   scan.append.erase();
@@ -123,35 +145,28 @@ static void fuse(Scan scan, const Policy &policy) {
       user->erase();
     }
   }
-  eraseCarried(loop, number);
+  eraseCarriedValue(loop, number);
 }
 
 static void fuseScansOf(FunctionOpInterface function, const Policy &policy) {
   SmallVector<Scan> scans;
   function.walk([&](ConcatOp concat) {
-    if (std::optional<Scan> scan = scanBefore(concat))
+    if (std::optional<Scan> scan = matchScan(concat))
       scans.push_back(*scan);
   });
   if (scans.empty())
     return;
-  FlowGraph graph(function);
-  Formulas formulas(function);
-  Limits limits(graph, formulas);
-  llvm::erase_if(scans, [&](Scan &scan) { return !findSizes(scan, limits); });
-  // Fusing replaces values, and these uses follow that.
-  OpBuilder builder(function.getContext());
-  SmallVector<Operation *> holders;
+  SizeAnalysis sizes(function);
+  llvm::erase_if(scans,
+                 [&](Scan &scan) { return !findElementSizes(scan, sizes); });
+  SizeMaterializer materializer(function);
   for (const Scan &scan : scans)
-    holders.push_back(UnrealizedConversionCastOp::create(
-        builder, function.getLoc(), TypeRange(), scan.sizes));
-  for (auto [scan, holder] : llvm::zip(scans, holders)) {
-    scan.sizes = holder->getOperands();
-    holder->erase();
-    fuse(scan, policy);
-  }
+    fuseScan(scan, materializer, policy);
 }
 
 void sequence::fuseScans(ModuleOp module, const Policy &policy) {
   module.walk(
       [&](FunctionOpInterface function) { fuseScansOf(function, policy); });
 }
+
+#undef DEBUG_TYPE

@@ -1,10 +1,10 @@
 // Turns sequences into ordinary buffers, in two steps around bufferization.
 //
-// A row becomes a counted *table* of counted *boxes*, each with one element.
-// Both are shared until someone changes them. They come from a *pool*, which is
-// one buffer for Place to plan, if their number and sizes have bounds, and
-// otherwise from the heap. The *routines* that work on them are written into
-// the module, so the output needs no library.
+// A *container* is a value of type `!berth.seq` or `!berth.slots`. It becomes a
+// reference-counted table of reference-counted elements, which are shared until
+// they are changed. These blocks come from a *pool*, which is one buffer for
+// placement to plan, if their number and sizes have bounds, and otherwise from
+// the heap. Runtime/ has their layout and the routines that work on them.
 
 #ifndef BERTH_CONVERSION_SEQUENCES_SEQUENCE_H
 #define BERTH_CONVERSION_SEQUENCES_SEQUENCE_H
@@ -14,20 +14,21 @@
 
 namespace berth {
 
-/// The arguments of each function that do not change while it runs.
-using SteadyArguments = llvm::DenseSet<std::pair<mlir::Operation *, unsigned>>;
-
 bool hasSequences(mlir::ModuleOp module);
 
-/// On tensors. Reports what is known to be wrong, gives exported and external
-/// functions their C signatures, and leaves only ops that can be bufferized.
-mlir::FailureOr<SteadyArguments>
-prepareSequences(mlir::ModuleOp module, const CompileOptions &options);
+/// The step on tensors. It reports what is known to be wrong, gives exported
+/// and external functions their C signatures, and leaves only ops that can be
+/// bufferized. An argument that does not change while its function runs gets
+/// `berth.immutable`, since bufferization loses that knowledge.
+mlir::LogicalResult prepareSequences(mlir::ModuleOp module,
+                                     const CompileOptions &options);
 
-/// On memrefs. Leaves nothing of the dialect.
+/// Whether `module` has a sequence, or a mark of `prepareSequences`.
+bool needsSequenceLowering(mlir::ModuleOp module);
+
+/// The step on memrefs. It leaves no op, type or mark of those.
 mlir::LogicalResult lowerSequences(mlir::ModuleOp module,
-                                   const CompileOptions &options,
-                                   const SteadyArguments &steady);
+                                   const CompileOptions &options);
 
 } // namespace berth
 

@@ -1,7 +1,6 @@
 #include "Conversion/Sequences/SequencePasses.h"
 
 #include "Conversion/Sequences/Sequence.h"
-#include "Dialect/Marks.h"
 #include "Options/ConfiguredPass.h"
 
 namespace berth {
@@ -24,13 +23,7 @@ struct PrepareSequencesPass
       markAllAnalysesPreserved();
       return success();
     }
-    FailureOr<SteadyArguments> immutable = prepareSequences(module, options);
-    if (failed(immutable))
-      return failure();
-    for (auto [function, number] : *immutable)
-      marks::immutable.set(
-          MarkSite::argument(cast<FunctionOpInterface>(function), number));
-    return success();
+    return prepareSequences(module, options);
   }
 };
 
@@ -39,24 +32,11 @@ struct LowerSequencesPass
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
-    SteadyArguments immutable = takeImmutableMarks(module);
-    if (immutable.empty() && !hasSequences(module)) {
+    if (!needsSequenceLowering(module)) {
       markAllAnalysesPreserved();
       return success();
     }
-    return lowerSequences(module, options, immutable);
-  }
-
-  /// Removes each `berth.immutable`, and returns the arguments that had one.
-  static SteadyArguments takeImmutableMarks(ModuleOp module) {
-    SteadyArguments immutable;
-    module.walk<WalkOrder::PreOrder>([&](FunctionOpInterface function) {
-      for (unsigned number = 0; number < function.getNumArguments(); ++number)
-        if (marks::immutable.remove(MarkSite::argument(function, number)))
-          immutable.insert({function, number});
-      return WalkResult::skip();
-    });
-    return immutable;
+    return lowerSequences(module, options);
   }
 };
 } // namespace

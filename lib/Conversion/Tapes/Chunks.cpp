@@ -1,11 +1,12 @@
-// Until `retypeAsCells`, a tape keeps its type, even as the result of a
-// routine.
-
 #include "Conversion/Tapes/Chunks.h"
 
 #include "Analysis/Program.h"
-#include "Conversion/Sequences/Counts.h"
+#include "Conversion/Sequences/Runtime/BlockType.h"
+#include "Conversion/Sequences/Runtime/RefCounts.h"
 #include "Dialect/Marks.h"
+#include "Dialect/Routines.h"
+#include "chunkRoutinesText.inc"
+#include "keeperRoutinesText.inc"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 
@@ -13,30 +14,63 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::tape;
 
-Type Chunks::lowered(Type type) {
+// A tape and each of its chunks start with a block's header, as in
+// BlockLayout.h. After that come descriptors that link them.
+constexpr sequence::LayoutConstant chunkConstants[] = {
+    // In a tape, the number of values in its top chunk.
+    {"usedWord", 1},
+    // The capacity of a chunk, and in a tape that of its top chunk.
+    {"capacityWord", 2},
+    // A tape links to its top chunk, and to a spare one, so that pushing and
+    // popping across the end of a chunk allocates nothing.
+    {"topLink", 0},
+    {"spareLink", 1},
+    // A chunk links to the one below it.
+    {"belowLink", 0},
+    {"numLinks", 2},
+    // The size of a tape, and of what comes before the values of a chunk.
+    {"chunkHeaderBytes", 128},
+    // Each chunk has twice the capacity of the last, within these limits.
+    {"minChunkValues", 8},
+    {"maxChunkBytes", 256 << 10},
+};
+
+sequence::RoutineSources tape::tapeRoutineSources() {
+  static constexpr std::string_view files[] = {chunkRoutinesText,
+                                               keeperRoutinesText};
+  return {"berth.tape.", files, chunkConstants};
+}
+
+Type tape::withTapesAsBlocks(Type type) {
   return type.replace([](TapeType tape) -> Type {
-    return sequence::Routines::cellType(tape.getContext());
+    return sequence::blockType(tape.getContext());
   });
 }
 
-Operation *Chunks::call(Writer &writer, StringRef routine, ValueRange arguments,
-                        Type scalar) {
-  sequence::Variant variant{scalar ? lowered(scalar) : routines.cellType()};
-  return routines.call(writer, routines.get(routine, variant), /*pool=*/Value(),
-                       arguments);
+Operation *ChunkLowering::call(ContainerWriter &writer, StringRef routine,
+                               ValueRange arguments, Type scalar) {
+  sequence::RoutineVariant variant{
+      scalar ? withTapesAsBlocks(scalar)
+             : sequence::blockType(writer.getContext())};
+  return routines.call(writer, routines.instantiate(routine, variant),
+                       /*pool=*/Value(), arguments);
 }
 
-static void listAsOnHeap(Operation *create, StringRef reason) {
-  create->setAttr(marks::tape, StringAttr::get(create->getContext(), reason));
+void ChunkLowering::retain(ContainerWriter &writer, Value tape) {
+  call(writer, verbOf(RoutineRole::Retain), tape);
 }
 
-Value Chunks::openKeeper(Block *home) {
-  Writer writer(&home->front());
+void ChunkLowering::release(ContainerWriter &writer, Value tape) {
+  call(writer, verbOf(RoutineRole::Release), tape);
+}
+
+Value ChunkLowering::openKeeper(Block *scope) {
+  ContainerWriter writer(&scope->front());
   Operation *keeper = call(writer, "create", {});
-  listAsOnHeap(keeper, "it keeps what is on a tape that grows");
-  bool isWholeCall = isa<FunctionOpInterface>(home->getParentOp());
-  for (Block &block : *home->getParent()) {
-    if (isWholeCall ? block.getNumSuccessors() > 0 : &block != home)
+  marks::tape.set(keeper, "it keeps what is on a tape that grows");
+  bool isWholeCall = isa<FunctionOpInterface>(scope->getParentOp());
+  for (Block &block : *scope->getParent()) {
+    if (isWholeCall ? block.getNumSuccessors() > 0 : &block != scope)
       continue;
     writer.setInsertionPoint(&block.back());
     call(writer, "close_keeper", keeper->getResults());
@@ -44,23 +78,25 @@ Value Chunks::openKeeper(Block *home) {
   return keeper->getResult(0);
 }
 
-Value Chunks::takeKeeper(FunctionOpInterface function) {
-  (void)function.insertArgument(function.getNumArguments(), routines.cellType(),
-                                {}, function.getLoc());
+Value ChunkLowering::addKeeperArgument(FunctionOpInterface function) {
+  (void)function.insertArgument(function.getNumArguments(),
+                                sequence::blockType(function.getContext()), {},
+                                function.getLoc());
   return function.getArguments().back();
 }
 
-Value Chunks::keptBuffer(Writer &writer, Value keeper, Value bytes) {
+Value ChunkLowering::allocateKept(ContainerWriter &writer, Value keeper,
+                                  Value bytes) {
   return call(writer, "kept_buffer", {keeper, bytes})->getResult(0);
 }
 
-/// A caller from outside lends the tapes that it gives, and frees those that it
-/// gets by a function of their own.
-void Chunks::meetCallers(func::FuncOp function) {
-  Writer writer(&function.front().front());
+/// A caller from outside lends the tapes that it passes, and frees those that
+/// it gets back through a new function, `NAME_free_tape`.
+void ChunkLowering::adaptToOutsideCallers(func::FuncOp function) {
+  ContainerWriter writer(&function.front().front());
   for (Value argument : function.getArguments())
     if (isTape(argument))
-      call(writer, "retain", argument);
+      retain(writer, argument);
   if (llvm::none_of(function.getResultTypes(), llvm::IsaPred<TapeType>))
     return;
   function.walk([&](func::ReturnOp exit) {
@@ -71,11 +107,11 @@ void Chunks::meetCallers(func::FuncOp function) {
   });
   auto free = func::FuncOp::create(
       function.getLoc(), (function.getName() + "_free_tape").str(),
-      writer.getFunctionType(routines.cellType(), {}));
-  free->setAttr(marks::counted, writer.getStringAttr(marks::lends));
+      writer.getFunctionType(sequence::blockType(function.getContext()), {}));
+  marks::counted.set(free, CountedRole::Lends);
   routines.insert(free);
   writer.setInsertionPointToStart(free.addEntryBlock());
-  call(writer, "release", free.getArguments());
+  release(writer, free.getArgument(0));
   func::ReturnOp::create(writer);
 }
 
@@ -85,9 +121,9 @@ static bool isStored(OpOperand &use) {
          (isa<PushOp>(op) && use.getOperandNumber() == 1);
 }
 
-/// Memory holds no count, so a tape that is put there gets one from a keeper.
-/// If that memory may outlive the call, the count is never given back.
-void Chunks::keepStored(FunctionOpInterface function) {
+/// Memory holds no reference, so a keeper holds one for each tape that is put
+/// there. If that memory may outlive the call, the reference is never released.
+void ChunkLowering::keepStoredTapes(FunctionOpInterface function) {
   auto holdsTapes = [](Type type) {
     auto tape = dyn_cast<TapeType>(type);
     return containsTape(tape ? tape.getValueType() : type);
@@ -105,9 +141,9 @@ void Chunks::keepStored(FunctionOpInterface function) {
   Value keeper =
       uses.empty() || outlives ? Value() : openKeeper(&function.front());
   for (OpOperand *use : uses) {
-    Writer writer(use->getOwner());
+    ContainerWriter writer(use->getOwner());
     if (!isa<linalg::YieldOp>(use->getOwner()))
-      call(writer, "retain", use->get());
+      retain(writer, use->get());
     if (keeper)
       call(writer, "push", {keeper, use->get()});
     else
@@ -117,32 +153,34 @@ void Chunks::keepStored(FunctionOpInterface function) {
   }
 }
 
-void Chunks::rewrite(Operation *op, bool isUnkept) {
-  Writer writer(op);
-  Operation *with = nullptr;
+void ChunkLowering::rewrite(Operation *op, bool isUnowned) {
+  ContainerWriter writer(op);
+  Operation *replacement = nullptr;
   if (isa<CreateOp>(op)) {
-    with = call(writer, "create", {});
-    listAsOnHeap(with, "its depth is not known on entry");
+    replacement = call(writer, "create", {});
+    marks::tape.set(replacement, "its depth is not known on entry");
   } else if (auto push = dyn_cast<PushOp>(op)) {
-    with = call(writer, "push", op->getOperands(), push.getValue().getType());
-    if (isUnkept)
-      with->setAttr(marks::counted, writer.getStringAttr(marks::keeps));
+    replacement =
+        call(writer, "push", op->getOperands(), push.getValue().getType());
+    if (isUnowned)
+      marks::counted.set(replacement, CountedRole::Keeps);
   } else {
     Value tape = op->getOperand(0);
     Value count = call(writer, "uncover", tape)->getResult(0);
     writer.require(
         writer.compare(arith::CmpIPredicate::ne, count, writer.index(0)),
-        emptyPop);
-    with = call(writer, "pop", {tape, count}, op->getResultTypes()[0]);
+        emptyPopMessage);
+    replacement = call(writer, "pop", {tape, count}, op->getResultTypes()[0]);
   }
-  for (auto [old, result] : llvm::zip(op->getResults(), with->getResults())) {
+  for (auto [old, result] :
+       llvm::zip(op->getResults(), replacement->getResults())) {
     result.setType(old.getType());
     old.replaceAllUsesWith(result);
   }
   op->erase();
 }
 
-/// Whether `tape` comes out of memory, and so has no count of its own.
+/// Whether `tape` comes out of memory, and so has no reference of its own.
 static bool isLoaded(Value tape) {
   Operation *op = tape.getDefiningOp();
   if (!op)
@@ -151,41 +189,43 @@ static bool isLoaded(Value tape) {
          (marks::counted.isOn(op) && op->getNumOperands());
 }
 
-static bool takesCount(OpOperand &use) {
+static bool consumesReference(OpOperand &use) {
   Operation *op = use.getOwner();
   if (auto call = dyn_cast<func::CallOp>(op))
     return !SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
                 op, call.getCalleeAttr())
                 .isExternal();
-  // Nothing can come after a yield, so it takes the count that the keeper has.
+  // No op can follow a `linalg.yield`, so it consumes the keeper's reference.
   return isa<linalg::YieldOp, func::CallIndirectOp, BranchOpInterface,
              RegionBranchOpInterface, RegionBranchTerminatorOpInterface>(op);
 }
 
-LogicalResult Chunks::count(Value tape) {
+LogicalResult ChunkLowering::insertCountsOf(Value tape) {
   auto isConsumed = [&](OpOperand &use) {
     return marks::counted.isOn(use.getOwner()) ? routines.consumes(use)
-                                               : takesCount(use);
+                                               : consumesReference(use);
   };
-  auto calling = [&](StringRef routine) {
-    return [&, routine](OpBuilder &builder) {
-      Writer writer(tape.getLoc(), builder);
-      call(writer, routine, tape);
-    };
+  auto writeRetain = [&](OpBuilder &builder) {
+    ContainerWriter writer(tape.getLoc(), builder);
+    retain(writer, tape);
   };
-  return sequence::count(
-      {tape, {}, isConsumed, calling("retain"), calling("release")});
+  auto writeRelease = [&](OpBuilder &builder) {
+    ContainerWriter writer(tape.getLoc(), builder);
+    release(writer, tape);
+  };
+  return sequence::insertRefCounts(
+      {tape, /*borrowers=*/{}, isConsumed, writeRetain, writeRelease});
 }
 
-LogicalResult Chunks::lower(FunctionOpInterface function,
-                            const DenseSet<Operation *> &unkept) {
+LogicalResult ChunkLowering::lower(FunctionOpInterface function,
+                                   const DenseSet<Operation *> &unowned) {
   if (auto plain = dyn_cast<func::FuncOp>(*function);
       plain && isExported(plain))
-    meetCallers(plain);
-  keepStored(function);
+    adaptToOutsideCallers(plain);
+  keepStoredTapes(function);
   function.walk([&](Operation *op) {
     if (isa<CreateOp, PushOp, PopOp>(op))
-      rewrite(op, unkept.contains(op));
+      rewrite(op, unowned.contains(op));
   });
   SmallVector<Value> tapes;
   function.walk([&](Block *block) {
@@ -195,13 +235,15 @@ LogicalResult Chunks::lower(FunctionOpInterface function,
   });
   llvm::erase_if(tapes,
                  [](Value tape) { return isLoaded(tape) && tape.use_empty(); });
-  if (llvm::any_of(tapes, [&](Value tape) { return failed(count(tape)); }))
+  if (llvm::any_of(tapes,
+                   [&](Value tape) { return failed(insertCountsOf(tape)); }))
     return failure();
-  // Last, so that what a `select` chooses has its count before any is released.
+  // This comes last, so that the result of a `select` is retained before either
+  // operand is released.
   for (Value tape : llvm::make_filter_range(tapes, isLoaded)) {
-    Writer writer(function);
+    ContainerWriter writer(function);
     writer.setInsertionPointAfterValue(tape);
-    call(writer, "retain", tape);
+    retain(writer, tape);
   }
   return success();
 }

@@ -1,47 +1,62 @@
-// Tapes that grow on the heap, and the keepers of what is on them.
+// Lowers tapes that grow on the heap to calls of the routines in Runtime/.
+//
+//   %t = berth.tape.create            %t = call @berth.tape.create()
+//   berth.tape.push %t, %x      =>    call @berth.tape.push.f32(%t, %x)
+//                                     call @berth.tape.release(%t)
+//
+// A *keeper* is such a tape that owns blocks, and releases them all at the end
+// of its scope. It holds the buffers that are pushed and the tapes that are put
+// in memory, since neither of those has a reference count of its own there.
 
 #ifndef BERTH_CONVERSION_TAPES_CHUNKS_H
 #define BERTH_CONVERSION_TAPES_CHUNKS_H
 
-#include "Conversion/Sequences/Routines.h"
-#include "Conversion/Tapes/Steps.h"
+#include "Conversion/Sequences/Runtime/RoutineLibrary.h"
+#include "Conversion/Tapes/IndexVariable.h"
+#include "Conversion/Tapes/TapeOps.h"
 
 namespace berth::tape {
 
-llvm::ArrayRef<sequence::RoutineText> routineTexts();
+/// The sources for tapes: Chunks.mlir and Keepers.mlir.
+sequence::RoutineSources tapeRoutineSources();
 
-class Chunks {
+/// `type`, with a block for each tape in it.
+mlir::Type withTapesAsBlocks(mlir::Type type);
+
+/// Until `retypeAsBlocks`, a tape keeps its type, even as a routine's result.
+class ChunkLowering {
 public:
-  Chunks(mlir::ModuleOp module, const Policy &policy)
-      : routines(module, policy, /*areShared=*/false, "berth.tape.",
-                 routineTexts()) {}
+  ChunkLowering(mlir::ModuleOp module, const Policy &policy)
+      : routines(module, policy, tapeRoutineSources()) {}
 
-  /// A keeper that lasts for one run of `home`, or if that is a function's
-  /// first block, for one call.
-  mlir::Value openKeeper(mlir::Block *home);
+  /// Writes a keeper that lasts for one run of `scope`, or if that is the first
+  /// block of a function, for one call.
+  mlir::Value openKeeper(mlir::Block *scope);
   /// Gives `function` a last argument, for the keeper of its caller.
-  mlir::Value takeKeeper(mlir::FunctionOpInterface function);
-  int64_t alignment() const { return routines.policy.alignmentIn({}); }
-  /// Bytes that last as long as `keeper`, and have that alignment.
-  mlir::Value keptBuffer(Writer &writer, mlir::Value keeper, mlir::Value bytes);
+  mlir::Value addKeeperArgument(mlir::FunctionOpInterface function);
+  /// Allocates bytes that last as long as `keeper`.
+  mlir::Value allocateKept(ContainerWriter &writer, mlir::Value keeper,
+                           mlir::Value bytes);
+  /// The alignment of those bytes.
+  int64_t keptAlignment() const { return routines.policy().alignmentIn({}); }
 
-  /// Rewrites the ops on all tapes that `function` still has, and counts those.
-  /// The pushes in `unkept` are of buffers that Place must never free.
+  /// Lowers all tapes that `function` still has. The pushes in `unowned` are of
+  /// buffers that placement must never free.
   mlir::LogicalResult lower(mlir::FunctionOpInterface function,
-                            const llvm::DenseSet<mlir::Operation *> &unkept);
-
-  /// `type`, with a cell for each tape in it.
-  static mlir::Type lowered(mlir::Type type);
+                            const llvm::DenseSet<mlir::Operation *> &unowned);
 
 private:
-  mlir::Operation *call(Writer &writer, llvm::StringRef routine,
+  /// Calls a routine for values of type `scalar`, which by default are blocks.
+  mlir::Operation *call(ContainerWriter &writer, llvm::StringRef routine,
                         mlir::ValueRange arguments, mlir::Type scalar = {});
-  void meetCallers(mlir::func::FuncOp function);
-  void keepStored(mlir::FunctionOpInterface function);
-  void rewrite(mlir::Operation *op, bool isUnkept);
-  mlir::LogicalResult count(mlir::Value tape);
+  void retain(ContainerWriter &writer, mlir::Value tape);
+  void release(ContainerWriter &writer, mlir::Value tape);
+  void adaptToOutsideCallers(mlir::func::FuncOp function);
+  void keepStoredTapes(mlir::FunctionOpInterface function);
+  void rewrite(mlir::Operation *op, bool isUnowned);
+  mlir::LogicalResult insertCountsOf(mlir::Value tape);
 
-  sequence::Routines routines;
+  sequence::RoutineLibrary routines;
 };
 
 } // namespace berth::tape

@@ -1,190 +1,99 @@
-// Decides for each tape whether it is flat, and for each buffer on one where it
-// is built. Then rewrites.
+// The order of the last steps on tapes: decide, give the pushed buffers their
+// storage, lower the flat tapes, lower the others, and retype.
 
-#include "Builders/Duplicate.h"
-#include "Conversion/Tapes/Buffers.h"
+#include "Builders/CopyOps.h"
+#include "Conversion/Sequences/Runtime/BlockType.h"
+#include "Conversion/Tapes/Decision.h"
+#include "Conversion/Tapes/Flat.h"
+#include "Conversion/Tapes/Tape.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "berth-tapes"
 
 using namespace mlir;
 using namespace berth;
 using namespace berth::tape;
 
-/// A tape is given room for pushes that may not happen up to this many values.
-constexpr int64_t maxUnsureDepth = int64_t(1) << 23;
-
-namespace {
-struct Decision {
-  /// The flat tapes, each with a formula for its depth, or null if it only
-  /// counts.
-  SmallVector<std::pair<CreateOp, Value>> flat;
-  Buffers buffers;
-  SmallVector<std::pair<Value, Slots>> inSlots;
-  SmallVector<Value> inKeeper;
-};
-} // namespace
-
-static bool isOnlyCounted(CreateOp create, const FlowGraph &graph) {
-  return llvm::all_of(create->getUsers(), [&](Operation *op) {
-    return op->use_empty() && graph.nearestUnorderedParentOf(op) ==
-                                  graph.nearestUnorderedParentOf(create);
-  });
+static void remarkIfChunked(TapeStorage tape) {
+  if (!tape.isChunked())
+    return;
+  emitRemark(tape.create.getLoc())
+      << "this " << tape.create.getType() << " grows on the heap: "
+      << (tape.kind == TapeStorage::Kind::Unbounded
+              ? "its depth is not known on entry; push in 'for' loops whose "
+                "bounds are"
+              : "it is passed on; push and pop it where it is made, or in "
+                "functions that can be inlined");
 }
 
-/// It is at most the number of pushes. Null if that is not known on entry.
-static Value depthOf(CreateOp create, Trips &trips) {
-  Value depth = trips.formulas.constant(0);
-  for (Operation *op : create->getUsers()) {
-    if (trips.graph.nearestUnorderedParentOf(op) !=
-        trips.graph.nearestUnorderedParentOf(create))
-      return {};
-    if (!isa<PushOp>(op))
-      continue;
-    Trips::Runs runs = trips.runsOf(op, create->getBlock());
-    // A loop that stops early may have a bound that no run comes near.
-    if (!runs.most ||
-        (!runs.isExact && getConstantIntValue(runs.most) > maxUnsureDepth))
-      return {};
-    depth = trips.formulas.make<arith::AddIOp>(depth, runs.most);
-  }
-  return depth;
-}
-
-/// Whether a tape of memrefs gets a push after a pop. In a loop, Place would
-/// take what is popped for an earlier instance of what is then pushed.
-static bool isRefilled(CreateOp create, const FlowGraph &graph) {
-  Point firstPop = std::numeric_limits<Point>::max(), lastPush = 0;
-  for (Operation *op : create->getUsers()) {
-    if (isa<PopOp>(op))
-      firstPop = std::min(firstPop, graph.pointsOf(op).first);
-    else
-      lastPush = std::max(lastPush, graph.pointsOf(op).first);
-  }
-  return isa<MemRefType>(valueTypeOf(create)) && firstPop < lastPush;
-}
-
-/// Place cannot tell a view of slots from a buffer that it must free. So if any
-/// allocation needs slots, all must be sure to be in the arena.
-static bool findSlots(Decision &decision, Trips &trips, const Policy &policy,
-                      bool hasArena) {
-  Block *home = decision.buffers.home;
-  for (CreateOp create : llvm::make_first_range(decision.flat))
-    hasArena &=
-        !isRefilled(create, trips.graph) ||
-        !trips.graph.mayRepeat(create, &trips.graph.function()->getRegion(0));
-  for (Value made : decision.buffers.made) {
-    bool runsOnce =
-        !trips.graph.mayRepeat(made.getDefiningOp(), home->getParent());
-    std::optional<Slots> slots = slotsFor(made, home, trips, policy);
-    hasArena &= !trips.graph.unorderedParentOf(made.getDefiningOp()) &&
-                (slots || made.getDefiningOp<memref::AllocaOp>());
-    if (!runsOnce && !slots)
-      return false;
-    if (!runsOnce)
-      decision.inSlots.emplace_back(made, *slots);
-  }
-  return hasArena || decision.inSlots.empty();
-}
-
-static Decision decide(FunctionOpInterface function, Buffers buffers,
-                       bool hasArena, Trips &trips,
-                       const CompileOptions &options) {
-  Decision decision;
-  decision.buffers = std::move(buffers);
-  DenseSet<Value> flat;
-  for (CreateOp create : opsIn<CreateOp>(function)) {
-    if (!isDirect(create))
-      continue;
-    bool onlyCounts = isOnlyCounted(create, trips.graph);
-    Value depth = onlyCounts ? Value() : depthOf(create, trips);
-    if (onlyCounts || depth) {
-      decision.flat.emplace_back(create, depth);
-      flat.insert(create);
-    }
-  }
-  if (options.level != OptLevel::O0)
-    for (CreateOp create : opsIn<CreateOp>(function))
-      if (!flat.contains(create))
-        emitRemark(create.getLoc())
-            << "this " << create.getType() << " grows on the heap: "
-            << (isDirect(create)
-                    ? "its depth is not known on entry; push in "
-                      "'for' loops whose bounds are"
-                    : "it is passed on; push and pop it where it is "
-                      "made, or in functions that can be inlined");
-
-  // Place follows a buffer through a flat tape, but not through chunks.
-  bool areInSight = llvm::all_of(opsIn<PushOp>(function), [&](PushOp push) {
-    return !isa<MemRefType>(push.getValue().getType()) ||
-           flat.contains(push.getTape());
-  });
-  if (!areInSight || decision.buffers.sharesKeeper() ||
-      !findSlots(decision, trips, options.policy, hasArena)) {
-    decision.inSlots.clear();
-    decision.inKeeper = decision.buffers.made;
-  }
-  return decision;
-}
-
-static LogicalResult lower(FunctionOpInterface function, Buffers found,
-                           bool hasArena, Chunks &chunks,
-                           const CompileOptions &options) {
-  const Policy &policy = options.policy;
-  Trips trips(function, boundsOf(function, options));
-  Decision decision =
-      decide(function, std::move(found), hasArena, trips, options);
-  Buffers &buffers = decision.buffers;
-  for (Operation *free : buffers.frees)
+static void rewritePushedBuffers(const TapeDecision &decision,
+                                 ChunkLowering &chunks, SizeMaterializer &sizes,
+                                 const Policy &policy) {
+  const PushedBuffers &pushed = decision.pushed;
+  for (Operation *free : pushed.frees)
     free->erase();
-  bool needsKeeper = !decision.inKeeper.empty() || buffers.sharesKeeper();
-  if (needsKeeper || !decision.inSlots.empty()) {
-    for (OpOperand *use : buffers.returned) {
-      Writer writer(use->getOwner());
+  ArrayRef<Value> kept;
+  if (!decision.keeperReason.empty())
+    kept = pushed.buffers;
+  bool needsKeeper = !kept.empty() || pushed.sharesKeeper();
+  // A caller cannot own a slot, or the bytes of a keeper.
+  if (needsKeeper || !decision.slots.empty()) {
+    for (OpOperand *use : pushed.returned) {
+      ContainerWriter writer(use->getOwner());
       if (Value copy = duplicate(writer, writer.getLoc(), use->get(), policy))
         use->set(copy);
     }
   }
+
   Value keeper;
-  if (buffers.isGivenKeeper)
-    keeper = chunks.takeKeeper(function);
+  if (pushed.isGivenKeeper)
+    keeper = chunks.addKeeperArgument(decision.function);
   else if (needsKeeper)
-    keeper = chunks.openKeeper(buffers.home);
-  for (Operation *call : buffers.calls)
+    keeper = chunks.openKeeper(pushed.scope);
+  for (Operation *call : pushed.passingCalls)
     call->insertOperands(call->getNumOperands(), keeper);
-  for (Value made : decision.inKeeper)
-    buildInKeeper(made, keeper, chunks);
-  SmallVector<Value> counters;
-  for (auto [alloc, slots] : decision.inSlots)
-    counters.push_back(buildInSlots(alloc, slots, buffers.home, policy));
-  llvm::for_each(counters, promoteCounter);
-  for (auto [create, depth] : decision.flat) {
-    for (Operation *user : create->getUsers())
-      buffers.unkept.erase(user);
-    flatten(create, depth, policy);
+  for (Value buffer : kept)
+    moveIntoKeeper(buffer, keeper, chunks);
+
+  SmallVector<IndexVariable> offsets;
+  for (auto [buffer, slots] : decision.slots)
+    offsets.push_back(
+        moveIntoSlots(buffer, slots, pushed.scope, sizes, policy));
+  for (const IndexVariable &offset : offsets)
+    offset.promote();
+}
+
+static LogicalResult rewriteTapes(const TapeDecision &decision,
+                                  ChunkLowering &chunks, const Policy &policy) {
+  SizeMaterializer sizes(decision.function);
+  rewritePushedBuffers(decision, chunks, sizes, policy);
+  DenseSet<Operation *> unowned = decision.pushed.unownedPushes;
+  for (TapeStorage tape : decision.tapes) {
+    if (tape.isChunked())
+      continue;
+    for (Operation *user : tape.create->getUsers())
+      unowned.erase(user);
+    lowerToFlat(tape.create, tape.depth, sizes, policy);
   }
-  return chunks.lower(function, buffers.unkept);
+  return chunks.lower(decision.function, unowned);
 }
 
 LogicalResult berth::lowerTapes(ModuleOp module,
                                 const CompileOptions &options) {
-  std::vector<std::tuple<FunctionOpInterface, Buffers, bool>> functions;
-  {
-    Program program(module);
-    Spreads spreads(program);
-    for (const Group &group : groupsOf(module, program))
-      for (auto [model, buffers] :
-           llvm::zip(group, findBuffers(group, spreads)))
-        functions.emplace_back(model->function, std::move(buffers),
-                               options.level != OptLevel::O0 &&
-                                   !model->recursive);
-  }
-  std::map<Operation *, Chunks> chunks;
-  for (auto &[function, buffers, hasArena] : functions) {
-    auto parent = cast<ModuleOp>(function->getParentOp());
-    if (failed(lower(
-            function, std::move(buffers), hasArena,
-            chunks.try_emplace(parent, parent, options.policy).first->second,
-            options)))
+  // Each nested module gets its own copies of the routines.
+  std::map<Operation *, ChunkLowering> lowerings;
+  for (const TapeDecision &decision : decideTapes(module, options)) {
+    LDBG_OS([&](raw_ostream &out) { decision.print(out); });
+    if (options.level != OptLevel::O0)
+      llvm::for_each(decision.tapes, remarkIfChunked);
+    auto parent = cast<ModuleOp>(decision.function->getParentOp());
+    auto [chunks, isNew] =
+        lowerings.try_emplace(parent, parent, options.policy);
+    if (failed(rewriteTapes(decision, chunks->second, options.policy)))
       return failure();
   }
-  return sequence::retypeAsCells(module, llvm::IsaPred<CreateOp, PushOp, PopOp>,
-                                 llvm::IsaPred<TapeType>);
+  return sequence::retypeAsBlocks(
+      module, llvm::IsaPred<CreateOp, PushOp, PopOp>, llvm::IsaPred<TapeType>);
 }
+
+#undef DEBUG_TYPE

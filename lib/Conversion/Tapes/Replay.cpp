@@ -1,6 +1,9 @@
 #include "Conversion/Tapes/Replay.h"
 
 #include "Analysis/Access.h"
+#include "Analysis/AliasAnalysis.h"
+#include "Analysis/ForwardAliases.h"
+#include "Analysis/Labels.h"
 #include "Analysis/Sizes/ByteSize.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -10,147 +13,175 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::tape;
 
-/// An op within `root` that does more than work on the memrefs that it is
-/// given.
-static Operation *findEffect(Operation *root, DenseSet<Operation *> &callees) {
+void Replay::print(raw_ostream &out) const {
+  out << "  " << labelOf(sweep.forward);
+  if (sweep.obstacle) {
+    out << " cannot be checkpointed: " << sweep.obstacle->reason
+        << ", because of " << labelOf(sweep.obstacle->op) << '\n';
+    return;
+  }
+  out << " can be checkpointed, for " << labelOf(sweep.reverse) << '\n';
+  for (Value buffer : stateBuffers)
+    out << "    " << labelOf(buffer) << " is part of its state\n";
+  for (Value buffer : savedBuffers)
+    out << "    " << labelOf(buffer) << " is saved once\n";
+}
+
+static Operation *findUnrepeatableEffect(Operation *root,
+                                         DenseSet<Operation *> &seenCallees);
+
+/// Whether `op` itself, within `root`, only works on the memrefs that it is
+/// given and on tapes.
+static bool isRepeatable(Operation *op, Operation *root,
+                         DenseSet<Operation *> &seenCallees) {
+  if (op == root || isa<cf::AssertOp, CreateOp, PushOp>(op))
+    return true;
+  if (auto pop = dyn_cast<PopOp>(op))
+    return isDirect(pop.getTape()) &&
+           root->isAncestor(pop.getTape().getDefiningOp());
+  if (auto call = dyn_cast<func::CallOp>(op)) {
+    auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+        op, call.getCalleeAttr());
+    if (!callee || callee.isExternal() ||
+        containsTape(callee.getFunctionType()))
+      return false;
+    return !seenCallees.insert(callee).second ||
+           !findUnrepeatableEffect(callee, seenCallees);
+  }
+  if (auto get = dyn_cast<memref::GetGlobalOp>(op)) {
+    auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
+        op, get.getNameAttr());
+    return global && global.getConstant();
+  }
+  auto declaring = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!declaring)
+    return op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  declaring.getEffects(effects);
+  return !loadsEntry(op) &&
+         llvm::all_of(effects, [](MemoryEffects::EffectInstance effect) {
+           return effect.getValue() && isMemRef(effect.getValue());
+         });
+}
+
+/// The first op within `root` that is not repeatable, if any.
+static Operation *findUnrepeatableEffect(Operation *root,
+                                         DenseSet<Operation *> &seenCallees) {
   Operation *found = nullptr;
   root->walk([&](Operation *op) {
-    bool isPlain = op == root || isa<cf::AssertOp, CreateOp, PushOp>(op) ||
-                   (op->hasTrait<OpTrait::HasRecursiveMemoryEffects>() &&
-                    !isa<MemoryEffectOpInterface>(op));
-    if (auto pop = dyn_cast<PopOp>(op)) {
-      isPlain = isDirect(pop.getTape()) &&
-                root->isAncestor(pop.getTape().getDefiningOp());
-    } else if (auto call = dyn_cast<func::CallOp>(op)) {
-      auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
-          op, call.getCalleeAttr());
-      isPlain =
-          callee && !callee.isExternal() &&
-          !containsTape(callee.getFunctionType()) &&
-          (!callees.insert(callee).second || !findEffect(callee, callees));
-    } else if (auto get = dyn_cast<memref::GetGlobalOp>(op)) {
-      auto global = SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(
-          op, get.getNameAttr());
-      isPlain = global && global.getConstant();
-    } else if (auto declaring = dyn_cast<MemoryEffectOpInterface>(op);
-               declaring && !isPlain) {
-      SmallVector<MemoryEffects::EffectInstance> effects;
-      declaring.getEffects(effects);
-      isPlain = !loadsEntry(op) &&
-                llvm::all_of(effects, [](MemoryEffects::EffectInstance effect) {
-                  return effect.getValue() && isMemRef(effect.getValue());
-                });
-    }
-    found = isPlain ? nullptr : op;
-    return WalkResult(success(isPlain));
+    if (isRepeatable(op, root, seenCallees))
+      return WalkResult::advance();
+    found = op;
+    return WalkResult::interrupt();
   });
   return found;
 }
 
 namespace {
+constexpr StringLiteral writtenOnTape =
+    "a buffer is written while it is on the tape";
+
 /// What one iteration does with a memref and its views.
-struct Touch {
+struct IterationUses {
+  Operation *firstWriter() const {
+    return writers.empty() ? nullptr : writers.front();
+  }
+
   SmallVector<Operation *> writers;
-  Operation *push = nullptr, *lost = nullptr;
+  /// An op that pushes the memref, and one that stores it in any other way.
+  Operation *push = nullptr, *otherStore = nullptr;
   bool isRead = false, isYielded = false;
   /// Whether one of its values may also be another buffer.
   bool isMerged = false;
 };
 
-class Checker {
+struct ReplayAnalyses {
+  explicit ReplayAnalyses(ModuleOp module)
+      : program(module), forward(program), overlap(program) {}
+
+  Program program;
+  ForwardAliasAnalysis forward;
+  BufferAliasAnalysis overlap;
+};
+
+/// Decides for one sweep. Each `check` returns false once it has refused.
+class ReplayChecker {
 public:
-  Checker(const Sweep &sweep, const FunctionModel &model, Spreads &spreads,
-          Trips &trips)
+  ReplayChecker(const Sweep &sweep, const FunctionModel &model,
+                ReplayAnalyses &analyses, SizeAnalysis &sizes)
       : loop(sweep.forward), model(model), pointsTo(*model.pointsTo),
-        spreads(spreads), trips(trips) {
+        analyses(analyses), sizes(sizes) {
     replay.sweep = sweep;
   }
 
   Replay run() {
     DenseSet<Operation *> callees;
-    if (Operation *op = findEffect(loop, callees))
+    if (Operation *op = findUnrepeatableEffect(loop, callees))
       refuse(op, "it has an effect that cannot be repeated");
     else if (checkPopped() && checkCarried())
-      checkOuter();
+      checkOuterBuffers();
     return std::move(replay);
   }
 
 private:
   bool refuse(Operation *op, StringRef reason) {
-    replay.sweep.obstacle = op;
-    replay.sweep.reason = reason;
+    replay.sweep.obstacle = {op, reason};
     return false;
   }
 
+  /// Whether the owner of `use` may write to that memref. Notes the arguments
+  /// of callees for which it does not.
   bool writes(OpOperand &use) {
     Operation *op = use.getOwner();
-    if (const FunctionModel *callee = spreads.calleeOf(op)) {
-      const Spread &inner = spreads.of(
-          callee->graph->function().getArgument(use.getOperandNumber()));
-      if (inner.isLost || !inner.writers.empty() || !inner.frees.empty())
+    if (const FunctionModel *callee = analyses.program.calleeOf(op)) {
+      const CallSummary::Argument &argument =
+          callee->effects.arguments[use.getOperandNumber()];
+      if (argument.writes || argument.exposed || argument.isKeptOrFreed())
         return true;
-      replay.onlyRead.insert(
+      replay.readOnlyArguments.insert(
           {cast<func::CallOp>(op).getCalleeAttr(), use.getOperandNumber()});
       return false;
     }
-    Access access = accessOf(use, *model.graph);
-    return (access == Access::Touch || access == Access::Overwrite) &&
-           mayWrite(use);
+    OperandAccess access = describeAccess(use, *model.graph);
+    return access.writes && !access.stores;
   }
 
-  Touch touchOf(Value memref) {
-    Touch touch;
+  void addUse(OpOperand &use, IterationUses &uses) {
+    Operation *op = use.getOwner();
+    OperandAccess access = describeAccess(use, *model.graph);
+    auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
+    bool onlyWrites = isa<memref::StoreOp>(op) || access.overwrites ||
+                      (linalgOp && linalgOp.isDpsInit(&use) &&
+                       !linalgOp.payloadUsesValueFromOperand(&use));
+    uses.isRead |= !access.isNone() && !onlyWrites;
+    uses.isYielded |= op == loop.getBody()->getTerminator();
+    if (access.stores && isa<PushOp>(op))
+      uses.push = op;
+    else if (access.stores)
+      uses.otherStore = op;
+    else if (writes(use))
+      uses.writers.push_back(op);
+  }
+
+  IterationUses usesOf(Value memref) {
+    IterationUses uses;
     SetVector<Value> values;
     values.insert(memref);
     for (size_t i = 0; i < values.size(); ++i) {
-      touch.isMerged |= i && pointsTo.flowsInto(values[i]).size() > 1;
+      uses.isMerged |= i && pointsTo.flowsInto(values[i]).size() > 1;
       for (Value next : pointsTo.flowsOutOf(values[i]))
         if (!loop.isDefinedOutsideOfLoop(next) &&
             !llvm::is_contained(loop.getRegionIterArgs(), next))
           values.insert(next);
-      for (OpOperand &use : values[i].getUses()) {
-        Operation *op = use.getOwner();
-        if (!loop->isProperAncestor(op))
-          continue;
-        Access access = accessOf(use, *model.graph);
-        auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
-        bool onlyWrites = isa<memref::StoreOp>(op) ||
-                          access == Access::Overwrite ||
-                          (linalgOp && linalgOp.isDpsInit(&use) &&
-                           !linalgOp.payloadUsesValueFromOperand(&use));
-        touch.isYielded |= op == loop.getBody()->getTerminator();
-        if (access == Access::Store)
-          (isa<PushOp>(op) ? touch.push : touch.lost) = op;
-        else if (writes(use))
-          touch.writers.push_back(op);
-        touch.isRead |= access != Access::None && !onlyWrites;
-      }
+      for (OpOperand &use : values[i].getUses())
+        if (loop->isProperAncestor(use.getOwner()))
+          addUse(use, uses);
     }
-    return touch;
+    return uses;
   }
 
   bool mayOverlap(Value a, Value b) const {
-    FunctionOpInterface function = model.function;
-    auto has = [&](Value value, function_ref<bool(const Origin &)> test) {
-      return llvm::any_of(pointsTo.originsOf(value), [&](unsigned index) {
-        return test(pointsTo.origins()[index]);
-      });
-    };
-    auto isUnknown = [](const Origin &origin) {
-      return origin.kind == Origin::Kind::Unknown;
-    };
-    auto mayBeLost = [&](const Origin &origin) {
-      return origin.escapesAt || !origin.tables.empty() || !origin.isOwned();
-    };
-    auto isGiven = [&](const Origin &origin) {
-      if (origin.kind != Origin::Kind::Argument)
-        return origin.global && !origin.isConstant();
-      return !function.getArgAttr(origin.argumentNumber(), "llvm.noalias");
-    };
-    return pointsTo.originsOf(a).intersects(pointsTo.originsOf(b)) ||
-           (has(a, isUnknown) && has(b, mayBeLost)) ||
-           (has(b, isUnknown) && has(a, mayBeLost)) ||
-           (has(a, isGiven) && has(b, isGiven));
+    return !analyses.overlap.alias(a, b).isNo();
   }
 
   /// An op after the loop, up to the end of its reverse, that may change
@@ -162,7 +193,7 @@ private:
       later->walk([&](Operation *op) {
         for (OpOperand &use : op->getOpOperands())
           if (isMemRef(use.get()) && !popped.contains(use.get()) &&
-              (writes(use) || accessOf(use, *model.graph) == Access::Free) &&
+              (writes(use) || describeAccess(use, *model.graph).frees) &&
               mayOverlap(use.get(), memref))
             found = op;
       });
@@ -171,7 +202,7 @@ private:
   }
 
   /// Whether each iteration pushes only buffers that no other iteration has.
-  bool pushesOnlyItsOwn(Value tape) {
+  bool pushesOnlyOwnBuffers(Value tape) {
     return llvm::all_of(tape.getUsers(), [&](Operation *op) {
       if (!isa<PushOp>(op) || !loop->isAncestor(op))
         return true;
@@ -180,31 +211,34 @@ private:
                             Value made = pointsTo.origins()[index].value;
                             return made && !loop.isDefinedOutsideOfLoop(made) &&
                                    pointsTo.origins()[index].isOwned() &&
-                                   !touchOf(made).isYielded;
+                                   !usesOf(made).isYielded;
                           });
     });
   }
 
+  /// A replay pushes other instances than the forward loop did. So what is done
+  /// to a popped buffer must not reach another iteration.
   bool checkPopped() {
     for (Value tape : replay.sweep.tapes) {
       if (!isa<MemRefType>(valueTypeOf(tape)))
         continue;
-      bool areItsOwn = pushesOnlyItsOwn(tape);
+      bool ownsBuffers = pushesOnlyOwnBuffers(tape);
       for (Operation *op : tape.getUsers()) {
         if (!replay.sweep.reverse->isAncestor(op))
           continue;
-        const Spread &spread = spreads.of(op->getResult(0));
-        if (!areItsOwn && !spread.writers.empty())
+        const ForwardAliases &aliases =
+            analyses.forward.aliasesOf(op->getResult(0));
+        if (!ownsBuffers && !aliases.writers.empty())
           return refuse(
-              spread.writers.front(),
+              aliases.writers.front(),
               "a popped buffer is written, which other iterations have");
-        if (!areItsOwn && !spread.isConfined)
+        if (!ownsBuffers && !aliases.isConfined)
           return refuse(op, "a popped buffer outlives its iteration");
-        for (Value value : spread.values)
+        for (Value value : aliases.values)
           if (pointsTo.originsOf(value).count() == 1)
             popped.insert(value);
-        if (!areItsOwn)
-          replay.frees.insert_range(spread.frees);
+        if (!ownsBuffers)
+          replay.frees.insert_range(aliases.frees);
       }
     }
     return true;
@@ -232,7 +266,7 @@ private:
     SetVector<Value> values;
     values.insert(next);
     for (size_t i = 0; i < values.size(); ++i) {
-      if (touchOf(values[i]).push)
+      if (usesOf(values[i]).push)
         return true;
       if (!loop.isDefinedOutsideOfLoop(values[i]))
         for (const Flow &flow : pointsTo.flowsInto(values[i]))
@@ -241,6 +275,17 @@ private:
     return false;
   }
 
+  /// An op that may write to the first or the last buffer of a carried value
+  /// after the loop, while that is on a tape.
+  Operation *writerOfTapedState(Value first, Value next, Value last) {
+    // The first buffer is among the origins of the last.
+    if (mayBeOnTape(next))
+      return laterWriterOf(last);
+    return isPushed(first) ? laterWriterOf(first) : nullptr;
+  }
+
+  /// The values that the loop carries must fit in a checkpoint, and behave the
+  /// same as copies.
   bool checkCarried() {
     Operation *yield = loop.getBody()->getTerminator();
     bool pushesCarried = false;
@@ -253,26 +298,22 @@ private:
       if (!type)
         continue;
       for (int64_t i = 0; i < type.getRank(); ++i)
-        if (!trips.limits.of({current, i}).exact)
+        if (!sizes.boundsOf({current, i}).exact)
           return refuse(yield, "it carries a buffer whose size may change");
-      Touch touch = touchOf(current);
-      if (touch.lost)
-        return refuse(touch.lost, "its state is put in memory");
-      if (!touch.writers.empty())
-        writesCarried = touch.writers.front();
+      IterationUses uses = usesOf(current);
+      if (uses.otherStore)
+        return refuse(uses.otherStore, "its state is put in memory");
+      if (Operation *writer = uses.firstWriter())
+        carriedWriter = writer;
       pushesCarried |= isPushed(current);
       carried.push_back(first);
-      // The first state is among the origins of the last.
-      if (Operation *writer = mayBeOnTape(next) ? laterWriterOf(last)
-                              : isPushed(first) ? laterWriterOf(first)
-                                                : nullptr)
-        return refuse(writer, "a buffer is written while it is on the tape");
+      if (Operation *writer = writerOfTapedState(first, next, last))
+        return refuse(writer, writtenOnTape);
     }
-    if (!writesCarried)
+    if (!carriedWriter)
       return true;
     if (pushesCarried)
-      return refuse(writesCarried,
-                    "a buffer is written while it is on the tape");
+      return refuse(carriedWriter, writtenOnTape);
     // Copies of two buffers would not show a write to one in the other.
     DenseSet<Value> seen;
     for (Value next :
@@ -284,7 +325,9 @@ private:
     return true;
   }
 
-  bool checkOuter() {
+  /// What the loop writes must overlap nothing else that it uses, since each is
+  /// copied on its own.
+  bool checkOuterBuffers() {
     SetVector<Value> outer;
     getUsedValuesDefinedAbove(loop.getRegion(), outer);
     outer.remove_if(std::not_fn(isMemRef));
@@ -292,79 +335,94 @@ private:
     llvm::append_range(all, outer);
     for (auto [i, value] : llvm::enumerate(all)) {
       bool isCarried = i < carried.size();
-      Touch touch = isCarried ? Touch() : touchOf(value);
-      Operation *writer = isCarried               ? writesCarried
-                          : touch.writers.empty() ? nullptr
-                                                  : touch.writers.front();
+      IterationUses uses = isCarried ? IterationUses() : usesOf(value);
+      Operation *writer = isCarried ? carriedWriter : uses.firstWriter();
       for (auto [j, other] : llvm::enumerate(all))
         if (writer && i != j && mayOverlap(value, other))
           return refuse(writer,
                         "it writes to a buffer that may overlap another "
                         "that it uses; give arguments 'llvm.noalias'");
-      if (!isCarried && !checkOuter(value, touch, writer))
+      if (!isCarried && !classifyOuterBuffer(value, uses))
         return false;
     }
     return true;
   }
 
-  bool checkOuter(Value value, const Touch &touch, Operation *writer) {
-    if (touch.lost || (writer && touch.isYielded))
-      return refuse(touch.lost ? touch.lost : writer,
+  /// Notes whether a buffer from outside is state, is saved once, is an output,
+  /// or needs nothing.
+  bool classifyOuterBuffer(Value value, const IterationUses &uses) {
+    Operation *writer = uses.firstWriter();
+    if (uses.otherStore || (writer && uses.isYielded))
+      return refuse(uses.otherStore ? uses.otherStore : writer,
                     "a buffer from outside is passed on");
     Operation *changer = writer ? writer : laterWriterOf(value);
     if (!changer)
       return true;
-    if (touch.push)
-      return refuse(changer, "a buffer is written while it is on the tape");
+    if (uses.push)
+      return refuse(changer, writtenOnTape);
     auto writesOnlyThis = [](Operation *op) {
       auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
       return isa<memref::StoreOp, memref::CopyOp>(op) ||
              (linalgOp && linalgOp.getNumDpsInits() == 1);
     };
-    if (!touch.isRead && llvm::all_of(touch.writers, writesOnlyThis) &&
-        !touch.isMerged) {
-      replay.outputs.insert_range(touch.writers);
+    if (!uses.isRead && llvm::all_of(uses.writers, writesOnlyThis) &&
+        !uses.isMerged) {
+      replay.outputWrites.insert_range(uses.writers);
       return true;
     }
     if (!canBeCopied(value))
       return refuse(changer,
                     "a buffer that it needs changes, and has a layout");
-    (writer ? replay.changed : replay.saved).push_back(value);
+    if (writer)
+      replay.stateBuffers.push_back(value);
+    else
+      replay.savedBuffers.push_back(value);
     return true;
   }
 
   scf::ForOp loop;
   const FunctionModel &model;
   const PointsTo &pointsTo;
-  Spreads &spreads;
-  Trips &trips;
+  ReplayAnalyses &analyses;
+  SizeAnalysis &sizes;
   Replay replay;
-  /// The first values of the memrefs that it carries.
+  /// The initial values of the memrefs that the loop carries.
   SmallVector<Value> carried;
-  Operation *writesCarried = nullptr;
+  /// An op that writes to one of those.
+  Operation *carriedWriter = nullptr;
+  /// The values that can only be what the reverse loop pops.
   DenseSet<Value> popped;
 };
 } // namespace
 
-SmallVector<Replay, 0> tape::findReplays(const FunctionModel &model,
-                                         Spreads &spreads) {
-  Trips trips(model.function);
+static SmallVector<Replay, 0> findReplaysIn(const FunctionModel &model,
+                                            ReplayAnalyses &analyses) {
+  SizeAnalysis sizes(model.function);
   SmallVector<Replay, 0> replays;
-  SmallVector<Operation *> taken;
-  for (const Sweep &sweep : findSweeps(trips)) {
-    auto meets = [&](Operation *loop) {
-      return loop && llvm::any_of(taken, [&](Operation *other) {
-               return other->isAncestor(loop) || loop->isAncestor(other);
-             });
-    };
-    if (meets(sweep.forward) || meets(sweep.reverse))
+  SmallVector<Operation *> chosenLoops;
+  auto nestsWithChosen = [&](Operation *loop) {
+    return loop && llvm::any_of(chosenLoops, [&](Operation *other) {
+             return other->isAncestor(loop) || loop->isAncestor(other);
+           });
+  };
+  for (const Sweep &sweep : findSweeps(model.function, sizes)) {
+    if (nestsWithChosen(sweep.forward) || nestsWithChosen(sweep.reverse))
       continue;
     Replay &replay = replays.emplace_back();
     replay.sweep = sweep;
     if (!sweep.obstacle)
-      replay = Checker(sweep, model, spreads, trips).run();
-    if (!replay.sweep.obstacle)
-      taken.append({sweep.forward, sweep.reverse});
+      replay = ReplayChecker(sweep, model, analyses, sizes).run();
+    if (replay.isPossible())
+      chosenLoops.append({sweep.forward, sweep.reverse});
   }
   return replays;
+}
+
+std::vector<FunctionReplays> tape::findReplays(ModuleOp module) {
+  ReplayAnalyses analyses(module);
+  std::vector<FunctionReplays> functions;
+  for (const FunctionModel &model : analyses.program.functions())
+    if (llvm::any_of(model.graph->ops(), llvm::IsaPred<PushOp>))
+      functions.push_back({model.function, findReplaysIn(model, analyses)});
+  return functions;
 }

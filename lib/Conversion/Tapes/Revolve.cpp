@@ -1,8 +1,10 @@
 #include "Conversion/Tapes/Revolve.h"
 
 #include "Analysis/Access.h"
-#include "Builders/StockOps.h"
-#include "Conversion/Tapes/Schedule.h"
+#include "Builders/AllocOps.h"
+#include "Builders/CopyOps.h"
+#include "Builders/ViewOps.h"
+#include "Conversion/Tapes/BinomialSchedule.h"
 #include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
@@ -10,28 +12,12 @@ using namespace berth;
 using namespace berth::tape;
 using enum arith::CmpIPredicate;
 
-static void writeIf(Writer &writer, Value condition,
-                    function_ref<void()> body) {
-  auto branch = scf::IfOp::create(writer, condition);
-  OpBuilder::InsertionGuard guard(writer);
-  writer.setInsertionPointToStart(branch.thenBlock());
-  body();
-}
-
-static Value read(Writer &writer, Value counter) {
-  return memref::LoadOp::create(writer, counter, ValueRange());
-}
-
-static void write(Writer &writer, Value value, Value counter) {
-  memref::StoreOp::create(writer, value, counter, ValueRange());
-}
-
 /// Whether anything after `op`, in its block, may see what it writes to
 /// `memref`.
-static bool isSeenAfter(Value memref, Operation *op) {
+static bool mayBeReadAfter(Value memref, Operation *op) {
   return llvm::any_of(memref.getUsers(), [&](Operation *user) {
     if (auto view = dyn_cast<ViewLikeOpInterface>(user))
-      return isSeenAfter(view.getViewDest(), op);
+      return mayBeReadAfter(view.getViewDest(), op);
     Operation *peer = op->getBlock()->findAncestorOpInBlock(*user);
     return peer && peer != op &&
            (op->isBeforeInBlock(peer) || isa<PushOp>(user) ||
@@ -41,38 +27,41 @@ static bool isSeenAfter(Value memref, Operation *op) {
 }
 
 namespace {
-/// One part of the state.
-struct Part {
-  /// It is this within the forward loop.
+struct StatePart {
+  /// The value or the buffer within the forward loop.
   Value original;
+  /// A buffer for the working copy, and one with a row for each checkpoint.
   Value working, checkpoints;
 };
 
-class Rewriter {
+class CheckpointRewriter {
 public:
-  Rewriter(const Replay &replay, int64_t checkpoints, const Policy &policy)
+  CheckpointRewriter(const Replay &replay, int64_t checkpoints,
+                     const Policy &policy)
       : replay(replay), loop(replay.sweep.forward),
         reverse(replay.sweep.reverse), checkpoints(checkpoints),
         policy(policy) {}
 
-  Revolved run() {
+  CheckpointedLoop run() {
     for (Operation *free : replay.frees)
       free->erase();
-    count = writeCount(loop);
-    allocate();
-    writeReplay();
-    writeSweep();
-    return {runsOwnStep, {taken, next}};
+    count = ContainerWriter(loop).tripCountOf(loop);
+    allocateState();
+    rewriteReverseLoop();
+    rewriteForwardLoop();
+    return {runsOwnStep, {*numTaken, *nextStop}};
   }
 
 private:
-  Value allocate(Writer &writer, StringRef name, Value like,
-                 int64_t copies = 0) {
+  /// A buffer that can hold `like`, or if `copies` is not 0, so many rows of
+  /// that.
+  Value allocateLike(ContainerWriter &writer, StringRef name, Value like,
+                     int64_t copies = 0) {
     auto given = dyn_cast<MemRefType>(like.getType());
     MemRefType type = given ? given : MemRefType::get({}, like.getType());
-    Writer::Values sizes;
+    SmallVector<Value> sizes;
     if (given)
-      sizes = Writer::dynamicOf(type, writer.sizesOf(like));
+      sizes = sequence::dynamicSizesOf(type, writer.sizesOf(like));
     SmallVector<int64_t> shape(type.getShape());
     if (copies)
       shape.insert(shape.begin(), copies);
@@ -83,28 +72,31 @@ private:
                       policy, type, sizes);
   }
 
-  void allocate() {
-    Writer writer(loop);
+  void allocateState() {
+    ContainerWriter writer(loop);
     auto add = [&](Value original, Value like) {
-      parts.push_back({original, allocate(writer, "replayed", like),
-                       allocate(writer, "checkpoints", like, checkpoints)});
+      parts.push_back({original, allocateLike(writer, "replayed", like),
+                       allocateLike(writer, "checkpoints", like, checkpoints)});
     };
     for (auto [current, first] :
          llvm::zip(loop.getRegionIterArgs(), loop.getInits()))
       add(current, first);
-    for (Value buffer : replay.changed)
+    for (Value buffer : replay.stateBuffers)
       add(buffer, buffer);
-    for (Value buffer : replay.saved) {
-      Value copy = allocate(writer, "saved", buffer);
+    for (Value buffer : replay.savedBuffers) {
+      Value copy = allocateLike(writer, "saved", buffer);
       writeCopy(writer, buffer.getLoc(), policy, buffer, copy);
       saved.map(buffer, copy);
     }
-    steps = allocate(writer, "checkpoint steps", count, checkpoints);
-    taken = writeCounter(writer);
-    next = writeCounter(writer);
+    checkpointSteps =
+        allocateLike(writer, "checkpoint steps", count, checkpoints);
+    numTaken.emplace(writer);
+    nextStop.emplace(writer);
   }
 
-  Value checkpointOf(Writer &writer, const Part &part, Value number) {
+  /// A view of the row of `part` in the checkpoint with that number.
+  Value checkpointOf(ContainerWriter &writer, const StatePart &part,
+                     Value number) {
     auto all = cast<MemRefType>(part.checkpoints.getType());
     auto one = cast<MemRefType>(part.working.getType());
     SmallVector<OpFoldResult> sizes =
@@ -117,68 +109,70 @@ private:
             ArrayRef(all.getStridesAndOffset().first).drop_front()),
         one.getMemorySpace());
     return memref::SubViewOp::create(
-        writer, type, part.checkpoints, writer.offsetsIn(all, 0, number), sizes,
-        SmallVector<OpFoldResult>(sizes.size(), writer.getIndexAttr(1)));
+        writer, type, part.checkpoints, writer.sliceOffsets(all, 0, number),
+        sizes, SmallVector<OpFoldResult>(sizes.size(), writer.getIndexAttr(1)));
   }
 
-  void put(Writer &writer, Value value, Value into) {
+  void copyInto(ContainerWriter &writer, Value value, Value into) {
     if (isMemRef(value))
       writeCopy(writer, writer.getLoc(), policy, value, into);
     else
-      write(writer, value, into);
+      memref::StoreOp::create(writer, value, into, ValueRange());
   }
 
   /// Saves the state before step `step` as the next checkpoint.
-  void save(Writer &writer, Value step, Value Part::*source) {
-    Value number = read(writer, taken);
-    for (const Part &part : parts)
-      put(writer, part.*source, checkpointOf(writer, part, number));
-    memref::StoreOp::create(writer, step, steps, number);
-    write(writer, writer.add(number, writer.index(1)), taken);
+  void save(ContainerWriter &writer, Value step, Value StatePart::*source) {
+    Value number = numTaken->load(writer);
+    for (const StatePart &part : parts)
+      copyInto(writer, part.*source, checkpointOf(writer, part, number));
+    memref::StoreOp::create(writer, step, checkpointSteps, number);
+    numTaken->store(writer, writer.add(number, writer.index(1)));
   }
 
   /// The step at which to stop next, from the last checkpoint at `step`.
-  Value stopAfter(Writer &writer, Value step, Value end) {
+  Value stopAfter(ContainerWriter &writer, Value step, Value end) {
     Value free =
-        writer.subtract(writer.index(checkpoints + 1), read(writer, taken));
+        writer.subtract(writer.index(checkpoints + 1), numTaken->load(writer));
     return writer.add(step,
                       writeAdvance(writer, writer.subtract(end, step), free));
   }
 
-  void writeSweep() {
+  void rewriteForwardLoop() {
     for (PushOp push : opsIn<PushOp>(loop))
       if (llvm::is_contained(replay.sweep.tapes, push.getTape()))
         push.erase();
-    Writer writer(&loop.getBody()->front());
+    ContainerWriter writer(&loop.getBody()->front());
     writer.setLoc(loop.getLoc());
-    Value step = writeNumber(writer, loop);
-    writeIf(writer, writer.compare(eq, step, read(writer, next)), [&] {
+    Value step = writer.iterationNumberOf(loop);
+    writer.ifThen(writer.compare(eq, step, nextStop->load(writer)), [&] {
       Value last = writer.subtract(count, writer.index(1));
-      writeIf(writer, writer.compare(eq, step, last), [&] {
-        for (const Part &part : parts)
-          put(writer, part.original, part.working);
+      // The first reverse iteration needs no checkpoint to restore from.
+      writer.ifThen(writer.compare(eq, step, last), [&] {
+        for (const StatePart &part : parts)
+          copyInto(writer, part.original, part.working);
       });
-      writeIf(writer, writer.compare(ne, step, last), [&] {
-        save(writer, step, &Part::original);
-        write(writer, stopAfter(writer, step, count), next);
+      writer.ifThen(writer.compare(ne, step, last), [&] {
+        save(writer, step, &StatePart::original);
+        nextStop->store(writer, stopAfter(writer, step, count));
       });
     });
   }
 
-  /// Copies the body to run on the working state. It pushes only on the tapes
-  /// that `mapping` has, and on its own. Gives the copies of its outermost ops.
-  SmallVector<Operation *> copyStep(Writer &writer, Value step,
+  /// Clones the body to run on the working state, and returns the clones of its
+  /// outermost ops. These push only on their own tapes and those in `mapping`.
+  SmallVector<Operation *> copyStep(ContainerWriter &writer, Value step,
                                     IRMapping &mapping) {
-    mapping.map(loop.getInductionVar(), writeVariable(writer, loop, step));
-    for (const Part &part : parts)
+    mapping.map(loop.getInductionVar(), writer.inductionValueAt(loop, step));
+    for (const StatePart &part : parts)
       mapping.map(part.original, isMemRef(part.original)
                                      ? part.working
-                                     : read(writer, part.working));
+                                     : memref::LoadOp::create(
+                                           writer, part.working, ValueRange()));
     for (Operation &op : loop.getBody()->without_terminator())
       writer.clone(op, mapping);
     loop.getBody()->walk([&](Operation *op) {
       auto push = dyn_cast<PushOp>(op);
-      if (replay.outputs.contains(op) || isa<memref::DeallocOp>(op) ||
+      if (replay.outputWrites.contains(op) || isa<memref::DeallocOp>(op) ||
           (push && !mapping.contains(push.getTape()))) {
         mapping.lookup(op)->erase();
         mapping.erase(op);
@@ -191,83 +185,92 @@ private:
     return copies;
   }
 
-  void advance(Writer &writer, Value step) {
+  /// Replays one whole step, and makes its results the working state.
+  void advance(ContainerWriter &writer, Value step) {
     IRMapping mapping = saved;
     copyStep(writer, step, mapping);
-    Writer::Values values;
+    SmallVector<Value> values;
     for (Value yielded : loop.getYieldedValues()) {
       Value value = mapping.lookupOrDefault(yielded);
-      // It may be a part of the working state that is about to be overwritten.
+      // Unless the step has allocated it, the buffer may be a part of the
+      // working state that is about to be overwritten.
       if (isMemRef(value) && !(value.getDefiningOp<memref::AllocOp>() &&
                                value.getParentBlock() == writer.getBlock())) {
-        Value copy = allocate(writer, "swapped", value);
-        put(writer, value, copy);
+        Value copy = allocateLike(writer, "swapped", value);
+        copyInto(writer, value, copy);
         value = copy;
       }
       values.push_back(value);
     }
     for (auto [part, value] : llvm::zip(parts, values))
-      put(writer, value, part.working);
+      copyInto(writer, value, part.working);
   }
 
   /// Brings the working state to that before `step`.
-  void restore(Writer &writer, Value step) {
+  void restore(ContainerWriter &writer, Value step) {
     Value one = writer.index(1);
-    Value top = writer.subtract(read(writer, taken), one);
-    Value from = memref::LoadOp::create(writer, steps, top);
-    for (const Part &part : parts)
-      put(writer, checkpointOf(writer, part, top), part.working);
-    writeIf(writer, writer.compare(eq, from, step),
-            [&] { write(writer, top, taken); });
+    Value top = writer.subtract(numTaken->load(writer), one);
+    Value from = memref::LoadOp::create(writer, checkpointSteps, top);
+    for (const StatePart &part : parts)
+      copyInto(writer, checkpointOf(writer, part, top), part.working);
+    // A checkpoint at this very step is not needed again.
+    writer.ifThen(writer.compare(eq, from, step),
+                  [&] { numTaken->store(writer, top); });
     scf::WhileOp::create(
         writer, from.getType(), from,
-        [&](OpBuilder &builder, Location location, ValueRange at) {
-          Writer inside(location, builder);
-          scf::ConditionOp::create(inside, inside.compare(ult, at[0], step),
-                                   at);
+        [&](OpBuilder &builder, Location location, ValueRange current) {
+          ContainerWriter inside(location, builder);
+          scf::ConditionOp::create(
+              inside, inside.compare(ult, current[0], step), current);
         },
-        [&](OpBuilder &builder, Location location, ValueRange at) {
-          Writer inside(location, builder);
-          Value stop = stopAfter(inside, at[0], inside.add(step, one));
-          inside.loop(inside.subtract(stop, at[0]), {},
-                      [&](Value i, ValueRange) {
-                        advance(inside, inside.add(at[0], i));
-                        return Writer::Values();
-                      });
-          writeIf(inside, inside.compare(ult, stop, step),
-                  [&] { save(inside, stop, &Part::working); });
+        [&](OpBuilder &builder, Location location, ValueRange current) {
+          ContainerWriter inside(location, builder);
+          Value stop = stopAfter(inside, current[0], inside.add(step, one));
+          inside.forLoop(inside.subtract(stop, current[0]), {},
+                         [&](Value i, ValueRange) {
+                           advance(inside, inside.add(current[0], i));
+                           return SmallVector<Value>();
+                         });
+          inside.ifThen(inside.compare(ult, stop, step),
+                        [&] { save(inside, stop, &StatePart::working); });
           scf::YieldOp::create(inside, stop);
         });
   }
 
-  /// Whether a push that has not been erased needs what `op` does.
-  bool isNeeded(Operation *op) const {
-    auto serves = [&](Operation *inner) {
-      auto push = dyn_cast<PushOp>(inner);
-      bool matters = push || isa<PopOp>(inner);
-      for (OpOperand &use : inner->getOpOperands()) {
-        auto call = dyn_cast<func::CallOp>(inner);
-        if (!isMemRef(use.get()) || !mayWrite(use) ||
-            (call && replay.onlyRead.contains(
-                         {call.getCalleeAttr(), use.getOperandNumber()})))
-          continue;
-        Value root = stripViews(use.get());
-        matters |=
-            !root.getDefiningOp<memref::AllocOp>() || isSeenAfter(root, op);
-      }
-      return WalkResult(success(!matters));
-    };
-    return !op->use_empty() || op->walk(serves).wasInterrupted();
+  /// Whether `inner`, which is `op` or within it, pushes, pops or writes to a
+  /// buffer that may be read after `op`.
+  bool hasVisibleEffect(Operation *inner, Operation *op) const {
+    if (isa<PushOp, PopOp>(inner))
+      return true;
+    auto call = dyn_cast<func::CallOp>(inner);
+    return llvm::any_of(inner->getOpOperands(), [&](OpOperand &use) {
+      if (!isMemRef(use.get()) || !mayWrite(use))
+        return false;
+      if (call && replay.readOnlyArguments.contains(
+                      {call.getCalleeAttr(), use.getOperandNumber()}))
+        return false;
+      Value root = stripViews(use.get());
+      return !root.getDefiningOp<memref::AllocOp>() || mayBeReadAfter(root, op);
+    });
   }
 
-  void writeReplay() {
-    Writer writer(&reverse.getBody()->front());
+  /// Whether a push that has not been erased needs what `op` does.
+  bool isNeeded(Operation *op) const {
+    auto visit = [&](Operation *inner) {
+      return hasVisibleEffect(inner, op) ? WalkResult::interrupt()
+                                         : WalkResult::advance();
+    };
+    return !op->use_empty() || op->walk(visit).wasInterrupted();
+  }
+
+  void rewriteReverseLoop() {
+    ContainerWriter writer(&reverse.getBody()->front());
     writer.setLoc(loop.getLoc());
-    Value number = writeNumber(writer, reverse);
+    Value number = writer.iterationNumberOf(reverse);
     Value step =
         writer.subtract(writer.subtract(count, writer.index(1)), number);
-    writeIf(writer, writer.compare(ne, number, writer.index(0)),
-            [&] { restore(writer, step); });
+    writer.ifThen(writer.compare(ne, number, writer.index(0)),
+                  [&] { restore(writer, step); });
 
     IRMapping mapping = saved;
     for (Value tape : replay.sweep.tapes) {
@@ -278,19 +281,20 @@ private:
       mapping.map(tape, own);
     }
     SmallVector<Operation *> copies = copyStep(writer, step, mapping);
-    DenseSet<Operation *> makers;
+    DenseSet<Operation *> stateDefinitions;
     for (Value yielded : loop.getYieldedValues())
       if (mapping.contains(yielded))
-        makers.insert(mapping.lookup(yielded).getDefiningOp());
+        stateDefinitions.insert(mapping.lookup(yielded).getDefiningOp());
     for (Operation *op : llvm::reverse(copies)) {
       if (!isNeeded(op))
         op->erase();
       else
-        runsOwnStep |= makers.contains(op) || isStepWork(op);
+        runsOwnStep |= stateDefinitions.contains(op) || isStepWork(op);
     }
   }
 
-  /// Copying the state for the tape is no part of a step.
+  /// Whether `op` counts as work of a step. Copying the state for a tape does
+  /// not.
   static bool isStepWork(Operation *op) {
     return !isMemoryEffectFree(op) &&
            !isa<PushOp, memref::AllocOp, memref::CopyOp, memref::LoadOp>(op);
@@ -300,18 +304,22 @@ private:
   scf::ForOp loop, reverse;
   int64_t checkpoints;
   const Policy &policy;
-  SmallVector<Part> parts;
+  SmallVector<StatePart> parts;
+  /// The copy of each of `replay.savedBuffers`.
   IRMapping saved;
-  /// The iterations, and the step of each checkpoint.
-  Value count, steps;
-  /// Counters: the checkpoints in use, and the step at which the sweep next
-  /// stops.
-  Value taken, next;
+  /// The trip count of the loops.
+  Value count;
+  /// A buffer with the step of each checkpoint.
+  Value checkpointSteps;
+  /// The number of checkpoints in use, and the step at which the forward loop
+  /// next saves its state.
+  std::optional<IndexVariable> numTaken, nextStop;
   bool runsOwnStep = false;
 };
 } // namespace
 
-Revolved tape::revolve(const Replay &replay, int64_t checkpoints,
-                       const Policy &policy) {
-  return Rewriter(replay, checkpoints, policy).run();
+CheckpointedLoop tape::insertCheckpoints(const Replay &replay,
+                                         int64_t checkpoints,
+                                         const Policy &policy) {
+  return CheckpointRewriter(replay, checkpoints, policy).run();
 }

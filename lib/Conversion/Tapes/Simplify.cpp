@@ -1,5 +1,6 @@
-// Rewrites of direct tapes that need no bound.
+#include "Conversion/Tapes/Simplify.h"
 
+#include "Analysis/FlowGraph.h"
 #include "Conversion/Tapes/Sweeps.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -7,13 +8,14 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::tape;
 
-static void forward(PushOp push, PopOp pop) {
+static void forwardPush(PushOp push, PopOp pop) {
   pop.replaceAllUsesWith(push.getValue());
   pop.erase();
   push.erase();
 }
 
-/// A pop takes what the last push before it in its block has left on top.
+/// Forwards to each pop the value that an earlier push in its block has left on
+/// top. Returns whether there was any.
 static bool forwardWithinBlocks(Value tape) {
   llvm::MapVector<Block *, SetVector<Operation *>> usersIn;
   for (Operation *op : tape.getUsers())
@@ -23,22 +25,23 @@ static bool forwardWithinBlocks(Value tape) {
   for (auto &[block, users] : usersIn) {
     SmallVector<Operation *> ordered = users.takeVector();
     llvm::sort(ordered, std::mem_fn(&Operation::isBeforeInBlock));
-    SmallVector<PushOp> open;
+    SmallVector<PushOp> unpopped;
     for (Operation *op : ordered) {
       if (auto push = dyn_cast<PushOp>(op))
-        open.push_back(push);
-      else if (isa<PopOp>(op) && !open.empty())
-        pairs.emplace_back(open.pop_back_val(), cast<PopOp>(op));
+        unpopped.push_back(push);
+      else if (isa<PopOp>(op) && !unpopped.empty())
+        pairs.emplace_back(unpopped.pop_back_val(), cast<PopOp>(op));
       else
-        open.clear();
+        unpopped.clear();
     }
   }
   for (auto [push, pop] : pairs)
-    forward(push, pop);
+    forwardPush(push, pop);
   return !pairs.empty();
 }
 
-/// The only push of a tape, and its only pop, if that always comes after it.
+/// Forwards the only push of a tape to its only pop, if each runs at most once
+/// and the push dominates the pop. Returns whether it did.
 static bool forwardOnlyPair(Value tape, const FlowGraph &graph,
                             const DominanceInfo &dominance) {
   SmallVector<Operation *> users(tape.getUsers());
@@ -52,11 +55,11 @@ static bool forwardOnlyPair(Value tape, const FlowGraph &graph,
       !llvm::all_of(users, runsOnce) ||
       !dominance.properlyDominates(users[0], users[1]))
     return false;
-  forward(cast<PushOp>(users[0]), cast<PopOp>(users[1]));
+  forwardPush(cast<PushOp>(users[0]), cast<PopOp>(users[1]));
   return true;
 }
 
-static bool eraseIfUnread(CreateOp create) {
+static bool eraseIfNeverPopped(CreateOp create) {
   if (llvm::any_of(create->getUsers(), llvm::IsaPred<PopOp>))
     return false;
   for (Operation *push : llvm::to_vector(create->getUsers()))
@@ -66,7 +69,7 @@ static bool eraseIfUnread(CreateOp create) {
 }
 
 /// The innermost block that has all uses within it, and leaves the tape empty.
-static Block *innermostHome(Value tape, Trips &trips) {
+static Block *innermostBalancedBlock(Value tape, SizeAnalysis &sizes) {
   for (Operation *op = *tape.user_begin();
        op->getParentRegion() != tape.getParentRegion();
        op = op->getParentOp()) {
@@ -75,15 +78,17 @@ static Block *innermostHome(Value tape, Trips &trips) {
                      [&](Operation *user) {
                        return block->findAncestorOpInBlock(*user);
                      }) &&
-        trips.areBalanced(tape, block, block))
+        areBalanced(tape, block, block, sizes))
       return block;
   }
   return nullptr;
 }
 
-void tape::simplify(FunctionOpInterface function) {
+void tape::simplifyDirectTapes(FunctionOpInterface function) {
   // A tape that was on another may be direct once that is forwarded.
-  for (bool changed = true; std::exchange(changed, false);) {
+  bool changed = true;
+  while (changed) {
+    changed = false;
     FlowGraph graph(function);
     DominanceInfo dominance(function);
     for (CreateOp create : opsIn<CreateOp>(function)) {
@@ -91,11 +96,12 @@ void tape::simplify(FunctionOpInterface function) {
         continue;
       changed |= forwardWithinBlocks(create);
       changed |= forwardOnlyPair(create, graph, dominance);
-      changed |= eraseIfUnread(create);
+      changed |= eraseIfNeverPopped(create);
     }
   }
-  Trips trips(function);
+  SizeAnalysis sizes(function);
   for (CreateOp create : opsIn<CreateOp>(function))
-    if (Block *home = isDirect(create) ? innermostHome(create, trips) : nullptr)
-      create->moveBefore(&home->front());
+    if (Block *block =
+            isDirect(create) ? innermostBalancedBlock(create, sizes) : nullptr)
+      create->moveBefore(&block->front());
 }

@@ -1,8 +1,9 @@
 // Turns tapes into ordinary buffers, in steps around bufferization.
 //
-// A tape is *direct* if only pushes and pops use it, where it is made. One
-// whose depth is known on entry becomes *flat*: a memref for Place to plan. Any
-// other grows in *chunks* on the heap, and is counted as a sequence is.
+// A tape is *direct* if only pushes and pops use it, in the function that makes
+// it. One whose depth is known on entry becomes *flat*: a memref for placement
+// to plan. Any other grows in *chunks* on the heap, and is reference-counted as
+// a sequence is. Under a budget, *checkpoints* can replace the tapes of a loop.
 
 #ifndef BERTH_CONVERSION_TAPES_TAPE_H
 #define BERTH_CONVERSION_TAPES_TAPE_H
@@ -14,11 +15,11 @@ namespace berth {
 
 bool hasTapes(mlir::ModuleOp module);
 
-/// On tensors. Brings each tape into one function where it can, forwards
-/// pushes, and has tapes hold memrefs for their tensors.
+/// The step on tensors. It brings each tape into one function where it can,
+/// forwards pushes to pops, and has tapes hold memrefs in place of tensors.
 mlir::LogicalResult prepareTapes(mlir::ModuleOp module);
 
-/// On memrefs. Takes off the tapes what need not be there.
+/// The first step on memrefs. It takes off the tapes what need not be there.
 mlir::LogicalResult simplifyTapes(mlir::ModuleOp module,
                                   const CompileOptions &options);
 
@@ -26,16 +27,16 @@ mlir::LogicalResult simplifyTapes(mlir::ModuleOp module,
 /// be replayed.
 int64_t mostCheckpoints(mlir::ModuleOp module, int64_t bytes);
 
-/// An error for each taped loop that cannot be replayed, with the op that
+/// Emits an error for each taped loop that cannot be replayed, with the op that
 /// prevents it.
 void reportUnreplayable(mlir::ModuleOp module);
 
-/// Gives each loop that can be replayed so many checkpoints in place of its
-/// tapes.
+/// Gives each loop that can be replayed up to `checkpoints` checkpoints in
+/// place of its tapes.
 void checkpoint(mlir::ModuleOp module, const CompileOptions &options,
                 int64_t checkpoints);
 
-/// Leaves nothing of them.
+/// The last step on memrefs. It leaves no op or type of tapes.
 mlir::LogicalResult lowerTapes(mlir::ModuleOp module,
                                const CompileOptions &options);
 

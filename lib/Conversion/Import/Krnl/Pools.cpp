@@ -1,83 +1,33 @@
 // Takes onnx-mlir's memory pools apart, so that their buffers are planned
 // afresh. `krnl.getref`s that may share a byte may also share its value, so
 // they keep their places relative to each other.
+//
+//   %pool = memref.alloc() : memref<96xi8>
+//   %a = "krnl.getref"(%pool, %c0)      =>   %a = memref.alloc() :
+//   memref<8xf32> %b = "krnl.getref"(%pool, %c32)          %b = memref.alloc()
+//   : memref<8xf64>
 
 #include "Analysis/Sizes/ByteSize.h"
-#include "Builders/StockOps.h"
+#include "Analysis/Sizes/SymbolicSizes.h"
+#include "Builders/AllocOps.h"
 #include "Conversion/Import/Krnl/Krnl.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 
-#include <map>
-
 using namespace mlir;
 using namespace berth;
 
 namespace {
-/// A sum of products of sizes, none of which is negative.
-struct Polynomial {
-  /// A value, or a dimension of one.
-  using Factor = std::pair<const void *, int64_t>;
-
-  static Polynomial constant(int64_t number) { return {{{{}, number}}}; }
-  static Polynomial of(Value value, int depth = 0);
-
-  Polynomial plus(const Polynomial &other, int64_t sign = 1) const {
-    Polynomial sum{terms, isKnown && other.isKnown};
-    for (const auto &[factors, number] : other.terms)
-      sum.add(factors, number, sign);
-    return sum;
-  }
-
-  Polynomial times(const Polynomial &other) const {
-    constexpr size_t maxTerms = 256;
-    Polynomial product{{},
-                       isKnown && other.isKnown &&
-                           terms.size() * other.terms.size() <= maxTerms};
-    if (!product.isKnown)
-      return product;
-    for (const auto &[mine, a] : terms) {
-      for (const auto &[theirs, b] : other.terms) {
-        std::vector<Factor> factors;
-        std::ranges::merge(mine, theirs, std::back_inserter(factors));
-        product.add(factors, a, b);
-      }
-    }
-    return product;
-  }
-
-  void add(const std::vector<Factor> &factors, int64_t a, int64_t b) {
-    int64_t &sum = terms[factors], term = 0;
-    isKnown &=
-        !llvm::MulOverflow(a, b, term) && !llvm::AddOverflow(sum, term, sum);
-  }
-
-  bool isNatural() const {
-    return isKnown && llvm::all_of(llvm::make_second_range(terms),
-                                   [](int64_t number) { return number >= 0; });
-  }
-
-  std::optional<int64_t> asConstant() const {
-    int64_t constant = 0;
-    for (const auto &[factors, number] : terms) {
-      if (!factors.empty() && number)
-        return std::nullopt;
-      constant += number;
-    }
-    return isKnown ? std::optional(constant) : std::nullopt;
-  }
-
-  std::map<std::vector<Factor>, int64_t> terms;
-  bool isKnown = true;
-};
-
-struct Part {
-  Operation *op;
-  Polynomial begin, end;
-
+/// A `krnl.getref`, and the bytes of its pool that it takes.
+struct PoolPart {
   MemRefType type() const { return cast<MemRefType>(op->getResultTypes()[0]); }
   ValueRange sizes() const { return op->getOperands().drop_front(2); }
+  bool isConstant() const { return constantBegin && constantEnd; }
+
+  Operation *op;
+  SizeExpr begin = {}, end = {};
+  std::optional<int64_t> constantBegin = {}, constantEnd = {};
 };
 } // namespace
 
@@ -89,150 +39,147 @@ static bool isUsedAsSize(Value value) {
   });
 }
 
-Polynomial Polynomial::of(Value value, int depth) {
-  constexpr int maxDepth = 200;
-  if (std::optional<int64_t> number = getConstantIntValue(value))
-    return constant(*number);
-  Operation *op = depth < maxDepth ? value.getDefiningOp() : nullptr;
-  auto operand = [&](unsigned number) {
-    return of(op->getOperand(number), depth + 1);
-  };
-  auto isWide = [](Type type) { return type.isIndex() || type.isInteger(64); };
-  if (isa_and_nonnull<arith::AddIOp, arith::MulIOp, arith::IndexCastOp>(op) &&
-      isWide(value.getType()) && isWide(op->getOperandTypes()[0])) {
-    Polynomial first = operand(0);
-    if (isa<arith::IndexCastOp>(op) || !first.isKnown)
-      return first;
-    Polynomial second =
-        op->getOperand(0) == op->getOperand(1) ? first : operand(1);
-    return isa<arith::AddIOp>(op) ? first.plus(second) : first.times(second);
-  }
-  if (auto dim = dyn_cast_if_present<memref::DimOp>(op);
-      dim && dim.getConstantIndex())
-    return {{{{{dim.getSource().getAsOpaquePointer(), *dim.getConstantIndex()}},
-              1}}};
-  return {{{{{value.getAsOpaquePointer(), -1}}, 1}}, isUsedAsSize(value)};
+/// The analysis for offsets, which are sums of products of buffers' sizes.
+static SymbolicSizes makePoolSizes(MLIRContext *context) {
+  return SymbolicSizes(context, {.isNonNegative = isUsedAsSize});
 }
 
-static FailureOr<Part> readPart(Operation *op) {
-  auto type = op->getNumResults() == 1
-                  ? dyn_cast<MemRefType>(op->getResultTypes()[0])
-                  : nullptr;
-  auto pool = op->getNumOperands() >= 2
-                  ? dyn_cast<MemRefType>(op->getOperandTypes()[0])
-                  : nullptr;
-  std::optional<ElementLayout> element =
-      type ? elementLayout(type.getElementType(), DataLayout::closest(op))
-           : std::nullopt;
-  if (!element || !pool || pool.getRank() != 1 ||
-      !pool.getElementType().isInteger(8) || !pool.getLayout().isIdentity() ||
-      !type.getLayout().isIdentity() ||
-      type.getMemorySpace() != pool.getMemorySpace() ||
-      !op->getOperandTypes()[1].isSignlessIntOrIndex() ||
-      op->getNumOperands() != 2 + type.getNumDynamicDims() ||
-      !llvm::all_of(llvm::drop_begin(op->getOperandTypes(), 2),
-                    llvm::IsaPred<IndexType>))
+static bool isWellFormedGetRef(Operation *op) {
+  if (op->getNumResults() != 1 || op->getNumOperands() < 2)
+    return false;
+  auto type = dyn_cast<MemRefType>(op->getResultTypes()[0]);
+  auto pool = dyn_cast<MemRefType>(op->getOperandTypes()[0]);
+  if (!type || !pool)
+    return false;
+  bool isPoolOfBytes = pool.getRank() == 1 &&
+                       pool.getElementType().isInteger(8) &&
+                       pool.getLayout().isIdentity();
+  bool isViewable =
+      type.getLayout().isIdentity() &&
+      type.getMemorySpace() == pool.getMemorySpace() &&
+      elementLayout(type.getElementType(), DataLayout::closest(op));
+  bool hasOffsetAndSizes =
+      op->getOperandTypes()[1].isSignlessIntOrIndex() &&
+      op->getNumOperands() == 2 + type.getNumDynamicDims() &&
+      llvm::all_of(llvm::drop_begin(op->getOperandTypes(), 2),
+                   llvm::IsaPred<IndexType>);
+  return isPoolOfBytes && isViewable && hasOffsetAndSizes;
+}
+
+static FailureOr<PoolPart> readPart(Operation *op, SymbolicSizes &sizes) {
+  if (!isWellFormedGetRef(op))
     return emitError(op->getLoc())
            << "'" << op->getName()
            << "' takes a pool of bytes, an offset and an index for each "
               "dynamic size, and gives a memref of the identity layout";
-  Part part{op, Polynomial::of(op->getOperand(1)),
-            Polynomial::constant(element->stride)};
-  for (int64_t size : type.getShape())
-    if (ShapedType::isStatic(size))
-      part.end = part.end.times(Polynomial::constant(size));
+  PoolPart part{op};
+  MemRefType type = part.type();
+  SizeContext &context = sizes.context();
+  auto staticPart = MemRefType::get(
+      llvm::filter_to_vector(type.getShape(), ShapedType::isStatic),
+      type.getElementType());
+  SizeExpr bytes =
+      context.constant(*staticBytes(staticPart, DataLayout::closest(op)));
   for (Value size : part.sizes())
-    part.end = part.end.times(Polynomial::of(size));
-  part.end = part.end.plus(part.begin);
-  std::optional<int64_t> begin = part.begin.asConstant();
-  std::optional<int64_t> end = part.end.asConstant();
-  if (begin && (begin < 0 ||
-                (pool.hasStaticShape() && end && *end > pool.getDimSize(0))))
+    bytes = bytes * sizes.exprOf(size);
+  part.begin = sizes.exprOf(op->getOperand(1));
+  if (!part.begin.type().isIndex())
+    part.begin = context.make<arith::IndexCastOp>(bytes.type(), part.begin);
+  part.end = part.begin + bytes;
+  part.constantBegin = sizes.constantValueOf(part.begin);
+  part.constantEnd = sizes.constantValueOf(part.end);
+
+  auto pool = cast<MemRefType>(op->getOperandTypes()[0]);
+  int64_t capacity = pool.hasStaticShape() ? pool.getDimSize(0) : maxBytes;
+  if (std::optional<int64_t> begin = part.constantBegin;
+      begin && (*begin < 0 || *begin > capacity ||
+                part.constantEnd.value_or(0) > capacity))
     return emitError(op->getLoc())
            << type << " at offset " << *begin << " is not within " << pool;
   return part;
 }
 
-static void replace(const Part &part, Value with) {
+static void replacePart(const PoolPart &part, Value with) {
   part.op->getResult(0).replaceAllUsesWith(with);
   part.op->erase();
 }
 
-static void replaceByView(const Part &part, Value block, int64_t shift) {
+static void replaceByView(const PoolPart &part, Value block, int64_t shift) {
   ImplicitLocOpBuilder builder(part.op->getLoc(), part.op);
-  std::optional<int64_t> begin = part.begin.asConstant();
+  std::optional<int64_t> begin = part.constantBegin;
   Value offset = begin ? arith::ConstantIndexOp::create(builder, *begin - shift)
                        : getValueOrCreateCastToIndexLike(
                              builder, builder.getLoc(), builder.getIndexType(),
                              part.op->getOperand(1));
-  replace(part, memref::ViewOp::create(builder, part.type(), block, offset,
-                                       part.sizes()));
+  replacePart(part, memref::ViewOp::create(builder, part.type(), block, offset,
+                                           part.sizes()));
 }
 
-/// `parts` overlap no other.
-static void separate(ArrayRef<const Part *> parts, memref::AllocOp pool,
-                     const Policy &policy) {
+/// Gives `parts`, which overlap no others, an allocation of their own if their
+/// extent allows that.
+static void allocateSeparately(ArrayRef<const PoolPart *> parts,
+                               memref::AllocOp pool, const Policy &policy) {
   int64_t alignment = pool.getAlignment().value_or(1);
-  const Part &first = *parts.front();
-  // One in a loop of its own keeps its bytes from one iteration to the next.
+  const PoolPart &first = *parts.front();
+  // A part in a loop of its own keeps its bytes from one iteration to the next.
   bool isBesidePool = first.op->getBlock() == pool->getBlock();
-  bool isFixed = first.begin.asConstant() && first.sizes().empty();
+  bool isFixed = first.constantBegin && first.sizes().empty();
   OpBuilder builder(isBesidePool && parts.size() == 1 ? first.op : pool);
   if (parts.size() == 1 && (isBesidePool || isFixed))
-    return replace(first, writeAlloc(builder, first.op->getLoc(), policy,
-                                     first.type(), first.sizes(), alignment));
+    return replacePart(first,
+                       writeAlloc(builder, first.op->getLoc(), policy,
+                                  first.type(), first.sizes(), alignment));
 
   Value block = pool;
   int64_t begin = 0;
-  if (llvm::all_of(parts, [](const Part *part) {
-        return part->begin.asConstant() && part->end.asConstant();
-      })) {
-    int64_t end = begin = *first.begin.asConstant();
-    for (const Part *part : parts) {
-      begin = std::min(begin, *part->begin.asConstant());
-      end = std::max(end, *part->end.asConstant());
+  if (llvm::all_of(parts,
+                   [](const PoolPart *part) { return part->isConstant(); })) {
+    int64_t end = begin = *first.constantBegin;
+    for (const PoolPart *part : parts) {
+      begin = std::min(begin, *part->constantBegin);
+      end = std::max(end, *part->constantEnd);
     }
     begin = llvm::alignDown(begin, std::max<int64_t>(alignment, 16));
     block = writeAlloc(builder, first.op->getLoc(), policy,
                        cast<MemRefType>(pool.getType().clone({end - begin})),
                        {}, alignment);
   }
-  for (const Part *part : parts)
+  for (const PoolPart *part : parts)
     replaceByView(*part, block, begin);
 }
 
-static void importPool(Value pool, ArrayRef<Part> parts, const Policy &policy) {
+static void importPool(Value pool, ArrayRef<PoolPart> parts,
+                       SymbolicSizes &sizes, const Policy &policy) {
   auto alloc = pool.getDefiningOp<memref::AllocOp>();
   if (!alloc || !llvm::all_of(pool.getUsers(), [](Operation *user) {
         return isa<memref::DeallocOp>(user) || krnl::nameOf(user) == "getref";
       })) {
-    for (const Part &part : parts)
+    for (const PoolPart &part : parts)
       replaceByView(part, pool, 0);
     return;
   }
-  // What is worked out in a loop may differ from one iteration to the next.
-  auto isSteady = [&](const Part &part) {
-    return part.op->getBlock() == alloc->getBlock() ||
-           (part.begin.asConstant() && part.end.asConstant());
+  // An offset that is computed in a loop may differ from one iteration to the
+  // next.
+  auto isInvariant = [&](const PoolPart &part) {
+    return part.op->getBlock() == alloc->getBlock() || part.isConstant();
   };
-  auto endsBefore = [](const Part &low, const Part &high) {
-    std::optional<int64_t> end = low.end.asConstant();
-    std::optional<int64_t> begin = high.begin.asConstant();
-    return end && begin ? *end <= *begin
-                        : high.begin.plus(low.end, -1).isNatural();
+  auto endsBefore = [&](const PoolPart &low, const PoolPart &high) {
+    if (low.constantEnd && high.constantBegin)
+      return *low.constantEnd <= *high.constantBegin;
+    return sizes.isAtMost(low.end, high.begin);
   };
   llvm::IntEqClasses classes(parts.size());
   for (auto [i, a] : llvm::enumerate(parts))
     for (auto [j, b] : llvm::enumerate(parts.take_front(i)))
-      if (!isSteady(a) || !isSteady(b) ||
+      if (!isInvariant(a) || !isInvariant(b) ||
           !(endsBefore(a, b) || endsBefore(b, a)))
         classes.join(i, j);
   classes.compress();
-  SmallVector<SmallVector<const Part *>> groups(classes.getNumClasses());
+  SmallVector<SmallVector<const PoolPart *>> groups(classes.getNumClasses());
   for (auto [i, part] : llvm::enumerate(parts))
     groups[classes[i]].push_back(&part);
-  for (ArrayRef<const Part *> group : groups)
-    separate(group, alloc, policy);
+  for (ArrayRef<const PoolPart *> group : groups)
+    allocateSeparately(group, alloc, policy);
 
   if (!llvm::all_of(pool.getUsers(), llvm::IsaPred<memref::DeallocOp>))
     return;
@@ -243,26 +190,29 @@ static void importPool(Value pool, ArrayRef<Part> parts, const Policy &policy) {
 
 LogicalResult krnl::importPools(ModuleOp module, const Policy &policy) {
   llvm::MapVector<Value, SmallVector<Operation *>> opsByPool;
+  SymbolicSizes initialSizes = makePoolSizes(module.getContext());
   auto read = [&](Operation *op) -> WalkResult {
     if (nameOf(op) != "getref")
       return success();
-    if (failed(readPart(op)))
+    if (failed(readPart(op, initialSizes)))
       return failure();
     opsByPool[op->getOperand(0)].push_back(op);
     return success();
   };
   if (module.walk(read).wasInterrupted())
     return failure();
-  // A pool may itself be a part of another, which is then replaced.
+  // A pool may itself be a part of another, which is then replaced. So the
+  // parts are read again.
   for (ArrayRef<Operation *> ops : llvm::make_second_range(opsByPool)) {
-    SmallVector<Part, 0> parts;
+    SymbolicSizes sizes = makePoolSizes(module.getContext());
+    SmallVector<PoolPart, 0> parts;
     for (Operation *op : ops) {
-      FailureOr<Part> part = readPart(op);
+      FailureOr<PoolPart> part = readPart(op, sizes);
       if (failed(part))
         return failure();
       parts.push_back(std::move(*part));
     }
-    importPool(ops.front()->getOperand(0), parts, policy);
+    importPool(ops.front()->getOperand(0), parts, sizes, policy);
   }
   return success();
 }
