@@ -54,16 +54,20 @@ static int64_t findPeak(const solver::Problem &problem) {
   return liveBytes.peak().point;
 }
 
-/// Moves the inputs and results of constant size to the bottom of a symbolic
-/// arena, where they have offsets that the caller can know.
-static void moveIoToBottom(MutableArrayRef<size_t> bottomUp,
-                           const PointsTo &pointsTo,
-                           const PlacementDecision &decision) {
-  std::stable_partition(bottomUp.begin(), bottomUp.end(), [&](size_t member) {
-    return decision.plan.buffers[member].bytes &&
-           pointsTo.ioOrigins().intersects(
-               pointsTo.originsOf(decision.buffers[member]));
-  });
+/// Orders the buffers of a packed arena by their offsets. In a symbolic arena,
+/// the inputs and results of constant size come first, so that they get offsets
+/// that the caller can know.
+static void sortBottomUp(MutableArrayRef<size_t> members, bool isSymbolic,
+                         const PointsTo &pointsTo,
+                         const PlacementDecision &decision) {
+  auto keyOf = [&](size_t member) {
+    const PlannedBuffer &buffer = decision.plan.buffers[member];
+    bool comesFirst = isSymbolic && buffer.bytes &&
+                      pointsTo.ioOrigins().intersects(
+                          pointsTo.originsOf(decision.buffers[member]));
+    return std::tuple(!comesFirst, buffer.offset, member);
+  };
+  llvm::sort(members, [&](size_t a, size_t b) { return keyOf(a) < keyOf(b); });
 }
 
 static void setSymbolicOffset(size_t member, SizeExpr offset,
@@ -129,12 +133,8 @@ ArenaLayout berth::assignOffsets(unsigned index, const PackedArena &packed,
 
   ArenaLayout layout{analyses.sizes.context().constant(arena.bytes),
                      packed.members};
-  llvm::stable_sort(layout.bottomUp, [&](size_t a, size_t b) {
-    return plan.buffers[a].offset < plan.buffers[b].offset;
-  });
-  if (arena.symbolic) {
-    moveIoToBottom(layout.bottomUp, analyses.pointsTo, decision);
+  sortBottomUp(layout.bottomUp, arena.symbolic, analyses.pointsTo, decision);
+  if (arena.symbolic)
     layout.size = stackSymbolically(layout.bottomUp, analyses, decision);
-  }
   return layout;
 }

@@ -71,8 +71,9 @@ findBuffersBelow(const PlacementDecision &decision) {
     if (buffer.inResult)
       inResults[buffer.inResult->result].push_back(index);
   for (SmallVector<size_t> &members : llvm::make_second_range(inResults)) {
-    llvm::stable_sort(members, [&](size_t a, size_t b) {
-      return buffers[a].inResult->offset < buffers[b].inResult->offset;
+    llvm::sort(members, [&](size_t a, size_t b) {
+      return std::pair(buffers[a].inResult->offset, a) <
+             std::pair(buffers[b].inResult->offset, b);
     });
     stackUp(members);
   }
