@@ -58,6 +58,9 @@ struct DimensionBound {
   bool isConstant() const {
     return bounds.range.getConstantValue().has_value();
   }
+  bool hasSymbolicBound() const {
+    return bounds.upper && !bounds.upper.asConstant();
+  }
 
   SizeBounds bounds;
   /// The constant to reserve for the size, if any.
@@ -70,6 +73,8 @@ struct DimensionBound {
 struct MeasuredAlloc {
   Reservation reservation;
   SizeGrowth growth;
+  /// The product of the symbolic factors, for typical arguments.
+  int64_t typicalFactor = 1;
 };
 
 class AllocMeasurer {
@@ -87,47 +92,56 @@ public:
     if (!element || !type.getLayout().isIdentity())
       return std::nullopt;
     MeasuredAlloc measured;
-    auto &[reservation, growth] = measured;
+    Reservation &reservation = measured.reservation;
     reservation.elementBytes = element->stride;
-    int64_t &constant = reservation.constantFactor;
     for (int64_t size : type.getShape())
       if (ShapedType::isStatic(size))
-        constant = saturatingProduct(constant, size);
-
-    int64_t typicalFactor = 1;
+        reservation.constantFactor =
+            saturatingProduct(reservation.constantFactor, size);
     for (const DimensionBound &dimension :
          boundDimensions(alloc, *reservation.constantBytes())) {
-      const SizeBounds &bounds = dimension.bounds;
-      if (dimension.maximum) {
-        reservation.dynamicSizes.push_back(
-            {context.constant(*dimension.maximum), bounds.exact,
-             dimension.isConstant()});
-      } else if (bounds.upper && !bounds.upper.asConstant()) {
-        growth.factors.push_back(bounds.upper);
-        reservation.dynamicSizes.push_back(reserveSymbolic(alloc, bounds));
-      } else {
+      if (!dimension.maximum && !dimension.hasSymbolicBound())
         return std::nullopt;
-      }
-      SizeExpr upper = reservation.dynamicSizes.back().upper;
-      if (std::optional<int64_t> number = upper.asConstant()) {
-        constant = saturatingProduct(constant, *number);
-        continue;
-      }
-      reservation.symbolicFactors.push_back(upper);
-      // The allocation is packed as if it ran, whatever its condition says.
-      typicalFactor = saturatingProduct(
-          typicalFactor,
-          std::max<int64_t>(sizes.typicalValueOf(bounds.upper), 1));
+      addDynamicSize(alloc, dimension, measured);
     }
-    if (!constant)
+
+    if (!reservation.constantFactor)
       reservation.symbolicFactors.clear();
-    growth.bytes = saturatingProduct(constant, reservation.elementBytes);
+    int64_t bytes =
+        saturatingProduct(reservation.constantFactor, reservation.elementBytes);
+    measured.growth.bytes = bytes;
     reservation.typicalBytes = reservation.constantBytes().value_or(std::min(
-        saturatingProduct(growth.bytes, typicalFactor), maxTypicalBytes));
+        saturatingProduct(bytes, measured.typicalFactor), maxTypicalBytes));
     return measured;
   }
 
 private:
+  /// Multiplies `measured` by one dynamic size of `alloc`.
+  void addDynamicSize(memref::AllocOp alloc, const DimensionBound &dimension,
+                      MeasuredAlloc &measured) {
+    const SizeBounds &bounds = dimension.bounds;
+    Reservation &reservation = measured.reservation;
+    if (dimension.maximum) {
+      reservation.dynamicSizes.push_back({context.constant(*dimension.maximum),
+                                          bounds.exact,
+                                          dimension.isConstant()});
+    } else {
+      reservation.dynamicSizes.push_back(reserveSymbolic(alloc, bounds));
+      measured.growth.factors.push_back(bounds.upper);
+    }
+
+    SizeExpr upper = reservation.dynamicSizes.back().upper;
+    if (std::optional<int64_t> number = upper.asConstant()) {
+      reservation.constantFactor =
+          saturatingProduct(reservation.constantFactor, *number);
+      return;
+    }
+    reservation.symbolicFactors.push_back(upper);
+    // The allocation is packed as if it ran, whatever its condition says.
+    int64_t typical = std::max<int64_t>(sizes.typicalValueOf(bounds.upper), 1);
+    measured.typicalFactor = saturatingProduct(measured.typicalFactor, typical);
+  }
+
   DimensionBound boundDimension(Value size) {
     DimensionBound dimension{sizes.boundsOf(size)};
     const SizeBounds &bounds = dimension.bounds;

@@ -10,9 +10,8 @@
 using namespace mlir;
 using namespace berth;
 
-namespace {
 /// How the ownership value of a memref follows from those of its `inputs`.
-struct OwnershipRule {
+struct berth::OwnershipRule {
   enum class Kind {
     Impossible,
     /// A constant indicator, or the memref's own address. It has no inputs.
@@ -30,7 +29,6 @@ struct OwnershipRule {
   Kind kind = Kind::Impossible;
   SmallVector<Value> inputs = {};
 };
-} // namespace
 
 static OwnershipRule ruleForCallResult(Value result, SmallVector<Value> inputs,
                                        const PointsTo &pointsTo) {
@@ -147,6 +145,27 @@ Value OwnershipValueWriter::writeForCall(OpBuilder &builder, Value result,
   return answer;
 }
 
+Value OwnershipValueWriter::writeByRule(Value memref, OwnershipValue kind,
+                                        const OwnershipRule &rule) {
+  using enum OwnershipRule::Kind;
+  OpBuilder builder(memref.getContext());
+  builder.setInsertionPointAfterValue(memref);
+  if (rule.kind == SameAsInput)
+    return rule.inputs.front();
+  if (rule.kind == Select)
+    return arith::SelectOp::create(
+        builder, memref.getLoc(),
+        memref.getDefiningOp<SelectLikeOpInterface>().getCondition(),
+        rule.inputs[0], rule.inputs[1]);
+  if (rule.kind == Call)
+    return writeForCall(builder, memref, kind);
+  assert(rule.kind == Direct && "no op computes a value that is forwarded");
+  if (kind == OwnershipValue::BasePointer)
+    return writeAddress(builder, memref);
+  return writeBool(builder, memref.getLoc(),
+                   heap.intersects(pointsTo.originsOf(memref)));
+}
+
 void OwnershipValueWriter::forwardBeside(const ForwardedPosition &position,
                                          OwnershipValue kind) {
   for (const ForwardedPosition::Sender &sender : position.senders)
@@ -196,26 +215,9 @@ void OwnershipValueWriter::connect() {
 
   for (auto &[key, rule] : llvm::make_second_range(computed)) {
     auto [memref, kind] = key;
-    OpBuilder builder(memref.getContext());
-    builder.setInsertionPointAfterValue(memref);
-    Value value;
-    if (rule.kind == SameAsInput)
-      value = rule.inputs.front();
-    else if (rule.kind == Select)
-      value = arith::SelectOp::create(
-          builder, memref.getLoc(),
-          memref.getDefiningOp<SelectLikeOpInterface>().getCondition(),
-          rule.inputs[0], rule.inputs[1]);
-    else if (rule.kind == Call)
-      value = writeForCall(builder, memref, kind);
-    else if (kind == OwnershipValue::BasePointer)
-      value = writeAddress(builder, memref);
-    else
-      value = writeBool(builder, memref.getLoc(),
-                        heap.intersects(pointsTo.originsOf(memref)));
+    Value value = writeByRule(memref, kind, rule);
     replacements[request(memref, kind)] = value;
   }
-
   for (auto &[position, kind] : positions)
     forwardBeside(position, kind);
 }

@@ -30,6 +30,8 @@ llvm::DenseSet<mlir::Value> findMemRefsWithout(OwnershipValue kind,
                                                const PointsTo &pointsTo,
                                                const OriginSet &heap);
 
+struct OwnershipRule;
+
 /// Writes ownership values, in three phases: `request`, `connect`, `finish`.
 /// From `connect` until `finish`, ops have operands for results that they do
 /// not have yet.
@@ -47,8 +49,12 @@ public:
   void finish();
 
 private:
+  /// Writes an ownership value of `memref` right after its definition.
+  mlir::Value writeByRule(mlir::Value memref, OwnershipValue kind,
+                          const OwnershipRule &rule);
   mlir::Value writeForCall(mlir::OpBuilder &builder, mlir::Value result,
                            OwnershipValue kind);
+  /// Adds a position that carries the ownership values of those at `position`.
   void forwardBeside(const ForwardedPosition &position, OwnershipValue kind);
 
   const PointsTo &pointsTo;
