@@ -7,8 +7,8 @@ files. Its blocks are taken in order:
   console   What follows `$ ` is run, and must print the other lines. `...` stands for any text.
   c         Must compile, and so must a `cpp` block that starts with `#include`.
 
-A block that starts with `// NAME.c` is also saved under that name. One that calls `./dev`, or
-starts with `# Needs`, is not run.
+A block that starts with `// NAME.c` or `// NAME.mlir` is also saved under that name. One that
+calls `./dev`, or starts with `# Needs`, is not run.
 """
 
 import re
@@ -55,7 +55,7 @@ def check_block(block: Block, folder: Path) -> str | None:
     """What is wrong with the block, if anything."""
     if re.search(r"\A# Needs |^\./dev ", block.text, re.M):
         return None
-    if name := re.match(r"// (\w+\.c)\n", block.text):
+    if name := re.match(r"// (\w+\.(?:c|mlir))\n", block.text):
         (folder / name[1]).write_text(block.text, encoding="utf-8")
     if block.language == "sh":
         return find_failure(f"set -ex\n{block.text}", folder)
