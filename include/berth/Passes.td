@@ -436,11 +436,12 @@ def PrepareForLLVMPass : RewritingPass<"berth-prepare-for-llvm"> {
   }];
 }
 
-def OrderLoopsPass : RewritingPass<"berth-order-loops"> {
+def OrderLoopsPass : Pass<"berth-order-loops", "mlir::ModuleOp"> {
   let summary = "Order the loops of linalg ops so that the innermost vectorizes";
   let description = [{
-    Each sum keeps its order, and so its bits. An op whose output may overlap
-    another operand is left alone.
+    Takes the order that is cheapest on the module's target. Each sum keeps its
+    order, and so its bits. An op whose output may overlap another operand is
+    left alone.
   }];
 }
 

@@ -1,3 +1,3 @@
 berth_mlir_layer(USES AffineStaging Boundary Bufferize Builders CodeGen Dialect Import
-  Options Placement Plan Sequences Shrink Support Tapes Verify
+  Options Placement Plan Schedule Sequences Shrink Support Tapes Verify
   LINKS BerthPolicy BerthTosa)

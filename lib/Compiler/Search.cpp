@@ -3,6 +3,7 @@
 #include "Compiler/Budget.h"
 #include "Compiler/Scratchpad.h"
 #include "Conversion/Tapes/Tape.h"
+#include "Schedule/Objective.h"
 #include "Transforms/AffineStaging/StageNestsPass.h"
 #include "llvm/Support/DebugLog.h"
 

@@ -1,7 +1,6 @@
 // The steps that come before upstream's conversions to the LLVM dialect, as
 // passes.
 
-#include "CodeGen/LoopOrder.h"
 #include "CodeGen/Narrow.h"
 #include "CodeGen/NoAlias.h"
 #include "CodeGen/ToLLVM/NarrowIndex.h"
@@ -11,7 +10,6 @@
 
 namespace berth {
 #define GEN_PASS_DEF_HOISTSTACKSCOPESPASS
-#define GEN_PASS_DEF_ORDERLOOPSPASS
 #define GEN_PASS_DEF_OUTLINEKERNELSPASS
 #define GEN_PASS_DEF_PREPAREFORLLVMPASS
 #define GEN_PASS_DEF_UNROLLTRANSFERSPASS
@@ -36,10 +34,6 @@ struct PrepareForLLVMPass
     if (failed(prepareForLLVM(getOperation())))
       signalPassFailure();
   }
-};
-
-struct OrderLoopsPass : berth::impl::OrderLoopsPassBase<OrderLoopsPass> {
-  void runOnOperation() override { orderLoops(getOperation()); }
 };
 
 struct UnrollTransfersPass
