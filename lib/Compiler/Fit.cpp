@@ -3,8 +3,8 @@
 #include "Compiler/Budget.h"
 #include "Compiler/Search.h"
 #include "Conversion/Bufferize/Workarounds/Subviews.h"
-#include "Conversion/Tapes/Tape.h"
 #include "Conversion/Tapes/TapePasses.h"
+#include "Dialect/Marks.h"
 #include "Transforms/Boundary/Entry.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/Support/DebugLog.h"
@@ -15,9 +15,9 @@ using namespace mlir;
 using namespace berth;
 
 /// Runs the steps on tapes that no setting affects. Returns whether there are
-/// any tapes to lower.
+/// any tapes to lower, as `berth-prepare-tapes` has marked.
 static FailureOr<bool> simplifyAnyTapes(const SearchInput &input) {
-  if (!input.lowersTapes || !hasTapes(input.module))
+  if (!input.lowersTapes || !marks::tapesPrepared.isOn(input.module))
     return false;
   if (failed(input.runNested([&](OpPassManager &manager) {
         manager.addPass(createDropIdleCarriesPass());

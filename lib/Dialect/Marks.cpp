@@ -73,6 +73,8 @@ constexpr MarkRule markRules[] = {
     {marks::counted, onOp},
     {marks::consumed, onArgument},
     {marks::immutable, onArgument},
+    {marks::sequencesPrepared, onOp},
+    {marks::tapesPrepared, onOp},
     {marks::sequence, onOp},
     {marks::tape, onOp},
     {marks::checkpoints, onOp},

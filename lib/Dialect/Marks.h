@@ -104,6 +104,11 @@ constexpr UnitMark consumed{{"berth.consumed"}};
 /// An argument that does not change while its function runs. It lasts from the
 /// preparation of sequences to their lowering.
 constexpr UnitMark immutable{{"berth.immutable"}};
+/// A module whose sequences are prepared for bufferization, and yet to be
+/// lowered.
+constexpr UnitMark sequencesPrepared{{"berth.sequences_prepared"}};
+/// A module whose tapes are prepared for bufferization, and yet to be lowered.
+constexpr UnitMark tapesPrepared{{"berth.tapes_prepared"}};
 /// Why a sequence is on the heap, on the first call that allocates for it.
 constexpr StringMark sequence{{"berth.sequence"}};
 /// Why a tape is on the heap, on the call that creates it.

@@ -1,6 +1,7 @@
 #include "Conversion/Sequences/SequencePasses.h"
 
 #include "Conversion/Sequences/Sequence.h"
+#include "Dialect/Marks.h"
 #include "Options/ConfiguredPass.h"
 
 namespace berth {
@@ -23,7 +24,10 @@ struct PrepareSequencesPass
       markAllAnalysesPreserved();
       return success();
     }
-    return prepareSequences(module, options);
+    if (failed(prepareSequences(module, options)))
+      return failure();
+    marks::sequencesPrepared.set(module);
+    return success();
   }
 };
 
@@ -32,11 +36,28 @@ struct LowerSequencesPass
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
-    if (!needsSequenceLowering(module)) {
+    bool isPrepared = marks::sequencesPrepared.remove(module);
+    if (!isPrepared && !hasSequences(module)) {
       markAllAnalysesPreserved();
       return success();
     }
+    if (!isPrepared || hasOwnOpsOnTensors(module))
+      return emitError(module.getLoc())
+             << "sequences cannot be lowered yet; run "
+                "'berth-prepare-sequences' and 'berth-bufferize-tensors' first";
     return lowerSequences(module, options);
+  }
+
+  /// Whether an op of Berth's dialect takes or gives a tensor.
+  static bool hasOwnOpsOnTensors(ModuleOp module) {
+    auto visit = [](Operation *op) {
+      auto isTensor = llvm::IsaPred<TensorType>;
+      bool isOnTensors = isa_and_nonnull<BerthDialect>(op->getDialect()) &&
+                         (llvm::any_of(op->getOperandTypes(), isTensor) ||
+                          llvm::any_of(op->getResultTypes(), isTensor));
+      return isOnTensors ? WalkResult::interrupt() : WalkResult::advance();
+    };
+    return module.walk(visit).wasInterrupted();
   }
 };
 } // namespace

@@ -1,6 +1,7 @@
 #include "Conversion/Tapes/TapePasses.h"
 
 #include "Conversion/Tapes/Tape.h"
+#include "Dialect/Marks.h"
 #include "Options/ConfiguredPass.h"
 
 namespace berth {
@@ -13,13 +14,24 @@ namespace berth {
 using namespace mlir;
 using namespace berth;
 
+/// Fails if `module` has tapes that `berth-prepare-tapes` has not seen.
+static LogicalResult checkTapesPrepared(ModuleOp module) {
+  if (marks::tapesPrepared.isOn(module) || !hasTapes(module))
+    return success();
+  return emitError(module.getLoc())
+         << "tapes cannot be lowered yet; run 'berth-prepare-tapes' and "
+            "'berth-bufferize-tensors' first";
+}
+
 namespace {
 struct PrepareTapesPass : berth::impl::PrepareTapesPassBase<PrepareTapesPass> {
   void runOnOperation() override {
-    if (!hasTapes(getOperation()))
-      markAllAnalysesPreserved();
-    else if (failed(prepareTapes(getOperation())))
-      signalPassFailure();
+    ModuleOp module = getOperation();
+    if (!hasTapes(module))
+      return markAllAnalysesPreserved();
+    if (failed(prepareTapes(module)))
+      return signalPassFailure();
+    marks::tapesPrepared.set(module);
   }
 };
 
@@ -28,6 +40,8 @@ struct SimplifyTapesPass
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
+    if (failed(checkTapesPrepared(module)))
+      return failure();
     return simplifyTapes(module, options);
   }
 };
@@ -37,6 +51,9 @@ struct LowerTapesPass
   using ConfiguredPass::ConfiguredPass;
 
   LogicalResult run(ModuleOp module, CompileOptions &options) override {
+    if (failed(checkTapesPrepared(module)))
+      return failure();
+    marks::tapesPrepared.remove(module);
     if (checkpoints)
       checkpoint(module, options, checkpoints);
     return lowerTapes(module, options);
