@@ -2,7 +2,7 @@
 
 #include "Analysis/Sizes/ByteSize.h"
 #include "Analysis/Sizes/ValueBoundsQueries.h"
-#include "Placement/Analyse/RunConditions.h"
+#include "Placement/Analyse/BlockConditions.h"
 #include "Placement/Analyse/SizeGrowth.h"
 
 using namespace mlir;
@@ -80,7 +80,7 @@ struct MeasuredAlloc {
 class AllocMeasurer {
 public:
   AllocMeasurer(const FlowGraph &graph, SizeAnalysis &sizes,
-                const DataLayout &layout, RunConditions &conditions)
+                const DataLayout &layout, BlockConditions &conditions)
       : graph(graph), sizes(sizes), context(sizes.context()), layout(layout),
         conditions(conditions) {}
 
@@ -205,13 +205,13 @@ private:
   SizeAnalysis &sizes;
   SizeContext &context;
   const DataLayout &layout;
-  RunConditions &conditions;
+  BlockConditions &conditions;
 };
 } // namespace
 
 Reservations::Reservations(const FlowGraph &graph, SizeAnalysis &sizes,
                            const DataLayout &layout) {
-  RunConditions conditions(graph, sizes);
+  BlockConditions conditions(graph, sizes);
   AllocMeasurer measurer(graph, sizes, layout, conditions);
   // The symbolic sizes that the function needs in any case, and those of the
   // allocations that may be skipped for a reason that is not known on entry.
@@ -225,7 +225,7 @@ Reservations::Reservations(const FlowGraph &graph, SizeAnalysis &sizes,
     if (!measured)
       continue;
     if (!measured->reservation.constantBytes()) {
-      RunCondition runs = conditions.conditionOf(alloc);
+      BlockCondition runs = conditions.conditionOf(alloc);
       if (runs.undecidedBranch)
         undecided.emplace_back(alloc, std::move(measured->growth));
       else if (!runs.expr && !llvm::is_contained(certain, measured->growth))

@@ -1,8 +1,8 @@
 // Whether the code around an allocation will run, as far as the function's
 // arguments tell on entry.
 
-#ifndef BERTH_PLACEMENT_ANALYSE_RUNCONDITIONS_H
-#define BERTH_PLACEMENT_ANALYSE_RUNCONDITIONS_H
+#ifndef BERTH_PLACEMENT_ANALYSE_BLOCKCONDITIONS_H
+#define BERTH_PLACEMENT_ANALYSE_BLOCKCONDITIONS_H
 
 #include "Analysis/FlowGraph.h"
 #include "Analysis/Sizes/SizeAnalysis.h"
@@ -10,7 +10,7 @@
 namespace berth {
 
 /// The condition under which a block runs.
-struct RunCondition {
+struct BlockCondition {
   /// An `i1` that is false only if the block does not run. Null stands for
   /// true.
   SizeExpr expr;
@@ -20,13 +20,13 @@ struct RunCondition {
   unsigned termCount = 0;
 };
 
-class RunConditions {
+class BlockConditions {
 public:
-  RunConditions(const FlowGraph &graph, SizeAnalysis &sizes)
+  BlockConditions(const FlowGraph &graph, SizeAnalysis &sizes)
       : graph(graph), sizes(sizes), context(sizes.context()) {}
 
   /// Returns the condition of the block of `op`, which must be reachable.
-  RunCondition conditionOf(mlir::Operation *op);
+  BlockCondition conditionOf(mlir::Operation *op);
 
 private:
   // Each of these returns null for a condition that is not known on entry.
@@ -50,9 +50,9 @@ private:
   SizeAnalysis &sizes;
   SizeContext &context;
   mlir::PostDominanceInfo postDominance;
-  llvm::DenseMap<mlir::Block *, RunCondition> known;
+  llvm::DenseMap<mlir::Block *, BlockCondition> known;
 };
 
 } // namespace berth
 
-#endif // BERTH_PLACEMENT_ANALYSE_RUNCONDITIONS_H
+#endif // BERTH_PLACEMENT_ANALYSE_BLOCKCONDITIONS_H

@@ -1,4 +1,4 @@
-#include "Placement/Analyse/RunConditions.h"
+#include "Placement/Analyse/BlockConditions.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -12,14 +12,14 @@ using namespace berth;
 /// A longer condition would be written again for each buffer behind it.
 constexpr unsigned maxConditionTerms = 16;
 
-SizeExpr RunConditions::hasOutcome(SizeExpr condition, bool outcome) {
+SizeExpr BlockConditions::hasOutcome(SizeExpr condition, bool outcome) {
   if (!condition || outcome)
     return condition;
   return context.make<arith::XOrIOp>(condition, context.boolean(true));
 }
 
-SizeExpr RunConditions::isLess(const SizeBounds &a, const SizeBounds &b,
-                               bool isUnsigned) {
+SizeExpr BlockConditions::isLess(const SizeBounds &a, const SizeBounds &b,
+                                 bool isUnsigned) {
   if (isUnsigned ? a.range.umax().ult(b.range.umin())
                  : a.range.smax().slt(b.range.smin()))
     return context.boolean(true);
@@ -30,8 +30,8 @@ SizeExpr RunConditions::isLess(const SizeBounds &a, const SizeBounds &b,
                                      a.exact, b.exact);
 }
 
-SizeExpr RunConditions::takesCase(Value key, ArrayRef<int64_t> cases,
-                                  size_t number) {
+SizeExpr BlockConditions::takesCase(Value key, ArrayRef<int64_t> cases,
+                                    size_t number) {
   SizeExpr exact = sizes.boundsOf(key).exact;
   if (!exact)
     return {};
@@ -50,7 +50,7 @@ SizeExpr RunConditions::takesCase(Value key, ArrayRef<int64_t> cases,
   return isNoCase;
 }
 
-SizeExpr RunConditions::isInSet(IntegerSet set, ValueRange operands) {
+SizeExpr BlockConditions::isInSet(IntegerSet set, ValueRange operands) {
   SizeExpr allHold = context.boolean(true);
   for (auto [constraint, isEquality] :
        llvm::zip(set.getConstraints(), set.getEqFlags())) {
@@ -67,7 +67,7 @@ SizeExpr RunConditions::isInSet(IntegerSet set, ValueRange operands) {
   return allHold;
 }
 
-SizeExpr RunConditions::entersRegion(Region &region) {
+SizeExpr BlockConditions::entersRegion(Region &region) {
   Operation *op = region.getParentOp();
   unsigned number = region.getRegionNumber();
   if (isa<scf::ExecuteRegionOp, memref::AllocaScopeOp>(op) ||
@@ -91,7 +91,7 @@ SizeExpr RunConditions::entersRegion(Region &region) {
   return {};
 }
 
-SizeExpr RunConditions::entersBlock(Block *block, Operation *branch) {
+SizeExpr BlockConditions::entersBlock(Block *block, Operation *branch) {
   if (postDominance.postDominates(block, branch->getBlock()))
     return context.boolean(true);
   if (!block->getSinglePredecessor())
@@ -110,7 +110,7 @@ SizeExpr RunConditions::entersBlock(Block *block, Operation *branch) {
                    block->pred_begin().getSuccessorIndex());
 }
 
-RunCondition RunConditions::conditionOf(Operation *op) {
+BlockCondition BlockConditions::conditionOf(Operation *op) {
   // The blocks on the way up to one that is known, each with its last
   // dominator.
   SmallVector<std::pair<Block *, Operation *>> unknown;
@@ -123,7 +123,7 @@ RunCondition RunConditions::conditionOf(Operation *op) {
     outer = dominator->getBlock();
   }
 
-  RunCondition condition = known.lookup(outer);
+  BlockCondition condition = known.lookup(outer);
   for (auto [block, dominator] : llvm::reverse(unknown)) {
     SizeExpr term = block->isEntryBlock() ? entersRegion(*block->getParent())
                                           : entersBlock(block, dominator);
