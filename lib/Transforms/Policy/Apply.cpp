@@ -1,56 +1,65 @@
 #include "Transforms/Policy/Apply.h"
 
-#include "Builders/StockOps.h"
+#include "Builders/AllocOps.h"
+#include "Builders/MemRefTypes.h"
 #include "Dialect/Marks.h"
-#include "Transforms/Policy/Dma.h"
+#include "Transforms/Policy/DmaOperands.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace berth;
 
+/// The alignment that `malloc` gives on any target.
+constexpr uint64_t mallocAlignment = 8;
+
+/// Copies the discardable attributes of `from`, but for its allocator mark.
 static void copyMarks(Operation *from, Operation *to) {
   for (NamedAttribute attribute : from->getDiscardableAttrs())
-    if (attribute.getName() != marks::allocator)
+    if (attribute.getName() != marks::allocator.name)
       to->setDiscardableAttr(attribute.getName(), attribute.getValue());
 }
 
-static LogicalResult replace(memref::AllocOp op, const Policy &policy) {
-  const SpacePolicy::Allocate &allocate = policy.allocateIn(spaceOf(op));
-  OpBuilder builder(op);
+/// Whether the alignment in `space` is set, and not just the default.
+static bool setsAlignment(const Policy &policy, Attribute space) {
+  auto own = policy.spaces.find(Policy::nameOf(space));
+  return policy.everywhere.alignment ||
+         (own != policy.spaces.end() && own->second.alignment);
+}
+
+static LogicalResult applyPolicyTo(memref::AllocOp op, const Policy &policy) {
+  Attribute space = op.getType().getMemorySpace();
+  const SpacePolicy::Allocate &allocate = policy.allocateIn(space);
   uint64_t alignment = std::max<uint64_t>(op.getAlignment().value_or(1),
-                                          policy.alignmentIn(spaceOf(op)));
+                                          policy.alignmentIn(space));
   if (!allocate) {
-    // Unless it is asked for, `malloc` is spared the padding.
-    auto own = policy.spaces.find(Policy::nameOf(spaceOf(op)));
-    constexpr uint64_t ofMalloc = 8;
-    if ((policy.everywhere.alignment ||
-         (own != policy.spaces.end() && own->second.alignment)) &&
-        alignment > op.getAlignment().value_or(ofMalloc))
+    // An alignment makes stock lowering pad the block, so it must be asked for.
+    if (setsAlignment(policy, space) &&
+        alignment > op.getAlignment().value_or(mallocAlignment))
       op.setAlignment(alignment);
     return success();
   }
   if (alignment > Policy::maxAlignment)
     return op.emitError() << "an alignment of " << alignment
                           << " is above the limit of " << Policy::maxAlignment;
-  FailureOr<Value> made = allocate(builder, op.getLoc(), op.getType(),
-                                   op.getDynamicSizes(), alignment);
-  if (failed(made) || made->getType() != op.getType())
+  OpBuilder builder(op);
+  FailureOr<Value> memref = allocate(builder, op.getLoc(), op.getType(),
+                                     op.getDynamicSizes(), alignment);
+  if (failed(memref) || memref->getType() != op.getType())
     return op.emitError() << "the policy cannot allocate " << op.getType();
-  if (Operation *maker = made->getDefiningOp())
-    copyMarks(op, maker);
-  op.replaceAllUsesWith(*made);
+  if (Operation *definingOp = memref->getDefiningOp())
+    copyMarks(op, definingOp);
+  op.replaceAllUsesWith(*memref);
   op.erase();
   return success();
 }
 
-static LogicalResult replace(memref::DeallocOp op, const Policy &policy) {
+static LogicalResult applyPolicyTo(memref::DeallocOp op, const Policy &policy) {
   // `writeFree` hides the memory space from stock lowering.
-  auto cast = op.getMemref().getDefiningOp<memref::MemorySpaceCastOp>();
   Value memref = op.getMemref();
-  for (auto next = cast; next;
-       next = memref.getDefiningOp<memref::MemorySpaceCastOp>())
-    memref = next.getSource();
+  auto lastCast = memref.getDefiningOp<memref::MemorySpaceCastOp>();
+  while (auto cast = memref.getDefiningOp<memref::MemorySpaceCastOp>())
+    memref = cast.getSource();
   const SpacePolicy::Free &free = policy.freeIn(spaceOf(memref));
   if (!free) {
     makeLowerable(op);
@@ -63,12 +72,12 @@ static LogicalResult replace(memref::DeallocOp op, const Policy &policy) {
   if (op->getPrevNode() != before)
     copyMarks(op, op->getPrevNode());
   op.erase();
-  if (cast && cast->use_empty())
-    cast.erase();
+  if (lastCast && lastCast->use_empty())
+    lastCast.erase();
   return success();
 }
 
-static LogicalResult replace(memref::CopyOp op, const Policy &policy) {
+static LogicalResult applyPolicyTo(memref::CopyOp op, const Policy &policy) {
   const SpacePolicy::Copy &copy =
       policy.copyBetween(spaceOf(op.getSource()), spaceOf(op.getTarget()));
   if (!copy)
@@ -94,59 +103,81 @@ LogicalResult berth::applyPolicy(ModuleOp module, const Policy &policy) {
     LogicalResult result =
         TypeSwitch<Operation *, LogicalResult>(op)
             .Case<memref::AllocOp, memref::DeallocOp, memref::CopyOp>(
-                [&](auto stock) { return replace(stock, policy); });
+                [&](auto stock) { return applyPolicyTo(stock, policy); });
     if (failed(result))
       return failure();
   }
   return success();
 }
 
-static Operation *stockOpFor(func::CallOp call, StringRef role) {
-  OpBuilder builder(call);
-  Location location = call.getLoc();
+/// Writes the stock op that `call` of an adapter stands for. Returns null if
+/// the call does not have the form that `role` requires.
+static Operation *writeStockOpFor(func::CallOp call, AllocatorRole role) {
+  ImplicitLocOpBuilder builder(call.getLoc(), call);
   OperandRange operands = call.getOperands();
-  size_t memrefs =
+  size_t numMemRefs =
       llvm::count_if(operands.getTypes(), llvm::IsaPred<BaseMemRefType>);
-  if (role == marks::allocates && call.getNumResults() == 1 && !memrefs)
-    if (auto type = dyn_cast<MemRefType>(call.getType(0)))
+  auto takesOnlyMemRefs = [&](size_t count) {
+    return operands.size() == count && numMemRefs == count;
+  };
+  if (call.getNumResults() != (role == AllocatorRole::Alloc ? 1 : 0))
+    return nullptr;
+  switch (role) {
+  case AllocatorRole::Alloc:
+    if (auto type = dyn_cast<MemRefType>(call.getType(0));
+        type && !numMemRefs) {
+      std::optional<int64_t> alignment = marks::alignment.get(call);
       return memref::AllocOp::create(
-          builder, location, type, operands,
-          call->getAttrOfType<IntegerAttr>(marks::alignment));
-  if (call.getNumResults())
-    return nullptr;
-  if (role == marks::starts && Transfer::of(operands))
-    return memref::DmaStartOp::create(builder, location, TypeRange(), operands);
-  if (role == marks::waits && awaitedTag(operands))
-    return memref::DmaWaitOp::create(builder, location, TypeRange(), operands);
-  if (memrefs != operands.size())
-    return nullptr;
-  if (role == marks::frees && memrefs == 1)
-    return writeFree(builder, location, operands[0]);
-  if (role == marks::copies && memrefs == 2)
-    return memref::CopyOp::create(builder, location, operands[0], operands[1]);
+          builder, type, operands,
+          alignment ? builder.getI64IntegerAttr(*alignment) : IntegerAttr());
+    }
+    break;
+  case AllocatorRole::Free:
+    if (takesOnlyMemRefs(1))
+      return writeFree(builder, call.getLoc(), operands[0]);
+    break;
+  case AllocatorRole::Copy:
+    if (takesOnlyMemRefs(2))
+      return memref::CopyOp::create(builder, operands[0], operands[1]);
+    break;
+  case AllocatorRole::DmaStart:
+    if (parseDmaStart(operands))
+      return memref::DmaStartOp::create(builder, call.getLoc(), TypeRange(),
+                                        operands);
+    break;
+  case AllocatorRole::DmaWait:
+    if (parseDmaWait(operands))
+      return memref::DmaWaitOp::create(builder, call.getLoc(), TypeRange(),
+                                       operands);
+    break;
+  }
   return nullptr;
 }
 
 void berth::restoreStockOps(ModuleOp module) {
-  SmallVector<Operation *> symbols;
+  // The C functions and their adapters.
+  SmallVector<Operation *> functions;
   bool restoredAll = true;
   module.walk([&](Operation *op) {
-    auto role = op->getAttrOfType<StringAttr>(marks::allocator);
+    std::optional<AllocatorRole> role = marks::allocator.get(op);
+    if (!role)
+      return;
+    if (isa<FunctionOpInterface>(op))
+      functions.push_back(op);
     auto call = dyn_cast<func::CallOp>(op);
-    if (role && isa<FunctionOpInterface>(op))
-      symbols.push_back(op);
-    if (!role || !call)
+    if (!call)
       return;
-    Operation *stock = stockOpFor(call, role);
-    restoredAll &= stock != nullptr;
-    if (!stock)
+    Operation *stock = writeStockOpFor(call, *role);
+    if (!stock) {
+      restoredAll = false;
       return;
+    }
     copyMarks(call, stock);
-    stock->removeDiscardableAttr(marks::alignment);
+    marks::alignment.remove(stock);
     call->replaceAllUsesWith(stock);
     call.erase();
   });
   if (restoredAll)
-    for (Operation *symbol : symbols)
-      symbol->erase();
+    for (Operation *function : functions)
+      function->erase();
 }

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Builders Dialect)
+berth_mlir_layer(USES Builders Dialect Options)

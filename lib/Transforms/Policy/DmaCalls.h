@@ -1,21 +1,23 @@
-// Calls of berth/Dma.h. Those of a policy's C functions are in berth/Policy.h.
+// Writes calls of the two C functions of berth/Dma.h, each through an adapter
+// that takes the operands of the `memref` op.
 
-#ifndef BERTH_TRANSFORMS_POLICY_CFUNCTIONS_H
-#define BERTH_TRANSFORMS_POLICY_CFUNCTIONS_H
+#ifndef BERTH_TRANSFORMS_POLICY_DMACALLS_H
+#define BERTH_TRANSFORMS_POLICY_DMACALLS_H
 
 #include "mlir/IR/Builders.h"
 
 namespace berth {
 
-/// Each takes the operands of the `memref` op of its name, with strided
-/// layouts, and fails with a message.
+/// `operands` are those of a `memref.dma_start`, with strided layouts. A
+/// failure comes with an error.
 mlir::LogicalResult callDmaStart(mlir::OpBuilder &builder,
                                  mlir::Location location,
                                  mlir::ValueRange operands);
+/// The same, for those of a `memref.dma_wait`.
 mlir::LogicalResult callDmaWait(mlir::OpBuilder &builder,
                                 mlir::Location location,
                                 mlir::ValueRange operands);
 
 } // namespace berth
 
-#endif // BERTH_TRANSFORMS_POLICY_CFUNCTIONS_H
+#endif // BERTH_TRANSFORMS_POLICY_DMACALLS_H
