@@ -4,7 +4,7 @@
 // store, an `llvm.align` on an argument or a result, or a view with wider
 // elements. Each is carried backward, through views, branches, calls and
 // memory, to all that the memref may come from. It stops at a buffer whose
-// address the program tests or rounds, since that program takes any.
+// address the program tests or rounds, since that program takes any address.
 
 #ifndef BERTH_TRANSFORMS_BOUNDARY_ALIGNMENTS_H
 #define BERTH_TRANSFORMS_BOUNDARY_ALIGNMENTS_H
@@ -23,18 +23,26 @@ class AssumedAlignments {
 public:
   explicit AssumedAlignments(mlir::ModuleOp module);
 
-  /// Of the first element of `memref`.
-  Alignment of(mlir::Value memref) const { return needs.lookup(memref); }
-  /// Whether its address may reach code that is not in the module, which may
-  /// count on the alignment that the policy promises.
+  /// The alignment that is assumed of the first element of `memref`.
+  Alignment alignmentOf(mlir::Value memref) const {
+    return alignments.lookup(memref);
+  }
+  Alignment of(mlir::Value memref) const {
+    return alignmentOf(memref);
+  } // TRANSITION
+  /// Whether the address of `memref` may reach code that is not in the module,
+  /// which may count on the alignment that the policy promises.
   bool isExposed(mlir::Value memref) const { return exposed.contains(memref); }
 
 private:
-  llvm::DenseMap<mlir::Value, Alignment> needs;
+  llvm::DenseMap<mlir::Value, Alignment> alignments;
   llvm::DenseSet<mlir::Value> exposed;
 };
 
 /// Gives each allocation and each global the alignment that is assumed of it.
+///
+///   %a = memref.alloca()                 %a = memref.alloca() {alignment = 32}
+///   memref.assume_alignment %a, 32   =>  memref.assume_alignment %a, 32
 void alignAsAssumed(mlir::ModuleOp module);
 
 } // namespace berth

@@ -5,14 +5,23 @@
 using namespace mlir;
 using namespace berth;
 
-namespace {
-class Checker {
-public:
-  explicit Checker(const InputLimits &limits) : limits(limits) {}
+/// Whether each element of `type` has bytes of its own. With a layout or an
+/// encoding, elements may share theirs.
+static bool isStoredDensely(ShapedType type) {
+  if (auto memref = dyn_cast<MemRefType>(type))
+    return memref.getLayout().isIdentity();
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return !tensor || !tensor.getEncoding();
+}
 
-  /// Of the op itself, and not of those within it.
+namespace {
+class InputLimitChecker {
+public:
+  explicit InputLimitChecker(const InputLimits &limits) : limits(limits) {}
+
+  /// Checks the attributes and types of `op`, but not the ops within it.
   LogicalResult check(Operation *op) {
-    user = op;
+    currentOp = op;
     // An attribute that is a property is not in this dictionary.
     NamedAttrList attributes(op->getRawDictionaryAttrs());
     if (op->getPropertiesStorageSize())
@@ -29,55 +38,53 @@ public:
   }
 
 private:
-  struct Measure {
+  /// The size of an attribute or a type, with its aliases written out.
+  struct NestingMeasure {
     int64_t parts = 1;
     unsigned depth = 0;
   };
 
   InFlightDiagnostic refuse() {
     hasFailed = true;
-    return emitError(user->getLoc());
+    return emitError(currentOp->getLoc());
   }
 
-  /// Says whether it is worth looking into.
-  static bool visit(Attribute attribute) {
+  /// These two return whether the sub-elements are to be measured too.
+  static bool checkOwnLimits(Attribute attribute) {
     return isa<ArrayAttr, DictionaryAttr, TypeAttr>(attribute);
   }
-  bool visit(Type type) {
+  bool checkOwnLimits(Type type) {
     auto shaped = dyn_cast<ShapedType>(type);
     if (!shaped || !shaped.hasRank())
       return isa<TupleType, FunctionType>(type);
-    auto memref = dyn_cast<MemRefType>(type);
     if (shaped.getRank() > limits.rank)
       refuse() << "a rank of " << shaped.getRank() << " passes the limit of "
                << limits.rank;
-    // With another layout, elements may share their bytes.
-    else if ((memref ? memref.getLayout().isIdentity()
-                     : !isa<RankedTensorType>(type) ||
-                           !cast<RankedTensorType>(type).getEncoding()) &&
-             denseBytes(shaped, layout) == maxBytes)
+    else if (isStoredDensely(shaped) && denseBytes(shaped, layout) == maxBytes)
       refuse() << type << " passes the limit of 2^60 bytes";
     return true;
   }
 
-  template <typename Part>
-  Measure measure(Part part, unsigned above) {
-    if (hasFailed || !part)
+  template <typename AttrOrType>
+  NestingMeasure measure(AttrOrType element, unsigned outerDepth) {
+    if (hasFailed || !element)
       return {};
-    auto known = measures.find(part.getAsOpaquePointer());
-    Measure whole = known == measures.end() ? Measure() : known->second;
-    if (known == measures.end() && above <= limits.depth && visit(part)) {
+    auto known = measures.find(element.getAsOpaquePointer());
+    NestingMeasure whole =
+        known == measures.end() ? NestingMeasure() : known->second;
+    if (known == measures.end() && outerDepth <= limits.depth &&
+        checkOwnLimits(element)) {
       auto add = [&](auto inner) {
-        Measure measured = measure(inner, above + 1);
+        NestingMeasure measured = measure(inner, outerDepth + 1);
         whole.parts += measured.parts;
         whole.depth = std::max(whole.depth, measured.depth + 1);
       };
-      part.walkImmediateSubElements(add, add);
-      measures[part.getAsOpaquePointer()] = whole;
+      element.walkImmediateSubElements(add, add);
+      measures[element.getAsOpaquePointer()] = whole;
     }
     if (hasFailed)
       return {};
-    if (above + whole.depth > limits.depth)
+    if (outerDepth + whole.depth > limits.depth)
       refuse() << "an attribute or type of this op passes the limit of "
                << limits.depth << " levels of nesting";
     else if (whole.parts > limits.parts)
@@ -88,16 +95,16 @@ private:
 
   const InputLimits &limits;
   DataLayout layout;
-  DenseMap<const void *, Measure> measures;
-  Operation *user = nullptr;
+  DenseMap<const void *, NestingMeasure> measures;
+  Operation *currentOp = nullptr;
   bool hasFailed = false;
 };
 } // namespace
 
 LogicalResult berth::checkLimits(Operation *root, const InputLimits &limits) {
-  Checker checker(limits);
+  InputLimitChecker checker(limits);
   int64_t count = 0;
-  // MLIR's own walk is recursive.
+  // MLIR's own walk is recursive, and could run out of stack.
   SmallVector<std::pair<Operation *, unsigned>> work = {{root, 0}};
   while (!work.empty()) {
     auto [op, depth] = work.pop_back_val();

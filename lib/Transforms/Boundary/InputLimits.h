@@ -9,12 +9,13 @@
 namespace berth {
 
 struct InputLimits {
-  /// Of regions, and of arrays, dictionaries, tuples and function types.
+  /// The nesting of regions, and of arrays, dictionaries, tuples and function
+  /// types.
   unsigned depth = 4'096;
   int64_t rank = 1'024;
   int64_t ops = 100'000'000;
-  /// Of one attribute or type, with each alias written out. The numbers of a
-  /// dense constant count as one.
+  /// The parts of one attribute or type, with each alias written out. The
+  /// numbers of a dense constant count as one.
   int64_t parts = 100'000'000;
 };
 

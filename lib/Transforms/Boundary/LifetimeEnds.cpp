@@ -2,6 +2,8 @@
 
 #include "Analysis/Access.h"
 #include "Analysis/Program.h"
+#include "Analysis/Views.h"
+#include "Builders/ViewOps.h"
 #include "Dialect/Marks.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -9,35 +11,48 @@ using namespace mlir;
 using namespace berth;
 
 /// Pairs of a memref and the op before which its buffer must still be there.
-using Ends = SetVector<std::pair<Value, Operation *>>;
+using LifetimeEndSet = SetVector<std::pair<Value, Operation *>>;
 
-/// A quick test that spares most programs the analysis.
-static bool mayHaveEnds(ModuleOp module) {
-  bool callsOut = false, statesLifetime = false;
+/// Whether the module both calls external code and states a lifetime. This
+/// quick test spares most programs the analysis.
+static bool mayHaveLifetimeEnds(ModuleOp module) {
+  bool callsExternalCode = false, statesLifetime = false;
   module.walk([&](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
     auto call = dyn_cast<CallOpInterface>(op);
-    callsOut |= !op->isRegistered() || (function && function.isExternal()) ||
-                (call && isa<Value>(call.getCallableForCallee()));
+    callsExternalCode |= !op->isRegistered() ||
+                         (function && function.isExternal()) ||
+                         (call && isa<Value>(call.getCallableForCallee()));
     statesLifetime |= isa<memref::AllocaOp, bufferization::DeallocOp>(op) ||
                       hasEffect<MemoryEffects::Free>(op);
   });
-  return callsOut && statesLifetime;
+  return callsExternalCode && statesLifetime;
 }
 
-/// Moves to the start of its scope each stack buffer that external code has
-/// seen, so that its value lasts as long as it does. Says whether there were
-/// any.
+/// The `memref.alloca` that `origin` is, if external code may have kept it.
+static memref::AllocaOp givenOutAllocaOf(const Origin &origin) {
+  if (!origin.givenOutAt || !origin.value)
+    return nullptr;
+  return origin.value.getDefiningOp<memref::AllocaOp>();
+}
+
+/// Whether `alloca` has a static size, and runs at most once in its scope, but
+/// not in the first block of that.
+static bool canHoistToScope(memref::AllocaOp alloca, const FlowGraph &graph) {
+  Block *scope = scopeOfAlloca(alloca);
+  return !alloca->getNumOperands() && alloca->getBlock() != scope &&
+         !graph.mayRepeat(alloca, scope->getParent());
+}
+
+/// Moves each stack buffer that external code has seen to the start of its
+/// scope, so that its value lasts as long as the buffer. Returns whether there
+/// were any.
 static bool hoistKeptAllocas(const Program &program) {
   SmallVector<Operation *> allocas;
   for (const FunctionModel &model : program.functions())
     for (const Origin &origin : model.pointsTo->origins())
-      if (auto alloca = origin.givenOutAt && origin.value
-                            ? origin.value.getDefiningOp<memref::AllocaOp>()
-                            : nullptr;
-          alloca && !alloca->getNumOperands() &&
-          alloca->getBlock() != scopeOfAlloca(alloca) &&
-          !model.graph->mayRepeat(alloca, scopeOfAlloca(alloca)->getParent()))
+      if (memref::AllocaOp alloca = givenOutAllocaOf(origin);
+          alloca && canHoistToScope(alloca, *model.graph))
         allocas.push_back(alloca);
   for (Operation *alloca : allocas)
     alloca->moveBefore(&scopeOfAlloca(alloca)->front());
@@ -51,23 +66,24 @@ static bool isOutOfSight(const Origin &origin) {
 }
 
 static void findScopeEnds(memref::AllocaOp alloca, const FlowGraph &graph,
-                          Ends &ends) {
+                          LifetimeEndSet &ends) {
   for (Block *block : graph.dominatedBy(alloca->getBlock()))
     if (endsBlock(&block->back()))
       ends.insert({alloca, &block->back()});
 }
 
-/// `freesResults` says whether a caller frees what the function returns. Adds
-/// to `freedCalls` the calls of whose results that is so. With `givesOutAny`,
-/// each buffer that is out of sight may have been given to external code.
-static void findEnds(const FunctionModel &model, bool freesResults,
-                     bool givesOutAny, Ends &ends,
-                     DenseSet<Operation *> &freedCalls) {
+/// Adds the lifetime ends of one function to `ends`. `freesResults` says
+/// whether a caller frees what the function returns, and `freedCalls` gains the
+/// calls whose results this function frees. With `givesOutUntracked`, each
+/// buffer that is out of sight may have been given to external code.
+static void findLifetimeEnds(const FunctionModel &model, bool freesResults,
+                             bool givesOutUntracked, LifetimeEndSet &ends,
+                             DenseSet<Operation *> &freedCalls) {
   const PointsTo &pointsTo = *model.pointsTo;
-  auto endsAt = [&](Value memref, Operation *op) {
+  auto addEnd = [&](Value memref, Operation *op) {
     for (unsigned index : pointsTo.originsOf(memref)) {
       const Origin &origin = pointsTo.origins()[index];
-      if (!origin.givenOutAt && !(givesOutAny && isOutOfSight(origin)))
+      if (!origin.givenOutAt && !(givesOutUntracked && isOutOfSight(origin)))
         continue;
       ends.insert({memref, op});
       if (origin.kind == Origin::Kind::Handed)
@@ -75,22 +91,22 @@ static void findEnds(const FunctionModel &model, bool freesResults,
     }
   };
   for (OpOperand *use : pointsTo.frees())
-    endsAt(use->get(), use->getOwner());
+    addEnd(use->get(), use->getOwner());
   for (Operation *op : model.graph->ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op)) {
-      for (auto [operand, may] :
+      for (auto [operand, effects] :
            llvm::zip(call.getArgOperands(), pointsTo.effectsOf(call).arguments))
-        if (may.freed && isMemRef(operand))
-          endsAt(operand, op);
+        if (effects.freed && isMemRef(operand))
+          addEnd(operand, op);
     } else if (freesResults && model.graph->isReturn(op)) {
       for (Value result : llvm::make_filter_range(op->getOperands(), isMemRef))
-        endsAt(result, op);
+        addEnd(result, op);
     }
   }
   for (const Origin &origin : pointsTo.origins())
-    if (origin.givenOutAt && !origin.escapesAt && origin.value)
-      if (auto alloca = origin.value.getDefiningOp<memref::AllocaOp>())
-        findScopeEnds(alloca, *model.graph, ends);
+    if (memref::AllocaOp alloca = givenOutAllocaOf(origin);
+        alloca && !origin.escapesAt)
+      findScopeEnds(alloca, *model.graph, ends);
 }
 
 /// Whether `memref` is among the buffers that are marked just before `op`.
@@ -104,42 +120,37 @@ static bool isMarkedAt(Value memref, Operation *op) {
   return false;
 }
 
-static void mark(Value memref, Operation *before) {
+static void writeLifetimeEnd(Value memref, Operation *before) {
   ImplicitLocOpBuilder builder(before->getLoc(), before);
-  auto type = cast<BaseMemRefType>(memref.getType());
-  auto start = memref::ReinterpretCastOp::create(
-      builder,
-      MemRefType::get({}, type.getElementType(), AffineMap(),
-                      type.getMemorySpace()),
-      memref, /*offset=*/0, ArrayRef<int64_t>(), ArrayRef<int64_t>());
+  Value start = writeBaseView(builder, before->getLoc(), memref);
   marks::lifetimeEnd.set(start);
   memref::PrefetchOp::create(builder, start, ValueRange(), /*isWrite=*/false,
                              /*localityHint=*/0, /*isDataCache=*/true);
 }
 
 void berth::markLifetimeEnds(ModuleOp module) {
-  if (!mayHaveEnds(module))
+  if (!mayHaveLifetimeEnds(module))
     return;
   std::optional<Program> program(module);
   if (hoistKeptAllocas(*program))
     program.emplace(module);
-  bool givesOutAny =
+  bool givesOutUntracked =
       llvm::any_of(program->functions(), [](const FunctionModel &model) {
         return llvm::any_of(model.pointsTo->origins(),
                             [](const Origin &origin) {
                               return origin.givenOutAt && isOutOfSight(origin);
                             });
       });
-  Ends ends;
+  LifetimeEndSet ends;
   DenseSet<Operation *> freedCalls;
   for (const FunctionModel *model : llvm::reverse(program->calleesFirst())) {
     bool freesResults = model->recursive || model->referencedOtherwise ||
                         llvm::any_of(model->calls, [&](Operation *call) {
                           return freedCalls.contains(call);
                         });
-    findEnds(*model, freesResults, givesOutAny, ends, freedCalls);
+    findLifetimeEnds(*model, freesResults, givesOutUntracked, ends, freedCalls);
   }
   for (auto [memref, op] : ends)
     if (!isMarkedAt(memref, op))
-      mark(memref, op);
+      writeLifetimeEnd(memref, op);
 }

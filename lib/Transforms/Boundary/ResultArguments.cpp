@@ -1,30 +1,41 @@
 #include "Transforms/Boundary/ResultArguments.h"
 
-#include "Analysis/Access.h"
-#include "Builders/StockOps.h"
+#include "Analysis/Labels.h"
+#include "Analysis/Views.h"
+#include "Builders/ArithWriter.h"
+#include "Builders/MemRefTypes.h"
+#include "Builders/ViewOps.h"
 #include "Dialect/Marks.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Support/DebugLog.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <set>
 
 using namespace mlir;
 using namespace berth;
 
-static bool isDense(Value memref) {
+#define DEBUG_TYPE "berth-boundary"
+
+static bool hasIdentityLayout(Value memref) {
   auto type = dyn_cast<MemRefType>(memref.getType());
   return type && type.getLayout().isIdentity();
 }
 
-/// The allocation whose elements are just those of `memref`, in their order.
-static memref::AllocOp wholeAllocation(Value memref) {
-  while (isDense(memref) &&
-         isa_and_nonnull<memref::CastOp, memref::CollapseShapeOp,
-                         memref::ExpandShapeOp>(memref.getDefiningOp()))
-    memref = memref.getDefiningOp()->getOperand(0);
-  return isDense(memref) ? memref.getDefiningOp<memref::AllocOp>() : nullptr;
+/// The allocation whose elements are just those of `memref`, in their order; or
+/// null.
+static memref::AllocOp wholeAllocationOf(Value memref) {
+  Value root = stripViews(memref, [](const ViewInfo &view) {
+    return view.coversSource && hasIdentityLayout(view.result) &&
+           !view.result.getDefiningOp<memref::TransposeOp>();
+  });
+  return hasIdentityLayout(root) ? root.getDefiningOp<memref::AllocOp>()
+                                 : nullptr;
 }
 
+/// Stops the program unless `argument` has the dynamic sizes of `result`.
 static void checkShape(OpBuilder &builder, Value result, Value argument,
                        unsigned number) {
   auto type = cast<MemRefType>(result.getType());
@@ -45,48 +56,61 @@ static void checkShape(OpBuilder &builder, Value result, Value argument,
   }
 }
 
-/// Stops the program before it writes past the end of `argument`.
-static void checkRoom(OpBuilder &builder, memref::AllocOp alloc, Value argument,
-                      unsigned number) {
-  Location location = alloc.getLoc();
-  auto count = [&](Value memref, ValueRange sizes) {
+/// Stops the program, before it writes past the end of `argument`, unless that
+/// has as many elements as `alloc`.
+static void checkElementCount(memref::AllocOp alloc, Value argument,
+                              unsigned number) {
+  ArithWriter out(alloc.getLoc(), alloc);
+  auto countElements = [&](Value memref, function_ref<Value(int64_t)> sizeOf) {
     auto type = cast<MemRefType>(memref.getType());
-    Value total = arith::ConstantIndexOp::create(builder, location, 1);
-    for (int64_t i = 0; i < type.getRank(); ++i) {
-      Value size;
-      if (!type.isDynamicDim(i))
-        size = arith::ConstantIndexOp::create(builder, location,
-                                              type.getDimSize(i));
-      else if (sizes.empty())
-        size = memref::DimOp::create(builder, location, memref, i);
-      else
-        size = sizes[type.getDynamicDimIndex(i)];
-      total = builder.createOrFold<arith::MulIOp>(location, total, size);
-    }
+    Value total = out.index(1);
+    for (auto [i, size] : llvm::enumerate(type.getShape()))
+      total = out.multiply(
+          total, ShapedType::isDynamic(size) ? sizeOf(i) : out.index(size));
     return total;
   };
-  Value wanted = count(alloc, alloc.getDynamicSizes());
+  Value wanted = countElements(alloc, [&](int64_t i) {
+    return alloc.getDynamicSizes()[alloc.getType().getDynamicDimIndex(i)];
+  });
+  Value given = countElements(argument, [&](int64_t i) -> Value {
+    return memref::DimOp::create(out, argument, i);
+  });
   cf::AssertOp::create(
-      builder, location,
-      arith::CmpIOp::create(builder, location, arith::CmpIPredicate::eq, wanted,
-                            count(argument, {})),
+      out, arith::CmpIOp::create(out, arith::CmpIPredicate::eq, wanted, given),
       llvm::formatv("berth: the buffer for result {0} has the wrong size",
                     number)
           .str());
 }
 
-/// Says whether the result is now made in `argument`, with no copy.
+/// Why `argument` cannot take the place of `alloc`, which may be null; empty if
+/// it can.
+static StringRef obstacleToBuildingInPlace(memref::AllocOp alloc,
+                                           Value argument,
+                                           const Policy &policy) {
+  if (!alloc)
+    return "it is not all of one dense allocation";
+  if (alloc->getBlock() != argument.getParentBlock())
+    return "it is not allocated in the entry block";
+  if (int64_t(alloc.getAlignment().value_or(1)) >
+      policy.alignmentIn(spaceOf(alloc)))
+    return "it needs more alignment than the policy gives";
+  return "";
+}
+
+/// Makes the function compute `result` in `argument`, with no copy, if it can.
+/// Returns whether it did.
 static bool buildInPlace(Value result, Value argument, unsigned number,
                          const Policy &policy) {
-  memref::AllocOp alloc = wholeAllocation(result);
-  if (!alloc || alloc->getBlock() != argument.getParentBlock() ||
-      int64_t(alloc.getAlignment().value_or(1)) >
-          policy.alignmentIn(spaceOf(alloc)))
+  memref::AllocOp alloc = wholeAllocationOf(result);
+  if (StringRef obstacle = obstacleToBuildingInPlace(alloc, argument, policy);
+      !obstacle.empty()) {
+    LDBG() << labelOf(result) << " is copied to its argument: " << obstacle;
     return false;
-  OpBuilder builder(alloc);
+  }
   if (!alloc.getType().hasStaticShape() ||
       !cast<MemRefType>(argument.getType()).hasStaticShape())
-    checkRoom(builder, alloc, argument, number);
+    checkElementCount(alloc, argument, number);
+  OpBuilder builder(alloc);
   // The view keeps the sizes that the rest of the function is planned by.
   alloc.replaceAllUsesWith(
       alloc.getType() == argument.getType() && alloc.getType().hasStaticShape()
@@ -97,6 +121,7 @@ static bool buildInPlace(Value result, Value argument, unsigned number,
   return true;
 }
 
+/// Whether `memref` is a view of one of the first arguments of its function.
 static bool isViewOfArgument(Value memref, unsigned numArguments) {
   auto argument = dyn_cast<BlockArgument>(stripViews(memref));
   return argument && isa<func::FuncOp>(argument.getOwner()->getParentOp()) &&
@@ -104,18 +129,33 @@ static bool isViewOfArgument(Value memref, unsigned numArguments) {
          argument.getArgNumber() < numArguments;
 }
 
-/// The numbers that its results had before any became an argument.
-static SmallVector<unsigned> originalNumbers(func::FuncOp function) {
-  DenseSet<uint64_t> taken;
+/// The numbers that the results of `function` had before any became an
+/// argument.
+static SmallVector<unsigned> originalResultNumbers(func::FuncOp function) {
+  std::set<int64_t> taken;
   for (unsigned index : llvm::seq(function.getNumArguments()))
-    if (auto mark =
-            function.getArgAttrOfType<IntegerAttr>(index, marks::result))
-      taken.insert(mark.getValue().getLimitedValue(UINT_MAX));
+    if (std::optional<int64_t> number =
+            marks::result.get(MarkSite::argument(function, index)))
+      taken.insert(*number);
   SmallVector<unsigned> numbers;
   for (unsigned next = 0; numbers.size() < function.getNumResults(); ++next)
     if (!taken.contains(next))
       numbers.push_back(next);
   return numbers;
+}
+
+/// Appends an argument for the result that is now at `index`, and once had
+/// `number`.
+static BlockArgument addResultArgument(func::FuncOp function, unsigned index,
+                                       unsigned number) {
+  unsigned position = function.getNumArguments();
+  (void)function.insertArgument(position, function.getResultTypes()[index], {},
+                                function.getLoc());
+  marks::result.set(MarkSite::argument(function, position), number);
+  StringRef align = LLVM::LLVMDialect::getAlignAttrName();
+  if (Attribute promised = function.getResultAttr(index, align))
+    function.setArgAttr(position, align, promised);
+  return function.getArgument(position);
 }
 
 void berth::turnResultsIntoArguments(func::FuncOp function,
@@ -124,22 +164,16 @@ void berth::turnResultsIntoArguments(func::FuncOp function,
   unsigned numArguments = function.getNumArguments();
   BitVector moved(function.getNumResults());
   OpBuilder builder(function);
-  for (auto [index, number] : llvm::enumerate(originalNumbers(function))) {
-    auto type = dyn_cast<MemRefType>(function.getResultTypes()[index]);
-    if (!type || llvm::all_of(returns, [&](func::ReturnOp op) {
-          return isViewOfArgument(op.getOperand(index), numArguments);
-        }))
+  for (auto [index, number] :
+       llvm::enumerate(originalResultNumbers(function))) {
+    auto returnsArgument = [&](func::ReturnOp op) {
+      return isViewOfArgument(op.getOperand(index), numArguments);
+    };
+    if (!isa<MemRefType>(function.getResultTypes()[index]) ||
+        llvm::all_of(returns, returnsArgument))
       continue;
     moved.set(index);
-    (void)function.insertArgument(
-        function.getNumArguments(), type,
-        builder.getDictionaryAttr(builder.getNamedAttr(
-            marks::result, builder.getI64IntegerAttr(number))),
-        function.getLoc());
-    BlockArgument argument = function.getArguments().back();
-    StringRef align = LLVM::LLVMDialect::getAlignAttrName();
-    if (Attribute promised = function.getResultAttr(index, align))
-      function.setArgAttr(argument.getArgNumber(), align, promised);
+    BlockArgument argument = addResultArgument(function, index, number);
     for (func::ReturnOp op : returns) {
       bool inPlace =
           returns.size() == 1 &&
@@ -155,3 +189,5 @@ void berth::turnResultsIntoArguments(func::FuncOp function,
     op->eraseOperands(moved);
   (void)function.eraseResults(moved);
 }
+
+#undef DEBUG_TYPE

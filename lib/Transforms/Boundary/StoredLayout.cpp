@@ -10,13 +10,14 @@
 using namespace mlir;
 using namespace berth;
 
+/// The LLVM data layout of the nearest module around `op` that has one.
 static llvm::DataLayout targetLayout(Operation *op) {
   for (; op; op = op->getParentOp())
     if (auto text = op->getAttrOfType<StringAttr>(
             LLVM::LLVMDialect::getDataLayoutAttrName()))
       if (auto layout = llvm::expectedToOptional(llvm::DataLayout::parse(text)))
         return *layout;
-  // That of any 64-bit machine.
+  // Without a target, assume the layout of any 64-bit machine.
   return llvm::DataLayout("i64:64-i128:128-f80:128");
 }
 

@@ -7,10 +7,10 @@
 
 namespace berth {
 
-/// What LLVM makes of `element` for the target of the module around `user`.
-/// `elementLayout` is a bound that holds for all targets, which is enough for a
-/// plan but not for a caller: it gives a `vector<8xi1>` 8 bytes, and LLVM one.
-/// None for a type that has no lowering to LLVM.
+/// Returns what LLVM makes of `element` for the target of the module around
+/// `user`. `elementLayout` is a bound that holds for all targets, which is
+/// enough for a plan but not for a caller: it gives a `vector<8xi1>` 8 bytes,
+/// and LLVM one. Returns none for a type that has no lowering to LLVM.
 std::optional<ElementLayout> storedLayout(mlir::Type element,
                                           mlir::Operation *user);
 

@@ -8,8 +8,8 @@ using namespace berth;
 
 References::References(ModuleOp module) {
   module.walk([&](Operation *op) {
-    // It stands for a caller from outside.
-    if (op->getName().getStringRef() == marks::krnlEntry)
+    // A `krnl.entry_point` stands for a caller from outside.
+    if (op->getName().getStringRef() == marks::krnlEntry.name)
       return;
     op->getAttrDictionary().walk([&](SymbolRefAttr name) {
       if (Operation *symbol = symbols.lookupNearestSymbolFrom(op, name))
@@ -18,26 +18,30 @@ References::References(ModuleOp module) {
   });
 }
 
-ArrayRef<Operation *> References::to(Operation *symbol) const {
+ArrayRef<Operation *> References::usersOf(Operation *symbol) const {
   auto found = users.find(symbol);
   return found == users.end() ? ArrayRef<Operation *>()
                               : found->second.getArrayRef();
 }
 
-func::FuncOp References::standIn(func::FuncOp function, StringRef suffix) {
+/// Declares a private function of the same type, and makes the users of
+/// `function` refer to that.
+func::FuncOp References::redirectToNewFunction(func::FuncOp function,
+                                               StringRef suffix) {
   auto inner = func::FuncOp::create(function.getLoc(),
                                     (function.getName() + suffix).str(),
                                     function.getFunctionType());
   inner.setPrivate();
   StringAttr name = symbols.getSymbolTable(function->getParentOp())
                         .insert(inner, function->getIterator());
-  for (Operation *user : to(function)) {
+  for (Operation *user : usersOf(function)) {
     AttrTypeReplacer replacer;
     replacer.addReplacement(
         [&](SymbolRefAttr old) -> std::pair<Attribute, WalkResult> {
-          bool renames = isa<FlatSymbolRefAttr>(old) &&
-                         symbols.lookupNearestSymbolFrom(user, old) == function;
-          return {renames ? FlatSymbolRefAttr::get(name) : old,
+          bool isFunction =
+              isa<FlatSymbolRefAttr>(old) &&
+              symbols.lookupNearestSymbolFrom(user, old) == function;
+          return {isFunction ? FlatSymbolRefAttr::get(name) : old,
                   WalkResult::skip()};
         });
     replacer.replaceElementsIn(user);
@@ -45,7 +49,8 @@ func::FuncOp References::standIn(func::FuncOp function, StringRef suffix) {
   return inner;
 }
 
-static func::ReturnOp writeOnlyCall(func::FuncOp caller, func::FuncOp callee) {
+static func::ReturnOp writeForwardingBody(func::FuncOp caller,
+                                          func::FuncOp callee) {
   auto builder = ImplicitLocOpBuilder::atBlockBegin(caller.getLoc(),
                                                     caller.addEntryBlock());
   auto call = func::CallOp::create(builder, callee, caller.getArguments());
@@ -53,22 +58,30 @@ static func::ReturnOp writeOnlyCall(func::FuncOp caller, func::FuncOp callee) {
 }
 
 func::ReturnOp References::moveBodyAside(func::FuncOp function) {
-  func::FuncOp body = standIn(function, ".body");
+  func::FuncOp body = redirectToNewFunction(function, ".body");
   body.getBody().takeBody(function.getBody());
-  for (StringRef mark : {marks::checkpoints, marks::forwardSteps})
-    if (Attribute value = function->removeDiscardableAttr(mark))
-      body->setAttr(mark, value);
-  return writeOnlyCall(function, body);
+  for (Mark mark : {marks::checkpoints, marks::forwardSteps}) {
+    mark.copy(function, body);
+    mark.remove(function);
+  }
+  return writeForwardingBody(function, body);
 }
 
 func::CallOp References::callThroughNewFunction(func::FuncOp function) {
   return cast<func::CallOp>(
-      writeOnlyCall(standIn(function, ".call"), function)->getPrevNode());
+      writeForwardingBody(redirectToNewFunction(function, ".call"), function)
+          ->getPrevNode());
+}
+
+void berth::separateFromInternalCalls(ModuleOp module, func::FuncOp function) {
+  References references(module);
+  if (!references.usersOf(function).empty())
+    references.moveBodyAside(function);
 }
 
 SmallVector<func::FuncOp> berth::sizeFunctionsOf(func::FuncOp entry) {
   return llvm::filter_to_vector(
       entry->getBlock()->getOps<func::FuncOp>(), [&](func::FuncOp function) {
-        return function->getAttr(marks::workspaceSize) == entry.getNameAttr();
+        return marks::workspaceSize.get(function) == entry.getName();
       });
 }

@@ -1,5 +1,9 @@
-// Parts what a caller from outside sees of a function from what the module
-// sees.
+// Separates what a caller from outside sees of a function from what the module
+// sees, so that one of the two can change its signature or add checks.
+//
+//   func.func @f(%x) { BODY }          func.func private @f.body(%x) { BODY }
+//   func.func @g() { call @f }    =>   func.func @f(%x) { call @f.body(%x) }
+//                                      func.func @g() { call @f.body }
 
 #ifndef BERTH_TRANSFORMS_BOUNDARY_WRAPPERS_H
 #define BERTH_TRANSFORMS_BOUNDARY_WRAPPERS_H
@@ -8,31 +12,41 @@
 
 namespace berth {
 
-/// The ops that refer to each symbol. MLIR's own map fails on a module that has
-/// an unknown op with a region.
+/// The ops that refer to each symbol. MLIR's `SymbolUserMap` fails on a module
+/// that has an unknown op with a region.
 class References {
 public:
   explicit References(mlir::ModuleOp module);
 
-  llvm::ArrayRef<mlir::Operation *> to(mlir::Operation *symbol) const;
+  /// The ops that referred to `symbol` when this was made.
+  llvm::ArrayRef<mlir::Operation *> usersOf(mlir::Operation *symbol) const;
+  llvm::ArrayRef<mlir::Operation *> to(mlir::Operation *symbol) const {
+    return usersOf(symbol);
+  } // TRANSITION
 
-  /// Moves the body of `function` to a private one, which the module then
-  /// refers to instead. `function` only calls that; this gives its return.
+  /// Moves the body of `function` to a private function, which the module then
+  /// refers to instead. `function` only calls that. Returns its new return.
   mlir::func::ReturnOp moveBodyAside(mlir::func::FuncOp function);
 
-  /// Has the module refer to a private function instead, which only calls
-  /// `function`. This gives that call.
+  /// Makes the module refer to a private function instead, which only calls
+  /// `function`. Returns that call.
   mlir::func::CallOp callThroughNewFunction(mlir::func::FuncOp function);
 
 private:
-  mlir::func::FuncOp standIn(mlir::func::FuncOp function,
-                             llvm::StringRef suffix);
+  mlir::func::FuncOp redirectToNewFunction(mlir::func::FuncOp function,
+                                           llvm::StringRef suffix);
 
   mlir::SymbolTableCollection symbols;
   llvm::DenseMap<mlir::Operation *, llvm::SetVector<mlir::Operation *>> users;
 };
 
-/// The functions that give the sizes of its workspaces, in their order.
+/// Moves the body of `function` aside if `module` refers to it, so that only
+/// callers from outside reach `function` itself.
+void separateFromInternalCalls(mlir::ModuleOp module,
+                               mlir::func::FuncOp function);
+
+/// Returns the functions that give the sizes of the workspaces of `entry`, in
+/// the order of those.
 llvm::SmallVector<mlir::func::FuncOp> sizeFunctionsOf(mlir::func::FuncOp entry);
 
 } // namespace berth
