@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Builders Dialect)
+berth_mlir_layer(USES Analysis Boundary Builders Dialect Options Support Target)

@@ -1,137 +1,182 @@
 #include "Transforms/AffineStaging/Footprint.h"
 
 using namespace mlir;
+using namespace berth;
 using namespace berth::staging;
 
-/// No scratchpad is larger, and sums of such sizes do not overflow.
-constexpr double maxBytes = 0x1p40;
-
-static void clip(const Scope &scope, const Array &array, Box &box) {
-  for (auto [side, size] : llvm::zip(box, array.type.getShape())) {
-    side.range.lows.push_back(0);
-    if (ShapedType::isStatic(size) && Form(size - 1).isKnown())
-      side.range.highs.push_back(size - 1);
-    side.stride = std::max<int64_t>(side.stride, 1);
-    scope.simplify(side.range);
+/// Intersects `box` with the static bounds of `array`, and makes each stride
+/// positive. The maximum of a dynamic size serves only a range that would have
+/// no bound without it, since the true size is applied at run time.
+static void clipToArray(StridedBox &box, const NestArray &array,
+                        const IterationDomain &domain) {
+  for (auto [index, dimension] : llvm::enumerate(box)) {
+    dimension.range.lower.push_back(0);
+    int64_t size = array.maxShape[index];
+    if (ShapedType::isStatic(size) && size <= NestExpr::maxMagnitude &&
+        (!array.type.isDynamicDim(index) ||
+         !domain.maxCountOf(dimension.range)))
+      dimension.range.upper.push_back(size - 1);
+    dimension.stride = std::max<int64_t>(dimension.stride, 1);
+    domain.simplify(dimension.range);
   }
 }
 
-static std::optional<int64_t> mostCount(const Scope &scope, const Side &side) {
-  std::optional<int64_t> span = scope.mostCount(side.range);
+/// The most elements in one dimension of a clipped box; at least 1.
+static std::optional<int64_t> maxExtentOf(const StridedRange &dimension,
+                                          const IterationDomain &domain) {
+  std::optional<int64_t> span = domain.maxCountOf(dimension.range);
   if (!span)
     return std::nullopt;
-  return (std::max<int64_t>(*span, 1) - 1) / side.stride + 1;
+  return (std::max<int64_t>(*span, 1) - 1) / dimension.stride + 1;
 }
 
-double berth::staging::mostElements(const Scope &scope, const Array &array,
-                                    Box box) {
-  clip(scope, array, box);
+double staging::maxElementsOf(StridedBox box, const NestArray &array,
+                              const IterationDomain &domain) {
+  clipToArray(box, array, domain);
   double elements = 1;
-  for (const Side &side : box) {
-    std::optional<int64_t> count = mostCount(scope, side);
-    elements *= count ? double(*count) : HUGE_VAL;
+  for (const StridedRange &dimension : box) {
+    std::optional<int64_t> extent = maxExtentOf(dimension, domain);
+    elements *= extent ? double(*extent) : HUGE_VAL;
   }
   return elements;
 }
 
-static Transfer cut(const Scope &scope, const Array &array,
-                    const Footprint &footprint, Box box) {
+/// Cuts the transfer of `box`, a part of the footprint's box, into rows and
+/// `dma_start` ops. From the innermost dimension out, the row grows while it
+/// can; then one dimension may count rows; the others are looped over.
+static BoxTransfer planTransfer(StridedBox box, const Footprint &footprint,
+                                const NestArray &array,
+                                const IterationDomain &domain) {
   SmallVector<int64_t> strides = array.type.getStridesAndOffset().first;
-  Transfer transfer;
+  BoxTransfer transfer;
   double elements = 1;
-  // Where a row would have to go on in the array, while it still can.
-  std::optional<int64_t> next = 1;
-  bool isDense = true;
-  for (unsigned dimension : llvm::reverse(llvm::seq<unsigned>(box.size()))) {
-    int64_t most = footprint.counts[dimension];
-    if (most == 1)
+  // The length of the row, while the row may still grow.
+  std::optional<int64_t> openRowLength = 1;
+  // Whether the rows so far would follow each other in the buffer.
+  bool rowsAreAdjacent = true;
+  for (unsigned index : llvm::reverse(llvm::seq<unsigned>(box.size()))) {
+    int64_t maxExtent = footprint.shape[index];
+    if (maxExtent == 1)
       continue;
-    const Side &side = box[dimension];
-    double count = most;
-    if (std::optional<double> span = scope.typicalCount(side.range))
-      count = std::min(count, (*span - 1) / double(side.stride) + 1);
-    elements *= count;
-    if (next && side.stride == 1 && strides[dimension] == *next) {
-      transfer.along.push_back(dimension);
-      isDense = side.range == footprint.room[dimension].range;
-      std::optional<int64_t> exact = side.range.exactCount();
-      next = isDense && exact == array.type.getDimSize(dimension)
-                 ? std::optional(*next * *exact)
-                 : std::nullopt;
+    const StridedRange &dimension = box[index];
+    double extent = maxExtent;
+    if (std::optional<double> span = domain.typicalCountOf(dimension.range))
+      extent = std::min(extent, (*span - 1) / double(dimension.stride) + 1);
+    elements *= extent;
+
+    if (dimension.stride == 1 && openRowLength == strides[index]) {
+      transfer.rowDimensions.push_back(index);
+      rowsAreAdjacent = dimension.range == footprint.box[index].range;
+      int64_t size = array.type.getDimSize(index);
+      if (rowsAreAdjacent && dimension.range.exactCount() == size)
+        *openRowLength *= size;
+      else
+        openRowLength.reset();
       continue;
     }
-    next.reset();
-    transfer.rows *= count;
-    if (std::exchange(isDense, false)) {
-      transfer.across = dimension;
+    openRowLength.reset();
+    transfer.typical.rows *= extent;
+    if (std::exchange(rowsAreAdjacent, false)) {
+      transfer.stridedDimension = index;
     } else {
-      transfer.looped.insert(transfer.looped.begin(), dimension);
-      transfer.starts *= count;
-      transfer.mostStarts *= most;
+      transfer.loopedDimensions.insert(transfer.loopedDimensions.begin(),
+                                       index);
+      transfer.typical.starts *= extent;
+      transfer.maxStarts *= maxExtent;
     }
   }
-  transfer.bytes = elements * double(array.elementBytes);
-  transfer.mostBytes =
-      mostElements(scope, array, box) * double(array.elementBytes);
+  transfer.typical.bytes = elements * double(array.elementBytes);
+  transfer.maxBytes =
+      maxElementsOf(box, array, domain) * double(array.elementBytes);
   transfer.box = std::move(box);
   return transfer;
 }
 
-std::optional<Footprint> berth::staging::footprintOf(const Group &group,
-                                                     const Scope &scope) {
-  const Nest &nest = scope.nest;
-  const Array &array = nest.arrays[group.array];
-  auto add = [&](std::optional<Box> &all, const Box &box) {
-    all = all ? scope.unite(*all, box) : box;
-  };
-  std::optional<Box> fetched, written, room;
-  for (unsigned load : group.needy)
-    add(fetched, scope.boxOf(nest.accesses[load]));
-  for (const Group::Store &store : group.stores)
-    add(written, scope.boxOf(nest.accesses[store.access]));
-  if (written)
-    for (auto [side, limit] : llvm::zip(*written, group.written))
-      side.range.intersect(limit.range);
-  for (std::optional<Box> *box : {&fetched, &written})
-    if (*box)
-      add(room, **box);
+/// Whether one store of `group`, with its neighbours, surely writes all of
+/// `box`.
+static bool writesAllOf(const StridedBox &box, const ReferenceGroup &group,
+                        const IterationDomain &domain) {
+  return llvm::any_of(
+      group.stores, [&](const ReferenceGroup::GroupedStore &store) {
+        std::optional<StridedBox> exact = domain.exactBoxOf(
+            domain.model().accesses[store.access], store.perIteration);
+        return exact && domain.contains(*exact, box);
+      });
+}
 
-  // An engine strides through the array, but not through the buffer.
-  auto fitToRoom = [&](Box &box) {
-    for (auto [side, wide] : llvm::zip(box, *room)) {
-      side.stride = wide.stride;
-      side.phase = wide.phase;
+namespace {
+/// The boxes of a footprint, before they are measured.
+struct FootprintBoxes {
+  StridedBox held;
+  std::optional<StridedBox> fetched, written;
+};
+} // namespace
+
+static FootprintBoxes findBoxes(const ReferenceGroup &group,
+                                const IterationDomain &domain) {
+  const NestModel &model = domain.model();
+  const NestArray &array = model.arrays[group.array];
+  auto add = [&](std::optional<StridedBox> &all, const StridedBox &box) {
+    all = all ? domain.unite(*all, box) : box;
+  };
+  std::optional<StridedBox> fetched, written, held;
+  for (unsigned load : group.upwardExposedLoads)
+    add(fetched, domain.boxOf(model.accesses[load]));
+  for (const ReferenceGroup::GroupedStore &store : group.stores)
+    add(written, domain.boxOf(model.accesses[store.access]));
+  if (fetched)
+    add(held, *fetched);
+  if (written) {
+    // Only within this limit is the group known to be apart from the others.
+    for (auto [dimension, limit] : llvm::zip(*written, group.written))
+      dimension.range.intersect(limit.range);
+    add(held, *written);
+  }
+  assert(held && "a load is upward exposed unless the group has a store");
+
+  // A transfer can stride through the array, but not through the buffer.
+  auto takeStridesOfBuffer = [&](StridedBox &box) {
+    for (auto [dimension, inBuffer] : llvm::zip(box, *held)) {
+      dimension.stride = inBuffer.stride;
+      dimension.phase = inBuffer.phase;
     }
-    clip(scope, array, box);
+    clipToArray(box, array, domain);
   };
   if (written) {
-    fitToRoom(*written);
-    if (llvm::none_of(group.stores, [&](const Group::Store &store) {
-          std::optional<Box> exact =
-              scope.exactBoxOf(nest.accesses[store.access], store.start);
-          return exact && scope.covers(*exact, *written);
-        }))
-      fetched = room;
+    takeStridesOfBuffer(*written);
+    if (!writesAllOf(*written, group, domain))
+      fetched = held;
   }
   if (fetched)
-    fitToRoom(*fetched);
+    takeStridesOfBuffer(*fetched);
+  clipToArray(*held, array, domain);
+  return {std::move(*held), std::move(fetched), std::move(written)};
+}
 
+std::optional<Footprint>
+staging::computeFootprint(const ReferenceGroup &group,
+                          const IterationDomain &domain) {
+  const NestArray &array = domain.model().arrays[group.array];
+  FootprintBoxes boxes = findBoxes(group, domain);
   Footprint footprint;
-  footprint.room = *room;
-  clip(scope, array, footprint.room);
-  for (const Side &side : footprint.room) {
-    std::optional<int64_t> count = mostCount(scope, side);
-    if (!count || double(*count) * double(footprint.elements) *
-                          double(array.elementBytes) >
-                      maxBytes)
+  footprint.box = std::move(boxes.held);
+  footprint.bytes = array.elementBytes;
+  for (const StridedRange &dimension : footprint.box) {
+    std::optional<int64_t> extent = maxExtentOf(dimension, domain);
+    if (!extent || *extent > maxScratchpadBytes / footprint.bytes)
       return std::nullopt;
-    footprint.elements *= footprint.counts.emplace_back(*count);
+    footprint.shape.push_back(*extent);
+    footprint.elements *= *extent;
+    footprint.bytes *= *extent;
   }
-  if (group.isPrivate && !scope.isTiled())
+  // The whole life of such an array passes in the buffer.
+  if (group.isPrivate && !domain.isTiled())
     return footprint;
-  if (fetched)
-    footprint.fetch = cut(scope, array, footprint, *fetched);
-  if (written)
-    footprint.writeBack = cut(scope, array, footprint, *written);
+  if (boxes.fetched)
+    footprint.fetch =
+        planTransfer(std::move(*boxes.fetched), footprint, array, domain);
+  if (boxes.written)
+    footprint.writeBack =
+        planTransfer(std::move(*boxes.written), footprint, array, domain);
   return footprint;
 }

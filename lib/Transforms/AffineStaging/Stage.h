@@ -1,26 +1,47 @@
-// Makes affine nests and linalg ops compute from a scratchpad, which DMA fills
-// and empties. Its buffers and tags are ordinary allocations, left for Place.
+// Makes affine nests and linalg ops compute from a scratchpad, a small fast
+// memory that DMA fills and empties. StagingRewrite.h shows the IR that
+// results. Its buffers and tags are ordinary allocations, which placement plans
+// later.
+//
+//   find      SiblingNests, NestEligibility
+//   analyse   NormalizedClone, NestModel, AliasGuard; then Dependences,
+//             ReferenceGroups and Footprint for each part that is tried
+//   decide    StagingSearch, and BandTileSearch for each band
+//   rewrite   StagingRewrite, StagedTile
 
 #ifndef BERTH_TRANSFORMS_AFFINESTAGING_STAGE_H
 #define BERTH_TRANSFORMS_AFFINESTAGING_STAGE_H
 
-#include "berth/Policy.h"
+#include "berth/Options.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace berth {
 
-/// Why nothing was staged.
+/// Says that no nest fits the scratchpad, and which is the nearest to fitting.
 struct Shortfall {
-  /// The nest that needs the least, and how much that is.
   mlir::Location location;
+  /// The least capacity at which that nest is staged.
   int64_t bytes = 0;
 };
 
-/// The buffers and tags that are live at once take at most `capacity` bytes,
-/// each rounded up to its alignment. What stays in slow memory gets a remark.
-/// There is a shortfall if nothing is staged, and more room would change that.
+/// Stages the nests of `module`. The buffers and tags that are live at once
+/// take at most `capacity` bytes, each rounded up to its alignment. What stays
+/// in slow memory gets a remark. Returns a shortfall if nothing is staged, and
+/// a larger scratchpad would change that.
+///
+/// `bounds` are those of the arguments of `entry`, as `checkedEntry` has
+/// accepted them. If a buffer may be sized by them, `entry` asserts them.
 std::optional<Shortfall> stage(mlir::ModuleOp module, const Policy &policy,
-                               int64_t capacity);
+                               int64_t capacity,
+                               mlir::FunctionOpInterface entry = {},
+                               llvm::ArrayRef<Bound> bounds = {});
+
+/// Prints what `stage` would decide. It may move pure ops of `module`.
+void printStaging(llvm::raw_ostream &out, mlir::ModuleOp module,
+                  const Policy &policy, int64_t capacity,
+                  mlir::FunctionOpInterface entry = {},
+                  llvm::ArrayRef<Bound> bounds = {});
 
 } // namespace berth
 

@@ -2,6 +2,7 @@
 
 #include "Options/ConfiguredPass.h"
 #include "Support/Quantities.h"
+#include "Transforms/Boundary/Entry.h"
 #include "Transforms/Boundary/SpaceSpellings.h"
 
 namespace berth {
@@ -21,9 +22,12 @@ struct StageNestsPass
     if (!options.scratchpad)
       return emitError(module.getLoc())
              << "staging needs a capacity: give 'scratchpad=SIZE'";
+    FailureOr<FunctionOpInterface> entry = checkedEntry(module, options);
+    if (failed(entry))
+      return failure();
     SpaceSpellings spellings = SpaceSpellings::normalize(module);
-    std::optional<Shortfall> shortfall =
-        stage(module, options.policy, *options.scratchpad);
+    std::optional<Shortfall> shortfall = stage(
+        module, options.policy, *options.scratchpad, *entry, options.bounds);
     spellings.restore(module);
     if (result)
       *result = shortfall;

@@ -1,0 +1,1 @@
+berth_unittest(AffineStaging)
