@@ -1,6 +1,7 @@
 #include "Analysis/Transfers.h"
 
-#include "Analysis/Access.h"
+#include "Analysis/Views.h"
+#include "Dialect/Marks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -31,6 +32,14 @@ static DmaTag tagOf(Operation *op) {
 
 bool berth::startsTransfer(Operation *op) {
   return isa<memref::DmaStartOp, affine::AffineDmaStartOp>(op);
+}
+
+bool berth::isTransferOp(Operation *op) {
+  if (!isa<CallOpInterface>(op))
+    return startsTransfer(op) ||
+           isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op);
+  std::optional<AllocatorRole> role = marks::allocator.get(op);
+  return role == AllocatorRole::DmaStart || role == AllocatorRole::DmaWait;
 }
 
 bool berth::isAwaited(Operation *start, Value buffer, const FlowGraph &graph) {

@@ -10,6 +10,10 @@ namespace berth {
 /// Whether `op` starts a transfer that goes on after it.
 bool startsTransfer(mlir::Operation *op);
 
+/// Whether `op` starts or waits for a transfer, as a DMA op or as the call that
+/// it has been lowered to.
+bool isTransferOp(mlir::Operation *op);
+
 /// Returns waits of which one surely ends the transfer that `start` starts,
 /// while its memrefs are still in scope; or none if that cannot be shown.
 llvm::SmallVector<mlir::Operation *> waitsFor(mlir::Operation *start);

@@ -1,3 +1,14 @@
+// Outlines kernels, so that their buffers can be `noalias` arguments. A
+// *kernel* is a linalg op, a call or a loop nest.
+//
+//     %a = memref.view %arena[%c0]          %a = memref.view %arena[%c0]
+//     linalg.exp ins(%in) outs(%a)    ->    %p = (the aligned pointer of %a)
+//                                           call @f.kernel0(%in, %a, %p)
+//
+//     func.func private @f.kernel0(%in, %a, %p: !llvm.ptr {llvm.noalias}) {
+//       %b = (%a, with %p as its aligned pointer)
+//       linalg.exp ins(%in) outs(%b)
+//
 // LLVM cannot tell that two views of one arena are disjoint, so it keeps a sum
 // in memory where it would have kept it in a register. The views are disjoint
 // only for a time, since bytes are reused: `memref.distinct_objects`, which
@@ -10,10 +21,11 @@
 
 #include "CodeGen/NoAlias.h"
 
-#include "Analysis/Access.h"
-#include "Analysis/Program.h"
+#include "Analysis/AliasAnalysis.h"
+#include "Analysis/Captures.h"
+#include "Analysis/Labels.h"
+#include "Analysis/Transfers.h"
 #include "Dialect/Marks.h"
-#include "Transforms/Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -24,142 +36,45 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "berth-noalias"
 
 using namespace mlir;
 using namespace berth;
 
-static bool isMarked(Value value, StringRef mark) {
-  if (Operation *op = value.getDefiningOp())
-    return op->hasAttr(mark);
-  auto function = dyn_cast<func::FuncOp>(value.getParentBlock()->getParentOp());
-  return function && value.getParentBlock()->isEntryBlock() &&
-         function.getArgAttr(cast<BlockArgument>(value).getArgNumber(), mark);
-}
+static bool isArena(Value value) { return marks::arena.isOn(value); }
 
-static bool isArena(Value value) { return isMarked(value, marks::arena); }
-
-/// Whether `value` is where a buffer starts that no other live one overlaps.
+/// Whether `value` starts a buffer, outside any arena or in a slot, that no
+/// other live one overlaps.
 static bool isNewBuffer(Value value) {
   return isMemRef(value) && !isArena(value) &&
          (value.getDefiningOp<memref::AllocOp>() ||
-          isMarked(value, marks::allocator) || isMarked(value, marks::result) ||
-          isMarked(value, marks::instance));
+          marks::allocator.isOn(value) || marks::result.isOn(value) ||
+          marks::instance.isOn(value));
 }
 
-/// Whether `op` places a buffer in a result argument.
-static bool makesGuest(Operation *op) {
+/// Whether `op` places a temporary in the bytes of a result argument.
+static bool reusesOutput(Operation *op) {
   return isa_and_nonnull<memref::ReinterpretCastOp>(op) &&
-         marks::buffer.isOn(op);
+         isPlacedBuffer(op->getResult(0));
 }
 
-static bool isPlaced(Value value) {
-  auto view = value.getDefiningOp<memref::ViewOp>();
-  return (view && isArena(view.getSource())) ||
-         makesGuest(value.getDefiningOp());
-}
-
-static bool isView(Operation *op) {
-  auto view = dyn_cast<ViewLikeOpInterface>(op);
-  return view && isMemRef(view.getViewDest()) && isMemoryEffectFree(op);
-}
-
-/// Pairs of an op and a memref that it is given.
-using Keepers = DenseSet<std::pair<Operation *, Value>>;
-
-/// The ops that show a memref to be reached by another way, or by another
-/// thread: a callee stores it or returns its address, a task works on it, an
-/// external function has kept it, or a workgroup shares it.
-static Keepers findKeepers(ModuleOp module) {
-  Keepers keepers;
-  SharedMemory sharedMemory(module);
-  bool passesAny = false;
-  auto keepAll = [&](Operation *op) {
-    for (Value memref : llvm::make_filter_range(op->getOperands(), isMemRef))
-      keepers.insert({op, memref});
-  };
-  auto isShared = [&](Value value) {
-    return isMemRef(value) && sharedMemory.contains(value);
-  };
-  module.walk([&](Operation *op) {
-    if (marks::allocator.isOn(op) || marks::counted.isOn(op))
-      return;
-    auto call = dyn_cast<CallOpInterface>(op);
-    if (isTask(op) || marks::lifetimeEnd.isOn(op) ||
-        llvm::any_of(op->getOperands(), isShared) ||
-        (call && (!isa<func::CallOp>(op) || !tasksOfExternal(call).empty())))
-      op->walk(keepAll);
-    passesAny |= call && llvm::any_of(op->getOperands(), isMemRef);
-  });
-  if (!passesAny)
-    return keepers;
-  Program program(module);
-  for (FunctionModel &model : program.functions()) {
-    for (auto [argument, may] :
-         llvm::zip(model.function.getArguments(), model.effects.arguments)) {
-      // No kernel runs beside a transfer of its bytes.
-      if (!(may.escapes || may.addressReturned || may.usedUnseen) ||
-          llvm::all_of(argument.getUsers(), isDma))
-        continue;
-      for (Operation *call : model.calls)
-        if (!marks::allocator.isOn(call))
-          keepers.insert({call, call->getOperand(argument.getArgNumber())});
-    }
-  }
-  return keepers;
-}
-
-/// Whether every access to `buffer` goes through a chain of views from it, for
-/// as long as it is in scope.
-static bool isOnlyViewed(Value buffer, const Keepers &keepers,
-                         bool &leavesScope) {
-  SmallVector<Value> work = {buffer};
-  while (!work.empty()) {
-    Value value = work.pop_back_val();
-    Type element = cast<BaseMemRefType>(value.getType()).getElementType();
-    for (Operation *user : value.getUsers()) {
-      if (marks::compare.isOn(user))
-        continue;
-      if (marks::instance.isOn(user) || keepers.contains({user, value}))
-        return false;
-      if (isa<scf::YieldOp, affine::AffineYieldOp>(user) &&
-          user->getParentRegion() == buffer.getParentRegion()) {
-        leavesScope = true;
-        continue;
-      }
-      if (isView(user)) {
-        llvm::copy_if(user->getResults(), std::back_inserter(work), isMemRef);
-        continue;
-      }
-      auto isData = [&](Value result) {
-        Type type = result.getType();
-        return type == element || type.isIntOrIndexOrFloat() ||
-               isa<VectorType>(type) || result.use_empty();
-      };
-      if (!isa<func::ReturnOp>(user) &&
-          (user->mightHaveTrait<OpTrait::IsTerminator>() ||
-           isa<memref::ExtractAlignedPointerAsIndexOp>(user) ||
-           !llvm::all_of(user->getResults(), isData) ||
-           takesMemRefOf(user, value.getType()) ||
-           (user->getNumRegions() && !isa<linalg::LinalgOp>(user))))
-        return false;
-    }
-  }
-  return true;
-}
-
-/// The ops, functions too, during which a transfer may start or end.
+/// Returns the ops, functions too, during which a transfer may start or end.
 static DenseSet<Operation *> findTransferring(ModuleOp module,
                                               SymbolTable &symbols) {
   SmallVector<Operation *> work, indirect;
   DenseMap<Operation *, SmallVector<Operation *>> calls;
   module.walk([&](Operation *op) {
-    if (isDma(op)) {
+    if (isTransferOp(op)) {
       work.push_back(op);
     } else if (auto call = dyn_cast<CallOpInterface>(op)) {
       auto name =
           dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
-      (name ? calls[symbols.lookup(name.getRootReference())] : indirect)
-          .push_back(op);
+      if (name)
+        calls[symbols.lookup(name.getRootReference())].push_back(op);
+      else
+        indirect.push_back(op);
     }
   });
   if (!work.empty())
@@ -177,57 +92,32 @@ static DenseSet<Operation *> findTransferring(ModuleOp module,
 
 namespace {
 /// An op, and all that it takes from outside itself.
-struct Kernel {
+struct OutlinedKernel {
   Operation *op = nullptr;
-  /// Constants and views, which are made again inside, in this order.
-  SetVector<Operation *> repeated;
+  /// The constants and views that are made again inside, in this order.
+  SetVector<Operation *> cloned;
   SetVector<Value> arguments;
   /// The arguments that nothing else overlaps while the op runs.
   SmallVector<Value> disjoint;
 };
 
-class Outliner {
+class KernelOutliner {
 public:
-  Outliner(func::FuncOp function, SymbolTable &symbols,
-           const LLVMTypeConverter &converter,
-           const DenseSet<Operation *> &transferring, const Keepers &keepers)
+  KernelOutliner(func::FuncOp function, SymbolTable &symbols,
+                 const LLVMTypeConverter &converter,
+                 const DenseSet<Operation *> &transferring,
+                 const CaptureAnalysis &captures)
       : function(function), symbols(symbols), converter(converter),
-        transferring(transferring), keepers(keepers),
+        transferring(transferring), captures(captures),
         layout(DataLayout::closest(function)) {}
 
   void run() {
-    auto classify = [&](Value value) {
-      if (!isPlaced(value) && !isNewBuffer(value))
-        return;
-      bool leavesScope = false;
-      if (isOnlyViewed(value, keepers, leavesScope))
-        onlyViewed.insert(value);
-      if (isPlaced(value) && (leavesScope || !onlyViewed.contains(value)))
-        reachedIndirectly.push_back(value);
-    };
-    llvm::for_each(function.getArguments(), classify);
-    function.walk(
-        [&](Operation *op) { llvm::for_each(op->getResults(), classify); });
-    std::vector<Kernel> kernels;
-    function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
-      bool isControl = isa_and_nonnull<scf::SCFDialect, affine::AffineDialect>(
-                           op->getDialect()) &&
-                       op->getNumRegions() &&
-                       !op->hasTrait<OpTrait::IsTerminator>();
-      if (isControl ||
-          (isa<linalg::LinalgOp, func::CallOp>(op) &&
-           !marks::allocator.isOn(op) && !marks::counted.isOn(op))) {
-        if (std::optional<Kernel> kernel = select(op)) {
-          kernels.push_back(std::move(*kernel));
-          return WalkResult::skip();
-        }
-      }
-      return isControl || isa<memref::AllocaScopeOp>(op) ? WalkResult::advance()
-                                                         : WalkResult::skip();
-    });
+    classifyBuffers();
+    std::vector<OutlinedKernel> kernels = selectKernels();
+    // Each new function goes just after this one, so the last comes first.
     for (size_t index = kernels.size(); index--;)
       outline(kernels[index], index);
-    // One kernel may take the results of another, so none goes until now.
+    // One kernel may take the results of another, so none is erased until now.
     for (auto [op, call] : calls) {
       op->replaceAllUsesWith(call);
       op->erase();
@@ -235,28 +125,68 @@ public:
   }
 
 private:
-  static void capture(Value value, Kernel &kernel) {
+  void classifyBuffers() {
+    auto classify = [&](Value value) {
+      if (!isPlacedBuffer(value) && !isNewBuffer(value))
+        return;
+      Capture capture = captures.captureOf(value);
+      if (capture != Capture::Any)
+        uncaptured.insert(value);
+      if (capture != Capture::None && isPlacedBuffer(value))
+        reachedIndirectly.push_back(value);
+    };
+    llvm::for_each(function.getArguments(), classify);
+    function.walk(
+        [&](Operation *op) { llvm::for_each(op->getResults(), classify); });
+  }
+
+  /// Returns the outermost ops that can be kernels.
+  std::vector<OutlinedKernel> selectKernels() {
+    std::vector<OutlinedKernel> kernels;
+    function.getBody().walk<WalkOrder::PreOrder>([&](Operation *op) {
+      bool isControl = isa_and_nonnull<scf::SCFDialect, affine::AffineDialect>(
+                           op->getDialect()) &&
+                       op->getNumRegions() &&
+                       !op->hasTrait<OpTrait::IsTerminator>();
+      bool isComputation = isa<linalg::LinalgOp, func::CallOp>(op) &&
+                           !marks::allocator.isOn(op) &&
+                           !marks::counted.isOn(op);
+      if (isControl || isComputation) {
+        if (std::optional<OutlinedKernel> kernel = selectKernel(op)) {
+          kernels.push_back(std::move(*kernel));
+          return WalkResult::skip();
+        }
+      }
+      return isControl || isa<memref::AllocaScopeOp>(op) ? WalkResult::advance()
+                                                         : WalkResult::skip();
+    });
+    return kernels;
+  }
+
+  /// Makes `value` an argument of `kernel`, or has its op cloned there.
+  static void addInput(Value value, OutlinedKernel &kernel) {
     Operation *op = value.getDefiningOp();
-    bool repeats = op && !isPlaced(value) && !isArena(value) &&
-                   !isNewBuffer(value) &&
-                   (isView(op) || op->hasTrait<OpTrait::ConstantLike>() ||
-                    isa<memref::GetGlobalOp>(op));
-    if (!repeats) {
+    bool isCloned =
+        op && !isPlacedBuffer(value) && !isArena(value) &&
+        !isNewBuffer(value) &&
+        ((describeView(op) && isMemoryEffectFree(op)) ||
+         op->hasTrait<OpTrait::ConstantLike>() || isa<memref::GetGlobalOp>(op));
+    if (!isCloned) {
       kernel.arguments.insert(value);
-    } else if (!kernel.repeated.contains(op)) {
+    } else if (!kernel.cloned.contains(op)) {
       for (Value operand : op->getOperands())
-        capture(operand, kernel);
-      kernel.repeated.insert(op);
+        addInput(operand, kernel);
+      kernel.cloned.insert(op);
     }
   }
 
   /// Whether two placed buffers are known to have no byte in common.
   bool areApart(Value a, Value b) const {
-    // In an arena it counts bytes, and in a result argument elements.
+    // An offset counts bytes in an arena, and elements in a result argument.
     auto offsetOf = [](Operation *op) {
-      auto guest = dyn_cast<memref::ReinterpretCastOp>(op);
-      return getConstantIntValue(guest ? guest.getMixedOffsets()[0]
-                                       : op->getOperand(1));
+      auto inOutput = dyn_cast<memref::ReinterpretCastOp>(op);
+      return getConstantIntValue(inOutput ? inOutput.getMixedOffsets()[0]
+                                          : op->getOperand(1));
     };
     auto endsBefore = [&](Operation *low, Operation *high) {
       std::optional<int64_t> start = offsetOf(low), next = offsetOf(high);
@@ -265,7 +195,7 @@ private:
           !type.getElementType().isIntOrIndexOrFloat())
         return false;
       int64_t element =
-          makesGuest(low)
+          reusesOutput(low)
               ? 1
               : llvm::PowerOf2Ceil(layout.getTypeSize(type.getElementType()));
       return *start + element * type.getNumElements() <= *next;
@@ -275,66 +205,79 @@ private:
            endsBefore(first, second) || endsBefore(second, first);
   }
 
-  /// Whether the kernel reaches a guest's bytes through its result argument.
-  static bool reachesGuestByHost(const Kernel &kernel) {
+  /// Whether the kernel may reach a temporary through the result argument in
+  /// whose bytes it lies.
+  static bool mixesOutputWithItsReuse(const OutlinedKernel &kernel) {
     auto isBoth = [&](Value value) {
       Operation *op = value.getDefiningOp();
-      return makesGuest(op) && kernel.arguments.contains(op->getOperand(0));
+      return reusesOutput(op) && kernel.arguments.contains(op->getOperand(0));
     };
-    auto stopAtGuest = [](memref::ReinterpretCastOp op) {
-      return makesGuest(op) ? WalkResult::interrupt() : WalkResult::advance();
+    auto stopAtReuse = [](memref::ReinterpretCastOp op) {
+      return reusesOutput(op) ? WalkResult::interrupt() : WalkResult::advance();
     };
     return llvm::any_of(kernel.arguments, isBoth) ||
-           kernel.op->walk(stopAtGuest).wasInterrupted();
+           kernel.op->walk(stopAtReuse).wasInterrupted();
   }
 
   /// Whether a stack buffer may outlive `op`: it would die with the kernel.
   bool leaksStack(Operation *op) const {
-    auto staysInside = [&](memref::AllocaOp alloca) {
-      bool leavesScope = false;
-      return WalkResult(success(!op->getNumResults() &&
-                                isOnlyViewed(alloca, keepers, leavesScope) &&
-                                !leavesScope));
+    auto stopAtLeak = [&](memref::AllocaOp alloca) {
+      bool leaks =
+          op->getNumResults() || captures.captureOf(alloca) != Capture::None;
+      return leaks ? WalkResult::interrupt() : WalkResult::advance();
     };
-    return op->walk(staysInside).wasInterrupted();
+    return op->walk(stopAtLeak).wasInterrupted();
   }
 
-  std::optional<Kernel> select(Operation *op) const {
+  static std::nullopt_t refuse([[maybe_unused]] Operation *op,
+                               [[maybe_unused]] StringRef reason) {
+    LDBG() << labelOf(op) << ": not outlined: " << reason;
+    return std::nullopt;
+  }
+
+  /// Returns `op` as a kernel, if any of its buffers can be `noalias`.
+  std::optional<OutlinedKernel> selectKernel(Operation *op) const {
     if (transferring.contains(op))
-      return std::nullopt;
-    Kernel kernel;
+      return refuse(op, "a transfer may start or end in it");
+    OutlinedKernel kernel;
     kernel.op = op;
     for (Value operand : op->getOperands())
-      capture(operand, kernel);
-    visitUsedValuesDefinedAbove(
-        op->getRegions(), [&](OpOperand *use) { capture(use->get(), kernel); });
-    if (llvm::any_of(kernel.arguments, isArena) || reachesGuestByHost(kernel) ||
-        leaksStack(op))
-      return std::nullopt;
+      addInput(operand, kernel);
+    visitUsedValuesDefinedAbove(op->getRegions(), [&](OpOperand *use) {
+      addInput(use->get(), kernel);
+    });
+    if (llvm::any_of(kernel.arguments, isArena))
+      return refuse(op, "it uses an arena itself");
+    if (mixesOutputWithItsReuse(kernel))
+      return refuse(op, "it uses a result whose bytes a temporary reuses");
+    if (leaksStack(op))
+      return refuse(op, "a stack buffer may outlive it");
 
     // The buffers of one step are all live at once, and so apart. Within a
     // loop nest, one may have died and left its bytes to another.
     bool isOneStep = isa<linalg::LinalgOp, func::CallOp>(op);
     SmallVector<Value> placed =
-        llvm::filter_to_vector(kernel.arguments, isPlaced);
+        llvm::filter_to_vector(kernel.arguments, isPlacedBuffer);
     for (Value buffer : kernel.arguments) {
-      if (!onlyViewed.contains(buffer) ||
+      if (!uncaptured.contains(buffer) ||
           !converter.convertType(buffer.getType()))
         continue;
       auto isApart = [&](Value other) {
         return other == buffer || areApart(buffer, other);
       };
-      // Nor is it known which bytes a slot has.
-      if (!isOneStep && isMarked(buffer, marks::instance))
+      // Which bytes an instance has depends on the slot chosen at run time.
+      if (!isOneStep && marks::instance.isOn(buffer))
         continue;
-      if (!isOneStep && isPlaced(buffer) &&
+      if (!isOneStep && isPlacedBuffer(buffer) &&
           (!llvm::all_of(placed, isApart) ||
            !llvm::all_of(reachedIndirectly, isApart)))
-        return std::nullopt;
+        return refuse(op, "two of its buffers may have the same bytes in turn");
       kernel.disjoint.push_back(buffer);
     }
     if (kernel.disjoint.empty())
-      return std::nullopt;
+      return refuse(op, "none of its buffers is known to be apart");
+    LDBG() << labelOf(op)
+           << ": outlined; noalias buffers: " << kernel.disjoint.size();
     return kernel;
   }
 
@@ -345,7 +288,7 @@ private:
                                 .getResult(0));
   }
 
-  void outline(const Kernel &kernel, size_t index) {
+  void outline(const OutlinedKernel &kernel, size_t index) {
     Operation *op = kernel.op;
     Location location = op->getLoc();
     OpBuilder outside(op);
@@ -383,8 +326,8 @@ private:
                                                              Value(descriptor))
                               .getResult(0));
     }
-    for (Operation *repeated : kernel.repeated)
-      inside.clone(*repeated, mapping);
+    for (Operation *cloned : kernel.cloned)
+      inside.clone(*cloned, mapping);
     func::ReturnOp::create(inside, location,
                            inside.clone(*op, mapping)->getResults());
 
@@ -396,10 +339,13 @@ private:
   SymbolTable &symbols;
   const LLVMTypeConverter &converter;
   const DenseSet<Operation *> &transferring;
-  const Keepers &keepers;
+  const CaptureAnalysis &captures;
   DataLayout layout;
-  DenseSet<Value> onlyViewed;
+  /// The buffers that are reached only through their views while in scope.
+  DenseSet<Value> uncaptured;
+  /// The placed buffers that a kernel may reach without taking them.
   SmallVector<Value> reachedIndirectly;
+  /// Each outlined op, and the call that replaces it.
   SmallVector<std::pair<Operation *, Operation *>> calls;
 };
 } // namespace
@@ -410,8 +356,11 @@ void berth::outlineKernels(ModuleOp module) {
       LowerToLLVMOptions(module.getContext(), DataLayout(module)));
   SymbolTable symbols(module);
   DenseSet<Operation *> transferring = findTransferring(module, symbols);
-  Keepers keepers = findKeepers(module);
+  CaptureAnalysis captures(module);
   for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (!function.isExternal() && !marks::counted.isOn(function))
-      Outliner(function, symbols, converter, transferring, keepers).run();
+      KernelOutliner(function, symbols, converter, transferring, captures)
+          .run();
 }
+
+#undef DEBUG_TYPE

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Dialect Schedule)
+berth_mlir_layer(USES Analysis Schedule Support)

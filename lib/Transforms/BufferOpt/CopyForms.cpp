@@ -1,12 +1,13 @@
 #include "Transforms/BufferOpt/CopyForms.h"
 
 #include "Transforms/BufferOpt/Effects.h"
+#include "Transforms/BufferOpt/Tracing.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace berth;
-using namespace berth::buffers;
+using namespace berth::bufferopt;
 
 static bool yieldsInput(linalg::LinalgOp op) {
   if (op->getNumOperands() != 2 || op.getNumDpsInputs() != 1 ||
@@ -27,13 +28,13 @@ static bool storesLoaded(Operation *op) {
          op->getNextNode() == &op->getBlock()->back();
 }
 
-bool buffers::mayCopy(Operation *op) {
+bool bufferopt::mayCopy(Operation *op) {
   auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
   return linalgOp ? yieldsInput(linalgOp)
                   : isa<memref::CopyOp>(op) || storesLoaded(op);
 }
 
-/// None unless they are plain values.
+/// Returns the indices of a load or a store; none if it applies an affine map.
 static SmallVector<Value> indicesOf(Operation *access) {
   SmallVector<Value> operands(
       access->getOperands().drop_front(access->getNumResults() ? 1 : 2));
@@ -43,8 +44,9 @@ static SmallVector<Value> indicesOf(Operation *access) {
   return operands;
 }
 
-/// The bound of a loop that counts up from 0 by 1, and carries nothing.
-static OpFoldResult tripsOf(Operation *op) {
+/// Returns the upper bound of a loop that counts up from 0 by 1, and carries
+/// nothing; or else null.
+static OpFoldResult upperBoundOf(Operation *op) {
   if (op->getNumResults())
     return {};
   if (auto loop = dyn_cast<scf::ForOp>(op))
@@ -64,8 +66,9 @@ static OpFoldResult tripsOf(Operation *op) {
              : OpFoldResult();
 }
 
-/// The outermost loop of the nest in which `store` copies all of a memref.
-static Operation *nestAround(Operation *store, const Shapes &shapes) {
+/// Returns the outermost loop of a nest in which `store` copies all of a
+/// memref; or null.
+static Operation *nestAround(Operation *store, SymbolicSizes &sizes) {
   Value to = store->getOperand(1);
   SmallVector<Value> indices = indicesOf(store);
   if (indices.empty() ||
@@ -78,18 +81,18 @@ static Operation *nestAround(Operation *store, const Shapes &shapes) {
     if (level && !llvm::hasNItems(*body, 2))
       return nullptr;
     nest = body->getParentOp();
-    OpFoldResult trips = tripsOf(nest);
-    if (!trips)
+    OpFoldResult bound = upperBoundOf(nest);
+    if (!bound)
       return nullptr;
     const auto *index = llvm::find(indices, body->getArgument(0));
     if (index == indices.end() ||
-        !shapes.isSizeOf(trips, to, index - indices.begin()))
+        sizes.exprOfMixed(bound) != sizes.exprOf({to, index - indices.begin()}))
       return nullptr;
   }
   return nest;
 }
 
-Handover buffers::endsOf(Operation *copy) {
+CoalescingCandidate bufferopt::endsOf(Operation *copy) {
   if (isa<memref::CopyOp, linalg::LinalgOp>(copy))
     return {copy, copy->getOperand(0), copy->getOperand(1)};
   Operation *load = copy;
@@ -98,35 +101,41 @@ Handover buffers::endsOf(Operation *copy) {
   return {copy, load->getOperand(0), load->getNextNode()->getOperand(1)};
 }
 
-/// Puts the entries of a nest at its outermost loop.
-static void enterAsOne(const Handover &copy, Ledger &ledger) {
-  PointRange points = ledger.graph.pointsOf(copy.op);
-  Buffer &from = *ledger.bufferOf(copy.from), &to = *ledger.bufferOf(copy.to);
-  for (Buffer *buffer : {&from, &to}) {
-    buffer->entries.erase(buffer->entries.lower_bound(points.first),
-                          buffer->entries.upper_bound(points.last));
-    buffer->writes.erase(buffer->writes.lower_bound(points.first),
-                         buffer->writes.upper_bound(points.last));
-  }
-  from.enter(points.first, {copy.op, /*reads=*/true});
-  to.enter(points.first, {copy.op, /*reads=*/false, /*writes=*/true});
+/// Replaces the accesses within a nest by two at its outermost loop.
+static void collapseAccesses(const CoalescingCandidate &copy,
+                             AccessLists &lists) {
+  PointRange points = lists.graph.pointsOf(copy.op);
+  TrackedBuffer &from = *lists.bufferOf(copy.from),
+                &to = *lists.bufferOf(copy.to);
+  from.eraseAccesses(points);
+  to.eraseAccesses(points);
+  from.addAccess(points.first, {copy.op, /*reads=*/true});
+  to.addAccess(points.first, {copy.op, /*reads=*/false, /*writes=*/true});
 }
 
-SmallVector<Operation *> buffers::findCopies(Workshop &shop) {
+static bool isBetweenEqualBuffers(const CoalescingCandidate &copy,
+                                  RewriteContext &context) {
+  RewriteAttempt attempt{"elide copy", copy.op};
+  if (!context.lists.bufferOf(copy.from) || !context.lists.bufferOf(copy.to))
+    return attempt.refuse("an operand may be any of several buffers");
+  if (!context.sizes.haveEqualShapes(copy.from, copy.to))
+    return attempt.refuse("the sizes are not proven equal");
+  return true;
+}
+
+SmallVector<Operation *> bufferopt::findCopies(RewriteContext &context) {
   SmallVector<Operation *> copies;
   for (Operation *op :
-       llvm::make_filter_range(shop.ledger.graph.ops(), mayCopy)) {
-    Operation *outermost = storesLoaded(op) ? nestAround(op, shop.shapes) : op;
+       llvm::make_filter_range(context.lists.graph.ops(), mayCopy)) {
+    Operation *outermost =
+        storesLoaded(op) ? nestAround(op, context.sizes) : op;
     if (!outermost)
       continue;
-    Handover copy = endsOf(outermost);
-    if (!isa<MemRefType>(copy.from.getType()) ||
-        !isa<MemRefType>(copy.to.getType()) ||
-        !shop.ledger.bufferOf(copy.from) || !shop.ledger.bufferOf(copy.to) ||
-        !shop.shapes.areEqual(copy.from, copy.to))
+    CoalescingCandidate copy = endsOf(outermost);
+    if (!isBetweenEqualBuffers(copy, context))
       continue;
     if (outermost != op)
-      enterAsOne(copy, shop.ledger);
+      collapseAccesses(copy, context.lists);
     copies.push_back(outermost);
   }
   return copies;

@@ -3,21 +3,21 @@
 #ifndef BERTH_TRANSFORMS_BUFFEROPT_COPYFORMS_H
 #define BERTH_TRANSFORMS_BUFFEROPT_COPYFORMS_H
 
-#include "Transforms/BufferOpt/Merge.h"
+#include "Transforms/BufferOpt/Coalesce.h"
 
-namespace berth::buffers {
+namespace berth::bufferopt {
 
 /// Whether `op` may be a copy, or the innermost store of one.
 bool mayCopy(mlir::Operation *op);
 
-/// The ops that copy all of a ranked memref to one of the same shape: copies,
-/// linalg ops that yield their input, and perfect nests of loops. Each then has
-/// one entry in the ledger for each of its two buffers.
-llvm::SmallVector<mlir::Operation *> findCopies(Workshop &shop);
+/// Returns the ops that copy all of a ranked memref to one of the same shape:
+/// copies, linalg ops that yield their input, and perfect nests of loops. Each
+/// then has one access in the list of each of its two buffers.
+llvm::SmallVector<mlir::Operation *> findCopies(RewriteContext &context);
 
-/// The present ends of an op that `findCopies` has found.
-Handover endsOf(mlir::Operation *copy);
+/// Returns the present source and target of an op that `findCopies` has found.
+CoalescingCandidate endsOf(mlir::Operation *copy);
 
-} // namespace berth::buffers
+} // namespace berth::bufferopt
 
 #endif // BERTH_TRANSFORMS_BUFFEROPT_COPYFORMS_H

@@ -8,25 +8,17 @@
 using namespace mlir;
 using namespace berth;
 
-bool buffers::onlyReadsAndWrites(Operation *op) {
+bool bufferopt::onlyReadsAndWrites(Operation *op) {
   if (op->getNumRegions())
     return isa<linalg::LinalgOp, scf::ForOp, scf::IfOp, scf::IndexSwitchOp,
                scf::ParallelOp, scf::ReduceOp, scf::ForallOp, scf::InParallelOp,
                affine::AffineForOp, affine::AffineIfOp,
                affine::AffineParallelOp, memref::AllocaScopeOp>(op);
-  auto declaring = dyn_cast<MemoryEffectOpInterface>(op);
-  if (!declaring || isa<CallOpInterface, SymbolOpInterface>(op) ||
-      startsTransfer(op))
-    return false;
-  SmallVector<MemoryEffects::EffectInstance> effects;
-  declaring.getEffects(effects);
-  return llvm::all_of(effects, [](const MemoryEffects::EffectInstance &effect) {
-    return effect.getValue() && isMemRef(effect.getValue()) &&
-           isa<MemoryEffects::Read, MemoryEffects::Write>(effect.getEffect());
-  });
+  return !isa<CallOpInterface, SymbolOpInterface>(op) && !startsTransfer(op) &&
+         onlyAccessesOperands(op);
 }
 
-bool buffers::readsWhereItWrites(linalg::LinalgOp op, OpOperand &input) {
+bool bufferopt::readsWhereItWrites(linalg::LinalgOp op, OpOperand &input) {
   if (op.getNumDpsInits() != 1 || !op.isDpsInput(&input) ||
       op.getNumParallelLoops() != op.getNumLoops())
     return false;

@@ -1,82 +1,109 @@
 // Has an elementwise op write its output over an input that dies there.
+//
+//     linalg.add ins(%a, %b) outs(%c)     ->     linalg.add ins(%a, %b)
+//     outs(%a) use(%b, %c)                                use(%b, %a)
 
-#include "Analysis/Access.h"
-#include "Transforms/BufferOpt/Buffers.h"
+#include "Analysis/Views.h"
+#include "Transforms/BufferOpt/BufferOpt.h"
+#include "Transforms/BufferOpt/Coalesce.h"
 #include "Transforms/BufferOpt/Effects.h"
-#include "Transforms/BufferOpt/Merge.h"
+#include "Transforms/BufferOpt/Tracing.h"
 
 using namespace mlir;
 using namespace berth;
-using namespace berth::buffers;
+using namespace berth::bufferopt;
 
-/// How `op` can work in `buffer`, if it can.
-static std::optional<Handover> handoverAt(Operation *op, const Buffer *buffer,
-                                          Workshop &shop) {
-  auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
-  if (!linalgOp || !buffer || !buffer->isLocal() || buffer->last().op != op ||
-      linalgOp.getNumDpsInits() != 1 || !linalgOp.hasPureBufferSemantics())
-    return std::nullopt;
-  Handover handover{op, Value(), linalgOp.getDpsInits().front()};
-  const Buffer *output = shop.ledger.bufferOf(handover.to);
-  for (OpOperand &use : op->getOpOperands()) {
-    if (!isMemRef(use.get()) || linalgOp.isDpsInit(&use))
+/// Whether `op` would give the same if its output were `input`, a local buffer
+/// that dies there. If so, `from` is set to the memref as which it is read.
+static bool canWriteOver(linalg::LinalgOp op, const TrackedBuffer *input,
+                         const AccessLists &lists, Value &from) {
+  RewriteAttempt attempt{"in place", op};
+  if (op.getNumDpsInits() != 1 || !op.hasPureBufferSemantics())
+    return attempt.refuse("the op does not have one memref as its output");
+  if (!input || !input->isLocal())
+    return attempt.refuse("the input is not one local buffer");
+  if (input->last().op != op)
+    return attempt.refuse("the input is used later");
+  const TrackedBuffer *output = lists.bufferOf(op.getDpsInits().front());
+  for (OpOperand *use : op.getDpsInputOperands()) {
+    if (!isMemRef(use->get()))
       continue;
-    SmallVector<Buffer *, 2> buffers = shop.ledger.buffersOf(use.get());
+    SmallVector<TrackedBuffer *, 2> buffers = lists.buffersOf(use->get());
     if (llvm::is_contained(buffers, output))
-      return std::nullopt;
-    if (!llvm::is_contained(buffers, buffer))
+      return attempt.refuse("the output's buffer is an input already");
+    if (!llvm::is_contained(buffers, input))
       continue;
-    if ((handover.from && handover.from != use.get()) ||
-        !readsWhereItWrites(linalgOp, use))
-      return std::nullopt;
-    handover.from = use.get();
+    if (from && from != use->get())
+      return attempt.refuse("the input is read through two views");
+    if (!readsWhereItWrites(op, *use))
+      return attempt.refuse("the input is not read element by element");
+    from = use->get();
   }
-  if (!handover.from || !canMerge(handover, shop))
-    return std::nullopt;
-  return handover;
+  return bool(from);
 }
 
-/// A buffer that a loop carries may need another slot if it lives longer, so it
-/// is written over only by a chain of ops that ends in what the loop carries
-/// next. Gives the length of that chain, or 0.
-static unsigned chainRoundLoop(const Buffer &carried, Workshop &shop) {
-  if (!isa<BlockArgument>(carried.holder))
+/// Returns how `op` can work in `buffer`, if it can.
+static std::optional<CoalescingCandidate>
+candidateAt(Operation *op, const TrackedBuffer *buffer,
+            RewriteContext &context) {
+  auto linalgOp = dyn_cast<linalg::LinalgOp>(op);
+  Value from;
+  if (!linalgOp || !canWriteOver(linalgOp, buffer, context.lists, from))
+    return std::nullopt;
+  CoalescingCandidate candidate{op, from, linalgOp.getDpsInits().front()};
+  if (!canCoalesce(candidate, context))
+    return std::nullopt;
+  return candidate;
+}
+
+/// Returns the length of the chain of in-place ops that leads from `carried`,
+/// an argument of a loop's body, to what the loop carries next; or 0 if there
+/// is none. Only such a chain may write over it: if it merely lived longer, it
+/// might need another slot.
+static unsigned chainRoundLoop(const TrackedBuffer &carried,
+                               RewriteContext &context) {
+  if (!isa<BlockArgument>(carried.owner))
     return 0;
-  const Buffer *buffer = &carried;
+  const TrackedBuffer *buffer = &carried;
   for (unsigned length = 1;; ++length) {
-    std::optional<Handover> next = handoverAt(buffer->last().op, buffer, shop);
+    std::optional<CoalescingCandidate> next =
+        candidateAt(buffer->last().op, buffer, context);
     if (!next)
       return 0;
-    buffer = shop.ledger.bufferOf(next->to);
+    buffer = context.lists.bufferOf(next->to);
     if (closesLoop(carried, *buffer))
       return length;
   }
 }
 
-static void workInPlaceAt(linalg::LinalgOp op, Workshop &shop) {
+static void workInPlaceAt(linalg::LinalgOp op, RewriteContext &context) {
   for (Value input : op.getDpsInputs()) {
-    Buffer *buffer = isMemRef(input) ? shop.ledger.bufferOf(input) : nullptr;
-    std::optional<Handover> handover = handoverAt(op, buffer, shop);
-    if (!handover)
+    if (!isMemRef(input))
       continue;
-    if (isWorthMerging(*handover, shop))
-      return merge(*handover, shop);
-    unsigned length = chainRoundLoop(*buffer, shop);
+    TrackedBuffer *buffer = context.lists.bufferOf(input);
+    std::optional<CoalescingCandidate> candidate =
+        candidateAt(op, buffer, context);
+    if (!candidate)
+      continue;
+    if (isWorthCoalescing(*candidate, context))
+      return coalesce(*candidate, context);
+    unsigned length = chainRoundLoop(*buffer, context);
     if (!length)
       continue;
-    for (; length && handover; --length) {
-      merge(*handover, shop);
-      handover = handoverAt(buffer->last().op, buffer, shop);
+    for (; length && candidate; --length) {
+      coalesce(*candidate, context);
+      candidate = candidateAt(buffer->last().op, buffer, context);
     }
     return;
   }
 }
 
-bool berth::workInPlace(Program &program, const CompileOptions &options) {
+ChangedFunctions bufferopt::workInPlace(const RewriteScope &scope) {
   return rewriteFunctions(
-      program, options, llvm::IsaPred<linalg::LinalgOp>, [](Workshop &shop) {
-        for (Operation *op : shop.ledger.graph.ops())
+      scope, llvm::IsaPred<linalg::LinalgOp>, [](RewriteContext &context) {
+        context.traceSizes();
+        for (Operation *op : context.lists.graph.ops())
           if (auto linalgOp = dyn_cast<linalg::LinalgOp>(op))
-            workInPlaceAt(linalgOp, shop);
+            workInPlaceAt(linalgOp, context);
       });
 }

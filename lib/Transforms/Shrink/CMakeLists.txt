@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis BufferOpt Plan Schedule)
+berth_mlir_layer(USES Analysis Boundary BufferOpt Dialect Options Plan Schedule)

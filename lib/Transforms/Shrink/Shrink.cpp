@@ -1,54 +1,64 @@
-// The order of the rewrites.
+// The order of the rewrites: a dynamic batch becomes a loop, then come the
+// buffer rewrites, and last the schedule of each fusion region.
 
 #include "Transforms/Shrink/Shrink.h"
 
 #include "Analysis/Sizes/ByteSize.h"
+#include "Dialect/Marks.h"
 #include "Schedule/Batch/Batch.h"
-#include "Schedule/Raise/Occupancy.h"
-#include "Schedule/Raise/Sections.h"
-#include "Schedule/Sections.h"
-#include "Transforms/BufferOpt/Buffers.h"
+#include "Schedule/Raise/FunctionMemory.h"
+#include "Schedule/Raise/FusionRegions.h"
+#include "Schedule/Schedule.h"
+#include "Transforms/BufferOpt/BufferOpt.h"
 
 using namespace mlir;
 using namespace berth;
 
 namespace {
 struct BufferRewrite {
+  /// The name under which reports credit its savings.
   StringLiteral name;
-  bool (*run)(Program &, const CompileOptions &);
+  bufferopt::ChangedFunctions (*run)(const bufferopt::RewriteScope &);
 };
 
-constexpr BufferRewrite bufferRewrites[] = {{"dead buffers", eraseDeadBuffers},
-                                            {"copies", viewWeights},
-                                            {"copies", elideCopies},
-                                            {"order", sinkBuffers},
-                                            {"remaking", remakeFilledBuffers},
-                                            {"in place", workInPlace}};
+constexpr BufferRewrite bufferRewrites[] = {
+    {"dead buffers", bufferopt::eraseDeadBuffers},
+    {"copies", bufferopt::viewWeights},
+    {"copies", bufferopt::elideCopies},
+    {"order", bufferopt::sinkBuffers},
+    {"remaking", bufferopt::rematerializeFills},
+    {"in place", bufferopt::workInPlace},
+};
 
-/// One function's part.
-struct Task {
+/// What is asked of one function, and what it has gained.
+struct FunctionTask {
   FunctionModel &model;
+  /// Whether the function is the entry, or is called from it.
   bool servesEntry;
-  Aim aim;
+  Objective objective;
   Savings savings = {};
 };
 } // namespace
 
-static std::vector<Task>
-tasksOf(Program &program, const CompileOptions &options, const Aim &aim) {
+static std::vector<FunctionTask> tasksOf(Program &program,
+                                         const CompileOptions &options,
+                                         const Objective &objective) {
   SetVector<const FunctionModel *> reached;
   for (const FunctionModel &model : program.functions())
-    if (model.function == aim.entry)
+    if (model.function == objective.entry)
       reached.insert(&model);
   for (size_t next = 0; next < reached.size(); ++next)
     reached.insert_range(reached[next]->callees);
 
-  Aim plain{options.level == OptLevel::Oz ? Spending::Some : Spending::Nothing,
-            std::nullopt, nullptr, aim.onProgress};
-  std::vector<Task> tasks;
+  // The entry's objective is not asked of a function that it does not call.
+  Objective byLevel{options.level == OptLevel::Oz ? SlowdownLimit::Moderate
+                                                  : SlowdownLimit::Negligible,
+                    std::nullopt, nullptr, objective.onProgress};
+  std::vector<FunctionTask> tasks;
   for (FunctionModel &model : program.functions())
-    tasks.push_back({model, reached.contains(&model),
-                     !aim.entry || reached.contains(&model) ? aim : plain});
+    tasks.push_back(
+        {model, reached.contains(&model),
+         !objective.entry || reached.contains(&model) ? objective : byLevel});
   return tasks;
 }
 
@@ -61,16 +71,17 @@ static Total allocationsOf(Operation *function) {
   return total;
 }
 
-static Shrunk sumUp(ArrayRef<Task> tasks, Operation *entry) {
+/// Collects the savings of each function. Those of `entry` include its callees.
+static Shrunk sumUp(ArrayRef<FunctionTask> tasks, Operation *entry) {
   Shrunk shrunk;
   Savings *whole = nullptr;
-  for (const Task &task : tasks) {
+  for (const FunctionTask &task : tasks) {
     Savings &savings = shrunk.savings[task.model.function.getName()] =
         task.savings;
     if (task.model.function == entry)
       whole = &savings;
   }
-  for (const Task &task : tasks) {
+  for (const FunctionTask &task : tasks) {
     if (!task.servesEntry)
       continue;
     shrunk.load = std::max(shrunk.load, task.savings.after);
@@ -84,41 +95,77 @@ static Shrunk sumUp(ArrayRef<Task> tasks, Operation *entry) {
   return shrunk;
 }
 
+/// Whether `model` is one fusion region that writes only its own buffers and
+/// donated arguments. There the schedule does all that the buffer rewrites do,
+/// and has more freedom if they have not tied buffers together.
+static bool isLeftToSchedule(const FunctionModel &model) {
+  const PointsTo &pointsTo = *model.pointsTo;
+  auto isOwn = [&](unsigned index) {
+    const Origin &origin = pointsTo.origins()[index];
+    return origin.isOwned() ||
+           (origin.value && marks::donated.isOn(origin.value));
+  };
+  auto isOwnOrOnlyRead = [&](Value value) {
+    return llvm::all_of(pointsTo.originsOf(value), isOwn) ||
+           llvm::none_of(value.getUses(), mayWrite);
+  };
+  return llvm::all_of(pointsTo.values(), isOwnOrOnlyRead) &&
+         schedule::isOneFusionRegion(model);
+}
+
+static void rewriteBuffers(Program &program, const CompileOptions &options,
+                           MutableArrayRef<FunctionTask> tasks) {
+  auto credit = [&](FunctionTask &task, StringRef rewrite) {
+    task.savings.note(
+        rewrite,
+        schedule::FunctionMemory(task.model, options.policy).maxLoad());
+  };
+  DenseSet<const FunctionModel *> selected;
+  for (FunctionTask &task : tasks) {
+    if (isLeftToSchedule(task.model))
+      continue;
+    selected.insert(&task.model);
+    credit(task, /*rewrite=*/"");
+  }
+  auto isSelected = [&](const FunctionModel &model) {
+    return selected.contains(&model);
+  };
+  for (const BufferRewrite &rewrite : bufferRewrites) {
+    bufferopt::ChangedFunctions changed =
+        rewrite.run({program, options, isSelected});
+    for (FunctionTask &task : tasks) {
+      if (!changed.contains(&task.model))
+        continue;
+      credit(task, rewrite.name);
+      task.savings.isRewritten = true;
+    }
+  }
+}
+
 Shrunk berth::shrink(ModuleOp module, const CompileOptions &options,
-                     const Aim &aim) {
+                     const Objective &objective) {
   Program program(module);
-  std::vector<Task> tasks = tasksOf(program, options, aim);
-  for (Task &task : tasks) {
+  std::vector<FunctionTask> tasks = tasksOf(program, options, objective);
+  for (FunctionTask &task : tasks) {
     task.savings.allocationsBefore = allocationsOf(task.model.function);
     if (task.model.pointsTo->usesSharedMemory())
       continue;
     task.savings.splitsBatch = splitBatches(
         task.model.function, options.policy,
-        allowanceFor(task.aim.spending).toTile, task.savings.time.after);
+        scheduleLimitsFor(task.objective.slowdownLimit).tilingSlowdown,
+        task.savings.time.after);
     task.savings.isRewritten = task.savings.splitsBatch;
     if (task.savings.splitsBatch)
       program.refresh(task.model);
   }
 
-  // Within a section, the graph does all that these do, and has more freedom if
-  // they have not tied buffers together.
-  if (!llvm::all_of(program.functions(), schedule::isOneSection)) {
-    auto note = [&](StringRef name) {
-      for (Task &task : tasks)
-        task.savings.note(
-            name, schedule::Occupancy(task.model, options.policy).maxLoad());
-    };
-    note("");
-    for (const BufferRewrite &rewrite : bufferRewrites)
-      if (rewrite.run(program, options)) {
-        note(rewrite.name);
-        for (Task &task : tasks)
-          task.savings.isRewritten = true;
-      }
-  }
+  rewriteBuffers(program, options, tasks);
 
   BufferAliasAnalysis aliases(program);
-  for (Task &task : tasks)
-    shrinkSections(task.model, aliases, options.policy, task.aim, task.savings);
-  return sumUp(tasks, aim.entry);
+  for (FunctionTask &task : tasks)
+    schedule::applySchedule(schedule::decideSchedule(task.model, aliases,
+                                                     options.policy,
+                                                     task.objective),
+                            options.policy, task.savings);
+  return sumUp(tasks, objective.entry);
 }

@@ -1,13 +1,13 @@
-#include "Transforms/BufferOpt/Substitutes.h"
+#include "Transforms/BufferOpt/Substitution.h"
 
-#include "Transforms/BufferOpt/Editor.h"
+#include "Transforms/BufferOpt/BufferEditor.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
 using namespace berth;
-using namespace berth::buffers;
+using namespace berth::bufferopt;
 
 /// Whether `op` reaches memrefs by their indices alone.
 static bool onlyIndexes(Operation *op) {
@@ -16,29 +16,33 @@ static bool onlyIndexes(Operation *op) {
          !op->hasAttr("alignment");
 }
 
-bool buffers::takesAnyAddress(Value memref, const Ledger &ledger) {
+bool bufferopt::isRelocatable(Value memref,
+                              const RelocatableOperands &operands) {
   return llvm::all_of(memref.getUses(), [&](OpOperand &use) {
     Operation *op = use.getOwner();
-    if (const Callee *callee = ledger.calleeAt(op))
-      return callee->arguments[use.getOperandNumber()].takesAnyAddress;
-    if (isa<memref::SubViewOp, memref::CastOp, memref::CollapseShapeOp,
-            memref::ExpandShapeOp, memref::TransposeOp>(op))
-      return takesAnyAddress(op->getResult(0), ledger);
+    if (operands.contains({op, use.getOperandNumber()}))
+      return true;
+    if (std::optional<ViewInfo> view = viewThrough(use);
+        view && view->selectsElements)
+      return isRelocatable(view->result, operands);
     return onlyFrees(use) || onlyIndexes(op) ||
            isa<memref::CopyOp, vector::TransferReadOp, vector::TransferWriteOp>(
                op);
   });
 }
 
-/// `copies` is how many direct `memref.copy`s may still be found: one that is
-/// not contiguous is lowered to a slow call.
+/// Whether the users of `memref` are as fast with any strides, but for at most
+/// `copies` of its own `memref.copy`s: one that is not contiguous is lowered to
+/// a slow call.
 static bool takesAnyLayout(Value memref, int copies) {
   return llvm::all_of(memref.getUses(), [&](OpOperand &use) {
     Operation *op = use.getOwner();
     if (auto subview = dyn_cast<memref::SubViewOp>(op))
       return onlyFrees(use) || takesAnyLayout(subview, 0);
-    if (isa<memref::CopyOp>(op))
-      return op->getBlock() == memref.getParentBlock() && copies-- > 0;
+    if (isa<memref::CopyOp>(op)) {
+      --copies;
+      return copies >= 0 && op->getBlock() == memref.getParentBlock();
+    }
     return onlyFrees(use) || onlyIndexes(op);
   });
 }
@@ -55,13 +59,12 @@ static bool dropsSomeUnitDims(Value memref) {
   });
 }
 
-bool buffers::takesAnyOfType(Value allocation, MemRefType type, Operation *copy,
-                             const Ledger &ledger) {
+bool bufferopt::canTakeType(Value allocation, MemRefType type,
+                            Operation *copy) {
   auto own = cast<MemRefType>(allocation.getType());
   if (!own.getLayout().isIdentity() || own.getShape() != type.getShape() ||
       own.getElementType() != type.getElementType() ||
-      own.getMemorySpace() != type.getMemorySpace() ||
-      !takesAnyAddress(allocation, ledger))
+      own.getMemorySpace() != type.getMemorySpace())
     return false;
   if (own == type)
     return true;
@@ -72,27 +75,27 @@ bool buffers::takesAnyOfType(Value allocation, MemRefType type, Operation *copy,
          takesAnyLayout(allocation, isa<memref::CopyOp>(copy) ? 2 : 0);
 }
 
+/// Whether `size` may reach an affine op. Beyond `depth` ops, any pure one may.
 static bool feedsAffineOp(Value size, int depth = 4) {
   return llvm::any_of(size.getUsers(), [&](Operation *user) {
     if (isa_and_nonnull<affine::AffineDialect>(user->getDialect()))
       return true;
     return llvm::any_of(user->getResults(), [&](Value result) {
-      return (!depth && isPure(user)) ||
-             (depth && feedsAffineOp(result, depth - 1));
+      return depth ? feedsAffineOp(result, depth - 1) : isPure(user);
     });
   });
 }
 
-bool buffers::hasMeasuredView(Value memref) {
+bool bufferopt::hasAffineSizeUse(Value memref) {
   return llvm::any_of(memref.getUses(), [](OpOperand &use) {
     Operation *op = use.getOwner();
     if (isa<memref::DimOp>(op))
-      return !asksKnownSize(op) && feedsAffineOp(op->getResult(0));
-    return isViewed(use) && hasMeasuredView(op->getResult(0));
+      return !isFoldableDim(op) && feedsAffineOp(op->getResult(0));
+    return isViewSource(use) && hasAffineSizeUse(op->getResult(0));
   });
 }
 
-void buffers::inferLayout(memref::SubViewOp op) {
+void bufferopt::inferLayout(memref::SubViewOp op) {
   op.getResult().setType(memref::SubViewOp::inferRankReducedResultType(
       op.getType().getShape(), op.getSourceType(), op.getMixedOffsets(),
       op.getMixedSizes(), op.getMixedStrides()));
@@ -101,7 +104,7 @@ void buffers::inferLayout(memref::SubViewOp op) {
       inferLayout(subview);
 }
 
-void buffers::substitute(Value allocation, Value memref) {
+void bufferopt::substitute(Value allocation, Value memref) {
   SmallVector<Operation *> users(allocation.getUsers());
   allocation.replaceAllUsesWith(memref);
   if (allocation.getType() != memref.getType())

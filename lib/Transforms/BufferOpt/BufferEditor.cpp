@@ -1,14 +1,14 @@
-#include "Transforms/BufferOpt/Editor.h"
+#include "Transforms/BufferOpt/BufferEditor.h"
 
 #include "Analysis/Access.h"
-#include "Transforms/BufferOpt/Substitutes.h"
+#include "Transforms/BufferOpt/Substitution.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 using namespace mlir;
 using namespace berth;
-using namespace berth::buffers;
+using namespace berth::bufferopt;
 
-bool buffers::asksKnownSize(Operation *op) {
+bool bufferopt::isFoldableDim(Operation *op) {
   auto dim = dyn_cast<memref::DimOp>(op);
   if (!dim || !isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
                   dim.getSource().getDefiningOp()))
@@ -20,19 +20,19 @@ bool buffers::asksKnownSize(Operation *op) {
 
 static bool onlyFreesWithin(OpOperand &use, int views) {
   return isa<memref::DeallocOp>(use.getOwner()) ||
-         (views && isViewed(use) && !use.getOwner()->use_empty() &&
+         (views && isViewSource(use) && !use.getOwner()->use_empty() &&
           llvm::all_of(use.getOwner()->getUses(), [&](OpOperand &next) {
             return onlyFreesWithin(next, views - 1);
           }));
 }
 
-bool buffers::onlyFrees(OpOperand &use) {
+bool bufferopt::onlyFrees(OpOperand &use) {
   // It is asked of each link of a chain.
   constexpr int maxViews = 32;
   return onlyFreesWithin(use, maxViews);
 }
 
-Editor::~Editor() {
+BufferEditor::~BufferEditor() {
   while (!unusedArithmetic.empty())
     if (Operation *op = unusedArithmetic.pop_back_val(); op->use_empty())
       erase(op);
@@ -40,16 +40,16 @@ Editor::~Editor() {
     op->destroy();
 }
 
-/// Whether `op` only computes its results, and so has no entry in the ledger.
+/// Whether `op` only computes its results, and so is in no access list.
 static bool onlyComputes(Operation *op) {
   return !op->getNumRegions() && isMemoryEffectFree(op) &&
          llvm::all_of(op->getOpOperands(), [&](OpOperand &use) {
-           return !isMemRef(use.get()) || isViewed(use) ||
+           return !isMemRef(use.get()) || isViewSource(use) ||
                   isa<memref::DimOp>(op);
          });
 }
 
-void Editor::erase(Operation *op) {
+void BufferEditor::erase(Operation *op) {
   changed = true;
   SmallVector<Operation *> work = {op};
   while (!work.empty()) {
@@ -62,20 +62,14 @@ void Editor::erase(Operation *op) {
       continue;
     }
     next->walk([&](Operation *nested) {
-      gone.insert(nested);
+      erased.insert(nested);
       for (Value operand : nested->getOperands()) {
         if (Operation *definer = operand.getDefiningOp())
           work.push_back(definer);
         if (!isMemRef(operand))
           continue;
-        // The entry of a loop nest may stand at its outermost op.
-        for (Buffer *buffer : ledger.buffersOf(operand)) {
-          for (Operation *entered : {next, nested}) {
-            Point point = ledger.graph.pointsOf(entered).first;
-            buffer->entries.erase(point);
-            buffer->writes.erase(point);
-          }
-        }
+        for (TrackedBuffer *buffer : lists.buffersOf(operand))
+          buffer->eraseAccesses(lists.graph.pointsOf(next));
       }
     });
     next->dropAllReferences();
@@ -84,72 +78,76 @@ void Editor::erase(Operation *op) {
   }
 }
 
-void Editor::eraseFrees(Buffer &buffer) {
+void BufferEditor::eraseFrees(TrackedBuffer &buffer) {
   for (Operation *op : std::exchange(buffer.frees, {}))
     erase(op);
 }
 
-void Editor::foldSizes(Buffer &buffer) {
-  auto type = cast<MemRefType>(buffer.holder.getType());
-  for (Operation *op : llvm::to_vector(buffer.holder.getUsers())) {
-    if (isErased(op) || !asksKnownSize(op))
+void BufferEditor::foldSizes(TrackedBuffer &buffer) {
+  auto type = cast<MemRefType>(buffer.owner.getType());
+  for (Operation *op : llvm::to_vector(buffer.owner.getUsers())) {
+    if (isErased(op) || !isFoldableDim(op))
       continue;
     int64_t index = *cast<memref::DimOp>(op).getConstantIndex();
     Value size;
     if (type.isDynamicDim(index)) {
-      size = buffer.holder.getDefiningOp()->getOperand(
+      size = buffer.owner.getDefiningOp()->getOperand(
           type.getDynamicDimIndex(index));
     } else {
       OpBuilder builder(op);
       size = arith::ConstantIndexOp::create(builder, op->getLoc(),
                                             type.getDimSize(index));
-      Position position = positionOf(op);
-      moved[size.getDefiningOp()] = position;
+      OpOrder order = orderOf(op);
+      moved[size.getDefiningOp()] = order;
     }
     op->getResult(0).replaceAllUsesWith(size);
     erase(op);
   }
 }
 
-void Editor::replace(Buffer &buffer, Value memref) {
-  Buffer &heir = *ledger.bufferOf(memref);
-  bool staysWhole = heir.isLocal() && ledger.isWhole(memref);
+void BufferEditor::replace(TrackedBuffer &buffer, Value memref) {
+  TrackedBuffer &kept = *lists.bufferOf(memref);
+  assert(buffer.isAllocated() && &kept != &buffer &&
+         "only an allocation is replaced, and by another buffer");
+  bool staysWhole = kept.isLocal() && lists.isWhole(memref);
   foldSizes(buffer);
-  for (auto [point, entry] : buffer.entries) {
-    entry.overwrites &= staysWhole;
-    heir.enter(point, entry);
+  for (auto [point, access] : buffer.accesses) {
+    access.overwrites &= staysWhole;
+    kept.addAccess(point, access);
   }
-  heir.origins |= buffer.origins;
-  heir.isPassedOn |= buffer.isPassedOn;
-  heir.isReturned |= buffer.isReturned;
-  heir.isIo |= buffer.isIo;
-  buffer.entries.clear();
+  kept.origins |= buffer.origins;
+  kept.isPassedOn |= buffer.isPassedOn;
+  kept.isReturned |= buffer.isReturned;
+  kept.isIo |= buffer.isIo;
+  buffer.accesses.clear();
   buffer.writes.clear();
-  buffer.mergedInto = &heir;
+  buffer.replacedBy = &kept;
 
   eraseFrees(buffer);
-  substitute(buffer.holder, memref);
-  erase(buffer.holder.getDefiningOp());
-  // Once `memref` has its new users, no view that it needs goes with a free.
-  eraseFrees(heir);
+  substitute(buffer.owner, memref);
+  erase(buffer.owner.getDefiningOp());
+  // This comes last: erasing a free also erases the views that only it uses,
+  // and `memref` may have been one.
+  eraseFrees(kept);
 }
 
-SmallVector<Operation *> Editor::lastingUsersOf(const Buffer &buffer) {
+SmallVector<Operation *>
+BufferEditor::remainingUsersOf(const TrackedBuffer &buffer) {
   SmallVector<Operation *> users;
-  for (OpOperand &use : buffer.holder.getUses())
-    if (!onlyFrees(use) && !asksKnownSize(use.getOwner()))
+  for (OpOperand &use : buffer.owner.getUses())
+    if (!onlyFrees(use) && !isFoldableDim(use.getOwner()))
       users.push_back(use.getOwner());
   return users;
 }
 
-Editor::Position Editor::positionOf(Operation *op) const {
+BufferEditor::OpOrder BufferEditor::orderOf(Operation *op) const {
   auto found = moved.find(op);
   return found != moved.end() ? found->second
-                              : Position(ledger.graph.pointsOf(op).first,
-                                         std::numeric_limits<unsigned>::max());
+                              : OpOrder(lists.graph.pointsOf(op).first,
+                                        std::numeric_limits<unsigned>::max());
 }
 
-bool Editor::dominates(Value value, Operation *op) const {
+bool BufferEditor::dominates(Value value, Operation *op) const {
   Operation *peer = value.getParentRegion()->findAncestorOpInRegion(*op);
   if (!peer)
     return false;
@@ -159,9 +157,14 @@ bool Editor::dominates(Value value, Operation *op) const {
   return !value.getDefiningOp() || isBefore(value.getDefiningOp(), peer);
 }
 
-bool Editor::hoist(Value value, Operation *anchor, Value avoided) {
+bool BufferEditor::dominatesUsers(Value memref, const TrackedBuffer &buffer) {
+  return llvm::all_of(remainingUsersOf(buffer),
+                      [&](Operation *user) { return dominates(memref, user); });
+}
+
+bool BufferEditor::hoist(Value value, Operation *anchor, Value avoided) {
   constexpr size_t maxOps = 32;
-  Operation *allocation = ledger.bufferOf(value)->madeBy<memref::AllocOp>();
+  Operation *allocation = lists.bufferOf(value)->madeBy<memref::AllocOp>();
   llvm::SmallSetVector<Operation *, 8> found;
   SmallVector<Value> work = {value};
   while (!work.empty()) {
@@ -171,9 +174,12 @@ bool Editor::hoist(Value value, Operation *anchor, Value avoided) {
     if (dominates(next, anchor))
       continue;
     Operation *op = next.getDefiningOp();
-    if (!op || op->getBlock() != anchor->getBlock() || op == anchor ||
-        moved.contains(anchor) || found.size() == maxOps ||
-        (op != allocation && !(onlyComputes(op) && isSpeculatable(op))))
+    if (!op || op->getBlock() != anchor->getBlock() || op == anchor)
+      return false;
+    bool isMovable =
+        op == allocation || (onlyComputes(op) && isSpeculatable(op));
+    // No rank is left before an anchor that has itself been moved.
+    if (!isMovable || moved.contains(anchor) || found.size() == maxOps)
       return false;
     if (found.insert(op))
       llvm::append_range(work, op->getOperands());
@@ -182,7 +188,7 @@ bool Editor::hoist(Value value, Operation *anchor, Value avoided) {
   llvm::sort(ops, [&](Operation *a, Operation *b) { return isBefore(a, b); });
   for (Operation *op : ops) {
     op->moveBefore(anchor);
-    moved[op] = {ledger.graph.pointsOf(anchor).first, nextRank++};
+    moved[op] = {lists.graph.pointsOf(anchor).first, nextRank++};
     changed = true;
   }
   return true;
