@@ -31,13 +31,13 @@ protected:
     ASSERT_TRUE(module);
     program.emplace(*module);
     const FunctionModel &model = *program->functions().begin();
-    holders.emplace(*model.graph, *model.pointsTo);
-    lifetimes.emplace(*model.graph, *model.pointsTo, *holders);
+    ownership.emplace(*model.graph, *model.pointsTo);
+    lifetimes.emplace(*model.graph, *model.pointsTo, *ownership);
 
     origin = llvm::find_if(model.pointsTo->origins(),
                            std::mem_fn(&Origin::isOwned)) -
              model.pointsTo->origins().begin();
-    PointSet points = lifetimes->of(origin);
+    PointSet points = lifetimes->lifetimeOf(origin);
     for (Operation *op : model.graph->ops())
       if (auto name = dyn_cast<NameLoc>(op->getLoc());
           name && points.contains(model.graph->pointsOf(op).first))
@@ -47,7 +47,7 @@ protected:
   MLIRContext context;
   OwningOpRef<ModuleOp> module;
   std::optional<Program> program;
-  std::optional<Ownership> holders;
+  std::optional<Ownership> ownership;
   std::optional<Lifetimes> lifetimes;
   unsigned origin = 0;
   std::string liveAt;

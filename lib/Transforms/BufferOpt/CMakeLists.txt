@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Schedule Support)
+berth_mlir_layer(USES Analysis Builders Schedule Support)
