@@ -30,10 +30,10 @@ func.func @alignment() {
 }
 
 // CHECK: coalesce: memref.copy at stack: refused: the source is on the stack, and the target outlives it
-func.func @stack() -> !m {
+func.func @stack(%x: i32, %i: index) -> !m {
   %a = memref.alloca() : !m
   %b = memref.alloc() : !m
-  func.call @use(%a) : (!m) -> ()
+  memref.store %x, %a[%i] : !m
   memref.copy %a, %b : !m to !m loc("stack")
   return %b : !m
 }
