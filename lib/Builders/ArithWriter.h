@@ -89,14 +89,6 @@ public:
   Value sizeOf(Value memref, unsigned dimension);
   /// The stride, in elements, of one dimension of a strided memref.
   Value strideOf(Value memref, unsigned dimension);
-
-  // The earlier names, until their last user has moved.
-  Value truth(bool value) { return boolean(value); }
-  Value least(Value a, Value b) { return min(a, b); }
-  Value greatest(Value a, Value b) { return max(a, b); }
-  Value leastUnsigned(Value a, Value b) { return minUnsigned(a, b); }
-  Value both(Value a, Value b) { return bitAnd(a, b); }
-  Value either(Value a, Value b) { return bitOr(a, b); }
 };
 
 } // namespace berth

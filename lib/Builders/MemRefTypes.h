@@ -13,8 +13,11 @@ inline mlir::Attribute spaceOf(mlir::Value memref) {
   return mlir::cast<mlir::BaseMemRefType>(memref.getType()).getMemorySpace();
 }
 
+/// The number of the memory space that `--scratchpad` describes.
+constexpr unsigned scratchpadSpaceNumber = 1;
+
 inline mlir::Attribute scratchpadSpace(mlir::MLIRContext *context) {
-  return mlir::Builder(context).getI64IntegerAttr(1);
+  return mlir::Builder(context).getI64IntegerAttr(scratchpadSpaceNumber);
 }
 
 /// Whether stock lowering of `memref.copy` takes a memref of this type for one
