@@ -33,8 +33,6 @@ struct CsvTable {
   std::vector<CsvRow> rows;
 };
 
-using Table = CsvTable; // TRANSITION
-
 struct CsvError {
   /// The place of the fault, from 1. The column is 0 if the fault is not in
   /// one.

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Boundary CodeGen Compiler Dialect Options Plan Policy Report Support Tosa)
+berth_mlir_layer(USES Boundary CodeGen Compiler Dialect Plan Policy Report Support Tosa)

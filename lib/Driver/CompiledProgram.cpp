@@ -5,7 +5,7 @@
 #include "Report/Report.h"
 #include "Transforms/Policy/Dma.h"
 #include "mlir/Bytecode/BytecodeWriter.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "llvm/Support/raw_os_ostream.h"
 
 using namespace mlir;
@@ -51,14 +51,9 @@ LogicalResult CompiledProgram::chooseMachine() {
   bool isLowered = settings.willRun || settings.wantsCode();
   if (!settings.needsMachine() && !(isLowered && statesOtherIndexWidth(module)))
     return success();
-  // Without `--target`, a program that was planned for one keeps it.
-  StringRef triple = settings.options.target;
-  if (auto own = module->getAttrOfType<StringAttr>(
-          LLVM::LLVMDialect::getTargetTripleAttrName());
-      own && triple.empty())
-    triple = own;
+  const CompileOptions &options = settings.options;
   if (llvm::Error error =
-          findTarget(triple, settings.options.cpu).moveInto(machine))
+          findMachineFor(module, options.target, options.cpu).moveInto(machine))
     return instance.emitError() << llvm::toString(std::move(error));
   // The pipeline describes a machine that is named. Of this one, the plan may
   // know only the width of an index.

@@ -3,10 +3,13 @@
 #include "Report/Page/Data.h"
 
 #include <algorithm>
+#include <cassert>
 #include <ostream>
 #include <string_view>
 
-#include "Shell.inc"
+#include "pageHtml.inc"
+#include "pageScript.inc"
+#include "pageStyle.inc"
 
 namespace berth::page {
 
@@ -24,9 +27,19 @@ KeyFigure describeLimit(const MemoryLimit &limit, std::optional<Bytes> used) {
 }
 
 void writePage(const Page &page, std::ostream &out) {
-  out << beforeData;
+  std::string_view html = pageHtml;
+  auto writeUpTo = [&](std::string_view placeholder) {
+    size_t position = html.find(placeholder);
+    assert(position != std::string_view::npos && "web/page.html has each");
+    out << html.substr(0, position);
+    html.remove_prefix(position + placeholder.size());
+  };
+  writeUpTo("@style@");
+  out << pageStyle;
+  writeUpTo("@data@");
   writeData(page, out);
-  out << afterData;
+  writeUpTo("@script@");
+  out << pageScript << html;
 }
 
 } // namespace berth::page

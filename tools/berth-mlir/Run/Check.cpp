@@ -48,7 +48,7 @@ public:
 
 private:
   FailureOr<Execution> execute(const RunnableProgram &program,
-                               RunConditions conditions) {
+                               ExecutionConditions conditions) {
     conditions.dropsFastMath = dropsFastMath;
     return executor.execute(program.module, conditions);
   }

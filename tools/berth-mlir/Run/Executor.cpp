@@ -24,7 +24,7 @@ static DenseSet<StringRef> staticArenasOf(ModuleOp module) {
 }
 
 FailureOr<Execution> Executor::execute(ModuleOp module,
-                                       const RunConditions &conditions) {
+                                       const ExecutionConditions &conditions) {
   OwningOpRef<ModuleOp> copy = checks ? module.clone() : nullptr;
   DmaTracker dma(conditions.timing);
   FailureOr<Translation> translation =

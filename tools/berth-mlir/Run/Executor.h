@@ -10,7 +10,7 @@
 namespace berth {
 
 /// What differs from one execution of a program to the next.
-struct RunConditions {
+struct ExecutionConditions {
   /// What messages call the program.
   llvm::StringRef subject;
   TransferTiming timing = TransferTiming::AtStart;
@@ -40,7 +40,7 @@ public:
   /// Calls `module`, which it lowers in place unless it `checks`. Fails, with
   /// an error, if the program cannot be run or misuses a transfer.
   mlir::FailureOr<Execution> execute(mlir::ModuleOp module,
-                                     const RunConditions &conditions);
+                                     const ExecutionConditions &conditions);
 
   /// Fails, with an error, if `execution` misused the heap.
   mlir::LogicalResult checkHeapUse(const Execution &execution);
