@@ -1,1 +1,1 @@
-berth_mlir_layer(USES CodeGen Csv Page Plan Support Verify)
+berth_mlir_layer(USES Builders CodeGen Csv Page Plan Support Verify)

@@ -1,5 +1,6 @@
 // Sorts a plan's buffers into the maps of a page, and words its figures.
 
+#include "Builders/MemRefTypes.h"
 #include "Report/Locations.h"
 #include "Report/Page/Page.h"
 #include "Report/Report.h"
@@ -30,7 +31,8 @@ static std::optional<page::MemoryLimit> limitOf(mlir::Attribute space,
                                                 const CompileOptions &options) {
   if (!space && options.budget)
     return page::MemoryLimit{"Budget", *options.budget};
-  if (spaceText(space) == "1" && options.scratchpad)
+  if (spaceText(space) == std::to_string(scratchpadSpaceNumber) &&
+      options.scratchpad)
     return page::MemoryLimit{"Scratchpad", *options.scratchpad};
   return std::nullopt;
 }

@@ -1,6 +1,7 @@
 // The format is described in docs/json.md. Fields may be added, never changed.
 
 #include "llvm/Support/JSON.h"
+#include "Builders/MemRefTypes.h"
 #include "Report/Locations.h"
 #include "Report/Report.h"
 #include "Support/JsonWriter.h"
@@ -98,7 +99,7 @@ static PlannedArena arenaInSpace(const FunctionPlan &function, int64_t space) {
 
 static void writeMemoryFigures(const FunctionPlan &entry, JsonWriter &json) {
   PlannedArena main = arenaInSpace(entry, 0);
-  PlannedArena scratchpad = arenaInSpace(entry, 1);
+  PlannedArena scratchpad = arenaInSpace(entry, scratchpadSpaceNumber);
   json.key("arena_bytes").value(unlessSymbolic(main, main.bytes));
   json.key("max_load_bytes").value(unlessSymbolic(main, main.maxLoad));
   json.key("proven").value(main.proven);

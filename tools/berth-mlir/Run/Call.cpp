@@ -51,7 +51,7 @@ FailureOr<EntrySignature> berth::signatureOf(FunctionOpInterface function) {
   AssumedAlignments assumed(function->getParentOfType<ModuleOp>());
   for (auto [port, argument] :
        llvm::zip(signature.arguments, function.getArguments()))
-    port.alignment = assumed.of(argument);
+    port.alignment = assumed.alignmentOf(argument);
   return signature;
 }
 

@@ -5,6 +5,7 @@
 
 #include "Run/Probes.h"
 
+#include "Builders/MemRefTypes.h"
 #include "Dialect/Marks.h"
 #include "Transforms/Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -203,8 +204,9 @@ private:
     auto pointer =
         where ? dyn_cast<LLVM::LLVMPointerType>(getElementTypeOrSelf(where))
               : nullptr;
-    sites.push_back({kind, builder.getLoc(), name.str(), elementBytes,
-                     pointer && pointer.getAddressSpace() == 1});
+    sites.push_back(
+        {kind, builder.getLoc(), name.str(), elementBytes,
+         pointer && pointer.getAddressSpace() == scratchpadSpaceNumber});
     return sites.size() - 1;
   }
 
