@@ -93,6 +93,8 @@ TEST_F(SizeAnalysisTest, ComparesTheResultsOfAnOpThatOnlyValueBoundsKnows) {
   EXPECT_FALSE(sizes.areEqual(returned(f, 1), {f.getArgument(0), 0}));
   EXPECT_TRUE(sizes.isKnownOnEntry({returned(f), 0}));
   EXPECT_FALSE(sizes.isKnownOnEntry(returned(f, 1)));
+  EXPECT_EQ(sizes.asSymbolPlusConstant({returned(f), 0}),
+            std::pair(berth::ValueOrDim(f.getArgument(0), 0), int64_t(2)));
 }
 
 TEST_F(SizeAnalysisTest, WritesNothingUntilAskedToMaterialize) {

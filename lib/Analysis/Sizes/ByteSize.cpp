@@ -5,7 +5,7 @@
 using namespace mlir;
 using namespace berth;
 
-static int64_t product(int64_t bytes, ArrayRef<int64_t> shape) {
+static int64_t saturatingProduct(int64_t bytes, ArrayRef<int64_t> shape) {
   uint64_t total = bytes;
   for (int64_t size : shape)
     total = llvm::SaturatingMultiply<uint64_t>(total, size);
@@ -42,9 +42,10 @@ std::optional<ElementLayout> berth::elementLayout(Type type,
       elementLayout(vector.getElementType(), layout);
   if (!lane || vector.getRank() == 0)
     return lane;
-  int64_t row =
-      llvm::PowerOf2Ceil(product(lane->stride, vector.getShape().back()));
-  return ElementLayout{product(row, vector.getShape().drop_back()), row};
+  int64_t row = llvm::PowerOf2Ceil(
+      saturatingProduct(lane->stride, vector.getShape().back()));
+  return ElementLayout{saturatingProduct(row, vector.getShape().drop_back()),
+                       row};
 }
 
 std::optional<int64_t> berth::denseBytes(ShapedType type,
@@ -55,7 +56,7 @@ std::optional<int64_t> berth::denseBytes(ShapedType type,
       elementLayout(type.getElementType(), layout);
   if (!element)
     return std::nullopt;
-  return product(element->stride, type.getShape());
+  return saturatingProduct(element->stride, type.getShape());
 }
 
 std::optional<int64_t> berth::staticBytes(Type type, const DataLayout &layout) {

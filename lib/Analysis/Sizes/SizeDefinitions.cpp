@@ -190,8 +190,13 @@ SizeDefinition SizeDefinitions::definitionOf(ValueOrDim size) {
   if (sources.empty())
     return askValueBounds(size);
   SizeDefinition definition{.isJoin = true};
-  for (Value source : sources)
+  for (Value source : sources) {
+    // An op may pass a value on as another type.
+    if (size.isDim() ? !isa<ShapedType>(source.getType())
+                     : source.getType() != size.value.getType())
+      return {};
     definition.choices.emplace_back(source, size.dim);
+  }
   return definition;
 }
 

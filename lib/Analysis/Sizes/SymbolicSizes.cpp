@@ -58,10 +58,11 @@ const SymbolicSizes::NormalForm &SymbolicSizes::normalFormOf(SizeExpr expr) {
     return normalForms.contains(part.id());
   };
   for (SizeExpr part : expr.subexpressions(isNormalized)) {
-    NormalForm form{expand(part).value_or(SizePolynomial::variable(part.id()))};
-    if (std::optional<ValueOrDim> symbol = part.asSymbol()) {
-      form.isKnownOnEntry = symbol->isFunctionArgument();
-      if (symbol->isDim())
+    NormalForm form{expand(part).value_or(SizePolynomial::variable(part.id())),
+                    part.asSymbol()};
+    if (form.symbol) {
+      form.isKnownOnEntry = form.symbol->isFunctionArgument();
+      if (form.symbol->isDim())
         nonNegativeVariables.insert(part.id());
     } else {
       form.isKnownOnEntry =
@@ -225,6 +226,27 @@ bool SymbolicSizes::haveEqualShapes(Value a, Value b) {
 
 bool SymbolicSizes::isKnownOnEntry(ValueOrDim size) {
   return normalFormOf(exprOf(size)).isKnownOnEntry;
+}
+
+std::optional<std::pair<ValueOrDim, int64_t>>
+SymbolicSizes::asSymbolPlusConstant(ValueOrDim size) {
+  std::optional<ValueOrDim> symbol;
+  int64_t constant = 0;
+  for (auto &[monomial, coefficient] :
+       normalFormOf(exprOf(size)).polynomial.terms) {
+    if (monomial.empty()) {
+      constant = coefficient;
+      continue;
+    }
+    if (symbol || monomial.size() != 1 || coefficient != 1)
+      return std::nullopt;
+    symbol = normalForms.at(monomial.front()).symbol;
+    if (!symbol)
+      return std::nullopt;
+  }
+  if (!symbol)
+    return std::nullopt;
+  return std::pair(*symbol, constant);
 }
 
 std::optional<int64_t> SymbolicSizes::constantValueOf(SizeExpr expr) {

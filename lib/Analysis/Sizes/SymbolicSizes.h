@@ -43,6 +43,10 @@ public:
   /// Whether `size` is computed from constants and function arguments alone.
   bool isKnownOnEntry(ValueOrDim size);
 
+  /// `size` as one symbol plus a constant, if it is.
+  std::optional<std::pair<ValueOrDim, int64_t>>
+  asSymbolPlusConstant(ValueOrDim size);
+
   /// The next three take any expression that is built from those of `exprOf`.
   std::optional<int64_t> constantValueOf(SizeExpr expr);
   /// The integer `k` for which `expr` is always `k * unit`.
@@ -69,6 +73,7 @@ private:
   struct NormalForm {
     /// Each variable is the `id` of a subexpression that is no sum or product.
     SizePolynomial polynomial;
+    std::optional<ValueOrDim> symbol;
     bool isKnownOnEntry = false;
   };
   const NormalForm &normalFormOf(SizeExpr expr);

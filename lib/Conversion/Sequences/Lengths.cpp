@@ -17,27 +17,10 @@ struct LengthChange {
 using LengthChanges = DenseMap<Operation *, LengthChange>;
 } // namespace
 
-/// `length` as that of one of `containers` plus a constant, if it is. This is
-/// how a program on memrefs inserts: it makes slots for one more.
-static std::optional<LengthChange>
-asChangeOfLength(Value length, const DenseSet<Value> &containers) {
-  SymbolicSizes sizes(length.getContext());
-  SizeExpr expr = sizes.exprOf(length);
-  for (SizeExpr part : expr.subexpressions()) {
-    std::optional<ValueOrDim> symbol = part.asSymbol();
-    auto query = symbol ? symbol->value.getDefiningOp<LengthOp>() : nullptr;
-    if (!query || !containers.contains(query.getSeq()))
-      continue;
-    std::optional<int64_t> added = sizes.constantValueOf(expr - part);
-    if (added && -unbounded < *added && *added < unbounded)
-      return LengthChange{query.getSeq(), *added};
-  }
-  return std::nullopt;
-}
-
 static LengthChange lengthChangeOf(Operation *op,
                                    const DenseSet<Value> &containers,
-                                   SizeAnalysis &sizes) {
+                                   SizeAnalysis &sizes,
+                                   SymbolicSizes &symbolic) {
   if (auto insert = dyn_cast<InsertOp>(op))
     return {insert.getSeq(), 1};
   if (auto erase = dyn_cast<EraseOp>(op))
@@ -47,9 +30,14 @@ static LengthChange lengthChangeOf(Operation *op,
   auto slots = dyn_cast<SlotsOp>(op);
   if (!slots)
     return {};
-  if (std::optional<LengthChange> change =
-          asChangeOfLength(slots.getLength(), containers))
-    return *change;
+  // A program on memrefs inserts by making slots for one more.
+  if (auto sum = symbolic.asSymbolPlusConstant(slots.getLength())) {
+    auto [symbol, added] = *sum;
+    auto length = symbol.value.getDefiningOp<LengthOp>();
+    if (length && containers.contains(length.getSeq()) && -unbounded < added &&
+        added < unbounded)
+      return {length.getSeq(), added};
+  }
   return {Value(), saturatingMaximumOf(slots.getLength(), sizes)};
 }
 
@@ -83,11 +71,12 @@ LengthBound sequence::boundLength(const ContainerClass &aliasClass,
                                   Block *scope, const FlowGraph &graph,
                                   SizeAnalysis &sizes) {
   DenseSet<Value> containers(llvm::from_range, aliasClass.containers);
+  SymbolicSizes symbolic(graph.function().getContext());
   LengthChanges changes;
   LengthBound bound;
   int64_t initial = 0, added = 0;
   for (Operation *op : aliasClass.ops) {
-    LengthChange change = lengthChangeOf(op, containers, sizes);
+    LengthChange change = lengthChangeOf(op, containers, sizes, symbolic);
     changes[op] = change;
     if (!change.from) {
       initial = std::max(initial, change.added);

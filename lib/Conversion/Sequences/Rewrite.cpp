@@ -197,11 +197,12 @@ private:
         writer, alloc.getLoc(), alloc.getMixedSizes());
     // An `affine` op takes a `dim` of an allocation as a symbol, but not of a
     // view.
-    for (Operation *user : alloc->getUsers())
-      if (auto dim = dyn_cast<memref::DimOp>(user);
-          dim && dim.getConstantIndex() >= 0 &&
-          dim.getConstantIndex() < int64_t(sizes.size()))
-        dim.replaceAllUsesWith(sizes[*dim.getConstantIndex()]);
+    for (Operation *user : alloc->getUsers()) {
+      auto dim = dyn_cast<memref::DimOp>(user);
+      int64_t number = dim ? dim.getConstantIndex().value_or(-1) : -1;
+      if (number >= 0 && number < int64_t(sizes.size()))
+        dim.replaceAllUsesWith(sizes[number]);
+    }
     if (allocation.kind == InPlaceAllocation::Kind::New)
       return replaceByView(writer, alloc,
                            noteAllocation(blocks.newElement(

@@ -2,12 +2,18 @@
 // each iteration to a sequence that starts empty and is then only concatenated.
 // The shape of an element must be known before the loop.
 //
-//   %s = scf.for ... (%so_far = %empty) {     %r = memref.alloc(%count)
-//     %e = ...                                scf.for %i ... {
-//     berth.seq.insert %e into %so_far   =>     %part = memref.subview %r[%i,
-//     0]
-//   }                                           %e = ...
-//   %r = berth.seq.concat %s axis 0 stack       memref.copy %e, %part
+//   %s = scf.for %i ... iter_args(%so_far = %empty) {
+//     %e = ...
+//     %more = berth.seq.insert %e into %so_far
+//   }
+//   %r = berth.seq.concat %s axis 0 stack
+//   =>
+//   %r = memref.alloc(%count)
+//   scf.for %i ... {
+//     %part = memref.subview %r[%i, 0]
+//     %e = ...
+//     memref.copy %e, %part
+//   }
 
 #ifndef BERTH_CONVERSION_SEQUENCES_SCANS_H
 #define BERTH_CONVERSION_SEQUENCES_SCANS_H

@@ -206,13 +206,13 @@ private:
     return llvm::all_of(tape.getUsers(), [&](Operation *op) {
       if (!isa<PushOp>(op) || !loop->isAncestor(op))
         return true;
-      return llvm::all_of(pointsTo.originsOf(op->getOperand(1)),
-                          [&](unsigned index) {
-                            Value made = pointsTo.origins()[index].value;
-                            return made && !loop.isDefinedOutsideOfLoop(made) &&
-                                   pointsTo.origins()[index].isOwned() &&
-                                   !usesOf(made).isYielded;
-                          });
+      return llvm::all_of(
+          pointsTo.originsOf(op->getOperand(1)), [&](unsigned index) {
+            Value buffer = pointsTo.origins()[index].value;
+            return buffer && !loop.isDefinedOutsideOfLoop(buffer) &&
+                   pointsTo.origins()[index].isOwned() &&
+                   !usesOf(buffer).isYielded;
+          });
     });
   }
 

@@ -12,12 +12,12 @@ using namespace berth;
 using namespace berth::tape;
 using enum arith::CmpIPredicate;
 
-/// Whether anything after `op`, in its block, may see what it writes to
+/// Whether a later op in the block of `op` may see what `op` writes to
 /// `memref`.
 static bool mayBeReadAfter(Value memref, Operation *op) {
   return llvm::any_of(memref.getUsers(), [&](Operation *user) {
-    if (auto view = dyn_cast<ViewLikeOpInterface>(user))
-      return mayBeReadAfter(view.getViewDest(), op);
+    if (std::optional<ViewInfo> view = describeView(user))
+      return mayBeReadAfter(view->result, op);
     Operation *peer = op->getBlock()->findAncestorOpInBlock(*user);
     return peer && peer != op &&
            (op->isBeforeInBlock(peer) || isa<PushOp>(user) ||
@@ -120,21 +120,24 @@ private:
       memref::StoreOp::create(writer, value, into, ValueRange());
   }
 
-  /// Saves the state before step `step` as the next checkpoint.
-  void save(ContainerWriter &writer, Value step, Value StatePart::*source) {
+  /// Saves the state before `step` as the next checkpoint: the working copy in
+  /// a
+  /// replay, and otherwise the original.
+  void save(ContainerWriter &writer, Value step, bool isReplay) {
     Value number = numTaken->load(writer);
     for (const StatePart &part : parts)
-      copyInto(writer, part.*source, checkpointOf(writer, part, number));
+      copyInto(writer, isReplay ? part.working : part.original,
+               checkpointOf(writer, part, number));
     memref::StoreOp::create(writer, step, checkpointSteps, number);
     numTaken->store(writer, writer.add(number, writer.index(1)));
   }
 
   /// The step at which to stop next, from the last checkpoint at `step`.
   Value stopAfter(ContainerWriter &writer, Value step, Value end) {
-    Value free =
+    Value available =
         writer.subtract(writer.index(checkpoints + 1), numTaken->load(writer));
-    return writer.add(step,
-                      writeAdvance(writer, writer.subtract(end, step), free));
+    return writer.add(
+        step, writeAdvance(writer, writer.subtract(end, step), available));
   }
 
   void rewriteForwardLoop() {
@@ -152,7 +155,7 @@ private:
           copyInto(writer, part.original, part.working);
       });
       writer.ifThen(writer.compare(ne, step, last), [&] {
-        save(writer, step, &StatePart::original);
+        save(writer, step, /*isReplay=*/false);
         nextStop->store(writer, stopAfter(writer, step, count));
       });
     });
@@ -232,7 +235,7 @@ private:
                            return SmallVector<Value>();
                          });
           inside.ifThen(inside.compare(ult, stop, step),
-                        [&] { save(inside, stop, &StatePart::working); });
+                        [&] { save(inside, stop, /*isReplay=*/true); });
           scf::YieldOp::create(inside, stop);
         });
   }

@@ -1,9 +1,10 @@
 // The routines of sequences. BlockLayout.h has the layout of tables, elements
 // and pools, and RoutineLibrary.h says how a routine is copied into a program.
 //
-// A routine borrows a block unless the argument is `berth.consumed`, and returns
-// one with a reference of its own. The caller has checked each position. %class
-// is the word of the pool at which a size class starts.
+// A routine borrows a block unless the argument is `berth.consumed`, and
+// returns one with a reference of its own. The caller has checked each
+// position. %class is the word of the pool at which a size class starts. In the
+// routines' names, which planned programs keep, a "box" is an element.
 
 !scalar = i999
 !block = memref<?xi8>
