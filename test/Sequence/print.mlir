@@ -3,7 +3,7 @@
 
 // RUN: berth-opt %s -berth-prepare-sequences -berth-bufferize-tensors -berth-print-sequences -o /dev/null | FileCheck %s
 // RUN: not berth-opt %s -berth-print-sequences 2>&1 | FileCheck %s --check-prefix=TENSORS
-// TENSORS: error: this op is not bufferized
+// TENSORS: error: first run 'berth-prepare-sequences'
 
 !t = tensor<16xi32>
 !s = !berth.seq<!t>

@@ -8,27 +8,22 @@
 // Both take a program that has been prepared and bufferized.
 
 #include "Conversion/Sequences/Decision.h"
+#include "Conversion/Sequences/Sequence.h"
 #include "Conversion/Tapes/Decision.h"
 #include "Conversion/Tapes/Prepare.h"
 #include "Conversion/Tapes/Rematerialize.h"
 #include "Conversion/Tapes/Replay.h"
+#include "Conversion/Tapes/Tape.h"
+#include "Dialect/Marks.h"
 #include "PrintPass.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 
 using namespace mlir;
 using namespace berth;
 
-static LogicalResult requireBufferized(ModuleOp module) {
-  auto check = [](Operation *op) -> WalkResult {
-    if (llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
-        llvm::none_of(op->getResultTypes(), llvm::IsaPred<TensorType>) &&
-        !isa<SplitOp, ConstructOp>(op))
-      return success();
-    return op->emitError("this op is not bufferized; first run "
-                         "-berth-prepare-tapes, -berth-prepare-sequences and "
-                         "-berth-bufferize-tensors");
-  };
-  return failure(module.walk(check).wasInterrupted());
+static LogicalResult refuseUnprepared(ModuleOp module, StringRef containers) {
+  return emitError(module.getLoc()) << "first run 'berth-prepare-" << containers
+                                    << "' and 'berth-bufferize-tensors'";
 }
 
 static void insertDialectsOfContainers(DialectRegistry &registry) {
@@ -47,8 +42,10 @@ struct PrintSequences : PrintPass<PrintSequences> {
   }
 
   LogicalResult print(ModuleOp module, raw_ostream &out) {
-    if (failed(requireBufferized(module)))
-      return failure();
+    if (!hasSequences(module))
+      return success();
+    if (!marks::sequencesPrepared.isOn(module) || hasOwnOpsOnTensors(module))
+      return refuseUnprepared(module, "sequences");
     CompileOptions options;
     sequence::normalizeSequences(module, options);
     auto decisions = sequence::decideSequences(module, options);
@@ -70,8 +67,10 @@ struct PrintTapes : PrintPass<PrintTapes> {
   }
 
   LogicalResult print(ModuleOp module, raw_ostream &out) {
-    if (failed(requireBufferized(module)))
-      return failure();
+    if (!hasTapes(module))
+      return success();
+    if (!marks::tapesPrepared.isOn(module) || hasOwnOpsOnTensors(module))
+      return refuseUnprepared(module, "tapes");
     CompileOptions options;
     tape::normalizeTapes(module, options);
     for (FunctionOpInterface function : tape::functionsWithTapes(module)) {

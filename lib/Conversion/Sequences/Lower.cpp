@@ -28,20 +28,12 @@ static void remarkIfOnHeap(const ContainerClass &aliasClass,
         << "because of this '" << heap->cause->getName() << "'";
 }
 
-/// The arguments in `module` that have `berth.immutable`.
-static SmallVector<MarkSite> immutableArgumentsIn(ModuleOp module) {
-  SmallVector<MarkSite> arguments;
+static void removeImmutableMarks(ModuleOp module) {
   module.walk<WalkOrder::PreOrder>([&](FunctionOpInterface function) {
     for (unsigned number : llvm::seq(function.getNumArguments()))
-      if (marks::immutable.isOn(MarkSite::argument(function, number)))
-        arguments.push_back(MarkSite::argument(function, number));
+      marks::immutable.remove(MarkSite::argument(function, number));
     return WalkResult::skip();
   });
-  return arguments;
-}
-
-bool berth::needsSequenceLowering(ModuleOp module) {
-  return !immutableArgumentsIn(module).empty() || hasSequences(module);
 }
 
 LogicalResult berth::lowerSequences(ModuleOp module,
@@ -58,8 +50,7 @@ LogicalResult berth::lowerSequences(ModuleOp module,
       remarkIfOnHeap(aliasClass, storage);
   }
 
-  for (MarkSite argument : immutableArgumentsIn(module))
-    marks::immutable.remove(argument);
+  removeImmutableMarks(module);
 
   // Each nested module gets its own copies of the routines.
   std::map<Operation *, RoutineLibrary> libraries;

@@ -23,10 +23,8 @@ bool hasSequences(mlir::ModuleOp module);
 mlir::LogicalResult prepareSequences(mlir::ModuleOp module,
                                      const CompileOptions &options);
 
-/// Whether `module` has a sequence, or a mark of `prepareSequences`.
-bool needsSequenceLowering(mlir::ModuleOp module);
-
-/// The step on memrefs. It leaves no op, type or mark of those.
+/// The step on memrefs. It leaves no op or type of sequences, and no
+/// `berth.immutable`.
 mlir::LogicalResult lowerSequences(mlir::ModuleOp module,
                                    const CompileOptions &options);
 
