@@ -44,7 +44,8 @@ struct PrintSequences : PrintPass<PrintSequences> {
   LogicalResult print(ModuleOp module, raw_ostream &out) {
     if (!hasSequences(module))
       return success();
-    if (!marks::sequencesPrepared.isOn(module) || hasOwnOpsOnTensors(module))
+    if (!marks::sequencesPrepared.isOn(module) ||
+        hasSequenceOpsOnTensors(module))
       return refuseUnprepared(module, "sequences");
     CompileOptions options;
     sequence::normalizeSequences(module, options);
@@ -69,7 +70,7 @@ struct PrintTapes : PrintPass<PrintTapes> {
   LogicalResult print(ModuleOp module, raw_ostream &out) {
     if (!hasTapes(module))
       return success();
-    if (!marks::tapesPrepared.isOn(module) || hasOwnOpsOnTensors(module))
+    if (!marks::tapesPrepared.isOn(module))
       return refuseUnprepared(module, "tapes");
     CompileOptions options;
     tape::normalizeTapes(module, options);

@@ -63,7 +63,7 @@ static void sendAsTables(Operation *op, TypeRange tables, bool lends) {
 }
 
 static void convertExported(func::FuncOp function, References &references) {
-  if (!references.to(function).empty())
+  if (!references.usersOf(function).empty())
     references.moveBodyAside(function);
   FunctionType type = takeCSignature(function);
   for (Block &block : function.getBody())

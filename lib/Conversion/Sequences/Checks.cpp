@@ -44,6 +44,16 @@ bool berth::hasSequences(ModuleOp module) {
   return module.walk(visit).wasInterrupted();
 }
 
+bool berth::hasSequenceOpsOnTensors(ModuleOp module) {
+  auto visit = [](Operation *op) {
+    return isSequenceOp(op) &&
+                   llvm::any_of(typesOf(op), llvm::IsaPred<TensorType>)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
 static LogicalResult checkUser(Operation *op) {
   if (isa<FromTableOp, ToTableOp>(op))
     return emitError(op->getLoc())

@@ -23,6 +23,9 @@ bool hasSequences(mlir::ModuleOp module);
 mlir::LogicalResult prepareSequences(mlir::ModuleOp module,
                                      const CompileOptions &options);
 
+/// Whether an op of sequences is yet to be bufferized.
+bool hasSequenceOpsOnTensors(mlir::ModuleOp module);
+
 /// The step on memrefs. It leaves no op or type of sequences, and no
 /// `berth.immutable`.
 mlir::LogicalResult lowerSequences(mlir::ModuleOp module,

@@ -41,23 +41,11 @@ struct LowerSequencesPass
       markAllAnalysesPreserved();
       return success();
     }
-    if (!isPrepared || hasOwnOpsOnTensors(module))
+    if (!isPrepared || hasSequenceOpsOnTensors(module))
       return emitError(module.getLoc())
              << "sequences cannot be lowered yet; run "
                 "'berth-prepare-sequences' and 'berth-bufferize-tensors' first";
     return lowerSequences(module, options);
-  }
-
-  /// Whether an op of Berth's dialect takes or gives a tensor.
-  static bool hasOwnOpsOnTensors(ModuleOp module) {
-    auto visit = [](Operation *op) {
-      auto isTensor = llvm::IsaPred<TensorType>;
-      bool isOnTensors = isa_and_nonnull<BerthDialect>(op->getDialect()) &&
-                         (llvm::any_of(op->getOperandTypes(), isTensor) ||
-                          llvm::any_of(op->getResultTypes(), isTensor));
-      return isOnTensors ? WalkResult::interrupt() : WalkResult::advance();
-    };
-    return module.walk(visit).wasInterrupted();
   }
 };
 } // namespace

@@ -31,7 +31,7 @@ LogicalResult berth::prepareTapes(ModuleOp module) {
   References references(module);
   for (func::FuncOp function : opsIn<func::FuncOp>(module))
     if (hasTapeInSignature(function) && !function.isExternal() &&
-        isExported(function) && !references.to(function).empty())
+        isExported(function) && !references.usersOf(function).empty())
       references.moveBodyAside(function);
   // This comes first, since little can be inlined into an affine loop.
   llvm::for_each(functionsWithTapes(module), lowerAffineNests);
