@@ -32,9 +32,3 @@ add_subdirectory(CodeGen)
 add_subdirectory(Report)
 add_subdirectory(Compiler)
 add_subdirectory(Driver)
-
-# TRANSITION: until each of these lists Options under its own USES.
-foreach(layer AffineStaging Boundary Bufferize Import Placement Policy Sequences Shrink Tapes)
-  target_link_libraries(Berth${layer} PUBLIC BerthOptions)
-endforeach()
-target_link_libraries(BerthShrink PUBLIC BerthBoundary)

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Boundary Builders Dialect Options Plan Policy Target)
+berth_mlir_layer(USES Analysis Boundary Builders Dialect Options Plan Target)
