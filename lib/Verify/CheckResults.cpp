@@ -14,7 +14,7 @@ static bool isPassedOn(OpResult value, const UseModel &uses) {
   Operation *op = value.getOwner();
   if (!isa<CallOpInterface>(op))
     return ControlFlow::isOrdered(op) ||
-           (isa<ViewLikeOpInterface, SelectLikeOpInterface,
+           (isa<ViewLikeOpInterface, memref::TransposeOp, SelectLikeOpInterface,
                 memref::DistinctObjectsOp>(op) &&
             llvm::any_of(op->getOperands(), isMemRef));
   ReturnedBuffer returned = uses.resultOf(value);

@@ -50,8 +50,8 @@ void verify::checkSharedMemory(ModuleOp module, const UseModel &uses,
       if (!isa<memref::DeallocOp>(op) || !marks::free.isOn(op))
         return;
       Value freed = op->getOperand(0);
-      while (auto view = freed.getDefiningOp<ViewLikeOpInterface>())
-        freed = view.getViewSource();
+      while (Value source = viewEndsOf(freed.getDefiningOp()).first)
+        freed = source;
       if (isShared(freed) && !isArena(freed))
         findings.add(true, op->getLoc(),
                      nameOf(freed) + " is freed, though the threads of a "

@@ -49,9 +49,9 @@ static Interval lifetimeOf(BlockArgument result, const ControlFlow &control) {
           (isa<memref::ExtractAlignedPointerAsIndexOp>(user) &&
            marks::compare.isOn(user)))
         continue;
-      auto view = dyn_cast<ViewLikeOpInterface>(user);
-      if (view && isMemoryEffectFree(user) && isMemRef(view.getViewDest()))
-        views.push_back(view.getViewDest());
+      Value view = viewEndsOf(user).second;
+      if (view && isMemoryEffectFree(user) && isMemRef(view))
+        views.push_back(view);
       else if (Operation *outer = entry->findAncestorOpInBlock(*user))
         first = std::min(first, control.during(outer));
     }

@@ -67,9 +67,10 @@ public:
     if (llvm::none_of(function.getResultTypes(), llvm::IsaPred<BaseMemRefType>))
       return changed;
     function.getFunctionBody().walk([&](Operation *op) {
-      bool onlyForwards = isa<ViewLikeOpInterface, SelectLikeOpInterface,
-                              memref::DistinctObjectsOp>(op) ||
-                          ControlFlow::isOrdered(op) || awaitsTask(op);
+      bool onlyForwards =
+          isa<ViewLikeOpInterface, memref::TransposeOp, SelectLikeOpInterface,
+              memref::DistinctObjectsOp>(op) ||
+          ControlFlow::isOrdered(op) || awaitsTask(op);
       for (OpResult result : op->getResults())
         if (!onlyForwards && isMemRef(result))
           addOrigin(result);

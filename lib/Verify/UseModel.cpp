@@ -21,6 +21,14 @@ bool berth::verify::hasOffsetBase(Value view) {
           !isa<memref::MemRefDialect>(op->getDialect()));
 }
 
+std::pair<Value, Value> berth::verify::viewEndsOf(Operation *op) {
+  if (auto view = dyn_cast_if_present<ViewLikeOpInterface>(op))
+    return {view.getViewSource(), view.getViewDest()};
+  if (auto transpose = dyn_cast_if_present<memref::TransposeOp>(op))
+    return {transpose.getIn(), transpose.getResult()};
+  return {};
+}
+
 static Type elementOf(Value memref) {
   return cast<BaseMemRefType>(memref.getType()).getElementType();
 }
@@ -157,13 +165,13 @@ OperandUse UseModel::useOf(OpOperand &operand) const {
 
   readEffects(operand, use);
   use.escapes |= isPutInTable(value, op);
-  if (auto view = dyn_cast<ViewLikeOpInterface>(op)) {
-    if (view.getViewSource() != value)
+  if (auto [source, view] = viewEndsOf(op); view) {
+    if (source != value)
       return use;
-    if (isMemRef(view.getViewDest()))
-      use.views.push_back(view.getViewDest());
+    if (isMemRef(view))
+      use.views.push_back(view);
     else
-      use.addresses.push_back(view.getViewDest());
+      use.addresses.push_back(view);
   } else if (isa<memref::DistinctObjectsOp>(op)) {
     use.views.push_back(op->getResult(operand.getOperandNumber()));
   } else if (isa<SelectLikeOpInterface>(op)) {

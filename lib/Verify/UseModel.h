@@ -110,6 +110,10 @@ bool isArena(mlir::Value value);
 /// Whether the base pointer of `view` may differ from that of what it views.
 bool hasOffsetBase(mlir::Value view);
 
+/// Returns the source and the result of `op` if it is a view, or else two
+/// nulls. `memref.transpose` is one, though it lacks `ViewLikeOpInterface`.
+std::pair<mlir::Value, mlir::Value> viewEndsOf(mlir::Operation *op);
+
 } // namespace berth::verify
 
 #endif // BERTH_VERIFY_USEMODEL_H
