@@ -155,16 +155,6 @@ bool berth::onlyAccessesOperands(Operation *op) {
          });
 }
 
-// TRANSITION
-Access berth::accessOf(OpOperand &use, const FlowGraph &graph) {
-  OperandAccess access = describeAccess(use, graph);
-  return access.stores       ? Access::Store
-         : access.frees      ? Access::Free
-         : access.overwrites ? Access::Overwrite
-         : access.isNone()   ? Access::None
-                             : Access::Touch;
-}
-
 Block *berth::scopeOfAlloca(Operation *alloca) {
   Region *region = alloca->getParentRegion();
   // The region of an unordered op may be all that a thread runs.

@@ -71,10 +71,6 @@ bool isTable(mlir::Value value);
 /// Whether `op` loads an entry of a memref table.
 bool loadsEntry(mlir::Operation *op);
 
-// TRANSITION
-enum class Access { None, Touch, Overwrite, Free, Store };
-Access accessOf(mlir::OpOperand &use, const FlowGraph &graph);
-
 } // namespace berth
 
 #endif // BERTH_ANALYSIS_ACCESS_H

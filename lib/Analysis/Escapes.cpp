@@ -15,6 +15,8 @@ static void noteFirst(Operation *&slot, Operation *op) {
     slot = op;
 }
 
+/// Records an escape of `origin`. The first counts, but one to C's `free`
+/// replaces any other, since it decides how the buffer must be allocated.
 static void escape(Origin &origin, Operation *at,
                    Origin::Escape why = Origin::Escape::OutOfSight) {
   origin.escapesElsewhere |=
@@ -37,6 +39,7 @@ static SetVector<Value> memRefsUsedBy(Operation *op) {
   return used;
 }
 
+/// Fills in what each `Origin` says of escapes, addresses and tasks.
 class PointsTo::EscapeFinder {
 public:
   EscapeFinder(PointsTo &pointsTo, const ModuleQueries &module)
@@ -64,6 +67,7 @@ private:
                              return pointsTo.allOrigins[index];
                            });
   }
+  /// Sets `field` to `op` in each origin of `value` in which it is still null.
   void note(Value value, Operation *Origin::*field, Operation *op) {
     for (Origin &origin : originsOf(value))
       noteFirst(origin.*field, op);
@@ -170,6 +174,7 @@ private:
       escape(origin, task, Origin::Escape::Task);
   }
 
+  /// Notes that `at` gives `addresses`, which may stand for any of `memrefs`.
   void takeAddress(ArrayRef<Value> memrefs, Operation *at,
                    ArrayRef<Value> addresses) {
     if (addresses.empty() || memrefs.empty())

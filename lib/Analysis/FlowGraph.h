@@ -110,9 +110,6 @@ public:
   llvm::ArrayRef<FlowBlock> flowBlocks() const { return allFlowBlocks; }
   /// Returns the index of the basic block that has `point`.
   unsigned flowBlockAt(Point point) const;
-  llvm::ArrayRef<FlowBlock> segments() const {
-    return flowBlocks();
-  } // TRANSITION
 
 private:
   struct OpInfo {

@@ -36,8 +36,7 @@ public:
   /// loaded.
   explicit ForwardAliasAnalysis(
       const Program &program,
-      std::function<bool(mlir::Operation *)> copiesContents =
-          isKrnlSequenceOp) // TRANSITION: nullptr
+      std::function<bool(mlir::Operation *)> copiesContents = nullptr)
       : program(program), copiesContents(std::move(copiesContents)) {}
 
   /// Makes each of `calls` count among the `stores` of what it keeps or frees,
@@ -55,15 +54,6 @@ public:
 
   /// Whether no write to `memref` can follow `op`, until it is defined again.
   bool isSettledAt(mlir::Value memref, mlir::Operation *op);
-
-  // TRANSITION
-  const ForwardAliases &of(mlir::Value memref) { return aliasesOf(memref); }
-  const FunctionModel *calleeOf(mlir::Operation *call) const {
-    return program.calleeOf(call);
-  }
-  static bool isKrnlSequenceOp(mlir::Operation *op) {
-    return op->getName().getStringRef().starts_with("krnl.seq");
-  }
 
 private:
   ForwardAliases follow(mlir::Value memref) const;

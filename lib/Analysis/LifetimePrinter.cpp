@@ -33,14 +33,14 @@ public:
       os << "    never live\n";
     for (PointRange range : lifetime.ranges()) {
       bool byAccesses = basis == Basis::Accesses;
-      os << "    live " << range << "\n      from "
-         << (byAccesses ? accessStarting(index, range.first)
-                        : ownerStarting(index, range.first))
-         << "\n      to   "
-         << (basis == Basis::Escapes ? "the end of the function, as it escapes"
-             : byAccesses            ? accessEnding(index, range.last)
-                                     : ownerEnding(index, range.last))
-         << "\n";
+      std::string start = byAccesses ? accessStarting(index, range.first)
+                                     : ownerStarting(index, range.first);
+      std::string end = "the end of the function, as it escapes";
+      if (basis != Basis::Escapes)
+        end = byAccesses ? accessEnding(index, range.last)
+                         : ownerEnding(index, range.last);
+      os << "    live " << range << "\n      from " << start << "\n      to   "
+         << end << "\n";
     }
   }
 
@@ -65,8 +65,10 @@ private:
       verb = "returns";
     else if (isa<CallOpInterface>(op))
       verb = "is given";
+    else if (reads && writes)
+      verb = "reads and writes";
     else if (reads || writes)
-      verb = !writes ? "reads" : reads ? "reads and writes" : "writes";
+      verb = reads ? "reads" : "writes";
     std::string text = labelOf(op) + ", which " + verb.str() + " it";
     if (Operation *parent = graph.unorderedParentOf(op))
       text += " at any time during " + labelOf(parent);
@@ -142,7 +144,7 @@ private:
       Operation *op = segment->lastUser;
       if (!pointsTo.originsOf(owner).test(origin))
         return labelOf(op) + ", the last to need its table";
-      if (waitsFor(op, origin))
+      if (completesWorkOn(op, origin))
         return labelOf(op) + ", which waits for the work on it";
       if (source.addressTakenAt && op == &segment->block->back())
         return labelOf(op) + ", where its address goes out of scope";
@@ -153,7 +155,7 @@ private:
   }
 
   /// Whether `op` is, or contains, a wait for a task or transfer on `origin`.
-  bool waitsFor(Operation *op, unsigned origin) const {
+  bool completesWorkOn(Operation *op, unsigned origin) const {
     return llvm::any_of(pointsTo.values(), [&](Value value) {
       return llvm::any_of(pointsTo.waitsOn(value), [&](Operation *wait) {
         return op->isAncestor(wait) && pointsTo.originsOf(value).test(origin);

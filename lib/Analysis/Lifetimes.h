@@ -20,9 +20,6 @@ public:
   /// Returns the points at which the bytes of `origin` matter. The function
   /// must own it.
   PointSet lifetimeOf(unsigned origin) const;
-  PointSet of(unsigned origin) const {
-    return lifetimeOf(origin);
-  } // TRANSITION
 
   /// Whether an allocation may run again while its earlier buffer is in use.
   bool outlivesNextInstance(unsigned origin) const;

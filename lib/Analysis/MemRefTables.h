@@ -29,7 +29,6 @@ struct MemRefTable {
   /// is loaded then borrows from those buffers.
   bool holdsViews = false;
 };
-using Table = MemRefTable; // TRANSITION
 
 /// Whether the function may change, keep or free the entries of the argument
 /// whose origin is `argument`. `freed` is `pointsTo.freedOrigins()`.

@@ -60,10 +60,6 @@ public:
   /// allocates in different iterations, and takes different origins to be
   /// apart.
   bool mayOwnSameInstance(mlir::Value a, mlir::Value b) const;
-  // TRANSITION
-  bool mayShare(mlir::Value a, mlir::Value b) const {
-    return mayOwnSameInstance(a, b);
-  }
 
   /// Prints each value that takes ownership, with its live segments and
   /// borrowers.

@@ -84,7 +84,7 @@ struct CoalescingCheck {
       return attempt.refuse(
           "the source is needed outside this run of the block");
     if (!areMadeTogether() &&
-        (isHandedOn(to) || !lists.isConfinedTo(to, block)))
+        (leavesItsOwner(to) || !lists.isConfinedTo(to, block)))
       return attempt.refuse(
           "the target is needed outside this run of the block");
     return true;
@@ -105,7 +105,7 @@ struct CoalescingCheck {
   /// Whether the source can be stored where the target has to be.
   bool sourceFitsStorage() const {
     bool isOnStack = from.madeBy<memref::AllocaOp>();
-    if (isOnStack && isHandedOn(to))
+    if (isOnStack && leavesItsOwner(to))
       return attempt.refuse(
           "the source is on the stack, and the target outlives it");
     if (!isOnStack && to.madeBy<memref::AllocaOp>())
@@ -143,7 +143,7 @@ struct CoalescingCheck {
   bool areMadeTogether() const {
     return from.home() == candidate.op->getBlock() && to.home() == from.home();
   }
-  static bool isHandedOn(const TrackedBuffer &buffer) {
+  static bool leavesItsOwner(const TrackedBuffer &buffer) {
     return buffer.isPassedOn || buffer.isReturned;
   }
 
