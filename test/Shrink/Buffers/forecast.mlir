@@ -5,6 +5,12 @@
 // RUN: berth compile %s -O1 --entry static -o /dev/null --json %t.json
 // RUN: %python %inputs/forecast.py %t.lists %t.json
 
+// The plan has buffers on the heap and in slots, which a wrong forecast would miss.
+// RUN: sed 's/temporaries: yes/temporaries: no/; s/longer: no/longer: yes/' %t.lists > %t.wrong
+// RUN: not %python %inputs/forecast.py %t.wrong %t.json 2>&1 | FileCheck %s --check-prefix=WRONG
+// WRONG: is on the heap
+// WRONG: needs several slots
+
 !m = memref<64xi32>
 !any = memref<?xi32>
 
