@@ -97,7 +97,46 @@ struct RegionSearch {
 };
 } // namespace
 
-/// Chooses the tile loops of all regions.
+/// Prices the loops of the region's plan by their kernels, and replaces each by
+/// a faster loop around the same nodes if there is one. Such a loop tiles
+/// another dimension where the first choice would defeat vectorization. It may
+/// not need more bytes, since placement may have a use for those below the max
+/// load.
+static void chooseByKernels(RegionSchedule &scheduled, int64_t effort) {
+  // A loop that adds less than this share of its nodes' time stays as it is.
+  constexpr double minSlowdown = 0.02;
+  const TiledBody &current = scheduled.body.emplace(
+      TileNest(*scheduled.dims, TimeEstimate::Kernel), scheduled.plan.loops);
+  if (current.inner.size() != scheduled.plan.loops.size())
+    return;
+  std::optional<TilingSearch> search;
+  std::vector<TileTree> loops = scheduled.plan.loops;
+  for (auto [tree, body] : llvm::zip(loops, current.inner)) {
+    int begin = tree.choice.begin, end = tree.choice.end;
+    double untiled = current.nest.cyclesOf(begin, end);
+    double added = body.cycles() - untiled;
+    if (added < minSlowdown * untiled)
+      continue;
+    if (!search)
+      search.emplace(*scheduled.dims, TimeEstimate::Kernel, effort);
+    int64_t room = current.peakOf({begin, end, &body});
+    if (auto faster = search->findLoop(begin, end, room, added))
+      tree = std::move(faster->loops.front());
+  }
+  if (!search)
+    return;
+
+  // The search may have reused a loop of other nodes, so the result is checked.
+  TiledBody changed(current.nest, loops);
+  if (changed.peak() > current.peak() || changed.cycles() >= current.cycles())
+    return;
+  double added = changed.cycles() - search->untiledCycles();
+  scheduled.plan = {std::move(loops), changed.peak(), added};
+  scheduled.body.emplace(std::move(changed));
+}
+
+/// Chooses the tile loops of all regions. The nominal time decides how low the
+/// max load goes, and the kernel time which loops are used for that load.
 static void tileRegions(FunctionSchedule &schedule) {
   const Objective &objective = schedule.objective;
   size_t allNodes = 0;
@@ -126,9 +165,8 @@ static void tileRegions(FunctionSchedule &schedule) {
   }
   for (RegionSearch &region : searches) {
     region.relax(load);
-    RegionSchedule &scheduled = region.scheduled;
-    scheduled.body.emplace(TileNest(*scheduled.dims, TimeEstimate::Nominal),
-                           scheduled.plan.loops);
+
+    chooseByKernels(region.scheduled, effortFor(region.scheduled));
   }
 }
 

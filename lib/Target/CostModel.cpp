@@ -40,6 +40,15 @@ double berth::overheadCycles(double starts, double elements) {
   return starts * startCycles + elements * elementCycles;
 }
 
+double berth::shortRowFactor(int64_t length, int64_t extent) {
+  constexpr int64_t unrolledIterations = 8;
+  auto paddedShare = [](int64_t count) {
+    return double(llvm::alignTo(count, unrolledIterations)) / double(count);
+  };
+  // An iteration that is only padding costs half of a real one.
+  return std::max(1.0, (1 + paddedShare(length) / paddedShare(extent)) / 2);
+}
+
 double berth::transferCycles(const Target &target, const TransferVolume &volume,
                              double waitedShare) {
   constexpr double startCycles = 1, rowCycles = 0.25, waitPenalty = 0.03;

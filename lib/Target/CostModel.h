@@ -37,6 +37,11 @@ bool isCheapToRecompute(mlir::Operation *op);
 /// bringing `elements` elements to or from the processor.
 double overheadCycles(double starts, double elements);
 
+/// Returns by how much arithmetic gets slower when contiguous rows of `extent`
+/// elements are tiled to `length`, whatever kernel runs them. LLVM vectorizes
+/// or unrolls such a loop on every target, and what is left over is slow.
+double shortRowFactor(int64_t length, int64_t extent);
+
 /// DMA between main memory and a scratchpad.
 struct TransferVolume {
   double bytes = 0;

@@ -249,11 +249,12 @@ bool berth::splitBatches(FunctionOpInterface function, const Policy &policy,
         !alloc->getParentOfType<linalg::LinalgOp>())
       blocks.insert(alloc->getBlock());
   });
+  SymbolicSizes sizes(function.getContext());
   bool changed = false;
   SmallVector<Operation *> dead;
   for (Block *block : blocks)
     for (Operation *next = &block->front();
-         std::optional<BatchRegion> region = findBatchRegion(next);)
+         std::optional<BatchRegion> region = findBatchRegion(sizes, next);)
       if (BatchSplitter splitter(*region, policy); splitter.savesMemory())
         changed |= splitter.write(slowdown, addedCycles, dead);
   schedule::eraseWithOperands(dead);

@@ -79,6 +79,8 @@ static bool treatsRowsAlike(linalg::LinalgOp op) {
 namespace {
 class BatchRegionFinder {
 public:
+  explicit BatchRegionFinder(SymbolicSizes &sizes) : sizes(sizes) {}
+
   /// Returns whether the region goes on past `op`.
   bool add(Operation *op) {
     if (auto alloc = dyn_cast<memref::AllocOp>(op))
@@ -123,7 +125,7 @@ private:
         !alloc.getType().getLayout().isIdentity())
       return true;
     if (!region)
-      region.emplace(alloc.getDynamicSizes().front());
+      region.emplace(sizes, alloc.getDynamicSizes().front());
     if (region->rows.rowsOf(alloc))
       region->buffers.insert(alloc);
     return true;
@@ -183,6 +185,7 @@ private:
       writable.erase(batchRootOf(memref));
   }
 
+  SymbolicSizes &sizes;
   std::optional<BatchRegion> region;
   std::vector<Operation *> staticOps;
   /// The static buffers that are new, and that nothing has read.
@@ -190,9 +193,10 @@ private:
 };
 } // namespace
 
-std::optional<BatchRegion> batch::findBatchRegion(Operation *&next) {
+std::optional<BatchRegion> batch::findBatchRegion(SymbolicSizes &sizes,
+                                                  Operation *&next) {
   while (next) {
-    BatchRegionFinder finder;
+    BatchRegionFinder finder(sizes);
     for (bool goesOn = true; next && goesOn; next = next->getNextNode())
       goesOn = finder.add(next);
     if (std::optional<BatchRegion> region = finder.finish())

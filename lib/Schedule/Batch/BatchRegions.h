@@ -14,7 +14,7 @@
 namespace berth::batch {
 
 struct BatchRegion {
-  explicit BatchRegion(mlir::Value size) : rows(size) {}
+  BatchRegion(SymbolicSizes &sizes, mlir::Value size) : rows(sizes, size) {}
 
   BatchRows rows;
   /// The buffers of dynamic size that the region allocates.
@@ -32,7 +32,8 @@ llvm::SmallVector<mlir::Value> memRefsOf(mlir::Operation *op);
 llvm::SmallVector<mlir::Value> outputsOf(mlir::Operation *op);
 
 /// Returns the first region from `next` on, and moves `next` past it.
-std::optional<BatchRegion> findBatchRegion(mlir::Operation *&next);
+std::optional<BatchRegion> findBatchRegion(SymbolicSizes &sizes,
+                                           mlir::Operation *&next);
 
 } // namespace berth::batch
 

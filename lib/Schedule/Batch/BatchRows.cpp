@@ -9,7 +9,7 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::batch;
 
-constexpr unsigned maxViewDepth = 12;
+constexpr unsigned maxRowsDepth = 12;
 /// The most rows in an item, and elements in a row. Their product cannot
 /// overflow.
 constexpr int64_t maxCount = int64_t(1) << 28;
@@ -60,88 +60,111 @@ static ValueOrDim batchSizeOf(Value memref) {
   return {memref, *batchDimensionOf(memref.getType())};
 }
 
-BatchRows::BatchRows(Value size) : size(size) {
-  SymbolicSizeHooks hooks;
-  hooks.isNonNegative = [size](Value value) { return value == size; };
-  sizes = std::make_unique<SymbolicSizes>(size.getContext(), std::move(hooks));
-
+BatchRows::BatchRows(SymbolicSizes &sizes, Value size)
+    : sizes(&sizes), size(size) {
   // A reshape may have folded the batch into the rows of a matrix.
   Value memref = measuredBy(size.getDefiningOp());
   if (memref && batchDimensionOf(batchRootOf(memref).getType())) {
-    batchSize = sizes->exprOf(batchSizeOf(batchRootOf(memref)));
+    batchSize = sizes.exprOf(batchSizeOf(batchRootOf(memref)));
+    assume(batchRootOf(memref), 1);
     if (std::optional<int64_t> rows = rowsOf(memref)) {
-      rowsOfSize = *rows;
+      firstRows = *rows;
       return;
     }
     knownRows.clear();
+    assumedRows.clear();
   }
-  batchSize = sizes->exprOf(size);
+  batchSize = sizes.exprOf(size);
   if (memref)
-    knownRows[memref] = 1;
+    assume(memref, 1);
 }
 
 Value BatchRows::writeSize(ImplicitLocOpBuilder &builder, int64_t rows) const {
   auto constant = [&](int64_t value) {
     return arith::ConstantIndexOp::create(builder, value);
   };
-  if (rows == rowsOfSize)
+  if (rows == firstRows)
     return size;
-  Value items = rowsOfSize == 1 ? size
-                                : arith::DivUIOp::create(builder, size,
-                                                         constant(rowsOfSize));
+  Value items = firstRows == 1 ? size
+                               : arith::DivUIOp::create(builder, size,
+                                                        constant(firstRows));
   return rows == 1 ? items
                    : arith::MulIOp::create(builder, items, constant(rows));
 }
 
 void BatchRows::assume(Value memref, int64_t rows) {
   knownRows[memref] = rows;
-  if (!multipleOf(batchSizeOf(memref)))
-    sizes->assumeEqual(batchSizeOf(memref), batchSize * rows);
+  assumedRows.try_emplace(sizes->exprOf(batchSizeOf(memref)), rows);
 }
 
-/// Returns how many times the batch size `value` is.
-std::optional<int64_t> BatchRows::multipleOf(ValueOrDim value) {
-  std::optional<int64_t> rows =
-      sizes->multipleOf(sizes->exprOf(value), batchSize);
-  return rows && *rows >= 1 && *rows <= maxCount ? rows : std::nullopt;
-}
-
-/// Returns whether each item of `view`, of `rows` rows, is a view of the same
-/// item of its source.
-bool BatchRows::keepsItemsWhole(Operation *view, int64_t rows) {
-  Value source = view->getOperand(0);
+/// Returns how many times the batch size `expr` is.
+std::optional<int64_t> BatchRows::rowsOfExpr(SizeExpr expr) {
+  if (auto found = assumedRows.find(expr); found != assumedRows.end())
+    return found->second;
+  if (std::optional<int64_t> rows = sizes->multipleOf(expr, batchSize))
+    return rows;
+  // A broadcast takes the larger of two sizes, which may be only assumed equal.
   llvm::SaveAndRestore deeper(depth, depth + 1);
-  std::optional<int64_t> sourceRows =
-      depth <= maxViewDepth ? rowsOf(source) : std::nullopt;
-  if (!sourceRows)
-    return false;
+  bool isMax = expr.is<arith::MaxUIOp>() || expr.is<arith::MaxSIOp>();
+  if (!isMax || depth > maxRowsDepth)
+    return std::nullopt;
+  std::optional<int64_t> rows = rowsOfExpr(expr.operands()[0]);
+  if (!rows || rows != rowsOfExpr(expr.operands()[1]))
+    return std::nullopt;
+  return assumedRows[expr] = *rows;
+}
+
+/// As `rowsOfExpr`, for an index value.
+std::optional<int64_t> BatchRows::rowsOfSize(Value value) {
+  std::optional<int64_t> rows = rowsMeasuredBy(value.getDefiningOp());
+  return rows ? rows : rowsOfExpr(sizes->exprOf(value));
+}
+
+/// Returns the rows of `view`, if each of its items is a view of the same item
+/// of its source.
+std::optional<int64_t> BatchRows::rowsOfView(Operation *view) {
+  Value source = view->getOperand(0);
+  std::optional<int64_t> rows = rowsOf(source);
+  if (!rows)
+    return std::nullopt;
   auto type = cast<MemRefType>(view->getResult(0).getType());
   auto sourceType = cast<MemRefType>(source.getType());
   if (isa<memref::CastOp>(view))
-    return sourceType.getShape() == type.getShape() && rows == sourceRows;
-  auto slice = dyn_cast<memref::SubViewOp>(view);
-  if (!slice)
-    return rows * int64_t(elementsInRow(type)) ==
-           *sourceRows * int64_t(elementsInRow(sourceType));
-  unsigned dimension = *batchDimensionOf(sourceType);
-  if (!slice.getOffsets().empty() || !slice.getStrides().empty() ||
-      !slice.isDynamicSize(dimension))
-    return false;
-  return slice.getStaticOffset(dimension) == 0 &&
-         slice.getStaticStride(dimension) == 1 && rows == sourceRows;
+    return sourceType.getShape() == type.getShape() ? rows : std::nullopt;
+
+  if (auto slice = dyn_cast<memref::SubViewOp>(view)) {
+    unsigned dimension = *batchDimensionOf(sourceType);
+    if (!slice.getOffsets().empty() || !slice.getStrides().empty() ||
+        !slice.isDynamicSize(dimension))
+      return std::nullopt;
+    bool takesAllRows = slice.getStaticOffset(dimension) == 0 &&
+                        slice.getStaticStride(dimension) == 1 &&
+                        rowsOfSize(slice.getDynamicSize(dimension)) == rows;
+    return takesAllRows ? rows : std::nullopt;
+  }
+  int64_t elements = *rows * int64_t(elementsInRow(sourceType));
+  auto row = int64_t(elementsInRow(type));
+  return elements % row ? std::nullopt : std::optional(elements / row);
 }
 
 std::optional<int64_t> BatchRows::rowsOf(Value memref) {
   if (auto found = knownRows.find(memref); found != knownRows.end())
     return found->second;
-  if (!batchDimensionOf(memref.getType()))
+  llvm::SaveAndRestore deeper(depth, depth + 1);
+  if (!batchDimensionOf(memref.getType()) || depth > maxRowsDepth)
     return std::nullopt;
-  std::optional<int64_t> rows = multipleOf(batchSizeOf(memref));
+  std::optional<int64_t> rows;
   std::optional<ViewInfo> view = viewDefining(memref);
-  if (!rows || (view && isItemView(*view) &&
-                !keepsItemsWhole(memref.getDefiningOp(), *rows)))
+  if (view && isItemView(*view))
+    rows = rowsOfView(memref.getDefiningOp());
+  else if (auto alloc = memref.getDefiningOp<memref::AllocOp>())
+    rows = rowsOfSize(alloc.getDynamicSizes().front());
+  else
+    rows = rowsOfExpr(sizes->exprOf(batchSizeOf(memref)));
+  if (!rows || *rows < 1 || *rows > maxCount)
     return std::nullopt;
-  return knownRows[memref] = *rows;
+  assume(memref, *rows);
+  return rows;
 }
 
 std::optional<int64_t> BatchRows::rowsMeasuredBy(Operation *op) {

@@ -9,8 +9,6 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinTypes.h"
 
-#include <memory>
-
 namespace berth::batch {
 
 /// Returns the one dynamic dimension of a memref type, if only dimensions of
@@ -24,7 +22,8 @@ mlir::Value batchRootOf(mlir::Value memref);
 class BatchRows {
 public:
   /// `size` is the first dynamic size that is met. It fixes the batch size.
-  explicit BatchRows(mlir::Value size);
+  /// `sizes` serves the whole function, so that each size is traced only once.
+  BatchRows(SymbolicSizes &sizes, mlir::Value size);
 
   /// Returns the rows in one item of `memref`, if it has items.
   std::optional<int64_t> rowsOf(mlir::Value memref);
@@ -41,16 +40,20 @@ public:
                         int64_t rows) const;
 
 private:
-  std::optional<int64_t> multipleOf(ValueOrDim value);
-  bool keepsItemsWhole(mlir::Operation *view, int64_t rows);
+  std::optional<int64_t> rowsOfExpr(SizeExpr expr);
+  std::optional<int64_t> rowsOfSize(mlir::Value value);
+  std::optional<int64_t> rowsOfView(mlir::Operation *view);
 
-  std::unique_ptr<SymbolicSizes> sizes;
+  SymbolicSizes *sizes;
   SizeExpr batchSize;
-  /// The first size, which is `rowsOfSize` times the batch size.
+  /// The first size, which is `firstRows` times the batch size.
   mlir::Value size;
-  int64_t rowsOfSize = 1;
+  int64_t firstRows = 1;
   llvm::DenseMap<mlir::Value, int64_t> knownRows;
-  /// The views that `rowsOf` is looking through.
+  /// The sizes that are multiples only because an op of this batch ties them to
+  /// it. `sizes` is not told, since that need not hold on other paths.
+  llvm::DenseMap<SizeExpr, int64_t> assumedRows;
+  /// The depth of the recursion through views and maxima.
   unsigned depth = 0;
 };
 

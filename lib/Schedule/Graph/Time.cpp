@@ -44,18 +44,11 @@ double schedule::workOf(const TensorGraph &graph) {
 }
 
 double schedule::nominalCycles(const GraphNode &node,
-                               ArrayRef<TileTrips> tiling, int64_t lanes) {
-  auto paddedShare = [&](int64_t length) {
-    return double(llvm::alignTo(length, lanes)) / double(length);
-  };
+                               ArrayRef<TileTrips> tiling) {
   double arithmetic = workOf(node, tiling);
-  for (const TileTrips &tiled : tiling) {
-    if (tiled.loop == none || node.outputs.front().strides[tiled.loop] != 1)
-      continue;
-    double growth =
-        paddedShare(tiled.length) / paddedShare(node.extents[tiled.loop]);
-    arithmetic *= std::max(1.0, (1 + growth) / 2);
-  }
+  for (const TileTrips &tiled : tiling)
+    if (tiled.loop != none && node.outputs.front().strides[tiled.loop] == 1)
+      arithmetic *= shortRowFactor(tiled.length, node.extents[tiled.loop]);
   return arithmetic + overheadOf(node, tiling);
 }
 

@@ -5,7 +5,8 @@
 //
 // - The *nominal* time charges its arithmetic, whatever the loop order. It
 //   measures what a schedule adds to the program: recomputation, repeated reads
-//   and short rows. Slowdown limits are shares of it.
+//   and short rows. It is the same on all targets. Slowdown limits are shares
+//   of it, so the max load that a level reaches does not depend on the target.
 // - The *kernel* time charges what `selectKernel` says, so it knows when a tile
 //   or a strided view defeats vectorization. It chooses among schedules of the
 //   same size, and it is the estimate that users see.
@@ -33,10 +34,8 @@ struct TileTrips {
 double workOf(const GraphNode &node, llvm::ArrayRef<TileTrips> tiling = {});
 double workOf(const TensorGraph &graph);
 
-/// Returns the nominal time. A tile whose rows are no multiple of `lanes` pays
-/// for half of its idle lanes.
 double nominalCycles(const GraphNode &node,
-                     llvm::ArrayRef<TileTrips> tiling = {}, int64_t lanes = 1);
+                     llvm::ArrayRef<TileTrips> tiling = {});
 
 /// One tile of a node, and the kernel that runs it.
 struct NodeKernel {

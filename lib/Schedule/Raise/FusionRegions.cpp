@@ -5,6 +5,7 @@
 #include "Schedule/Graph/PrintGraph.h"
 #include "Schedule/Raise/RegionBuilder.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/Support/DebugLog.h"
 

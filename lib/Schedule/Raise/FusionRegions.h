@@ -31,8 +31,8 @@ struct FusionRegion {
   RegionBarrier barrier;
   /// The bytes of other buffers that are live throughout.
   int64_t outsideBytes = 0;
-  /// The max load without `outsideBytes`, and the time, of the ops as they are
-  /// written.
+  /// The max load without `outsideBytes`, and the kernel time, of the ops as
+  /// they are written.
   int64_t peakAsWritten = 0;
   double cyclesAsWritten = 0;
 };

@@ -6,6 +6,7 @@
 #include "Schedule/Raise/Folding.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace berth;
@@ -214,6 +215,21 @@ TensorAccess RegionBuilder::resolveRead(Value root, const TensorRead &read,
   return {read, externalTensor(root)};
 }
 
+static double kernelCyclesOf(const RaisedOp &op, const Target &target) {
+  SmallVector<KernelOperand, 4> operands;
+  auto add = [&](const TensorAccess &access, bool isOutput) {
+    if (Value root = op.rootOf(access); isMemRef(root))
+      operands.push_back(
+          {getElementTypeOrSelf(root), access.strides, isOutput});
+  };
+  for (const TensorRead &read : op.node.reads)
+    if (read.kind == TensorRead::Kind::Operand)
+      add(read, /*isOutput=*/false);
+  for (const TensorAccess &output : op.node.outputs)
+    add(output, /*isOutput=*/true);
+  return selectNodeKernel(op.node, std::move(operands), {}, target).cycles;
+}
+
 void RegionBuilder::add(RaisedOp op) {
   GraphNode &node = op.node;
   noteConstantOutputs(op);
@@ -221,7 +237,7 @@ void RegionBuilder::add(RaisedOp op) {
   bool takesSplats =
       (!node.isNamed || node.isElementwise()) &&
       !foldsDifferently(op, [&](Value root) { return bool(splatOf(root)); });
-  region.cyclesAsWritten += nominalCycles(node);
+  region.cyclesAsWritten += kernelCyclesOf(op, graph.target);
   region.ops.push_back(node.sourceOp);
   for (TensorRead &read : node.reads)
     if (Value root = op.rootOf(read))

@@ -110,12 +110,20 @@ Shape TileNest::lineBufferShape(int tensor) const {
 
 /// Returns what `tensor` adds to the live bytes of this body.
 int64_t TileNest::bytesOf(int tensor) const {
-  if (enclosing.empty())
-    return dims.graph.bytesOf(tensor);
-  if (!stores(tensor))
-    return 0;
-  return dims.graph.bytesOf(tensor,
-                            product(storedShape(tensor, enclosing.size())));
+  // This is the product of `storedShape`. The search spends much of its time
+  // here, so no shape is built.
+  const Shape &shape = dims.shapeOf(tensor);
+  int64_t windows = 1, replaced = 1;
+  for (const auto &loop : llvm::reverse(enclosing)) {
+    const SlidingWindow *window = loop->localWindowOf(tensor);
+    if (!window)
+      return 0;
+    if (window->dimension != none) {
+      windows *= window->length;
+      replaced *= shape[window->dimension];
+    }
+  }
+  return dims.graph.bytesOf(tensor, product(shape) / replaced * windows);
 }
 
 SmallVector<TileTrips, 3> TileNest::tripsOf(int position) const {
@@ -193,10 +201,9 @@ void TileNest::measureCycles() {
   cyclesBefore.assign(1, 0);
   for (int position = begin; position < end; ++position) {
     const GraphNode &node = dims.graph.nodes[position];
-    double cycles =
-        estimate == TimeEstimate::Kernel
-            ? kernelAt(position).cycles
-            : nominalCycles(node, tripsOf(position), dims.lanesOf(position));
+    double cycles = estimate == TimeEstimate::Kernel
+                        ? kernelAt(position).cycles
+                        : nominalCycles(node, tripsOf(position));
     for (const TensorAccess &output : node.outputs)
       if (dims.users.writersOf(output.tensor).front() == position)
         cycles += cyclesToPrepare(output.tensor);
@@ -221,18 +228,8 @@ int64_t TileNest::untiledPeak() const {
   return peak;
 }
 
-/// Returns whether both tensors of `write` are stored in this body, in the same
-/// layout, and the old one is not read later.
-bool TileNest::mayShareBuffer(const InPlaceWrite &write) const {
-  auto [position, from, to] = write;
-  const TensorGraph &graph = dims.graph;
-  const GraphNode &node = graph.nodes[position];
-  if (!graph.tensors[from].isTemporary() ||
-      dims.users.lastUseOf(from) > position)
-    return false;
-  if (dims.users.writersOf(to).size() != 1 ||
-      node.outputs.front().tensor != to || !graph.mayWriteInPlace(node, from))
-    return false;
+/// Returns whether both tensors are stored in this body, in the same layout.
+bool TileNest::areStoredAlike(int from, int to) const {
   return llvm::all_of(enclosing, [&](const auto &loop) {
     const SlidingWindow *a = loop->localWindowOf(from);
     const SlidingWindow *b = loop->localWindowOf(to);
@@ -244,12 +241,10 @@ bool TileNest::mayShareBuffer(const InPlaceWrite &write) const {
 }
 
 std::optional<InPlaceWrite> TileNest::inPlaceWriteAt(int position) const {
-  const GraphNode &node = dims.graph.nodes[position];
-  for (const TensorRead &read : node.reads) {
-    InPlaceWrite write{position, read.tensor, node.outputs.front().tensor};
-    if (read.tensor != none && mayShareBuffer(write))
-      return write;
-  }
+  int to = dims.graph.nodes[position].outputs.front().tensor;
+  for (int from : dims.dyingOperandsOf(position))
+    if (areStoredAlike(from, to))
+      return InPlaceWrite{position, from, to};
   return std::nullopt;
 }
 
@@ -271,9 +266,15 @@ TileNest::findInPlaceWrites(const FusedLoop &loop) const {
 
   SmallVector<InPlaceWrite, 1> found;
   for (int to : loop.escaping) {
-    int position = dims.users.writersOf(to).front();
+    ArrayRef<int> writers = dims.users.writersOf(to);
+    int position = writers.front();
+    const GraphNode &node = dims.graph.nodes[position];
+    if (writers.size() != 1 || node.outputs.front().tensor != to)
+      continue;
     int *from = llvm::find_if(dying, [&](int from) {
-      return mayShareBuffer({position, from, to}) &&
+      return dims.users.lastUseOf(from) <= position &&
+             dims.graph.mayWriteInPlace(node, from) &&
+             areStoredAlike(from, to) &&
              isSafeAcrossTrips(dims, loop, {position, from, to});
     });
     if (from != dying.end()) {

@@ -80,7 +80,7 @@ private:
   size_t depthOf(int tensor) const;
   llvm::SmallVector<TileTrips, 3> tripsOf(int position) const;
   double cyclesToPrepare(int tensor) const;
-  bool mayShareBuffer(const InPlaceWrite &write) const;
+  bool areStoredAlike(int from, int to) const;
   llvm::SmallVector<InPlaceWrite, 1>
   findInPlaceWrites(const FusedLoop &loop) const;
 

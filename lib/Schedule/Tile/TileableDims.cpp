@@ -1,5 +1,7 @@
 #include "Schedule/Tile/TileableDims.h"
 
+#include "Schedule/Graph/Memory.h"
+
 #include <set>
 
 using namespace mlir;
@@ -82,18 +84,17 @@ TileableDims::TileableDims(const TensorGraph &graph)
       shapes[index] = tensor.shape;
   }
 
-  for (const GraphNode &node : graph.nodes) {
+  for (auto [position, node] : llvm::enumerate(graph.nodes)) {
+    SmallVector<int, 2> &dying = dyingOperands.emplace_back();
+    if (users.writersOf(node.outputs.front().tensor).size() == 1)
+      for (int tensor : inPlaceCandidates(graph, node))
+        if (users.lastUseOf(tensor) == int(position))
+          dying.push_back(tensor);
+
     auto &all = indexings.emplace_back();
-    int64_t &fewest = lanes.emplace_back(INT64_MAX);
-    auto add = [&](const TensorAccess &access) {
-      all.push_back(indexingOf(node, access));
-      if (access.tensor == none)
-        return;
-      const GraphTensor &tensor = graph.tensors[access.tensor];
-      if (tensor.role != GraphTensor::Role::Scalar)
-        fewest = std::min(fewest, graph.target.lanesOf(tensor.element));
-    };
-    llvm::for_each(node.reads, add);
-    llvm::for_each(node.outputs, add);
+    for (const TensorRead &read : node.reads)
+      all.push_back(indexingOf(node, read));
+    for (const TensorAccess &output : node.outputs)
+      all.push_back(indexingOf(node, output));
   }
 }

@@ -33,8 +33,11 @@ public:
   const DimIndexing &indexingOfOutput(int position, unsigned output) const {
     return indexings[position][graph.nodes[position].reads.size() + output];
   }
-  /// Returns how many iterations of a node one vector of the target holds.
-  int64_t lanesOf(int position) const { return lanes[position]; }
+  /// Returns the tensors that a node reads for the last time, and could write
+  /// its first output over.
+  llvm::ArrayRef<int> dyingOperandsOf(int position) const {
+    return dyingOperands[position];
+  }
 
   const TensorGraph &graph;
   const TensorUsers users;
@@ -48,7 +51,7 @@ private:
   std::vector<llvm::StringRef> obstacles;
   /// For each node, those of its reads and then those of its outputs.
   std::vector<llvm::SmallVector<DimIndexing, 0>> indexings;
-  std::vector<int64_t> lanes;
+  std::vector<llvm::SmallVector<int, 2>> dyingOperands;
 };
 
 } // namespace berth::schedule

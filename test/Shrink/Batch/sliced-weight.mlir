@@ -1,4 +1,4 @@
-// A table of positions is transposed, and then cut to the batch's length. Each
+// A table of positions is transposed, and then sliced to the batch's length. Each
 // item must get its own row of it. The last op writes an item of 64 KiB straight
 // into the result, so the arena has room for the table's 4 KiB and little more.
 

@@ -1,5 +1,5 @@
 // Later code generation looks for named ops, so they keep their names, both when
-// they absorb a transpose and when they are cut into tiles. The first feature map
+// they absorb a transpose and when they are tiled. The first feature map
 // alone takes 32 * 32 * 16 * 4 bytes.
 
 // RUN: berth run %s --check -o %t.mlir --json %t.json

@@ -7,7 +7,8 @@
 // CHECK:      before 18.00 KiB in 2 allocations
 // CHECK-NEXT: saved 16.00 KiB from a max load of 18.00 KiB
 // CHECK-NEXT: 16.00 KiB copies
-// CHECK-NEXT: work +0.0%
+// The product reads the weight through a strided view, which defeats vectorization.
+// CHECK-NEXT: work +0.0%{{.*}}estimate {{[2-9]\.[0-9]+}} times the time
 
 // -O1 rewrites nothing, and claims nothing.
 // RUN: berth compile -O1 %s -o %t.mlir --json %t.json 2>&1 | FileCheck %s --check-prefix=O1 --implicit-check-not=saved

@@ -1,4 +1,4 @@
-// A broadcast bias that starts several sums is made again for each. Two matrices
+// A broadcast bias that starts several sums is rematerialized for each. Two matrices
 // of 4096 bytes are then live at once, and not three.
 
 // RUN: berth run %s --check -o %t.mlir --json %t.json

@@ -4,7 +4,7 @@
 // RUN: split-file %s %t
 
 //--- one-row.mlir
-// There is one row, of 4096 * 4 bytes, so the second product's sum must be cut.
+// There is one row, of 4096 * 4 bytes, so the second product's sum must be tiled.
 // RUN: berth run %t/one-row.mlir --budget 1KiB --check -o %t/out --json %t/json
 // RUN: %plan 'arena_bytes <= 1024' 'added_work == 0' < %t/json
 // RUN: FileCheck %t/one-row.mlir < %t/out

@@ -1,4 +1,4 @@
-// Each item's matrix is multiplied by itself, so only the batch can be cut. The
+// Each item's matrix is multiplied by itself, so only the batch can be tiled. The
 // 16 matrices take 4096 bytes each, and at no cost only a few exist at a time.
 
 // RUN: berth run %s --check -o %t.mlir --json %t.json

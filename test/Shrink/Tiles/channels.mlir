@@ -1,5 +1,5 @@
 // Each channel is divided by its own sum over all 64 positions, so only the
-// channels can be cut. The 256 channels take 256 bytes each, and the budget has
+// channels can be tiled. The 256 channels take 256 bytes each, and the budget has
 // room for 32 of them.
 
 // RUN: berth run %s --budget 8KiB --check -o %t.mlir --json %t.json

@@ -1,4 +1,4 @@
-// A loop of more iterations than a loop of tiles may have trips is still cut.
+// A loop of more iterations than a loop of tiles may have trips is still tiled.
 
 // RUN: berth run %s --budget 1MB --check
 

@@ -1,4 +1,4 @@
-// Only the tiles at an edge have a border, which is uneven here and not zero. The
+// Only the tiles at an edge have padding, which is uneven here and not zero. The
 // padded map has 35 rows of 35 * 8 * 4 = 1120 bytes.
 
 // There is room for a line buffer.
