@@ -2,10 +2,11 @@
 
 #include "Analysis/Access.h"
 #include "Analysis/Sizes/ByteSize.h"
+#include "Analysis/Transfers.h"
 #include "Analysis/Views.h"
 #include "Dialect/Marks.h"
 #include "Transforms/Boundary/StaticOffsets.h"
-#include "Transforms/Policy/Dma.h"
+#include "berth/Policy.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -67,7 +68,7 @@ static bool exposesAddresses(Operation *op) {
   // The function of `--copy-fn` takes any address, as `memcpy` does.
   if (isa<UnrealizedConversionCastOp>(op))
     return !marks::allocator.isOn(op->getParentOp());
-  return isa<memref::ExtractAlignedPointerAsIndexOp>(op) || isDma(op) ||
+  return isa<memref::ExtractAlignedPointerAsIndexOp>(op) || isTransferOp(op) ||
          !op->isRegistered();
 }
 

@@ -27,9 +27,6 @@ public:
   Alignment alignmentOf(mlir::Value memref) const {
     return alignments.lookup(memref);
   }
-  Alignment of(mlir::Value memref) const {
-    return alignmentOf(memref);
-  } // TRANSITION
   /// Whether the address of `memref` may reach code that is not in the module,
   /// which may count on the alignment that the policy promises.
   bool isExposed(mlir::Value memref) const { return exposed.contains(memref); }

@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Analysis Builders Dialect Options Policy)
+berth_mlir_layer(USES Analysis Builders Dialect Options)

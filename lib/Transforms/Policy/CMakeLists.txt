@@ -1,1 +1,1 @@
-berth_mlir_layer(USES Builders Dialect Options)
+berth_mlir_layer(USES Analysis Builders Dialect Options)

@@ -1,8 +1,8 @@
 #include "Transforms/Policy/Dma.h"
 
+#include "Analysis/Transfers.h"
 #include "Builders/CopyOps.h"
 #include "Builders/MemRefTypes.h"
-#include "Dialect/Marks.h"
 #include "Transforms/Policy/DmaCalls.h"
 #include "Transforms/Policy/DmaOperands.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -21,17 +21,12 @@ static bool isDmaOp(Operation *op) {
          isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op);
 }
 
-bool berth::isDma(Operation *op) {
-  if (isDmaOp(op))
-    return true;
-  std::optional<AllocatorRole> role = marks::allocator.get(op);
-  return (role == AllocatorRole::DmaStart || role == AllocatorRole::DmaWait) &&
-         isa<CallOpInterface>(op);
-}
+bool berth::isDma(Operation *op) { return isTransferOp(op); }
 
 bool berth::hasDma(Operation *op) {
   auto stopAtDma = [](Operation *inner) {
-    return isDma(inner) ? WalkResult::interrupt() : WalkResult::advance();
+    return isTransferOp(inner) ? WalkResult::interrupt()
+                               : WalkResult::advance();
   };
   return op->walk(stopAtDma).wasInterrupted();
 }
