@@ -1,7 +1,7 @@
 // With the workspace and the result from the caller, nothing is allocated. The
-// temporary has n elements of 4 bytes, rounded up to 64.
+// temporary, which -O1 keeps, has n elements of 4 bytes, rounded up to 64.
 
-// RUN: berth compile --workspace arg --results arg %s --emit llvm -o %t.ll
+// RUN: berth compile -O1 --workspace arg --results arg %s --emit llvm -o %t.ll
 // RUN: not grep -E "@(malloc|free|llvm.memcpy)" %t.ll
 // RUN: clang -w -O2 %t.ll %S/Inputs/caller.c -o %t.exe
 // RUN: %t.exe right | grep -x "needs 128, gives 4 8 80"
@@ -9,14 +9,14 @@
 // RUN: not --crash %t.exe shifted 2>&1 | grep "the workspace of 'quadruple' is not aligned to 64"
 // RUN: not --crash %t.exe short 2>&1 | grep "the buffer for result 0 has the wrong size"
 
-// RUN: %allocates 1 %s --workspace arg
+// RUN: %allocates 1 %s -O1 --workspace arg
 // RUN: %exits 1 berth run --results arg %s 2>&1 | grep "run the program with '--results heap'"
 
 // A static workspace needs a bound. Without one, the buffer is on the heap.
-// RUN: %allocates 1 %s --workspace static --bound 0:0=20
-// RUN: berth compile --workspace static --bound 0:0=20 %s | \
+// RUN: %allocates 1 %s -O1 --workspace static --bound 0:0=20
+// RUN: berth compile -O1 --workspace static --bound 0:0=20 %s | \
 // RUN:   grep 'memref.global "private" @quadruple_workspace : memref<128xi8>'
-// RUN: berth compile --workspace static %s -o /dev/null 2>&1 | grep "remark: .*; give --bound"
+// RUN: berth compile -O1 --workspace static %s -o /dev/null 2>&1 | grep "remark: .*; give --bound"
 
 // Planned again without the flag, it has its first signature back.
 // RUN: berth compile --workspace arg %s | berth compile - | FileCheck %s --implicit-check-not=workspace
