@@ -15,7 +15,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
-add_compile_options(-Wall -Wextra -fno-exceptions)
+# Assertions and the traces of `--debug-only` stay in every build type.
+add_compile_options(-Wall -Wextra -fno-exceptions -UNDEBUG)
 if(BERTH_WERROR)
   add_compile_options(-Werror)
 endif()

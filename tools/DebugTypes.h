@@ -4,7 +4,6 @@
 #ifndef BERTH_DEBUGTYPES_H
 #define BERTH_DEBUGTYPES_H
 
-#include "Terminal/Messages.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Debug.h"
 
@@ -14,11 +13,7 @@ namespace berth {
 
 /// Turns on the `LDBG` traces of the debug types in `list`, which has commas
 /// between them. This holds for the whole process.
-inline void enableDebugTypes([[maybe_unused]] llvm::StringRef list) {
-#ifdef NDEBUG
-  printMessage(terminal::MessageKind::Warning,
-               "'--debug-only' shows nothing in a build with NDEBUG");
-#else
+inline void enableDebugTypes(llvm::StringRef list) {
   std::vector<std::string> types;
   for (llvm::StringRef type : llvm::split(list, ','))
     types.emplace_back(type);
@@ -28,7 +23,6 @@ inline void enableDebugTypes([[maybe_unused]] llvm::StringRef list) {
     names.push_back(type.c_str());
   llvm::DebugFlag = true;
   llvm::setCurrentDebugTypes(names.data(), names.size());
-#endif
 }
 
 } // namespace berth

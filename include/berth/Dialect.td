@@ -23,7 +23,7 @@ def Berth_Dialect : Dialect {
   ];
 }
 
-class Berth_RowType<string name, string spelling>
+class Berth_ContainerType<string name, string spelling>
     : TypeDef<Berth_Dialect, name> {
   let mnemonic = spelling;
   let parameters = (ins "::mlir::TensorType":$elementType);
@@ -31,7 +31,7 @@ class Berth_RowType<string name, string spelling>
   let genVerifyDecl = 1;
 }
 
-def Berth_SeqType : Berth_RowType<"Seq", "seq"> {
+def Berth_SeqType : Berth_ContainerType<"Seq", "seq"> {
   let summary = "sequence";
   let description = [{
     An ordered list of tensors. It is a value: no op changes it. Its elements
@@ -39,14 +39,14 @@ def Berth_SeqType : Berth_RowType<"Seq", "seq"> {
   }];
 }
 
-def Berth_SlotsType : Berth_RowType<"Slots", "slots"> {
-  let summary = "row of slots";
+def Berth_SlotsType : Berth_ContainerType<"Slots", "slots"> {
+  let summary = "slots";
   let description = [{
     A reference to a fixed number of slots, each unset or holding a tensor.
   }];
 }
 
-def Berth_Row : AnyTypeOf<[Berth_SeqType, Berth_SlotsType]>;
+def Berth_Container : AnyTypeOf<[Berth_SeqType, Berth_SlotsType]>;
 
 // A memref operand stands for what it holds at that moment, and a memref result
 // is a buffer of its own.
@@ -83,9 +83,9 @@ def Berth_InsertOp
     With length n, the position is from -n to n, and n if it is left out. Given
     slots, it makes new ones and leaves the old as they are.
   }];
-  let arguments = (ins Berth_Element:$element, Berth_Row:$seq,
+  let arguments = (ins Berth_Element:$element, Berth_Container:$seq,
                        Optional<Index>:$position);
-  let results = (outs Berth_Row:$result);
+  let results = (outs Berth_Container:$result);
   let assemblyFormat = [{
     $element `into` $seq (`[` $position^ `]`)? attr-dict
     `:` type($element) `into` type($seq)
@@ -113,7 +113,7 @@ def Berth_AtOp : Berth_CheckedOp<"at"> {
     With length n, the position is from -n to n - 1. The program stops if the
     slot is unset, or if the element does not have the type of the result.
   }];
-  let arguments = (ins Berth_Row:$seq, Index:$position);
+  let arguments = (ins Berth_Container:$seq, Index:$position);
   let results = (outs Berth_Element:$result);
   let assemblyFormat = [{
     $seq `[` $position `]` attr-dict `:` type($seq) `->` type($result)
@@ -124,7 +124,7 @@ def Berth_AtOp : Berth_CheckedOp<"at"> {
 
 def Berth_LengthOp : Berth_SeqOp<"length", [Pure]> {
   let summary = "The number of elements or slots";
-  let arguments = (ins Berth_Row:$seq);
+  let arguments = (ins Berth_Container:$seq);
   let results = (outs Index:$result);
   let assemblyFormat = "$seq attr-dict `:` type($seq)";
   let hasFolder = 1;
@@ -136,7 +136,7 @@ def Berth_ConcatOp : Berth_CheckedOp<"concat"> {
     With `stack`, the axis is a new one. The elements must agree in all other
     sizes. If there are none, each size that no type gives is 0.
   }];
-  let arguments = (ins Berth_Row:$seq, I64Attr:$axis, UnitAttr:$stack);
+  let arguments = (ins Berth_Container:$seq, I64Attr:$axis, UnitAttr:$stack);
   let results = (outs Berth_Element:$result);
   let assemblyFormat = [{
     $seq `axis` $axis (`stack` $stack^)? attr-dict
@@ -202,18 +202,18 @@ def Berth_UnsetOp : Berth_CheckedOp<"unset"> {
       "$seq `[` $position `]` attr-dict `:` qualified(type($seq))";
 }
 
-// `berth-bufferize` makes these two where a row meets C, and lowers them in the
+// `berth-bufferize` makes these two where a container meets C, and lowers them in the
 // same run. They are no part of what Berth reads.
 
 def Berth_FromTableOp : Berth_SeqOp<"from_table"> {
   let summary = "Borrows the buffers of a table, or with `adopt` takes them over";
   let arguments = (ins AnyMemRef:$table, UnitAttr:$adopt);
-  let results = (outs Berth_Row:$result);
+  let results = (outs Berth_Container:$result);
 }
 
 def Berth_ToTableOp : Berth_SeqOp<"to_table"> {
   let summary = "A table of buffers of their own, or with `lend` of views";
-  let arguments = (ins Berth_Row:$seq, UnitAttr:$lend);
+  let arguments = (ins Berth_Container:$seq, UnitAttr:$lend);
   let results = (outs AnyMemRef:$table);
 }
 

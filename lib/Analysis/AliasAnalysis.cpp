@@ -205,7 +205,7 @@ BufferAliasAnalysis::getOwnModRef(Operation *op, Value memref,
   const PointsTo &pointsTo = *model.pointsTo;
   auto call = dyn_cast<CallOpInterface>(op);
   UnnamedEffects unnamed =
-      call ? pointsTo.effectsOf(call).unnamed : unnamedEffectsOf(op);
+      call ? pointsTo.summaryOf(call).unnamed : unnamedEffectsOf(op);
   bool isReachable =
       pointsTo.originsOf(memref).intersects(classes.at(&model).reachable);
   // At a barrier, the accesses of other threads take effect.
@@ -219,7 +219,7 @@ BufferAliasAnalysis::getOwnModRef(Operation *op, Value memref,
   };
   if (call) {
     for (auto [operand, may] :
-         llvm::zip(call.getArgOperands(), pointsTo.effectsOf(call).arguments)) {
+         llvm::zip(call.getArgOperands(), pointsTo.summaryOf(call).arguments)) {
       if (!mayBeMemRef(operand))
         continue;
       reads |= may.reads || may.exposed;

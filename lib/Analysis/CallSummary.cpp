@@ -111,7 +111,7 @@ static void summarizeAccesses(const PointsTo &pointsTo, CallSummary &summary) {
   };
   for (Operation *op : graph.ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op)) {
-      const CallSummary &callee = pointsTo.effectsOf(call);
+      const CallSummary &callee = pointsTo.summaryOf(call);
       summary.unnamed |= callee.unnamed;
       summary.allocates |= callee.allocates;
       for (auto [operand, may] :

@@ -48,7 +48,7 @@ void CaptureAnalysis::findCapturingCalls(ModuleOp module) {
   Program program(module);
   for (FunctionModel &model : program.functions()) {
     for (auto [argument, may] :
-         llvm::zip(model.function.getArguments(), model.effects.arguments)) {
+         llvm::zip(model.function.getArguments(), model.summary.arguments)) {
       // A transfer does not count: a right program leaves its bytes alone.
       if (!(may.escapes || may.addressReturned || may.usedUnseen) ||
           llvm::all_of(argument.getUsers(), isTransferOp))

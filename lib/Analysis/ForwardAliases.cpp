@@ -13,7 +13,7 @@ void ForwardAliasAnalysis::addUse(OpOperand &use, const FunctionModel &model,
     return aliases.results.push_back(use.getOperandNumber());
   if (const FunctionModel *callee = program.calleeOf(op)) {
     const CallSummary::Argument &may =
-        callee->effects.arguments[use.getOperandNumber()];
+        callee->summary.arguments[use.getOperandNumber()];
     if (may.writes)
       aliases.writers.push_back(op);
     if (may.isKeptOrFreed() && storingCalls.contains(op))

@@ -40,7 +40,7 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const PointsTo &pointsTo,
       continue;
     SmallVector<AccessEvent, 4> &list = events[index];
     Operation *op = origin.value.getDefiningOp();
-    bool arrivesFilled = origin.kind == Origin::Kind::Handed;
+    bool arrivesFilled = origin.kind == Origin::Kind::Fresh;
     list.push_back({graph.stepOf(op),
                     arrivesFilled ? AccessEvent::Kind::Overwrite
                                   : AccessEvent::Kind::Allocate,
@@ -60,7 +60,7 @@ Lifetimes::Lifetimes(const FlowGraph &graph, const PointsTo &pointsTo,
 
 void Lifetimes::findPassedOn() {
   for (Value value : pointsTo.values()) {
-    if (ownership.takesOver(value))
+    if (ownership.takesOwnership(value))
       for (const Flow &flow : pointsTo.flowsInto(value))
         passedOn.add(flow.from);
     if (!pointsTo.originsOf(value).intersects(widened))
@@ -107,9 +107,9 @@ void Lifetimes::addEvents(OpOperand &use) {
 SmallVector<Value, 1> Lifetimes::valuesKeeping(unsigned origin) const {
   SmallVector<Value, 1> values;
   if (!widened.test(origin))
-    values = ownership.takersOf(origin);
+    values = ownership.ownersOfOrigin(origin);
   for (unsigned table : pointsTo.origins()[origin].tables)
-    llvm::append_range(values, pointsTo.tables()[table].keepers);
+    llvm::append_range(values, pointsTo.tables()[table].owners);
   return values;
 }
 

@@ -43,7 +43,7 @@ static bool collectAccesses(Value value, const PointsTo &pointsTo,
     if (auto call = dyn_cast<CallOpInterface>(op)) {
       unsigned number =
           use.getOperandNumber() - call.getArgOperands().getBeginOperandIndex();
-      return !pointsTo.effectsOf(call).arguments[number].takesEntries;
+      return !pointsTo.summaryOf(call).arguments[number].takesEntries;
     }
     if (isa<memref::ExtractAlignedPointerAsIndexOp>(op))
       return marks::compare.isOn(op) ||
@@ -137,7 +137,7 @@ private:
     }
     if (table.moves && !llvm::all_of(values, hasAllEntries))
       return std::nullopt;
-    llvm::append_range(table.keepers,
+    llvm::append_range(table.owners,
                        table.moves ? values : ArrayRef(table.allocations));
     auto comesFirst = [&](Operation *a, Operation *b) {
       return graph.pointsOf(a).first < graph.pointsOf(b).first;
@@ -169,7 +169,7 @@ private:
     SmallVector<Operation *> tasks;
     for (Operation *user : users) {
       auto call = dyn_cast<CallOpInterface>(user);
-      if (call && llvm::any_of(pointsTo.effectsOf(call).arguments, leavesTask))
+      if (call && llvm::any_of(pointsTo.summaryOf(call).arguments, leavesTask))
         tasks.push_back(user);
       for (Operation *op = user; scope->isAncestor(op->getParentRegion());
            op = op->getParentOp())

@@ -20,7 +20,7 @@ struct MemRefTable {
   bool moves = false;
   /// The values that keep the table alive: its allocations or, if it moves, all
   /// that may refer to it. Each value has all the entries of one allocation.
-  llvm::SmallVector<mlir::Value, 1> keepers;
+  llvm::SmallVector<mlir::Value, 1> owners;
   /// The stores, whose first operand is the entry, in the order of points.
   llvm::SmallVector<mlir::Operation *> stores;
   /// The loads, in the order of points.

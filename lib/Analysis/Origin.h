@@ -14,7 +14,7 @@ struct Origin {
     /// A `memref.alloc`.
     Allocation,
     /// A call that returns a fresh buffer, which the caller then owns.
-    Handed,
+    Fresh,
     Argument,
     Global,
     /// An allocation by another op, such as `memref.alloca`.
@@ -70,7 +70,7 @@ struct Origin {
 
   /// Whether it is for this function to free the buffer or to pass it on.
   bool isOwned() const {
-    return kind == Kind::Allocation || kind == Kind::Handed;
+    return kind == Kind::Allocation || kind == Kind::Fresh;
   }
   bool isConstant() const {
     return global && mlir::memref::GlobalOp(global).getConstant();

@@ -31,7 +31,7 @@ Ownership::Ownership(const FlowGraph &graph, const PointsTo &pointsTo)
 
   DenseMap<Value, SmallVector<Value>> borrowers = findBorrowers();
   for (auto [index, value] : llvm::enumerate(pointsTo.values())) {
-    if (!takesOver(value))
+    if (!takesOwnership(value))
       continue;
     findLiveSegments(value, borrowers[value]);
     for (const LiveSegment &segment : liveSegmentsOf(value))
@@ -45,7 +45,7 @@ DenseMap<Value, SmallVector<Value>> Ownership::findBorrowers() const {
   DenseMap<Value, SmallVector<Value>> borrowers;
   for (Value value : pointsTo.values())
     for (Value owner : ownersOf(value))
-      if (takesOver(owner))
+      if (takesOwnership(owner))
         borrowers[owner].push_back(value);
   return borrowers;
 }
@@ -58,7 +58,7 @@ bool Ownership::resolveBorrowing() {
   std::deque<std::pair<Value, Value>> work;
   for (Value value : pointsTo.values()) {
     owners[value].clear();
-    if (pointsTo.isSource(value) || takesOver(value)) {
+    if (pointsTo.isSource(value) || takesOwnership(value)) {
       owners[value].push_back(value);
       work.emplace_back(value, value);
     }
@@ -67,7 +67,7 @@ bool Ownership::resolveBorrowing() {
     auto [from, owner] = work.front();
     for (Value to : pointsTo.flowsOutOf(from)) {
       SmallVector<Value, 1> &lenders = owners[to];
-      if (takesOver(to) || llvm::is_contained(lenders, owner))
+      if (takesOwnership(to) || llvm::is_contained(lenders, owner))
         continue;
       if (graph.precedes(owner, to)) {
         lenders.push_back(owner);
@@ -96,7 +96,7 @@ bool Ownership::isPassedOn(OpOperand &use) const {
     for (auto [operand, input] : edge.forwarded) {
       if (operand != &use)
         continue;
-      if (graph.isSequential(op) && !takesOver(input))
+      if (graph.isSequential(op) && !takesOwnership(input))
         return false;
       forwarded = true;
     }
@@ -162,13 +162,13 @@ void Ownership::findLiveSegments(Value owner, ArrayRef<Value> borrowers) {
   });
 }
 
-SmallVector<Value, 1> Ownership::takersOf(unsigned origin) const {
+SmallVector<Value, 1> Ownership::ownersOfOrigin(unsigned origin) const {
   llvm::SmallSetVector<Value, 8> reached(entries[origin].begin(),
                                          entries[origin].end());
   for (size_t i = 0; i < reached.size(); ++i)
     reached.insert_range(pointsTo.flowsOutOf(reached[i]));
   return llvm::filter_to_vector<1>(
-      reached, [&](Value value) { return takesOver(value); });
+      reached, [&](Value value) { return takesOwnership(value); });
 }
 
 ArrayRef<LiveSegment> Ownership::liveSegmentsOf(Value owner) const {
@@ -240,7 +240,7 @@ bool Ownership::mayOwnSameInstance(Value a, Value b) const {
 void Ownership::print(raw_ostream &os) const {
   DenseMap<Value, SmallVector<Value>> borrowers = findBorrowers();
   for (Value owner : pointsTo.values()) {
-    if (!takesOver(owner))
+    if (!takesOwnership(owner))
       continue;
     os << "  owner " << labelOf(owner) << "\n";
     for (const LiveSegment &segment : liveSegmentsOf(owner)) {

@@ -34,14 +34,16 @@ public:
 
   /// Whether `value` is an owner that may have to free its buffer, or pass it
   /// on. An argument or a global is an owner that does not.
-  bool takesOver(mlir::Value value) const { return owning.contains(value); }
+  bool takesOwnership(mlir::Value value) const {
+    return owning.contains(value);
+  }
   /// Returns the owners that `value` borrows from, or itself if it is one.
   llvm::ArrayRef<mlir::Value> ownersOf(mlir::Value value) const {
     return owners.at(value);
   }
   /// Returns the values that take ownership of buffers of `origin`, its own
   /// value among them.
-  llvm::SmallVector<mlir::Value, 1> takersOf(unsigned origin) const;
+  llvm::SmallVector<mlir::Value, 1> ownersOfOrigin(unsigned origin) const;
 
   /// Returns where `owner` is live, in the order of points. That is only known
   /// of a value that takes ownership.

@@ -98,7 +98,7 @@ void PointsTo::addCallFlows(CallOpInterface call, const CallSummary &summary) {
     if (!isMemRef(result))
       continue;
     if (may.fresh)
-      addSource(result, Origin::Kind::Handed);
+      addSource(result, Origin::Kind::Fresh);
     if (may.unknown)
       addSource(result, Origin::Kind::Unknown);
     for (memref::GlobalOp global : may.globals)

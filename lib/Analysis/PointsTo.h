@@ -102,7 +102,7 @@ public:
   bool areFreesInSight() const;
 
   /// Returns the summary of a call in this function, over all its callees.
-  const CallSummary &effectsOf(mlir::CallOpInterface call) const {
+  const CallSummary &summaryOf(mlir::CallOpInterface call) const {
     return calls.at(call);
   }
   /// Whether any of the function's memrefs lies in the memory of a workgroup.

@@ -44,7 +44,7 @@ void Program::collect(ModuleOp module) {
     FunctionModel &model =
         *models.emplace_back(std::make_unique<FunctionModel>(function));
     model.graph.emplace(function);
-    model.effects = {function.getNumArguments(), function.getNumResults()};
+    model.summary = {function.getNumArguments(), function.getNumResults()};
     modelOf[function] = &model;
   }
 }
@@ -151,9 +151,9 @@ CallSummary Program::summarizeCall(CallOpInterface call) {
   CallSummary summary(call.getArgOperands().size(), call->getNumResults());
   for (Operation *callee : calleesOf(call)) {
     FunctionModel *model = modelOf.lookup(callee);
-    if (model && model->effects.arguments.size() == summary.arguments.size() &&
-        model->effects.results.size() == summary.results.size()) {
-      summary.join(model->effects);
+    if (model && model->summary.arguments.size() == summary.arguments.size() &&
+        model->summary.results.size() == summary.results.size()) {
+      summary.join(model->summary);
       continue;
     }
     auto function = dyn_cast_if_present<FunctionOpInterface>(callee);
@@ -178,7 +178,7 @@ bool Program::analyse(FunctionModel &model) {
       ModuleQueries{symbols, sharedMemory,
                     [&](CallOpInterface call) { return calleesOf(call); },
                     [&](CallOpInterface call) { return summarizeCall(call); }});
-  return model.effects.join(
+  return model.summary.join(
       summarize(*model.pointsTo, /*findsAccesses=*/model.isReferenced()));
 }
 
@@ -187,9 +187,9 @@ void Program::refresh(FunctionModel &model) {
   model.graph.emplace(model.function);
   // The other members of a cycle may have been planned by its summary.
   if (!model.recursive)
-    model.effects = {};
-  model.effects.arguments.resize(model.function.getNumArguments());
-  model.effects.results.resize(model.function.getNumResults());
+    model.summary = {};
+  model.summary.arguments.resize(model.function.getNumArguments());
+  model.summary.results.resize(model.function.getNumResults());
   analyse(model);
 }
 
@@ -247,7 +247,7 @@ void Program::findLostResults() {
       lost.clear();
     for (auto [index, origin] : llvm::enumerate(pointsTo.origins())) {
       FunctionModel *callee =
-          origin.kind == Origin::Kind::Handed
+          origin.kind == Origin::Kind::Fresh
               ? directCallees.lookup(origin.value.getDefiningOp())
               : nullptr;
       if (!callee)

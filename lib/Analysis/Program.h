@@ -27,7 +27,7 @@ struct FunctionModel {
   std::optional<PointsTo> pointsTo;
   /// What a call of the function does. Unless `isReferenced()`, nobody asks
   /// what it reads and writes, and any access is assumed.
-  CallSummary effects;
+  CallSummary summary;
   /// The functions of the module that this one may call.
   std::vector<FunctionModel *> callees;
   /// The `func.call`s that name this function.

@@ -1,1 +1,1 @@
-berth_mlir_layer()
+berth_mlir_layer(USES Dialect)

@@ -16,7 +16,7 @@ std::optional<llvm::DataLayout> berth::llvmDataLayoutOf(ModuleOp module) {
               : std::nullopt;
 }
 
-bool berth::isNarrow(ModuleOp module) {
+bool berth::has32BitPointers(ModuleOp module) {
   std::optional<llvm::DataLayout> layout = llvmDataLayoutOf(module);
   return layout && layout->getPointerSizeInBits() == 32;
 }
@@ -50,7 +50,7 @@ static SmallVector<APInt> indexConstantsOf(Operation *op) {
   return {many.begin(), many.isSplat() ? std::next(many.begin()) : many.end()};
 }
 
-LogicalResult berth::checkNarrow(ModuleOp module) {
+LogicalResult berth::checkFits32Bits(ModuleOp module) {
   DataLayout layout(module);
   auto checkSizes = [&](Operation *op) -> WalkResult {
     return checkBufferSizes(op, layout);

@@ -12,10 +12,10 @@ namespace berth {
 std::optional<llvm::DataLayout> llvmDataLayoutOf(mlir::ModuleOp module);
 
 /// Whether the module's `llvm.data_layout` has pointers of 32 bits.
-bool isNarrow(mlir::ModuleOp module);
+bool has32BitPointers(mlir::ModuleOp module);
 
 /// Fails on a buffer, or on an index constant, that 32 bits cannot hold.
-mlir::LogicalResult checkNarrow(mlir::ModuleOp module);
+mlir::LogicalResult checkFits32Bits(mlir::ModuleOp module);
 
 } // namespace berth
 

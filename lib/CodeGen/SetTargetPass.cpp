@@ -22,7 +22,7 @@ struct SetTargetPass
     auto machine = findMachineFor(module, options.target, options.cpu);
     if (!machine)
       return emitError(module.getLoc()) << llvm::toString(machine.takeError());
-    describeTarget(module, **machine);
+    setTargetAttributes(module, **machine);
     attachTarget(module, targetFor(*(*machine)->getMCSubtargetInfo()));
     return success();
   }

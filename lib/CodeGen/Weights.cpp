@@ -73,7 +73,8 @@ LogicalResult berth::takeWeight(LLVM::GlobalOp global,
                     dense.getNumElements() < leastWeightElements))
     return success();
   int64_t elementBytes = storedBytes(element, bool(resource));
-  if (element.isIndex() && isNarrow(global->getParentOfType<ModuleOp>()))
+  if (element.isIndex() &&
+      has32BitPointers(global->getParentOfType<ModuleOp>()))
     elementBytes = 0;
 
   Weight weight{global.getSymName().str(), global.getLoc(), std::nullopt,

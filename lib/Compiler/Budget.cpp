@@ -27,7 +27,7 @@ static auto temporariesThat(const FunctionPlan &function,
 }
 
 static bool isOnHeap(const PlannedBuffer &buffer) {
-  return buffer.placement == Placement::Heap;
+  return buffer.placement == PlacementKind::Heap;
 }
 
 static bool isUnbounded(const PlannedBuffer &buffer) { return !buffer.bytes; }

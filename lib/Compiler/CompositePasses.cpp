@@ -90,14 +90,14 @@ struct FitPass : CompositePass<berth::impl::FitPassBase<FitPass>> {
           manager.addPass(createUnplanPass());
         })))
       return failure();
-    Outcome unread;
+    PlanningOutcome unread;
     return fit({module, options, lowerTapes,
                 [&](PipelineBuilder build) { return runNested(build); }},
                outcome ? *outcome : unread);
   }
 
   using FitPassBase::lowerTapes;
-  Outcome *outcome = nullptr;
+  PlanningOutcome *outcome = nullptr;
 };
 } // namespace
 
@@ -117,7 +117,8 @@ std::unique_ptr<Pass> berth::createShrinkPass(const CompileOptions &options) {
 }
 
 std::unique_ptr<Pass> berth::createFitPass(const CompileOptions &options,
-                                           bool lowersTapes, Outcome *outcome) {
+                                           bool lowersTapes,
+                                           PlanningOutcome *outcome) {
   auto pass = std::make_unique<FitPass>(options);
   pass->lowerTapes = lowersTapes;
   pass->outcome = outcome;

@@ -11,7 +11,8 @@ namespace berth {
 
 /// Returns `berth-fit`, which fills in `outcome` if that is given.
 std::unique_ptr<mlir::Pass> createFitPass(const CompileOptions &options,
-                                          bool lowersTapes, Outcome *outcome);
+                                          bool lowersTapes,
+                                          PlanningOutcome *outcome);
 
 } // namespace berth
 

@@ -52,7 +52,7 @@ static void addEarlierSteps(Plan &plan, ModuleOp module, const Shrunk &shrunk) {
 
 Evaluator::Evaluator(const SearchInput &input, bool hasTapes,
                      std::optional<std::string> entryName,
-                     const Outcome &request)
+                     const PlanningOutcome &request)
     : input(input), hasTapes(hasTapes), entryName(std::move(entryName)),
       request(request) {
   unlowered.options = input.options;

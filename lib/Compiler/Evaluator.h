@@ -34,7 +34,8 @@ public:
   /// `hasTapes` says whether there are tapes to lower. Of `request`, it reads
   /// only what the caller sets.
   Evaluator(const SearchInput &input, bool hasTapes,
-            std::optional<std::string> entryName, const Outcome &request);
+            std::optional<std::string> entryName,
+            const PlanningOutcome &request);
 
   /// Returns the planned program, its plan and its diagnostics. It emits
   /// nothing, and leaves the module empty.
@@ -63,7 +64,7 @@ private:
   SearchInput input;
   bool hasTapes;
   std::optional<std::string> entryName;
-  const Outcome &request;
+  const PlanningOutcome &request;
   /// The saved programs. One that has no module has been used up.
   SearchTrial unlowered, prepared, shrunk;
 };

@@ -41,7 +41,7 @@ static LogicalResult mendTypes(ModuleOp module,
   return OperationFingerPrint(module) == before ? success() : verify(module);
 }
 
-LogicalResult berth::fit(const SearchInput &input, Outcome &outcome) {
+LogicalResult berth::fit(const SearchInput &input, PlanningOutcome &outcome) {
   const CompileOptions &options = input.options;
   ModuleOp module = input.module;
   if (options.io == Io::Arena && options.level == OptLevel::O0)
@@ -96,7 +96,7 @@ LogicalResult berth::lowerTapesToFit(const SearchInput &input) {
   if (failed(entry))
     return failure();
 
-  Outcome request;
+  PlanningOutcome request;
   Evaluator evaluator(input, *lowersAnyTape, entryNameOf(*entry), request);
   unsigned checkpoints = 0;
   if (evaluator.variesCheckpoints())

@@ -9,7 +9,7 @@ namespace berth {
 
 /// Leaves the planned program. Fails if that misses the budget or the
 /// scratchpad's capacity.
-mlir::LogicalResult fit(const SearchInput &input, Outcome &outcome);
+mlir::LogicalResult fit(const SearchInput &input, PlanningOutcome &outcome);
 
 /// Leaves the program on memrefs, with no tape and not planned. It has the
 /// checkpoints that `fit` would choose; a missed budget is left for that to

@@ -8,7 +8,7 @@
 
 namespace berth {
 
-struct Outcome {
+struct PlanningOutcome {
   //===- Set by the caller ------------------------------------------------===//
 
   bool wantsCurve = false;
@@ -23,7 +23,7 @@ struct Outcome {
   std::vector<CurvePoint> curve;
   /// The program on memrefs as it was before it was shrunk, staged and placed.
   mlir::OwningOpRef<mlir::ModuleOp> unplanned;
-  Verdict verdict;
+  VerifyResult verdict;
   /// Whether the pipeline failed because the budget or the scratchpad is too
   /// small.
   bool missesBudget = false;

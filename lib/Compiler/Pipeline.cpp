@@ -28,7 +28,7 @@ void berth::addConversionPasses(OpPassManager &manager,
 }
 
 void berth::addPlanPasses(OpPassManager &manager, const CompileOptions &options,
-                          Outcome *outcome) {
+                          PlanningOutcome *outcome) {
   if (!options.target.empty() || !options.cpu.empty())
     manager.addPass(createSetTargetPass(options));
   manager.addPass(createUnplanPass());

@@ -17,7 +17,7 @@ void addConversionPasses(mlir::OpPassManager &manager,
 /// Adds the passes from the input to the planned and verified program, those of
 /// `addConversionPasses` among them. `outcome` may be null.
 void addPlanPasses(mlir::OpPassManager &manager, const CompileOptions &options,
-                   Outcome *outcome);
+                   PlanningOutcome *outcome);
 
 /// Adds the passes from the planned program to the one that the user asked for:
 /// they lower DMA ops, apply the policy, and check the caller's buffers.

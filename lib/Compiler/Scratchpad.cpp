@@ -20,7 +20,7 @@ static ScratchpadUse useOfSpace(const FunctionPlan &function, Attribute space) {
         !use.largest || !buffer.bytes || buffer.bytes > use.largest->bytes;
     if (use.isBounded() && isLarger)
       use.largest = buffer;
-    if (buffer.arena || buffer.isGuest())
+    if (buffer.arena || buffer.reusesOutput())
       continue;
     int64_t bytes = llvm::alignTo(buffer.bytes.value_or(0), buffer.alignment);
     for (Interval interval : buffer.lifetime)

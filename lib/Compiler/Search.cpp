@@ -91,7 +91,7 @@ SearchTrial SettingsSearch::fitScratchpad(SearchSettings settings) {
 
   int64_t room = capacity - use.bytes;
   for (int tries = 1; !isFinal(room); ++tries) {
-    if (std::optional<Shortfall> shortfall = trial.shortfall) {
+    if (std::optional<ScratchpadShortfall> shortfall = trial.shortfall) {
       shortfall->bytes += capacity - room;
       return refuse([&] { (void)emitNoNestFits(*shortfall, capacity); });
     }
@@ -225,7 +225,8 @@ SharedTrial SettingsSearch::run() {
     return best;
 
   int64_t most = std::min<int64_t>(
-      mostCheckpoints(evaluator.tapedProgram(), *options.budget), UINT_MAX);
+      maxUsefulCheckpoints(evaluator.tapedProgram(), *options.budget),
+      UINT_MAX);
   LDBG() << "whole tapes do not fit; the loops can use up to " << most
          << " checkpoints";
   if (most)
@@ -283,7 +284,7 @@ SharedTrial SettingsSearch::traceCurve(const SearchTrial &chosen,
   setCheckpoints(chosen.settings.checkpoints);
   std::vector<CurvePoint> points;
   auto add = [&](const SearchTrial &trial) {
-    const Savings &savings = trial.entry.savings;
+    const RewriteSavings &savings = trial.entry.savings;
     if (isBounded(trial.entry))
       points.push_back({arenaBytes(trial.entry), savings.work.ratio(),
                         savings.time.ratio()});

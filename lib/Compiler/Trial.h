@@ -47,7 +47,7 @@ struct SearchTrial : TrialPrefix {
   /// The diagnostics of staging and placement. They follow the prefix's.
   HeldDiagnostics placementDiagnostics;
   /// Set if no nest fits the staging capacity.
-  std::optional<Shortfall> shortfall;
+  std::optional<ScratchpadShortfall> shortfall;
   /// Whether the trial has failed because the scratchpad is too small.
   bool overflowsScratchpad = false;
   Plan plan;

@@ -1,7 +1,7 @@
 // Each op takes and gives memrefs as it does tensors, so bufferizing one only
 // changes its types.
 
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 
 using namespace mlir;

@@ -1,6 +1,6 @@
 // Registers the dialect, and holds what TableGen writes for it.
 
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/DialectImplementation.h"

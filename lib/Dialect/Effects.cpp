@@ -1,7 +1,7 @@
 // An op that may stop the program writes to a resource of its own, so it is
 // neither erased when its result is unused nor moved out of a branch.
 
-#include "Dialect/Known.h"
+#include "Dialect/KnownContents.h"
 
 using namespace mlir;
 using namespace berth;
@@ -16,10 +16,10 @@ using Effects = SmallVectorImpl<MemoryEffects::EffectInstance>;
 } // namespace
 
 static bool isSureToBeInRange(Operation *op) {
-  std::optional<Position> position = Position::of(op);
+  std::optional<ContainerPosition> position = ContainerPosition::namedBy(op);
   if (!position || (position->mayBeLength && !position->value))
     return true;
-  std::optional<int64_t> length = knownLength(position->row);
+  std::optional<int64_t> length = knownLength(position->container);
   std::optional<int64_t> place = position->fromFirst(length);
   return length && place && position->isInRange(*place, *length);
 }
@@ -39,8 +39,8 @@ static void describe(Operation *op, bool isSureToWork, Effects &effects) {
       effects.emplace_back(MemoryEffects::Allocate::get(), result);
 }
 
-static bool fits(Type element, Type row) {
-  return isSureToFit(cast<ShapedType>(element), elementTypeOf(row));
+static bool fits(Type element, Type container) {
+  return isSureToFit(cast<ShapedType>(element), elementTypeOf(container));
 }
 
 void ConstructOp::getEffects(Effects &effects) {
@@ -59,17 +59,18 @@ void StoreOp::getEffects(Effects &effects) {
 }
 
 void AtOp::getEffects(Effects &effects) {
-  Type row = getSeq().getType();
+  Type container = getSeq().getType();
   describe(*this,
-           isa<SeqType>(row) &&
-               isSureToFit(elementTypeOf(row), cast<ShapedType>(getType())),
+           isa<SeqType>(container) && isSureToFit(elementTypeOf(container),
+                                                  cast<ShapedType>(getType())),
            effects);
 }
 
 void ConcatOp::getEffects(Effects &effects) {
-  Type row = getSeq().getType();
+  Type container = getSeq().getType();
   describe(*this,
-           isa<SeqType>(row) && elementTypeOf(row).hasStaticShape() &&
+           isa<SeqType>(container) &&
+               elementTypeOf(container).hasStaticShape() &&
                cast<ShapedType>(getType()).isDynamicDim(getDimension()),
            effects);
 }

@@ -1,7 +1,7 @@
 // A fold never gives a memref, whose contents may have changed since, and never
 // takes away a stop.
 
-#include "Dialect/Known.h"
+#include "Dialect/KnownContents.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 using namespace mlir;

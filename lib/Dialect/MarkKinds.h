@@ -51,7 +51,6 @@ struct Mark {
     if (mlir::Attribute value = from.get(name))
       to.set(name, value);
   }
-  operator llvm::StringRef() const { return name; } // TRANSITION
 
   llvm::StringLiteral name;
 };

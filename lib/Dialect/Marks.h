@@ -122,12 +122,6 @@ constexpr UnitMark internal{{"berth.internal"}};
 /// The type that C sees of an argument or a result that was imported as slots.
 constexpr TypeMark table{{"berth.table"}};
 
-constexpr llvm::StringLiteral allocates = "alloc", frees = "free",
-                              copies = "copy", starts = "dma_start",
-                              waits = "dma_wait", lends = "lends",
-                              handsOver = "hands_over",
-                              keeps = "keeps"; // TRANSITION
-
 } // namespace marks
 
 /// Whether placement or the policy has left a mark in `module`.

@@ -1,7 +1,7 @@
 // What the types of each op must be. Positions are not checked here: a fold
 // elsewhere may make one constant in code that never runs.
 
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -41,11 +41,13 @@ bool berth::isSureToFit(ShapedType given, ShapedType wanted) {
          });
 }
 
-static LogicalResult verifyElement(Operation *op, Type element, Type row) {
-  if (getElementTypeOrSelf(element) != scalarTypeOf(row) ||
-      failed(verifyCompatibleShape(element, elementTypeOf(row))))
-    return op->emitOpError() << "has an element of type " << element
-                             << ", which no element of " << row << " can have";
+static LogicalResult verifyElement(Operation *op, Type element,
+                                   Type container) {
+  if (getElementTypeOrSelf(element) != scalarTypeOf(container) ||
+      failed(verifyCompatibleShape(element, elementTypeOf(container))))
+    return op->emitOpError()
+           << "has an element of type " << element << ", which no element of "
+           << container << " can have";
   auto memref = dyn_cast<MemRefType>(element);
   if (memref && !memref.isStrided())
     return op->emitOpError() << "needs a strided memref, not " << element;

@@ -110,7 +110,7 @@ FailureOr<GeneratedCode> berth::generateCode(CompilerInstance &instance,
     hideMain(settings, *code.translation.module);
   }
   if (machine) {
-    fitToMachine(code.translation, *machine, sectionsOf(instance));
+    adaptToMachine(code.translation, *machine, sectionsOf(instance));
     if (machine->getTargetTriple().isWasm() && entry && usesOtherSpaces(*entry))
       return instance.emitError() << "WebAssembly has only one memory space";
   }

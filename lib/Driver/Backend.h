@@ -3,7 +3,7 @@
 #ifndef BERTH_DRIVER_BACKEND_H
 #define BERTH_DRIVER_BACKEND_H
 
-#include "CodeGen/CInterface.h"
+#include "CodeGen/CInterface/CInterface.h"
 #include "CodeGen/Object/Object.h"
 #include "Driver/CompilerInstance.h"
 

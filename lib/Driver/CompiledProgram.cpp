@@ -42,7 +42,8 @@ LogicalResult CompiledProgram::chooseEntry() {
 /// that goes by the target's pointers.
 static bool statesOtherIndexWidth(ModuleOp module) {
   Type index = IndexType::get(module.getContext());
-  return !isNarrow(module) && DataLayout(module).getTypeSizeInBits(index) != 64;
+  return !has32BitPointers(module) &&
+         DataLayout(module).getTypeSizeInBits(index) != 64;
 }
 
 LogicalResult CompiledProgram::chooseMachine() {
@@ -58,7 +59,7 @@ LogicalResult CompiledProgram::chooseMachine() {
   // The pipeline describes a machine that is named. Of this one, the plan may
   // know only the width of an index.
   if (!settings.namesMachine())
-    describeTarget(module, *machine);
+    setTargetAttributes(module, *machine);
   return success();
 }
 
@@ -103,7 +104,8 @@ LogicalResult CompiledProgram::prepareOutputs() {
   }
   // For code, lowering makes this check.
   if ((settings.wants(Mlir) || settings.wants(Bytecode)) &&
-      isNarrow(instance.module()) && failed(checkNarrow(instance.module())))
+      has32BitPointers(instance.module()) &&
+      failed(checkFits32Bits(instance.module())))
     return failure();
 
   // Making an object optimizes its LLVM IR, so the two outputs share none.

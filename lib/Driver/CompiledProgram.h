@@ -31,9 +31,9 @@ public:
   void write(CompilerOutput output, std::ostream &out);
 
   /// What the verifier found in the planned program.
-  const Verdict &verdict() const { return outcome.verdict; }
+  const VerifyResult &verdict() const { return outcome.verdict; }
   /// Adds what a run measured to the JSON.
-  void setTraffic(Traffic measured) { traffic = std::move(measured); }
+  void setTraffic(ScratchpadTraffic measured) { traffic = std::move(measured); }
 
 private:
   mlir::LogicalResult chooseEntry();
@@ -49,9 +49,9 @@ private:
   std::optional<std::string> entryName;
   /// Null if the outputs are for no machine in particular.
   std::unique_ptr<llvm::TargetMachine> machine;
-  Outcome outcome;
+  PlanningOutcome outcome;
   std::optional<GeneratedCode> llvmIr, objectCode;
-  std::optional<Traffic> traffic;
+  std::optional<ScratchpadTraffic> traffic;
 };
 
 } // namespace berth

@@ -114,7 +114,8 @@ std::optional<std::string> berth::resolveSettings(DriverSettings &settings) {
     return conflict;
   if (!settings.needsMachine())
     return std::nullopt;
-  auto machine = findTarget(settings.options.target, settings.options.cpu);
+  auto machine =
+      findTargetMachine(settings.options.target, settings.options.cpu);
   if (!machine)
     return llvm::toString(machine.takeError());
 

@@ -13,7 +13,7 @@
 #include "Placement/Rewrite/Erase.h"
 #include "Placement/Rewrite/Rewrite.h"
 #include "Placement/Workarounds.h"
-#include "Transforms/Boundary/Entry.h"
+#include "Transforms/Boundary/BoundChecks.h"
 #include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "berth-place"
@@ -135,7 +135,7 @@ private:
     if (context.options.scratchpad && !analyses->usesArena)
       putFreesInStackOrder(function, plan);
     // The summary of a call must cover the arguments that were added.
-    model.effects.arguments.resize(function.getNumArguments());
+    model.summary.arguments.resize(function.getNumArguments());
     if (changed || llvm::any_of(plan.buffers, getsNewSizes))
       eraseUnusedArithmetic(function);
     inlineUnlowerableScopes(function);

@@ -150,7 +150,7 @@ static void eraseUnusedStorage(ModuleOp module) {
 /// Erases the workspace arguments, and the unused result arguments of private
 /// functions. Returns whether there were any.
 static bool eraseAddedArguments(ModuleOp module) {
-  References references(module);
+  SymbolReferences references(module);
   bool erased = false;
   module.walk([&](func::FuncOp function) {
     BitVector unused(function.getNumArguments());
@@ -159,10 +159,10 @@ static bool eraseAddedArguments(ModuleOp module) {
     for (BlockArgument argument : argumentsMarked(function, marks::result))
       unused[argument.getArgNumber()] =
           argument.use_empty() && function.isPrivate();
-    if (unused.none() ||
-        !llvm::all_of(references.to(function), llvm::IsaPred<func::CallOp>))
+    if (unused.none() || !llvm::all_of(references.usersOf(function),
+                                       llvm::IsaPred<func::CallOp>))
       return;
-    for (Operation *call : references.to(function)) {
+    for (Operation *call : references.usersOf(function)) {
       call->eraseOperands(unused);
       cast<func::CallOp>(call).removeArgAttrsAttr();
     }
@@ -228,9 +228,9 @@ LogicalResult berth::unplan(ModuleOp module) {
     marks::slot.remove(op);
     marks::frame.remove(op);
   });
-  References references(module);
+  SymbolReferences references(module);
   for (Operation *symbol : added.symbols)
-    if (references.to(symbol).empty())
+    if (references.usersOf(symbol).empty())
       symbol->erase();
   return success();
 }

@@ -87,8 +87,8 @@ static PlannedBuffer relocate(PlannedBuffer buffer, int64_t start,
     *buffer.offset += *workspace.offset;
   } else {
     buffer.offset.reset();
-    if (buffer.placement == Placement::Fixed)
-      buffer.placement = Placement::Symbolic;
+    if (buffer.placement == PlacementKind::Fixed)
+      buffer.placement = PlacementKind::Symbolic;
   }
   return buffer;
 }
@@ -100,7 +100,7 @@ public:
   explicit CallerExpansion(const FunctionPlan &caller)
       : caller(caller), peaksInCallees(caller.arenas.size()) {
     for (const PlannedBuffer &buffer : caller.buffers)
-      if (!buffer.frameOf.empty() && buffer.lifetime.size() == 1)
+      if (!buffer.workspaceOf.empty() && buffer.lifetime.size() == 1)
         workspacesAt[buffer.lifetime[0].begin].push_back(&buffer);
   }
 
@@ -270,7 +270,7 @@ static PlannedBuffer describeHeapArena(const FunctionPlan &callee,
                     mlir::IntegerType::get(location.getContext(), 8),
                     mlir::AffineMap(), arena.memorySpace));
   buffer.name = "@" + callee.name;
-  buffer.frameOf = callee.name;
+  buffer.workspaceOf = callee.name;
   buffer.alignment = arena.alignment;
   buffer.reason = "it is the arena of a callee that is not only called by name";
   if (!arena.symbolic)
@@ -284,14 +284,14 @@ static std::vector<PlannedBuffer> heapBuffersOf(const FunctionPlan &callee) {
   std::vector<PlannedBuffer> heap;
   llvm::SmallDenseSet<unsigned> seenArenas;
   for (const PlannedBuffer &buffer : callee.buffers) {
-    if (buffer.placement == Placement::Heap && !buffer.isResult) {
+    if (buffer.placement == PlacementKind::Heap && !buffer.isResult) {
       heap.push_back(buffer);
       heap.back().name = "@" + callee.name + "/" + buffer.name;
     }
     if (!buffer.arena || !seenArenas.insert(*buffer.arena).second)
       continue;
     const PlannedArena &arena = callee.arenas[*buffer.arena];
-    if (arena.provider == Provider::Heap)
+    if (arena.provider == ArenaProvider::Heap)
       heap.push_back(describeHeapArena(callee, arena, buffer.location));
   }
   return heap;

@@ -5,15 +5,15 @@
 
 using namespace berth;
 
-llvm::StringRef berth::nameOf(Placement placement) {
+llvm::StringRef berth::nameOf(PlacementKind placement) {
   switch (placement) {
-  case Placement::Fixed:
+  case PlacementKind::Fixed:
     return "fixed";
-  case Placement::Rotating:
+  case PlacementKind::Rotating:
     return "rotating";
-  case Placement::Symbolic:
+  case PlacementKind::Symbolic:
     return "symbolic";
-  case Placement::Heap:
+  case PlacementKind::Heap:
     return "heap";
   }
   llvm_unreachable("every placement has a name");
@@ -38,23 +38,23 @@ const FunctionPlan *Plan::find(llvm::StringRef name) const {
   return nullptr;
 }
 
-void Total::add(std::optional<int64_t> size) {
+void SizeTotal::add(std::optional<int64_t> size) {
   add({1, !size, uint64_t(size.value_or(0))});
 }
 
-void Total::add(const Total &other) {
+void SizeTotal::add(const SizeTotal &other) {
   count += other.count;
   dynamic += other.dynamic;
   bytes = llvm::SaturatingAdd(bytes, other.bytes);
 }
 
-void Savings::note(llvm::StringRef rewrite, int64_t load) {
+void RewriteSavings::note(llvm::StringRef rewrite, int64_t load) {
   if (!before)
     before = after = load;
   if (load >= after)
     return;
   auto item = llvm::find_if(
-      items, [&](const Item &item) { return item.rewrite == rewrite; });
+      items, [&](const Credit &item) { return item.rewrite == rewrite; });
   if (item == items.end())
     item = items.insert(item, {rewrite.str()});
   item->bytes += after - load;

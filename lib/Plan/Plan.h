@@ -16,7 +16,7 @@
 namespace berth {
 
 /// How a buffer gets its bytes, as the reports name it.
-enum class Placement {
+enum class PlacementKind {
   /// At a constant offset in an arena.
   Fixed,
   /// In an arena, as a slot that instances of a buffer take in turn.
@@ -26,7 +26,7 @@ enum class Placement {
   Heap,
 };
 
-llvm::StringRef nameOf(Placement placement);
+llvm::StringRef nameOf(PlacementKind placement);
 
 /// A place in the memory of one of a function's results.
 struct PlaceInResult {
@@ -41,7 +41,7 @@ struct PlannedBuffer {
 
   bool isLiveAt(int64_t point) const;
   /// Whether it is a temporary that lies in a result.
-  bool isGuest() const { return inResult && !isResult; }
+  bool reusesOutput() const { return inResult && !isResult; }
 
   /// A name that is unique in the buffer's function.
   std::string name;
@@ -51,11 +51,11 @@ struct PlannedBuffer {
   std::optional<int64_t> bytes;
   int64_t alignment = 1;
   std::vector<Interval> lifetime;
-  Placement placement = Placement::Heap;
+  PlacementKind placement = PlacementKind::Heap;
   std::string reason;
   bool isResult = false;
   /// The name of the callee whose workspace the buffer is, if any.
-  std::string frameOf;
+  std::string workspaceOf;
   /// The index in `FunctionPlan::arenas`, if the buffer lies in an arena.
   std::optional<unsigned> arena;
   /// The offset in that arena, unless it is computed on entry.
@@ -66,12 +66,12 @@ struct PlannedBuffer {
 };
 
 /// Where the memory of an arena comes from.
-enum class Provider { Heap, Caller, Global };
+enum class ArenaProvider { Heap, Caller, Global };
 
 struct PlannedArena {
   /// The memory space, or null for the default one.
   mlir::Attribute memorySpace;
-  Provider provider = Provider::Heap;
+  ArenaProvider provider = ArenaProvider::Heap;
   /// Whether its size is worked out on entry. The figures below are then for
   /// some typical sizes, and mean nothing by themselves.
   bool symbolic = false;
@@ -97,7 +97,7 @@ struct FunctionPlan {
   std::string name;
   bool isPublic = false;
   bool isRecursive = false;
-  Savings savings;
+  RewriteSavings savings;
   /// Whether the function reaches a recursion that has buffers. Only
   /// `withCallees` sets this.
   bool recursesWithBuffers = false;

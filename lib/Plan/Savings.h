@@ -12,10 +12,10 @@
 namespace berth {
 
 /// The sizes of some buffers, added up.
-struct Total {
+struct SizeTotal {
   /// Adds one buffer. `size` is none if it is dynamic.
   void add(std::optional<int64_t> size);
-  void add(const Total &other);
+  void add(const SizeTotal &other);
 
   int64_t count = 0;
   /// How many of the buffers have a dynamic size, and are not in `bytes`.
@@ -25,9 +25,9 @@ struct Total {
 
 /// An estimated cost before and after the rewrites. Each op counts once,
 /// whatever loops are around it, so only the ratio has a meaning.
-struct Cost {
+struct CostChange {
   double ratio() const { return before > 0 ? after / before : 1; }
-  void add(const Cost &other) {
+  void add(const CostChange &other) {
     before += other.before;
     after += other.after;
   }
@@ -36,9 +36,9 @@ struct Cost {
 };
 
 /// How much each rewrite has lowered the max load of one function.
-struct Savings {
+struct RewriteSavings {
   /// The bytes that are credited to one rewrite.
-  struct Item {
+  struct Credit {
     std::string rewrite;
     int64_t bytes = 0;
   };
@@ -50,7 +50,7 @@ struct Savings {
   /// The function's own max load, with its results while they are live.
   std::optional<int64_t> before;
   int64_t after = 0;
-  std::vector<Item> items;
+  std::vector<Credit> items;
   /// Whether a batch of dynamic size is run item by item. The loads are then
   /// those of one item.
   bool splitsBatch = false;
@@ -58,9 +58,9 @@ struct Savings {
   // For the entry function, the members below include all that it calls.
 
   bool isRewritten = false;
-  Total allocationsBefore;
+  SizeTotal allocationsBefore;
   /// The cost of the arithmetic alone, and the estimated time.
-  Cost work, time;
+  CostChange work, time;
 };
 
 /// One trade of memory for time.

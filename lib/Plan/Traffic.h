@@ -9,9 +9,9 @@
 
 namespace berth {
 
-struct Traffic {
+struct ScratchpadTraffic {
   /// Loads and stores, counted in elements.
-  struct Accesses {
+  struct AccessCounts {
     double hitShare() const { return double(hits) / double(all); }
 
     int64_t all = 0;
@@ -23,7 +23,7 @@ struct Traffic {
   int64_t transfers = 0;
   int64_t bytes = 0;
   /// The accesses of each function that made any, by its name.
-  std::map<std::string, Accesses> accesses;
+  std::map<std::string, AccessCounts> accesses;
 };
 
 } // namespace berth

@@ -121,7 +121,8 @@ static std::vector<page::MemoryMap> drawMaps(const FunctionPlan &function,
   return maps;
 }
 
-static page::KeyFigure describeTotal(llvm::StringRef label, const Total &total,
+static page::KeyFigure describeTotal(llvm::StringRef label,
+                                     const SizeTotal &total,
                                      llvm::StringRef noun) {
   std::string remark = "the sum of " + countText(total.count, noun);
   if (total.dynamic == total.count)
@@ -165,7 +166,7 @@ describeMemory(const FunctionPlan &function, const CompileOptions &options) {
   for (const PlannedArena &arena : function.arenas)
     describeArena(arena, options, figures);
 
-  Total all, heap;
+  SizeTotal all, heap;
   bool hasResults = function.resultsAreArguments;
   for (const PlannedBuffer &buffer : function.buffers) {
     all.add(buffer.bytes);
@@ -191,7 +192,7 @@ describeMemory(const FunctionPlan &function, const CompileOptions &options) {
 }
 
 static void addSavings(const FunctionPlan &function, page::Page &page) {
-  const Savings &savings = function.savings;
+  const RewriteSavings &savings = function.savings;
   if (savings.items.empty())
     return;
   page.savings.push_back(
@@ -202,7 +203,7 @@ static void addSavings(const FunctionPlan &function, page::Page &page) {
 
 static void addRemarks(const FunctionPlan &function, OptLevel level,
                        page::Page &page) {
-  const Savings &savings = function.savings;
+  const RewriteSavings &savings = function.savings;
   if (page.savings.empty())
     page.remarks.emplace_back(level < OptLevel::O2
                                   ? "Rewrites start at -O2."

@@ -61,8 +61,8 @@ static void writeBuffer(const PlannedBuffer &buffer, JsonWriter &json) {
     json.key("in_result").value(buffer.inResult->result);
     json.key("offset_in_result").value(buffer.inResult->offset);
   }
-  if (!buffer.frameOf.empty())
-    json.key("arena_of").value(asUtf8(buffer.frameOf));
+  if (!buffer.workspaceOf.empty())
+    json.key("arena_of").value(asUtf8(buffer.workspaceOf));
 }
 
 /// A figure of `arena`, or none if it is only known on entry.
@@ -110,7 +110,7 @@ static void writeMemoryFigures(const FunctionPlan &entry, JsonWriter &json) {
       .value(unlessSymbolic(scratchpad, scratchpad.bytes));
 }
 
-static void writeTraffic(const Traffic &traffic, JsonWriter &json) {
+static void writeTraffic(const ScratchpadTraffic &traffic, JsonWriter &json) {
   json.key("dma_bytes").value(traffic.bytes);
   json.key("scratchpad_hit_share").object(JsonLayout::Lines, [&] {
     for (const auto &[name, accesses] : traffic.accesses)
@@ -134,7 +134,7 @@ static void writeRewrites(const FunctionPlan &entry, JsonWriter &json) {
 }
 
 void berth::writePlanJson(const Plan &plan, const FunctionPlan &entry,
-                          const std::optional<Traffic> &traffic,
+                          const std::optional<ScratchpadTraffic> &traffic,
                           std::ostream &out) {
   FunctionPlan whole = plan.withCallees(entry);
   JsonWriter json(out);

@@ -13,7 +13,7 @@
 namespace berth {
 
 struct Object;
-struct Verdict;
+struct VerifyResult;
 
 /// Prints `entry` in detail and the other functions in a line each. With a null
 /// `entry`, it prints each public function in detail.
@@ -24,15 +24,16 @@ void printSummary(const Plan &plan, const FunctionPlan *entry,
 void printObjectSummary(const Object &object, llvm::raw_ostream &out);
 
 /// Prints what the verifier found, in one line.
-void printVerdict(const Verdict &verdict, llvm::raw_ostream &out);
+void printVerdict(const VerifyResult &verdict, llvm::raw_ostream &out);
 
 /// Prints the bytes that a run's transfers moved, and the share of each
 /// function's accesses that hit the scratchpad.
-void printTraffic(const Traffic &traffic, llvm::raw_ostream &out);
+void printTraffic(const ScratchpadTraffic &traffic, llvm::raw_ostream &out);
 
 /// Writes the JSON of docs/json.md.
 void writePlanJson(const Plan &plan, const FunctionPlan &entry,
-                   const std::optional<Traffic> &traffic, std::ostream &out);
+                   const std::optional<ScratchpadTraffic> &traffic,
+                   std::ostream &out);
 
 /// Writes the web page of docs/report.md. `source` is the name of the program's
 /// file.

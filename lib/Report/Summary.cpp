@@ -19,7 +19,7 @@ constexpr size_t maxListedAtPeak = 8;
 constexpr size_t maxListedSymbols = 12;
 
 /// The size of `total`, with a "+" if it has dynamic parts too.
-static std::string totalText(const Total &total) {
+static std::string totalText(const SizeTotal &total) {
   if (total.dynamic && total.dynamic == total.count)
     return "dynamic";
   return sizeText(std::min<uint64_t>(total.bytes, INT64_MAX)) +
@@ -58,7 +58,7 @@ static void printPeak(const FunctionPlan &function, unsigned index,
         << llvm::left_justify(printable(buffer->name), nameWidth + 2)
         << llvm::left_justify(typeOf(buffer), typeWidth + 2)
         << printable(locationText(buffer->location)) << "\n";
-  Total rest;
+  SizeTotal rest;
   for (const PlannedBuffer *buffer : llvm::drop_begin(live, listed.size()))
     rest.add(buffer->bytes);
   if (rest.count)
@@ -86,9 +86,9 @@ static std::string whereText(const PlannedArena &arena) {
     text = formatv(" in memory space {0}", number.getValue());
   else if (arena.memorySpace)
     text = formatv(" in memory space {0}", arena.memorySpace);
-  if (arena.provider != Provider::Heap)
-    text += arena.provider == Provider::Global ? ", in a global"
-                                               : ", from the caller";
+  if (arena.provider != ArenaProvider::Heap)
+    text += arena.provider == ArenaProvider::Global ? ", in a global"
+                                                    : ", from the caller";
   return text;
 }
 
@@ -98,7 +98,7 @@ static void printArena(const FunctionPlan &function, unsigned index,
   int64_t count = llvm::count_if(function.buffers, [&](const auto &buffer) {
     return buffer.arena == index;
   });
-  if (!count && arena.provider != Provider::Caller)
+  if (!count && arena.provider != ArenaProvider::Caller)
     return printRow(out, "arena", sizeText(0), "none is needed");
   std::string contents = countText(count, "buffer") + whereText(arena);
   if (arena.symbolic) {
@@ -117,7 +117,8 @@ static void printArena(const FunctionPlan &function, unsigned index,
   printPeak(function, index, out);
 }
 
-static void printSavings(const Savings &savings, llvm::raw_ostream &out) {
+static void printSavings(const RewriteSavings &savings,
+                         llvm::raw_ostream &out) {
   if (savings.splitsBatch)
     printRow(out, "batch", "", "run one item at a time");
   if (savings.items.empty())
@@ -128,7 +129,7 @@ static void printSavings(const Savings &savings, llvm::raw_ostream &out) {
     printRow(out, "", sizeText(item.bytes), item.rewrite);
 }
 
-static void printWork(const Savings &savings, llvm::raw_ostream &out) {
+static void printWork(const RewriteSavings &savings, llvm::raw_ostream &out) {
   if (savings.isRewritten && savings.work.before > 0)
     printRow(out, "work",
              formatv("{0}{1:P1}", savings.work.ratio() < 0.9995 ? "-" : "+",
@@ -151,15 +152,15 @@ static void printReplays(const FunctionPlan &function, llvm::raw_ostream &out) {
 
 static void printInDetail(const FunctionPlan &function,
                           llvm::raw_ostream &out) {
-  Total all, results, reusingOutput;
-  llvm::MapVector<llvm::StringRef, Total> heap;
+  SizeTotal all, results, reusingOutput;
+  llvm::MapVector<llvm::StringRef, SizeTotal> heap;
   for (const PlannedBuffer &buffer : function.buffers) {
     all.add(buffer.bytes);
     if (buffer.isResult)
       results.add(buffer.bytes);
-    else if (buffer.isGuest())
+    else if (buffer.reusesOutput())
       reusingOutput.add(buffer.bytes);
-    else if (buffer.placement == Placement::Heap)
+    else if (buffer.placement == PlacementKind::Heap)
       heap[buffer.reason].add(buffer.bytes);
   }
   bool isEmpty =
@@ -199,7 +200,7 @@ static void printBriefly(const FunctionPlan &function, llvm::raw_ostream &out) {
     symbolic |= arena.symbolic;
   }
   for (const PlannedBuffer &buffer : function.buffers)
-    onHeap += buffer.placement == Placement::Heap;
+    onHeap += buffer.placement == PlacementKind::Heap;
   out << "@" << printable(function.name) << ": "
       << countText(function.buffers.size(), "buffer");
   if (!function.arenas.empty())
@@ -246,7 +247,7 @@ void berth::printObjectSummary(const Object &object, llvm::raw_ostream &out) {
   out << "\n";
 }
 
-void berth::printVerdict(const Verdict &verdict, llvm::raw_ostream &out) {
+void berth::printVerdict(const VerifyResult &verdict, llvm::raw_ostream &out) {
   out << "checked " << countText(verdict.buffers, "buffer") << ": ";
   if (verdict.faults)
     out << countText(verdict.faults, "fault");
@@ -260,7 +261,8 @@ void berth::printVerdict(const Verdict &verdict, llvm::raw_ostream &out) {
   out << "\n";
 }
 
-void berth::printTraffic(const Traffic &traffic, llvm::raw_ostream &out) {
+void berth::printTraffic(const ScratchpadTraffic &traffic,
+                         llvm::raw_ostream &out) {
   out << llvm::formatv("{0,-10} {1,11} in {2}\n", "moved",
                        sizeText(traffic.bytes),
                        countText(traffic.transfers, "transfer"));

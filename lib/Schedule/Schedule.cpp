@@ -192,7 +192,8 @@ FunctionSchedule schedule::decideSchedule(const FunctionModel &model,
 }
 
 /// Credits each rewrite with what it took off the function's max load.
-static void creditRewrites(const FunctionSchedule &schedule, Savings &savings) {
+static void creditRewrites(const FunctionSchedule &schedule,
+                           RewriteSavings &savings) {
   auto note = [&](StringRef name,
                   function_ref<int64_t(const RegionSchedule &)> peakOf) {
     int64_t load = schedule.loadOutsideRegions;
@@ -214,7 +215,7 @@ static void creditRewrites(const FunctionSchedule &schedule, Savings &savings) {
 }
 
 void schedule::applySchedule(const FunctionSchedule &schedule,
-                             const Policy &policy, Savings &savings) {
+                             const Policy &policy, RewriteSavings &savings) {
   creditRewrites(schedule, savings);
   std::vector<Operation *> replaced;
   for (const RegionSchedule &scheduled : schedule.regions) {

@@ -69,7 +69,7 @@ FunctionSchedule decideSchedule(const FunctionModel &model,
 /// Replaces the ops of each region that gains, and adds the gains to `savings`.
 /// The schedule and the function's model are then out of date.
 void applySchedule(const FunctionSchedule &schedule, const Policy &policy,
-                   Savings &savings);
+                   RewriteSavings &savings);
 
 } // namespace berth::schedule
 

@@ -13,7 +13,7 @@ void Conflict::cap(ItemId id, Units level) {
 }
 
 std::optional<Units> Conflict::takeCap(ItemId id) {
-  auto found = std::ranges::find(caps, id, &Bound::item);
+  auto found = std::ranges::find(caps, id, &OffsetBound::item);
   if (found == caps.end())
     return std::nullopt;
   Units level = found->level;
@@ -21,7 +21,7 @@ std::optional<Units> Conflict::takeCap(ItemId id) {
   return level;
 }
 
-void Conflict::appendTo(std::vector<Bound> &bounds) const {
+void Conflict::appendTo(std::vector<OffsetBound> &bounds) const {
   for (ItemId id : items)
     if (levels[id] > 0)
       bounds.push_back({id, levels[id]});
@@ -44,7 +44,7 @@ void Nogoods::add(const Conflict &conflict, ItemId unmet) {
 }
 
 bool Nogoods::watchUnmetBound(size_t nogood, std::span<const Units> releases) {
-  std::vector<Bound> &bounds = nogoods[nogood].bounds;
+  std::vector<OffsetBound> &bounds = nogoods[nogood].bounds;
   size_t i = 0;
   while (i < bounds.size() && releases[bounds[i].item] >= bounds[i].level)
     ++i;
@@ -57,8 +57,8 @@ bool Nogoods::watchUnmetBound(size_t nogood, std::span<const Units> releases) {
   return true;
 }
 
-std::span<const Bound> Nogoods::findMet(ItemId raised,
-                                        std::span<const Units> releases) {
+std::span<const OffsetBound> Nogoods::findMet(ItemId raised,
+                                              std::span<const Units> releases) {
   std::vector<Watch> &list = watches[raised];
   work += list.size();
   for (size_t i = 0; i < list.size();) {

@@ -10,7 +10,7 @@
 namespace berth::solver {
 
 /// "The item's offset is at least `level`."
-struct Bound {
+struct OffsetBound {
   ItemId item;
   Units level;
 };
@@ -45,10 +45,10 @@ public:
   void cap(ItemId id, Units level);
   /// Removes the item's cap and returns it.
   std::optional<Units> takeCap(ItemId id);
-  std::span<const Bound> getCaps() const { return caps; }
+  std::span<const OffsetBound> getCaps() const { return caps; }
 
   /// Appends the bounds, but not the caps.
-  void appendTo(std::vector<Bound> &bounds) const;
+  void appendTo(std::vector<OffsetBound> &bounds) const;
   void clear();
 
 private:
@@ -56,7 +56,7 @@ private:
   std::vector<Units> levels;
   std::vector<uint8_t> listed;
   std::vector<ItemId> items;
-  std::vector<Bound> caps;
+  std::vector<OffsetBound> caps;
 };
 
 /// The nogoods that are remembered.
@@ -70,8 +70,8 @@ public:
 
   /// To be called when an item's release has risen. Returns a nogood whose
   /// bounds the releases now all meet, or nothing.
-  std::span<const Bound> findMet(ItemId raised,
-                                 std::span<const Units> releases);
+  std::span<const OffsetBound> findMet(ItemId raised,
+                                       std::span<const Units> releases);
 
   /// If there are too many, keeps the short and the recently useful. The
   /// releases must not meet any nogood.
@@ -79,7 +79,7 @@ public:
 
 private:
   struct Nogood {
-    std::vector<Bound> bounds;
+    std::vector<OffsetBound> bounds;
     int64_t lastUsed;
   };
   struct Watch {

@@ -170,7 +170,8 @@ bool Search::liftSiblings(ItemId id) {
 }
 
 bool Search::avoidsNogoods(ItemId id) {
-  std::span<const Bound> met = nogoods.findMet(id, frontier.getReleases());
+  std::span<const OffsetBound> met =
+      nogoods.findMet(id, frontier.getReleases());
   for (auto [item, level] : met)
     conflict.require(item, level);
   return met.empty();

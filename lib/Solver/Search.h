@@ -80,7 +80,7 @@ private:
   /// Each set of twins is a cycle.
   std::vector<ItemId> nextTwins;
   std::vector<Reason> reasons;
-  std::vector<Bound> reasonBounds;
+  std::vector<OffsetBound> reasonBounds;
   /// The items of the conflict that the undone placement had pushed into it.
   std::vector<ItemId> supports;
   /// The items that rise above them.

@@ -21,7 +21,7 @@ public:
   void add(bool certain, mlir::Location location, const llvm::Twine &message,
            llvm::ArrayRef<FindingNote> notes = {});
 
-  Verdict verdict;
+  VerifyResult verdict;
 
 private:
   bool listUnproven;

@@ -43,13 +43,13 @@ std::string verify::nameOf(Value value) {
   return "the buffer of this '" + op->getName().getStringRef().str() + "'";
 }
 
-Verdict berth::verifyPlacement(ModuleOp module, bool listUnproven) {
+VerifyResult berth::verifyPlacement(ModuleOp module, bool listUnproven) {
   Findings findings(listUnproven);
   UseModel uses(module);
   SymbolTableCollection symbols;
   for (const std::unique_ptr<ControlFlow> &control : uses.functions()) {
     for (const CheckedArena &arena : findArenas(*control, uses)) {
-      for ([[maybe_unused]] const CheckedBuffer &buffer : arena.buffers)
+      for (const CheckedBuffer &buffer : arena.buffers)
         LDBG() << nameOf(buffer.value) << " at " << buffer.value.getLoc()
                << " is live at points "
                << llvm::interleaved(

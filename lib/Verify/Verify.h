@@ -8,7 +8,7 @@
 
 namespace berth {
 
-struct Verdict {
+struct VerifyResult {
   /// How many buffers were checked.
   unsigned buffers = 0;
   /// How many faults were found. Each is reported as an error.
@@ -21,7 +21,7 @@ struct Verdict {
 /// end of their arena, leaks, double frees, uses after a free, and buffers that
 /// are reused or freed under a task. With `listUnproven`, each thing that is
 /// unproven gets a warning.
-Verdict verifyPlacement(mlir::ModuleOp module, bool listUnproven);
+VerifyResult verifyPlacement(mlir::ModuleOp module, bool listUnproven);
 
 /// The byte that `poisonDeadBuffers` writes. Floats made of it are NaN.
 constexpr uint8_t poisonByte = 0xFF;

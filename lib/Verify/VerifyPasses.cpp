@@ -15,7 +15,8 @@ using namespace berth;
 namespace {
 struct VerifyPass : berth::impl::VerifyPassBase<VerifyPass> {
   void runOnOperation() override {
-    Verdict verdict = verifyPlacement(getOperation(), /*listUnproven=*/!result);
+    VerifyResult verdict =
+        verifyPlacement(getOperation(), /*listUnproven=*/!result);
     if (result)
       *result = verdict;
     if (verdict.faults)
@@ -23,7 +24,7 @@ struct VerifyPass : berth::impl::VerifyPassBase<VerifyPass> {
     markAllAnalysesPreserved();
   }
 
-  Verdict *result = nullptr;
+  VerifyResult *result = nullptr;
 };
 
 struct PoisonPass : berth::impl::PoisonPassBase<PoisonPass> {
@@ -31,7 +32,7 @@ struct PoisonPass : berth::impl::PoisonPassBase<PoisonPass> {
 };
 } // namespace
 
-std::unique_ptr<Pass> berth::createVerifyPass(Verdict *result) {
+std::unique_ptr<Pass> berth::createVerifyPass(VerifyResult *result) {
   auto pass = std::make_unique<VerifyPass>();
   pass->result = result;
   return pass;

@@ -10,7 +10,7 @@ namespace berth {
 
 /// With a `result` to fill in, the pass counts what is unproven and does not
 /// list it.
-std::unique_ptr<mlir::Pass> createVerifyPass(Verdict *result);
+std::unique_ptr<mlir::Pass> createVerifyPass(VerifyResult *result);
 
 } // namespace berth
 

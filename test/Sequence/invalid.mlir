@@ -67,7 +67,7 @@ func.func @erase_from_slots(%r: !berth.slots<tensor<2xf32>>) {
 // -----
 
 func.func @store_into_a_value(%s: !berth.seq<tensor<2xf32>>, %t: tensor<2xf32>, %p: index) {
-  // expected-error @below {{operand #1 must be row of slots}}
+  // expected-error @below {{operand #1 must be slots}}
   "berth.seq.store"(%t, %s, %p) : (tensor<2xf32>, !berth.seq<tensor<2xf32>>, index) -> ()
   return
 }

@@ -45,7 +45,8 @@ ExitStatus berth::verifyCommand(std::span<const std::string> words) {
   if (failed(instance.read(*input)) ||
       failed(checkBufferized(instance.module())))
     return ExitStatus::BadInput;
-  Verdict verdict = verifyPlacement(instance.module(), /*listUnproven=*/true);
+  VerifyResult verdict =
+      verifyPlacement(instance.module(), /*listUnproven=*/true);
   printVerdict(verdict, llvm::errs());
   return verdict.faults ? ExitStatus::BadInput : ExitStatus::Done;
 }

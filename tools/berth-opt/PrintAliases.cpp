@@ -42,7 +42,7 @@ struct PrintAliases : PrintPass<PrintAliases> {
       printModRefOfCalls(model, aliases, os);
       if (model.isReferenced()) {
         os << "  call summary\n";
-        model.effects.print(os);
+        model.summary.print(os);
       }
     }
     return success();

@@ -124,7 +124,7 @@ TEST_F(DecisionTest, ABoundMakesASymbolicBufferFixed) {
     return
   })ir",
          Bound{0, std::nullopt, 100});
-  EXPECT_EQ(plannedOf("a").placement, Placement::Fixed);
+  EXPECT_EQ(plannedOf("a").placement, PlacementKind::Fixed);
   EXPECT_EQ(plannedOf("a").bytes, 400);
 }
 

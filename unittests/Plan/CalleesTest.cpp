@@ -24,7 +24,7 @@ protected:
         builder.getUnknownLoc(), MemRefType::get({bytes}, builder.getI8Type()));
     buffer.name = name;
     buffer.bytes = bytes;
-    buffer.placement = Placement::Fixed;
+    buffer.placement = PlacementKind::Fixed;
     buffer.arena = 0;
     buffer.offset = offset;
     buffer.lifetime = {lifetime};
@@ -34,7 +34,7 @@ protected:
   void addCall(size_t callee, int64_t offset, int64_t point) {
     const FunctionPlan &target = plan.functions[callee];
     addBuffer("frame", target.arenas[0].bytes, offset, {point, point + 1})
-        .frameOf = target.name;
+        .workspaceOf = target.name;
     plan.functions.back().calls.push_back({point, callee});
   }
 

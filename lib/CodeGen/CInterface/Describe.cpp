@@ -1,6 +1,6 @@
 // Reads the C interface off the planned entry function.
 
-#include "CodeGen/CInterface.h"
+#include "CodeGen/CInterface/CInterface.h"
 
 #include "Analysis/ForwardAliases.h"
 #include "Builders/MemRefTypes.h"
@@ -119,7 +119,7 @@ workspacesOf(mlir::func::FuncOp entry, const FunctionPlan &plan, bool hasIo) {
     workspace.alignment = arena.alignment;
     if (!arena.symbolic)
       workspace.bytes = arena.bytes;
-    if (arena.provider == Provider::Caller) {
+    if (arena.provider == ArenaProvider::Caller) {
       workspace.argument = entry.getNumArguments() - sizers.size() + provided;
       workspace.sizeFunction = sizers[provided++].getName();
     }

@@ -3,7 +3,7 @@
 //
 //   void f_run(const float *input0) { f(input0, input0, 0, 8, 1); }
 
-#include "CodeGen/CInterface.h"
+#include "CodeGen/CInterface/CInterface.h"
 
 #include "llvm/IR/IRBuilder.h"
 

@@ -1,7 +1,7 @@
 // The C header. Of the user's text it has only identifiers made from it, and
 // one string with each other byte escaped.
 
-#include "CodeGen/CInterface.h"
+#include "CodeGen/CInterface/CInterface.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"

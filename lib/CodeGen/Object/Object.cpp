@@ -30,8 +30,9 @@ static void nameCpu(Function &function, const TargetMachine &machine) {
     function.addFnAttr("target-features", machine.getTargetFeatureString());
 }
 
-void berth::fitToMachine(Translation &translation, const TargetMachine &machine,
-                         const Sections &sections) {
+void berth::adaptToMachine(Translation &translation,
+                           const TargetMachine &machine,
+                           const Sections &sections) {
   Module &module = *translation.module;
   bool isBare = isBareMetal(machine.getTargetTriple());
   if (!isBare)

@@ -21,8 +21,9 @@ bool isSectionName(llvm::StringRef name, const llvm::Triple &triple);
 
 /// Names the sections and the CPU, and avoids functions that its C library may
 /// lack.
-void fitToMachine(Translation &translation, const llvm::TargetMachine &machine,
-                  const Sections &sections);
+void adaptToMachine(Translation &translation,
+                    const llvm::TargetMachine &machine,
+                    const Sections &sections);
 
 /// An object file, and what it takes to run.
 struct Object {

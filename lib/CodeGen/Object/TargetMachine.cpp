@@ -101,8 +101,8 @@ static SubtargetFeatures hostFeatures() {
   return features;
 }
 
-Expected<std::unique_ptr<TargetMachine>> berth::findTarget(StringRef name,
-                                                           StringRef cpu) {
+Expected<std::unique_ptr<TargetMachine>>
+berth::findTargetMachine(StringRef name, StringRef cpu) {
   Triple host(sys::getProcessTriple());
   Triple triple = name.empty() ? host : Triple(Triple::normalize(name));
   const llvm::Target *target = nullptr;
@@ -149,11 +149,12 @@ Expected<std::unique_ptr<TargetMachine>>
 berth::findMachineFor(mlir::ModuleOp module, StringRef triple, StringRef cpu) {
   auto own = module->getAttrOfType<mlir::StringAttr>(
       mlir::LLVM::LLVMDialect::getTargetTripleAttrName());
-  return findTarget(own && triple.empty() ? own.getValue() : triple, cpu);
+  return findTargetMachine(own && triple.empty() ? own.getValue() : triple,
+                           cpu);
 }
 
-void berth::describeTarget(mlir::ModuleOp module,
-                           const TargetMachine &machine) {
+void berth::setTargetAttributes(mlir::ModuleOp module,
+                                const TargetMachine &machine) {
   using namespace mlir;
   Builder builder(module);
   module.getContext()->loadDialect<DLTIDialect, LLVM::LLVMDialect>();

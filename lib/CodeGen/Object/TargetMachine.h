@@ -12,7 +12,7 @@ namespace berth {
 /// empty triple is this machine's. An empty CPU is the least that the triple
 /// implies, and `native` is this machine's.
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>>
-findTarget(llvm::StringRef triple, llvm::StringRef cpu);
+findTargetMachine(llvm::StringRef triple, llvm::StringRef cpu);
 
 /// Returns the machine for a program. With an empty `triple`, a program that
 /// was planned for a target keeps it.
@@ -24,7 +24,8 @@ findMachineFor(mlir::ModuleOp module, llvm::StringRef triple,
 bool isBareMetal(const llvm::Triple &triple);
 
 /// Gives `module` the triple, the data layout and the index width of `machine`.
-void describeTarget(mlir::ModuleOp module, const llvm::TargetMachine &machine);
+void setTargetAttributes(mlir::ModuleOp module,
+                         const llvm::TargetMachine &machine);
 
 /// Optimizes as `clang -O3` does. No result changes: nothing is fused or
 /// reordered.

@@ -77,8 +77,9 @@ static void writeToStandardError(FailedAssertion assertion,
       LLVM::LLVMArrayType::get(builder.getI8Type(), text.size() + 1));
 
   Type integer = builder.getI32Type(), pointer = assertion.address.getType();
-  Type size =
-      isNarrow(module) || triple.isOSWindows() ? integer : builder.getI64Type();
+  Type size = has32BitPointers(module) || triple.isOSWindows()
+                  ? integer
+                  : builder.getI64Type();
   auto type = usesDprintf
                   ? LLVM::LLVMFunctionType::get(integer, {integer, pointer},
                                                 /*isVarArg=*/true)

@@ -25,7 +25,7 @@ struct ConvertForTargetPass
     : berth::impl::ConvertForTargetPassBase<ConvertForTargetPass> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    bool hasNarrowIndex = isNarrow(module);
+    bool hasNarrowIndex = has32BitPointers(module);
     bool mayGoBackward = mayStrideBackward(module);
     // The result of upstream's passes is valid only once it is mended.
     PassManager unverified(&getContext());

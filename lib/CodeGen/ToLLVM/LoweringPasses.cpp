@@ -39,7 +39,7 @@ struct PrepareForLLVMPass
 struct UnrollTransfersPass
     : berth::impl::UnrollTransfersPassBase<UnrollTransfersPass> {
   void runOnOperation() override {
-    if (isNarrow(getOperation()))
+    if (has32BitPointers(getOperation()))
       unrollTransfers(getOperation());
     else
       markAllAnalysesPreserved();

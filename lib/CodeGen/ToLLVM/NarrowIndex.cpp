@@ -66,7 +66,7 @@ static void simplifyVectors(ModuleOp module) {
 }
 
 LogicalResult berth::convertNarrow(ModuleOp module) {
-  if (failed(checkNarrow(module)))
+  if (failed(checkFits32Bits(module)))
     return failure();
   simplifyVectors(module);
   LowerToLLVMOptions options(module.getContext());

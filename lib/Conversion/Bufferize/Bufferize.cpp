@@ -1,9 +1,9 @@
 #include "Conversion/Bufferize/Bufferize.h"
 
 #include "Analysis/Program.h"
-#include "Builders/Duplicate.h"
-#include "Builders/Layouts.h"
-#include "Builders/StockOps.h"
+#include "Builders/AllocOps.h"
+#include "Builders/CopyOps.h"
+#include "Builders/FlattenLayouts.h"
 #include "Conversion/Bufferize/Broadcasts.h"
 #include "Conversion/Bufferize/Moves.h"
 #include "Conversion/Bufferize/Results.h"

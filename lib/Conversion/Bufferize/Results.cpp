@@ -3,7 +3,7 @@
 #include "Analysis/Access.h"
 #include "Analysis/Ownership.h"
 #include "Analysis/Program.h"
-#include "Builders/Duplicate.h"
+#include "Builders/CopyOps.h"
 #include "Conversion/Bufferize/Copies.h"
 #include "Dialect/Marks.h"
 #include "Transforms/Boundary/Entry.h"
@@ -152,10 +152,10 @@ void berth::separateTensorResults(ModuleOp module, const TensorResults &results,
 /// must be copied, and a copy would miss what the task is yet to write.
 static LogicalResult checkNoBusyArgument(const FunctionModel &model,
                                          const BitVector &donated) {
-  for (auto [number, result] : llvm::enumerate(model.effects.results))
+  for (auto [number, result] : llvm::enumerate(model.summary.results))
     for (unsigned argument : result.arguments)
       if (!donated.test(argument) &&
-          !model.effects.arguments[argument].tasks.empty())
+          !model.summary.arguments[argument].tasks.empty())
         return emitError(model.function->getLoc())
                << "result " << number << " may be argument " << argument
                << ", which cannot be copied while a task may still work on it; "
@@ -170,7 +170,7 @@ LogicalResult berth::separatePublicResults(ModuleOp module,
   const Policy &policy = options.policy;
   Program program(module);
   bool calleeFreesStay = !program.canReplaceCalleeFrees();
-  std::optional<References> references;
+  std::optional<SymbolReferences> references;
   for (FunctionModel &model : program.functions()) {
     auto function = dyn_cast<func::FuncOp>(*model.function);
     if (!function || !function.isPublic())

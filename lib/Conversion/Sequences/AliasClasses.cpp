@@ -9,7 +9,7 @@ using namespace berth::sequence;
 static SmallVector<Value> containersIn(const FlowGraph &graph) {
   SmallVector<Value> containers;
   auto add = [&](ValueRange values) {
-    llvm::copy_if(values, std::back_inserter(containers), isRow);
+    llvm::copy_if(values, std::back_inserter(containers), isContainer);
   };
   auto addArguments = [&](Operation *op) {
     for (Region &region : op->getRegions())
@@ -27,7 +27,7 @@ static SmallVector<Value> containersIn(const FlowGraph &graph) {
 /// The first container operand of an op of the dialect, or else its result.
 static Value containerOf(Operation *op) {
   for (Value operand : op->getOperands())
-    if (isRow(operand))
+    if (isContainer(operand))
       return operand;
   return op->getResult(0);
 }
@@ -55,7 +55,7 @@ sequence::findAliasClasses(const FlowGraph &graph,
   for (Operation *op : graph.ops()) {
     for (const Edge &edge : graph.edgesFrom(op)) {
       for (auto [operand, input] : edge.forwarded) {
-        if (!isRow(input))
+        if (!isContainer(input))
           continue;
         equivalence.unionSets(operand->get(), input);
         incoming[input].push_back(operand->get());

@@ -1,8 +1,8 @@
 #include "Conversion/Sequences/CSignatures.h"
 
 #include "Analysis/Program.h"
+#include "Dialect/Containers.h"
 #include "Dialect/Marks.h"
-#include "Dialect/Rows.h"
 #include "Transforms/Boundary/Wrappers.h"
 
 using namespace mlir;
@@ -11,7 +11,7 @@ using namespace berth;
 /// The type that C sees for `type`. `stated` is the one that the program had
 /// before it was imported, if any, and is kept if it is compatible.
 static Type cTypeOf(Type type, Type stated) {
-  if (!isRowType(type))
+  if (!isContainerType(type))
     return type;
   TensorType element = elementTypeOf(type);
   auto table = MemRefType::get(
@@ -43,7 +43,7 @@ static FunctionType takeCSignature(func::FuncOp function) {
 
 /// Retypes `value`, if it is a container, as the `table` that it is made from.
 static void receiveAsTable(Value value, Type table, bool adopts) {
-  if (!isRow(value))
+  if (!isContainer(value))
     return;
   OpBuilder builder(value.getContext());
   builder.setInsertionPointAfterValue(value);
@@ -57,12 +57,13 @@ static void receiveAsTable(Value value, Type table, bool adopts) {
 static void sendAsTables(Operation *op, TypeRange tables, bool lends) {
   OpBuilder builder(op);
   for (auto [use, table] : llvm::zip(op->getOpOperands(), tables))
-    if (isRow(use.get()))
+    if (isContainer(use.get()))
       use.set(
           ToTableOp::create(builder, op->getLoc(), table, use.get(), lends));
 }
 
-static void convertExported(func::FuncOp function, References &references) {
+static void convertExported(func::FuncOp function,
+                            SymbolReferences &references) {
   if (!references.usersOf(function).empty())
     references.moveBodyAside(function);
   FunctionType type = takeCSignature(function);
@@ -77,7 +78,8 @@ static void convertExported(func::FuncOp function, References &references) {
 
 /// Has the module refer to a new function instead, which calls the external
 /// one.
-static void convertExternal(func::FuncOp function, References &references) {
+static void convertExternal(func::FuncOp function,
+                            SymbolReferences &references) {
   func::CallOp call = references.callThroughNewFunction(function);
   FunctionType type = takeCSignature(function);
   sendAsTables(call, type.getInputs(), /*lends=*/true);
@@ -91,7 +93,7 @@ LogicalResult sequence::convertCSignatures(ModuleOp module) {
   WalkResult result = module.walk([&](func::FuncOp function) -> WalkResult {
     SmallVector<Type> containers(function.getArgumentTypes());
     llvm::append_range(containers, function.getResultTypes());
-    llvm::erase_if(containers, std::not_fn(isRowType));
+    llvm::erase_if(containers, std::not_fn(isContainerType));
     if (containers.empty() || !(function.isExternal() || isExported(function)))
       return success();
     for (Type container : containers)
@@ -105,7 +107,7 @@ LogicalResult sequence::convertCSignatures(ModuleOp module) {
   });
   if (result.wasInterrupted())
     return failure();
-  References references(module);
+  SymbolReferences references(module);
   for (func::FuncOp function : functions) {
     if (function.isExternal())
       convertExternal(function, references);

@@ -2,7 +2,7 @@
 
 #include "Analysis/Program.h"
 #include "Conversion/Sequences/Sequence.h"
-#include "Dialect/Known.h"
+#include "Dialect/KnownContents.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,8 +12,8 @@ using namespace berth;
 static bool mentionsContainer(Type type) {
   return type
       .walk([](Type part) {
-        return isRowType(part) ? WalkResult::interrupt()
-                               : WalkResult::advance();
+        return isContainerType(part) ? WalkResult::interrupt()
+                                     : WalkResult::advance();
       })
       .wasInterrupted();
 }
@@ -66,7 +66,7 @@ static LogicalResult checkUser(Operation *op) {
                             scf::ReduceReturnOp>(op);
   for (Type type : typesOf(op))
     if (mentionsContainer(type) &&
-        !(forwardsValues && (isRowType(type) || isa<FunctionType>(type))))
+        !(forwardsValues && (isContainerType(type) || isa<FunctionType>(type))))
       return emitError(op->getLoc())
              << "Berth cannot follow a sequence through '" << op->getName()
              << "' as " << type
@@ -85,23 +85,24 @@ static bool isNeverSet(Value container, int64_t index, int64_t length) {
          llvm::all_of(container.getUsers(), [&](Operation *user) {
            if (!isa<StoreOp>(user))
              return isa<BerthDialect>(user->getDialect());
-           std::optional<int64_t> set = Position::of(user)->fromFirst(length);
+           std::optional<int64_t> set =
+               ContainerPosition::namedBy(user)->fromFirst(length);
            return set && set != index;
          });
 }
 
 /// What is known to be wrong with the position of `op`; empty if nothing is.
 static std::string describeWrongPosition(Operation *op) {
-  std::optional<Position> position = Position::of(op);
+  std::optional<ContainerPosition> position = ContainerPosition::namedBy(op);
   if (!position)
     return {};
-  std::optional<int64_t> length = knownLength(position->row);
+  std::optional<int64_t> length = knownLength(position->container);
   std::optional<int64_t> index =
       length ? position->fromFirst(length) : std::nullopt;
   if (!index)
     return {};
   if (position->isInRange(*index, *length)) {
-    if (isa<AtOp>(op) && isNeverSet(position->row, *index, *length))
+    if (isa<AtOp>(op) && isNeverSet(position->container, *index, *length))
       return llvm::formatv("slot {0} is read, and is never set", *index);
     return {};
   }

@@ -12,7 +12,7 @@
 #define BERTH_CONVERSION_SEQUENCES_CONCAT_H
 
 #include "Conversion/Sequences/Runtime/ContainerWriter.h"
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 #include "berth/Policy.h"
 
 namespace berth::sequence {

@@ -63,7 +63,7 @@ static bool mayShareAcrossThreads(const Program &program) {
   for (const FunctionModel &model : program.functions())
     for (Operation *op : model.graph->ops())
       if (model.graph->unorderedParentOf(op) &&
-          llvm::any_of(op->getOperands(), isRow))
+          llvm::any_of(op->getOperands(), isContainer))
         return true;
   return false;
 }

@@ -5,7 +5,7 @@
 #define BERTH_CONVERSION_SEQUENCES_ELEMENTS_H
 
 #include "Analysis/ForwardAliases.h"
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 #include "berth/Policy.h"
 #include "llvm/ADT/MapVector.h"
 

@@ -63,7 +63,7 @@ LogicalResult berth::lowerSequences(ModuleOp module,
       return failure();
   }
 
-  if (failed(retypeAsBlocks(module, isSequenceOp, isRowType)))
+  if (failed(retypeAsBlocks(module, isSequenceOp, isContainerType)))
     return failure();
   module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
     if (!op->getNumRegions() && isMemoryEffectFree(op) && isOpTriviallyDead(op))

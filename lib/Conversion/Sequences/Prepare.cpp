@@ -59,8 +59,8 @@ static bool isWorthInlining(const FunctionModel &model) {
              isa<InsertOp, StoreOp, ConstructOp>(use.getOwner());
     });
   };
-  return llvm::any_of(function.getArgumentTypes(), isRowType) ||
-         llvm::any_of(function.getResultTypes(), isRowType) ||
+  return llvm::any_of(function.getArgumentTypes(), isContainerType) ||
+         llvm::any_of(function.getResultTypes(), isContainerType) ||
          llvm::any_of(model.calls, makesElement);
 }
 
@@ -100,7 +100,7 @@ LogicalResult berth::prepareSequences(ModuleOp module,
     else if (auto split = dyn_cast<SplitOp>(op))
       sequence::expandSplit(split);
     else if (auto select = dyn_cast<arith::SelectOp>(op);
-             select && isRow(select))
+             select && isContainer(select))
       turnIntoBranch(select);
   });
   sequence::reorderUses(module);

@@ -1,6 +1,6 @@
 #include "Conversion/Sequences/ReorderUses.h"
 
-#include "Dialect/Known.h"
+#include "Dialect/KnownContents.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
@@ -11,7 +11,7 @@ using namespace berth;
 static void hoistBefore(Operation *op, Operation *target) {
   if (!target->isBeforeInBlock(op))
     return;
-  Value position = Position::of(op)->value;
+  Value position = ContainerPosition::namedBy(op)->value;
   Operation *definition = position ? position.getDefiningOp() : nullptr;
   if (definition && definition->getBlock() == op->getBlock() &&
       !definition->isBeforeInBlock(target)) {
@@ -54,7 +54,8 @@ static void reorderUsesOf(Value seq) {
 void sequence::reorderUses(ModuleOp module) {
   SetVector<Value> containers;
   module.walk([&](Operation *op) {
-    containers.insert_range(llvm::make_filter_range(op->getOperands(), isRow));
+    containers.insert_range(
+        llvm::make_filter_range(op->getOperands(), isContainer));
   });
   llvm::for_each(containers, reorderUsesOf);
 }

@@ -3,7 +3,7 @@
 #include "Builders/CopyOps.h"
 #include "Conversion/Sequences/BlockWriter.h"
 #include "Conversion/Sequences/Runtime/RefCounts.h"
-#include "Dialect/Known.h"
+#include "Dialect/KnownContents.h"
 #include "Dialect/Marks.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -130,8 +130,8 @@ private:
 
   /// The position of `op`, counted from the first and checked.
   Value positionOf(ContainerWriter &writer, Operation *op) {
-    Position position = *Position::of(op);
-    Value length = blocks.lengthOf(writer, position.row);
+    ContainerPosition position = *ContainerPosition::namedBy(op);
+    Value length = blocks.lengthOf(writer, position.container);
     if (!position.value && position.mayBeLength)
       return length;
     Value given = position.value ? position.value : writer.index(-1);

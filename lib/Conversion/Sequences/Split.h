@@ -9,7 +9,7 @@
 #ifndef BERTH_CONVERSION_SEQUENCES_SPLIT_H
 #define BERTH_CONVERSION_SEQUENCES_SPLIT_H
 
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 
 namespace berth::sequence {
 

@@ -28,7 +28,7 @@ static int64_t minCheckpointBytes(const Replay &replay) {
   return bytes;
 }
 
-int64_t berth::mostCheckpoints(ModuleOp module, int64_t bytes) {
+int64_t berth::maxUsefulCheckpoints(ModuleOp module, int64_t bytes) {
   int64_t maximum = 0;
   for (const FunctionReplays &function : findReplays(module)) {
     for (const Replay &replay : function.replays) {

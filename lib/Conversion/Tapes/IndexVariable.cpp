@@ -1,6 +1,6 @@
 #include "Conversion/Tapes/IndexVariable.h"
 
-#include "Dialect/Variables.h"
+#include "Builders/PromoteVariable.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;

@@ -28,7 +28,7 @@ static bool hasTapeInSignature(FunctionOpInterface function) {
 }
 
 LogicalResult berth::prepareTapes(ModuleOp module) {
-  References references(module);
+  SymbolReferences references(module);
   for (func::FuncOp function : opsIn<func::FuncOp>(module))
     if (hasTapeInSignature(function) && !function.isExternal() &&
         isExported(function) && !references.usersOf(function).empty())

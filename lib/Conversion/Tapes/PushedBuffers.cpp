@@ -47,7 +47,7 @@ public:
       if (!model.isOnlyCalledByName())
         giveUp(function, "it has unknown callers");
       for (BlockArgument argument : function.getArguments())
-        if (model.effects.arguments[argument.getArgNumber()].isKeptOrFreed())
+        if (model.summary.arguments[argument.getArgNumber()].isKeptOrFreed())
           notePopped(argument);
     }
     for (Operation *op : model.graph->ops())
@@ -147,7 +147,7 @@ private:
       return giveUp(op, "a tape of buffers passes through it");
     result.passingCalls.push_back(op);
     for (OpOperand &use : op->getOpOperands())
-      if (callee->effects.arguments[use.getOperandNumber()].isKeptOrFreed())
+      if (callee->summary.arguments[use.getOperandNumber()].isKeptOrFreed())
         notePushed(use.get());
     for (Value value : op->getResults())
       notePopped(value);

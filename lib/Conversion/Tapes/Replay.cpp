@@ -135,7 +135,7 @@ private:
     Operation *op = use.getOwner();
     if (const FunctionModel *callee = analyses.program.calleeOf(op)) {
       const CallSummary::Argument &argument =
-          callee->effects.arguments[use.getOperandNumber()];
+          callee->summary.arguments[use.getOperandNumber()];
       if (argument.writes || argument.exposed || argument.isKeptOrFreed())
         return true;
       replay.readOnlyArguments.insert(

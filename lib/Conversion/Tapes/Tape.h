@@ -25,7 +25,7 @@ mlir::LogicalResult simplifyTapes(mlir::ModuleOp module,
 
 /// The most checkpoints that any loop can use within `bytes`; 0 if no loop can
 /// be replayed.
-int64_t mostCheckpoints(mlir::ModuleOp module, int64_t bytes);
+int64_t maxUsefulCheckpoints(mlir::ModuleOp module, int64_t bytes);
 
 /// Emits an error for each taped loop that cannot be replayed, with the op that
 /// prevents it.

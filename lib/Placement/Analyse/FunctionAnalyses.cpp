@@ -31,19 +31,19 @@ int64_t FunctionAnalyses::alignmentOf(memref::AllocOp alloc) const {
                    elementLayout(type.getElementType(), layout)->alignment});
 }
 
-Provider FunctionAnalyses::providerIn(Attribute memorySpace) const {
+ArenaProvider FunctionAnalyses::providerIn(Attribute memorySpace) const {
   if (isInternal)
-    return Provider::Caller;
+    return ArenaProvider::Caller;
   auto function = dyn_cast<func::FuncOp>(*graph.function());
   if (!function || !function.isPublic())
-    return Provider::Heap;
+    return ArenaProvider::Heap;
   switch (options.policy.workspaceIn(memorySpace)) {
   case Workspace::Argument:
-    return Provider::Caller;
+    return ArenaProvider::Caller;
   case Workspace::Static:
-    return Provider::Global;
+    return ArenaProvider::Global;
   case Workspace::Heap:
-    return Provider::Heap;
+    return ArenaProvider::Heap;
   }
   llvm_unreachable("every kind of workspace has a provider");
 }

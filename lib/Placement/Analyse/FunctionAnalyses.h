@@ -23,7 +23,7 @@ struct FunctionAnalyses {
   /// Returns the alignment that an allocation needs once it is in an arena.
   int64_t alignmentOf(mlir::memref::AllocOp alloc) const;
   /// Returns where the function's arena in a memory space comes from.
-  Provider providerIn(mlir::Attribute memorySpace) const;
+  ArenaProvider providerIn(mlir::Attribute memorySpace) const;
   /// Returns the memref operands of the function's returns.
   llvm::SmallVector<mlir::OpOperand *> returnedMemRefs() const;
 

@@ -190,10 +190,10 @@ private:
     // A size that has wrapped is one for which the program skips the
     // allocation.
     if (mayWrap(bounds) && alloc->getBlock() != &graph.function().front()) {
-      bool isNarrow = layout.getTypeSizeInBits(upper.type()) <= 32;
+      bool has32BitPointers = layout.getTypeSizeInBits(upper.type()) <= 32;
       SizeExpr isPossible = context.make<arith::CmpIOp>(
           arith::CmpIPredicate::ult, upper,
-          context.constant(isNarrow ? INT32_MAX : impossibleSize));
+          context.constant(has32BitPointers ? INT32_MAX : impossibleSize));
       runs = runs ? context.make<arith::AndIOp>(runs, isPossible) : isPossible;
     }
     if (runs)

@@ -98,7 +98,7 @@ PlannedBuffer berth::describeBuffer(unsigned origin,
   buffer.bytes = maxBytesOf(value, analyses);
   buffer.reason = choice.reason;
   buffer.isResult = analyses.lifetimes.isReturned(origin);
-  buffer.frameOf = marks::frame.get(value).value_or("");
+  buffer.workspaceOf = marks::frame.get(value).value_or("");
   PointSet lifetime = analyses.lifetimes.lifetimeOf(origin);
   for (PointRange range : lifetime.ranges())
     buffer.lifetime.push_back({range.first, int64_t(range.last) + 1});
@@ -112,9 +112,10 @@ PlannedBuffer berth::describeBuffer(unsigned origin,
   }
   buffer.alignment = analyses.alignmentOf(alloc);
   if (marks::slot.get(value).value_or(1) > 1)
-    buffer.placement = Placement::Rotating;
+    buffer.placement = PlacementKind::Rotating;
   else
-    buffer.placement = buffer.bytes ? Placement::Fixed : Placement::Symbolic;
+    buffer.placement =
+        buffer.bytes ? PlacementKind::Fixed : PlacementKind::Symbolic;
   return buffer;
 }
 

@@ -130,7 +130,7 @@ static StorageChoice chooseArenaOrHeap(unsigned index,
             nullptr,
             "return it without a view, to callers that keep it in sight"};
   if (!reservation->constantBytes() &&
-      analyses.providerIn(spaceOf(alloc)) == Provider::Global)
+      analyses.providerIn(spaceOf(alloc)) == ArenaProvider::Global)
     return {Heap, "its size has no bound, and the workspace is static", nullptr,
             "give --bound for the arguments that it follows from"};
   return {Arena, explainArena(alloc, origin, *reservation)};
@@ -157,7 +157,7 @@ StorageChoice berth::chooseInitialStorage(unsigned index,
     return {Heap, "it is a result, which the caller frees"};
   if (analyses.options.level == OptLevel::O0)
     return {Heap, "-O0 keeps every buffer on the heap"};
-  if (origin.kind == Origin::Kind::Handed)
+  if (origin.kind == Origin::Kind::Fresh)
     return chooseForCallResult(origin.value);
   if (model.recursive)
     return {Heap, "its function is recursive", nullptr,

@@ -75,8 +75,8 @@ static void setSymbolicOffset(size_t member, SizeExpr offset,
   decision.symbolicOffsets[member] = offset;
   PlannedBuffer &buffer = decision.plan.buffers[member];
   buffer.offset = offset.asConstant();
-  if (!buffer.offset && buffer.placement == Placement::Fixed) {
-    buffer.placement = Placement::Symbolic;
+  if (!buffer.offset && buffer.placement == PlacementKind::Fixed) {
+    buffer.placement = PlacementKind::Symbolic;
     buffer.reason +=
         "; it lies above a buffer whose size follows from the arguments";
   }

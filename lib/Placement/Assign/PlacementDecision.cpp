@@ -43,7 +43,7 @@ static std::vector<PlannedArena> listArenas(const FunctionAnalyses &analyses,
   if (!analyses.isInternal)
     for (Attribute space :
          spacesWithWorkspace(policy, analyses.graph.function().getContext()))
-      if (analyses.providerIn(space) == Provider::Caller)
+      if (analyses.providerIn(space) == ArenaProvider::Caller)
         spaces.insert(space);
   for (auto [origin, choice] :
        llvm::zip_equal(analyses.pointsTo.origins(), choices))
@@ -68,8 +68,8 @@ static std::string makeBufferName(const PlannedBuffer &buffer, size_t number,
                                   llvm::StringSet<> &taken) {
   std::string suffix = std::to_string(number);
   std::string name = "b" + suffix;
-  if (!buffer.frameOf.empty())
-    name = "@" + buffer.frameOf;
+  if (!buffer.workspaceOf.empty())
+    name = "@" + buffer.workspaceOf;
   else if (auto named = buffer.location->findInstanceOf<NameLoc>())
     name = named.getName().str();
   while (!taken.insert(name).second)

@@ -35,13 +35,13 @@ static StringRef nameOf(StorageClass storage) {
   llvm_unreachable("every storage class has a name");
 }
 
-static StringRef nameOf(Provider provider) {
+static StringRef nameOf(ArenaProvider provider) {
   switch (provider) {
-  case Provider::Heap:
+  case ArenaProvider::Heap:
     return "the heap";
-  case Provider::Caller:
+  case ArenaProvider::Caller:
     return "the caller";
-  case Provider::Global:
+  case ArenaProvider::Global:
     return "a global";
   }
   llvm_unreachable("every provider has a name");

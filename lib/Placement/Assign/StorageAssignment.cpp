@@ -31,7 +31,7 @@ public:
       for (const MemRefTable &table : pointsTo.tables())
         checkEntries(table);
       for (Value value : pointsTo.values())
-        if (ownership.takesOver(value))
+        if (ownership.takesOwnership(value))
           checkOwner(value);
     } while (round.changed);
     return std::move(round.withIndicator);
@@ -111,7 +111,7 @@ private:
     // it, and so need not be in scope there.
     if (pointsTo.widenedOrigins().test(index))
       return origin.kind == Origin::Kind::Argument;
-    return llvm::all_of(ownership.takersOf(index), [&](Value owner) {
+    return llvm::all_of(ownership.ownersOfOrigin(index), [&](Value owner) {
       return graph.precedes(origin.value, owner) ||
              (owner == origin.value && has(index, StorageClass::Arena));
     });

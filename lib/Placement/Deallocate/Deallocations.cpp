@@ -110,7 +110,7 @@ private:
     SmallVector<Value> forwarded;
     if (ArrayRef<Edge> edges = graph.edgesFrom(point.op); !edges.empty())
       for (auto [operand, input] : edges[point.successor].forwarded)
-        if (ownership.takesOver(input))
+        if (ownership.takesOwnership(input))
           forwarded.push_back(operand->get());
     return forwarded;
   }
@@ -176,7 +176,7 @@ private:
     for (unsigned origin : storedInTables &pointsTo.originsOf(owner)) {
       for (unsigned index : pointsTo.origins()[origin].tables) {
         const MemRefTable &table = pointsTo.tables()[index];
-        for (Value tableOwner : table.keepers) {
+        for (Value tableOwner : table.owners) {
           bool livesOn = survives(tableOwner, point) ||
                          llvm::is_contained(forwarded, tableOwner);
           if (!livesOn || retained.contains(tableOwner))

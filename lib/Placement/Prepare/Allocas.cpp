@@ -124,7 +124,7 @@ static bool isSureOfArena(const StackBuffer &buffer,
   return analyses.usesArena &&
          !analyses.graph.unorderedParentOf(buffer.alloca) &&
          analyses.pointsTo.origins()[buffer.origin].tables.empty() &&
-         analyses.ownership.takersOf(buffer.origin).size() < maxSlots;
+         analyses.ownership.ownersOfOrigin(buffer.origin).size() < maxSlots;
 }
 
 /// Makes a dynamic buffer a view of a static one, and returns the static one.

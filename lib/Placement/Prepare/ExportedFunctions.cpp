@@ -8,7 +8,7 @@ using namespace berth;
 
 LogicalResult berth::checkResultsAreComplete(const Program &program) {
   for (FunctionModel &model : program.functions())
-    for (auto [number, result] : llvm::enumerate(model.effects.results))
+    for (auto [number, result] : llvm::enumerate(model.summary.results))
       if (result.inUse && model.function.isPublic())
         return emitError(model.function->getLoc())
                << "result " << number << " of '" << model.function.getName()
@@ -56,7 +56,7 @@ bool berth::prepareExportedFunctions(ModuleOp module, const Program &program,
                                      FunctionOpInterface entry,
                                      const CompileOptions &options) {
   DenseSet<const FunctionModel *> allocating = findAllocatingFunctions(program);
-  std::optional<References> references;
+  std::optional<SymbolReferences> references;
   SmallVector<func::FuncOp> exported;
   for (FunctionModel &model : program.functions()) {
     auto function = dyn_cast<func::FuncOp>(*model.function);

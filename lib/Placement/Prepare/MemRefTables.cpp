@@ -15,7 +15,7 @@ using namespace berth;
 static bool fillsOrReturnsTable(const FunctionModel &model) {
   FunctionOpInterface function = model.function;
   for (auto [argument, effects] :
-       llvm::zip(function.getArguments(), model.effects.arguments))
+       llvm::zip(function.getArguments(), model.summary.arguments))
     if (isTable(argument) && effects.takesEntries)
       return true;
   return !model.calls.empty() &&
@@ -157,7 +157,7 @@ bool berth::releaseTableEntries(const FunctionAnalyses &analyses,
     Value first = table->allocations.front();
     traceStep("releasing entries", first.getLoc(), "it holds heap buffers");
     memref::GlobalOp sentinel = declareSentinel(first, analyses);
-    for (Value tableOwner : table->keepers)
+    for (Value tableOwner : table->owners)
       sentinels[tableOwner] = sentinel;
   }
   OpBuilder builder(analyses.graph.function().getContext());

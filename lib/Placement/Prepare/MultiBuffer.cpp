@@ -142,7 +142,7 @@ findPhiWebs(const FunctionAnalyses &analyses,
   // Widened values share one set, which is read only once.
   DenseSet<const OriginSet *> seen;
   for (Value value : pointsTo.values()) {
-    if (!analyses.ownership.takesOver(value) ||
+    if (!analyses.ownership.takesOwnership(value) ||
         !seen.insert(&pointsTo.originsOf(value)).second)
       continue;
     llvm::SmallDenseMap<SlotKey, unsigned> firstWithKey;

@@ -46,9 +46,9 @@ public:
         location(function.getLoc()) {}
 
   FailureOr<Value> write() {
-    if (planned.provider == Provider::Heap)
+    if (planned.provider == ArenaProvider::Heap)
       return writeOnHeap();
-    if (planned.provider == Provider::Global)
+    if (planned.provider == ArenaProvider::Global)
       return writeAsGlobal();
     if (analyses.isInternal)
       return takeFromCallers();
@@ -230,7 +230,7 @@ berth::writeBackingMemory(const FunctionAnalyses &analyses,
   for (auto [index, planned, layout] :
        llvm::enumerate(plan.arenas, decision.arenaLayouts)) {
     FailureOr<Value> arena = Value();
-    if (hasBuffers[index] || planned.provider == Provider::Caller)
+    if (hasBuffers[index] || planned.provider == ArenaProvider::Caller)
       arena =
           ArenaWriter(analyses, planned, layout.size, sizes, builder).write();
     if (failed(arena))

@@ -74,15 +74,14 @@ static void remarkOnDecision(const StagingCandidate &candidate,
         << "whenever its arrays overlap, which is tested as it starts";
 }
 
-std::optional<Shortfall> berth::stage(ModuleOp module, const Policy &policy,
-                                      int64_t capacity,
-                                      FunctionOpInterface entry,
-                                      ArrayRef<Bound> bounds) {
+std::optional<ScratchpadShortfall>
+berth::stage(ModuleOp module, const Policy &policy, int64_t capacity,
+             FunctionOpInterface entry, ArrayRef<Bound> bounds) {
   Program program(module);
   StagingAliases aliases(program);
   // The analyses of the program refer to these nests, so they go last.
   SmallVector<Operation *> replaced;
-  std::optional<Shortfall> shortfall;
+  std::optional<ScratchpadShortfall> shortfall;
   bool reliesOnBounds = false;
   for (const SiblingNests &siblings :
        findSiblingNests(program, capacity, entry, bounds)) {

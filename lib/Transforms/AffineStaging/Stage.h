@@ -19,7 +19,7 @@
 namespace berth {
 
 /// Says that no nest fits the scratchpad, and which is the nearest to fitting.
-struct Shortfall {
+struct ScratchpadShortfall {
   mlir::Location location;
   /// The least capacity at which that nest is staged.
   int64_t bytes = 0;
@@ -32,10 +32,10 @@ struct Shortfall {
 ///
 /// `bounds` are those of the arguments of `entry`, as `checkedEntry` has
 /// accepted them. If a buffer may be sized by them, `entry` asserts them.
-std::optional<Shortfall> stage(mlir::ModuleOp module, const Policy &policy,
-                               int64_t capacity,
-                               mlir::FunctionOpInterface entry = {},
-                               llvm::ArrayRef<Bound> bounds = {});
+std::optional<ScratchpadShortfall> stage(mlir::ModuleOp module,
+                                         const Policy &policy, int64_t capacity,
+                                         mlir::FunctionOpInterface entry = {},
+                                         llvm::ArrayRef<Bound> bounds = {});
 
 /// Prints what `stage` would decide. It may move pure ops of `module`.
 void printStaging(llvm::raw_ostream &out, mlir::ModuleOp module,

@@ -26,7 +26,7 @@ struct StageNestsPass
     if (failed(entry))
       return failure();
     SpaceSpellings spellings = SpaceSpellings::normalize(module);
-    std::optional<Shortfall> shortfall = stage(
+    std::optional<ScratchpadShortfall> shortfall = stage(
         module, options.policy, *options.scratchpad, *entry, options.bounds);
     spellings.restore(module);
     if (result)
@@ -36,13 +36,13 @@ struct StageNestsPass
     return success();
   }
 
-  std::optional<Shortfall> *result = nullptr;
+  std::optional<ScratchpadShortfall> *result = nullptr;
 };
 } // namespace
 
 std::unique_ptr<Pass>
 berth::createStageNestsPass(const CompileOptions &options,
-                            std::optional<Shortfall> *result) {
+                            std::optional<ScratchpadShortfall> *result) {
   auto pass = std::make_unique<StageNestsPass>(options);
   pass->result = result;
   return pass;
@@ -55,7 +55,7 @@ InFlightDiagnostic berth::emitScratchpadTooSmall(Location location,
          << " is too small: ";
 }
 
-LogicalResult berth::emitNoNestFits(const Shortfall &shortfall,
+LogicalResult berth::emitNoNestFits(const ScratchpadShortfall &shortfall,
                                     int64_t capacity) {
   return emitScratchpadTooSmall(shortfall.location, capacity)
          << "no nest fits. This one needs the least, "

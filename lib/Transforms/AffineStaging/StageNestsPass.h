@@ -12,14 +12,14 @@ namespace berth {
 /// `result`, it fails.
 std::unique_ptr<mlir::Pass>
 createStageNestsPass(const CompileOptions &options,
-                     std::optional<Shortfall> *result);
+                     std::optional<ScratchpadShortfall> *result);
 
 /// Starts the error for a scratchpad that is too small. The caller adds why.
 mlir::InFlightDiagnostic emitScratchpadTooSmall(mlir::Location location,
                                                 int64_t capacity);
 
 /// Reports that even the smallest nest needs more than `capacity`.
-mlir::LogicalResult emitNoNestFits(const Shortfall &shortfall,
+mlir::LogicalResult emitNoNestFits(const ScratchpadShortfall &shortfall,
                                    int64_t capacity);
 
 } // namespace berth

@@ -1,6 +1,7 @@
 #include "Transforms/Boundary/Entry.h"
 
 #include "Dialect/Marks.h"
+#include "Transforms/Boundary/BoundChecks.h"
 
 using namespace mlir;
 using namespace berth;

@@ -3,7 +3,6 @@
 #ifndef BERTH_TRANSFORMS_BOUNDARY_ENTRY_H
 #define BERTH_TRANSFORMS_BOUNDARY_ENTRY_H
 
-#include "Transforms/Boundary/BoundChecks.h"
 #include "berth/Options.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"

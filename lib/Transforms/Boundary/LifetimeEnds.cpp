@@ -86,7 +86,7 @@ static void findLifetimeEnds(const FunctionModel &model, bool freesResults,
       if (!origin.givenOutAt && !(givesOutUntracked && isOutOfSight(origin)))
         continue;
       ends.insert({memref, op});
-      if (origin.kind == Origin::Kind::Handed)
+      if (origin.kind == Origin::Kind::Fresh)
         freedCalls.insert(origin.value.getDefiningOp());
     }
   };
@@ -95,7 +95,7 @@ static void findLifetimeEnds(const FunctionModel &model, bool freesResults,
   for (Operation *op : model.graph->ops()) {
     if (auto call = dyn_cast<CallOpInterface>(op)) {
       for (auto [operand, effects] :
-           llvm::zip(call.getArgOperands(), pointsTo.effectsOf(call).arguments))
+           llvm::zip(call.getArgOperands(), pointsTo.summaryOf(call).arguments))
         if (effects.freed && isMemRef(operand))
           addEnd(operand, op);
     } else if (freesResults && model.graph->isReturn(op)) {

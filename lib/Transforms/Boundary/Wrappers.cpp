@@ -6,7 +6,7 @@
 using namespace mlir;
 using namespace berth;
 
-References::References(ModuleOp module) {
+SymbolReferences::SymbolReferences(ModuleOp module) {
   module.walk([&](Operation *op) {
     // A `krnl.entry_point` stands for a caller from outside.
     if (op->getName().getStringRef() == marks::krnlEntry.name)
@@ -18,7 +18,7 @@ References::References(ModuleOp module) {
   });
 }
 
-ArrayRef<Operation *> References::usersOf(Operation *symbol) const {
+ArrayRef<Operation *> SymbolReferences::usersOf(Operation *symbol) const {
   auto found = users.find(symbol);
   return found == users.end() ? ArrayRef<Operation *>()
                               : found->second.getArrayRef();
@@ -26,8 +26,8 @@ ArrayRef<Operation *> References::usersOf(Operation *symbol) const {
 
 /// Declares a private function of the same type, and makes the users of
 /// `function` refer to that.
-func::FuncOp References::redirectToNewFunction(func::FuncOp function,
-                                               StringRef suffix) {
+func::FuncOp SymbolReferences::redirectToNewFunction(func::FuncOp function,
+                                                     StringRef suffix) {
   auto inner = func::FuncOp::create(function.getLoc(),
                                     (function.getName() + suffix).str(),
                                     function.getFunctionType());
@@ -57,7 +57,7 @@ static func::ReturnOp writeForwardingBody(func::FuncOp caller,
   return func::ReturnOp::create(builder, call.getResults());
 }
 
-func::ReturnOp References::moveBodyAside(func::FuncOp function) {
+func::ReturnOp SymbolReferences::moveBodyAside(func::FuncOp function) {
   func::FuncOp body = redirectToNewFunction(function, ".body");
   body.getBody().takeBody(function.getBody());
   for (Mark mark : {marks::checkpoints, marks::forwardSteps}) {
@@ -67,14 +67,14 @@ func::ReturnOp References::moveBodyAside(func::FuncOp function) {
   return writeForwardingBody(function, body);
 }
 
-func::CallOp References::callThroughNewFunction(func::FuncOp function) {
+func::CallOp SymbolReferences::callThroughNewFunction(func::FuncOp function) {
   return cast<func::CallOp>(
       writeForwardingBody(redirectToNewFunction(function, ".call"), function)
           ->getPrevNode());
 }
 
 void berth::separateFromInternalCalls(ModuleOp module, func::FuncOp function) {
-  References references(module);
+  SymbolReferences references(module);
   if (!references.usersOf(function).empty())
     references.moveBodyAside(function);
 }

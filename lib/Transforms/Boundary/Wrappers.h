@@ -14,15 +14,12 @@ namespace berth {
 
 /// The ops that refer to each symbol. MLIR's `SymbolUserMap` fails on a module
 /// that has an unknown op with a region.
-class References {
+class SymbolReferences {
 public:
-  explicit References(mlir::ModuleOp module);
+  explicit SymbolReferences(mlir::ModuleOp module);
 
   /// The ops that referred to `symbol` when this was made.
   llvm::ArrayRef<mlir::Operation *> usersOf(mlir::Operation *symbol) const;
-  llvm::ArrayRef<mlir::Operation *> to(mlir::Operation *symbol) const {
-    return usersOf(symbol);
-  } // TRANSITION
 
   /// Moves the body of `function` to a private function, which the module then
   /// refers to instead. `function` only calls that. Returns its new return.

@@ -68,7 +68,7 @@ AccessLists::AccessLists(const FunctionModel &model,
   constant->kind = TrackedBuffer::Kind::Constant;
   findExposed();
   for (Value value : pointsTo.values())
-    if (pointsTo.isSource(value) || ownership.takesOver(value))
+    if (pointsTo.isSource(value) || ownership.takesOwnership(value))
       track(value, aliases);
   for (Operation *op : graph.ops())
     addOp(op);
@@ -128,7 +128,7 @@ void AccessLists::findExposed() {
     if (pointsTo.isSource(value)) {
       exposes |= !pointsTo.flowsInto(value).empty() ||
                  pointsTo.originsOf(value).count() > 1;
-    } else if (ownership.takesOver(value)) {
+    } else if (ownership.takesOwnership(value)) {
       exposes = exposes || !isSoleOwner(value);
       receivers.push_back(value);
     }
@@ -153,8 +153,8 @@ void AccessLists::track(Value owner, const BufferAliasAnalysis &aliases) {
       buffer = constant;
     return;
   }
-  bool isLocal =
-      ownership.takesOver(owner) || owner.getDefiningOp<memref::AllocaOp>();
+  bool isLocal = ownership.takesOwnership(owner) ||
+                 owner.getDefiningOp<memref::AllocaOp>();
   if (isExposed(owner) || !(isLocal || aliases.isNoAliasArgument(owner)))
     return;
   buffer = &all.emplace_back();
@@ -177,7 +177,7 @@ void AccessLists::addOp(Operation *op) {
   Point point = graph.pointsOf(op).first;
   auto call = dyn_cast<CallOpInterface>(op);
   UnnamedEffects unnamed =
-      call ? pointsTo.effectsOf(call).unnamed : unnamedEffectsOf(op);
+      call ? pointsTo.summaryOf(call).unnamed : unnamedEffectsOf(op);
   if (unnamed.synchronizes)
     barriers.insert(barriers.end(), point);
   if (unnamed.reads || unnamed.writes)
@@ -190,7 +190,7 @@ void AccessLists::addOp(Operation *op) {
     return;
   }
   for (auto [operand, may] :
-       llvm::zip(call.getArgOperands(), pointsTo.effectsOf(call).arguments)) {
+       llvm::zip(call.getArgOperands(), pointsTo.summaryOf(call).arguments)) {
     if (!isMemRef(operand))
       continue;
     bool isAnyAccess = may.exposed || may.isKeptOrFreed();
@@ -209,7 +209,7 @@ void AccessLists::addUse(OpOperand &use) {
   for (const Edge &edge : graph.edgesFrom(op)) {
     for (auto [operand, input] : edge.forwarded) {
       isForwarded |= operand == &use;
-      isPassedOn |= operand == &use && ownership.takesOver(input);
+      isPassedOn |= operand == &use && ownership.takesOwnership(input);
     }
   }
   if (isForwarded && !isPassedOn)

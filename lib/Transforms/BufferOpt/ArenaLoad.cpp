@@ -45,7 +45,7 @@ std::vector<int64_t> ArenaLoad::measure(const AccessLists &lists) {
   isExact &=
       !lists.model.recursive &&
       llvm::none_of(lists.model.callees, [](const FunctionModel *callee) {
-        return callee->effects.allocates;
+        return callee->summary.allocates;
       });
   return live.profile(graph.lastPoint() + 1);
 }

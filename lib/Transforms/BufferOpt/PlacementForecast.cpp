@@ -64,7 +64,7 @@ bool PlacementForecast::canLiveLonger(const TrackedBuffer &buffer) const {
   return llvm::all_of(
       lists.pointsTo.originsOf(buffer.owner), [&](unsigned index) {
         Value value = lists.pointsTo.origins()[index].value;
-        bool isOnlyYielded = lists.ownership.takersOf(index).size() == 2;
+        bool isOnlyYielded = lists.ownership.ownersOfOrigin(index).size() == 2;
         return isOnlyYielded && value.getType() == buffer.owner.getType() &&
                value.getParentRegion()->getParentOp() == op &&
                isSizedOnEntry(value) &&

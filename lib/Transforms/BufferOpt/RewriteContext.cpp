@@ -62,9 +62,9 @@ bufferopt::rewriteFunctions(const RewriteScope &scope,
   std::deque<CalleeForecast> forecasts;
   ChangedFunctions changed, withNewSummary;
   auto refresh = [&](FunctionModel &model) {
-    CallSummary before = model.effects;
+    CallSummary before = model.summary;
     program.refresh(model);
-    if (model.effects != before)
+    if (model.summary != before)
       withNewSummary.insert(&model);
   };
   for (FunctionModel *model : program.calleesFirst()) {

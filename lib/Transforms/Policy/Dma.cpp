@@ -21,8 +21,6 @@ static bool isDmaOp(Operation *op) {
          isa<memref::DmaWaitOp, affine::AffineDmaWaitOp>(op);
 }
 
-bool berth::isDma(Operation *op) { return isTransferOp(op); }
-
 bool berth::hasDma(Operation *op) {
   auto stopAtDma = [](Operation *inner) {
     return isTransferOp(inner) ? WalkResult::interrupt()

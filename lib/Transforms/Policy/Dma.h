@@ -17,10 +17,7 @@
 
 namespace berth {
 
-/// Whether `op` starts or waits for a transfer, as a DMA op or through an
-/// adapter.
-bool isDma(mlir::Operation *op);
-/// Whether `op` is, or contains, such an op.
+/// Whether `op` is or contains a DMA op, or a call of the adapter of one.
 bool hasDma(mlir::Operation *op);
 
 /// Replaces each start with copies, and erases each wait. Without a policy, the

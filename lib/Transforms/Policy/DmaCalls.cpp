@@ -1,6 +1,6 @@
 #include "Transforms/Policy/DmaCalls.h"
 
-#include "Transforms/Policy/CAdapter.h"
+#include "Builders/CAdapter.h"
 #include "Transforms/Policy/DmaOperands.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

@@ -36,7 +36,7 @@ struct FunctionTask {
   /// Whether the function is the entry, or is called from it.
   bool servesEntry;
   Objective objective;
-  Savings savings = {};
+  RewriteSavings savings = {};
 };
 } // namespace
 
@@ -62,8 +62,8 @@ static std::vector<FunctionTask> tasksOf(Program &program,
   return tasks;
 }
 
-static Total allocationsOf(Operation *function) {
-  Total total;
+static SizeTotal allocationsOf(Operation *function) {
+  SizeTotal total;
   DataLayout layout = DataLayout::closest(function);
   function->walk([&](memref::AllocOp alloc) {
     total.add(staticBytes(alloc.getType(), layout));
@@ -74,9 +74,9 @@ static Total allocationsOf(Operation *function) {
 /// Collects the savings of each function. Those of `entry` include its callees.
 static Shrunk sumUp(ArrayRef<FunctionTask> tasks, Operation *entry) {
   Shrunk shrunk;
-  Savings *whole = nullptr;
+  RewriteSavings *whole = nullptr;
   for (const FunctionTask &task : tasks) {
-    Savings &savings = shrunk.savings[task.model.function.getName()] =
+    RewriteSavings &savings = shrunk.savings[task.model.function.getName()] =
         task.savings;
     if (task.model.function == entry)
       whole = &savings;

@@ -14,7 +14,7 @@ namespace berth {
 /// What `shrink` has gained.
 struct Shrunk {
   /// The savings of each function, by its name.
-  llvm::StringMap<Savings> savings;
+  llvm::StringMap<RewriteSavings> savings;
   /// The highest max load that is left in the entry function or one that it
   /// calls.
   int64_t load = 0;

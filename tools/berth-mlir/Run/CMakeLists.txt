@@ -1,4 +1,4 @@
-berth_mlir_layer(USES Boundary Builders CodeGen Dialect Driver Plan Policy Report Support Verify
+berth_mlir_layer(USES Analysis Boundary Builders CodeGen Dialect Driver Plan Report Support Verify
   LINKS BerthDma)
 # Its headers are included as "Run/X.h".
 target_include_directories(BerthRun PUBLIC ..)

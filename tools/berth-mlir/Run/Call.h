@@ -44,7 +44,7 @@ struct Execution {
   std::string printed;
   HeapUse heap;
   /// None unless transfers were watched.
-  std::optional<Traffic> traffic;
+  std::optional<ScratchpadTraffic> traffic;
 };
 
 /// Calls the entry function on `inputs`, which the signature must accept, and

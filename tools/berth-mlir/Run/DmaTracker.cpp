@@ -190,13 +190,13 @@ void DmaTracker::finish() {
   granules.clear();
 }
 
-Traffic DmaTracker::traffic() const {
-  Traffic traffic{transfers, movedBytes, {}};
+ScratchpadTraffic DmaTracker::traffic() const {
+  ScratchpadTraffic traffic{transfers, movedBytes, {}};
   for (auto [site, bytes] : llvm::zip(sites, bytesBySite)) {
     int64_t elements = site.elementBytes ? bytes / site.elementBytes : 0;
     if (!elements)
       continue;
-    Traffic::Accesses &accesses = traffic.accesses[site.function];
+    ScratchpadTraffic::AccessCounts &accesses = traffic.accesses[site.function];
     accesses.all += elements;
     accesses.hits += site.inScratchpad ? elements : 0;
   }

@@ -48,7 +48,7 @@ public:
 
   /// The first fault, if there was any.
   const std::optional<TransferFault> &fault() const { return firstFault; }
-  Traffic traffic() const;
+  ScratchpadTraffic traffic() const;
 
 private:
   /// `count` runs of `bytes` each, `step` apart.

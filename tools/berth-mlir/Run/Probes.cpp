@@ -5,9 +5,9 @@
 
 #include "Run/Probes.h"
 
+#include "Analysis/Transfers.h"
 #include "Builders/MemRefTypes.h"
 #include "Dialect/Marks.h"
-#include "Transforms/Policy/Dma.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -23,7 +23,7 @@ constexpr StringLiteral accessMark = "berth.access";
 /// The element type of the ranked memref that `op` reads or writes, or null.
 static Type elementAccessedBy(Operation *op) {
   auto declared = dyn_cast<MemoryEffectOpInterface>(op);
-  if (!declared || isDma(op) ||
+  if (!declared || isTransferOp(op) ||
       llvm::any_of(op->getOperandTypes(), llvm::IsaPred<UnrankedMemRefType>))
     return nullptr;
   SmallVector<MemoryEffects::EffectInstance> effects;

@@ -1,6 +1,6 @@
 #include "Conversion/Bufferize/Workarounds/Elementwise.h"
 
-#include "Builders/StockOps.h"
+#include "Builders/RegionOps.h"
 #include "Conversion/Bufferize/Workarounds/Unranked.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"

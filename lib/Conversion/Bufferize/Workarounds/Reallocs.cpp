@@ -1,6 +1,7 @@
 #include "Conversion/Bufferize/Workarounds/Reallocs.h"
 
-#include "Builders/StockOps.h"
+#include "Builders/AllocOps.h"
+#include "Builders/ViewOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;

@@ -1,6 +1,6 @@
 #include "Conversion/Bufferize/Workarounds/Reductions.h"
 
-#include "Builders/StockOps.h"
+#include "Builders/MemRefTypes.h"
 #include "Conversion/Bufferize/Workarounds/Bitcasts.h"
 #include "Conversion/Bufferize/Workarounds/FloatBits.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

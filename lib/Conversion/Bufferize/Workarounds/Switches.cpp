@@ -83,7 +83,7 @@ static Value writePosition(ImplicitLocOpBuilder &builder, Value key,
 }
 
 /// Whether `index` plainly fits 32 bits with a sign.
-static bool isNarrow(Value index) {
+static bool has32BitPointers(Value index) {
   auto isSmall = [](Value value) {
     std::optional<int64_t> number = getConstantIntValue(value);
     return number && llvm::isInt<32>(*number);
@@ -114,7 +114,7 @@ static void narrow(scf::IndexSwitchOp op) {
                         }));
     op.setCases(llvm::to_vector(llvm::seq<int64_t>(op.getNumCases())));
   }
-  if (isNarrow(key))
+  if (has32BitPointers(key))
     return;
   key = arith::MaxSIOp::create(
       builder, key,

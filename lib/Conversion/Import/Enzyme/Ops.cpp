@@ -4,9 +4,9 @@
 //   enzyme.push %c, %x                     ->  berth.tape.push %c, %x
 //   %y = enzyme.pop %c                         %y = berth.tape.pop %c
 
+#include "Builders/PromoteVariable.h"
 #include "Conversion/Import/Enzyme/Enzyme.h"
 #include "Conversion/Import/Import.h"
-#include "Dialect/Variables.h"
 #include "berth/Dialect.h"
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"

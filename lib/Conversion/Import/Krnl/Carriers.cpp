@@ -6,8 +6,8 @@
 //     %s = memref.load %carrier[]      ->    ...
 //     memref.store %next, %carrier[]         scf.yield %next
 
+#include "Builders/PromoteVariable.h"
 #include "Conversion/Import/Krnl/Krnl.h"
-#include "Dialect/Variables.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 
 using namespace mlir;

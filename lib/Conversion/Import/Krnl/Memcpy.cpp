@@ -5,7 +5,7 @@
 //   ->  memref.copy (reinterpret_cast %from offset %j, size %n),
 //                   (reinterpret_cast %to offset %i, size %n)
 
-#include "Builders/StockOps.h"
+#include "Builders/CopyOps.h"
 #include "Conversion/Import/Krnl/Krnl.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"

@@ -4,7 +4,6 @@
 //   %w = krnl.global {value = dense<...>}  ->  %w = memref.get_global @constant
 //   krnl.region { ops }                    ->  ops
 
-#include "Builders/StockOps.h"
 #include "Conversion/Import/Krnl/Krnl.h"
 #include "Dialect/Marks.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"

@@ -8,7 +8,8 @@
 //                                 memref.store %copy, %t[%i]
 
 #include "Analysis/Program.h"
-#include "Builders/StockOps.h"
+#include "Builders/AllocOps.h"
+#include "Builders/CopyOps.h"
 #include "Conversion/Import/Krnl/Tables.h"
 #include "Dialect/Marks.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"

@@ -8,8 +8,8 @@
 #include "Analysis/Access.h"
 #include "Analysis/Program.h"
 #include "Conversion/Import/Krnl/Tables.h"
+#include "Dialect/Containers.h"
 #include "Dialect/Marks.h"
-#include "Dialect/Rows.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Affine/Utils.h"
 

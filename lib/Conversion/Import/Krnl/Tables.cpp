@@ -4,7 +4,7 @@
 #include "Conversion/Import/Krnl/Tables.h"
 #include "Analysis/Access.h"
 #include "Analysis/ForwardAliases.h"
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 

@@ -11,8 +11,8 @@
 //     llvm.call @my_free(%pointer)
 //   }
 
-#ifndef BERTH_TRANSFORMS_POLICY_CADAPTER_H
-#define BERTH_TRANSFORMS_POLICY_CADAPTER_H
+#ifndef BERTH_BUILDERS_CADAPTER_H
+#define BERTH_BUILDERS_CADAPTER_H
 
 #include "Dialect/Marks.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
@@ -82,4 +82,4 @@ private:
 
 } // namespace berth
 
-#endif // BERTH_TRANSFORMS_POLICY_CADAPTER_H
+#endif // BERTH_BUILDERS_CADAPTER_H

@@ -1,4 +1,4 @@
-#include "Dialect/Known.h"
+#include "Dialect/KnownContents.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -24,15 +24,15 @@ static std::optional<int64_t> numberOfPieces(SplitOp split) {
   return llvm::divideCeilSigned(size, *piece);
 }
 
-std::optional<int64_t> berth::knownLength(Value row) {
+std::optional<int64_t> berth::knownLength(Value container) {
   int64_t added = 0;
   for (int step = 0; step < maxSteps; ++step) {
-    Operation *op = row.getDefiningOp();
+    Operation *op = container.getDefiningOp();
     if (!op)
       break;
     if (isa<InsertOp, EraseOp>(op)) {
       added += isa<InsertOp>(op) ? 1 : -1;
-      row = Position::of(op)->row;
+      container = ContainerPosition::namedBy(op)->container;
       continue;
     }
     std::optional<int64_t> first =
@@ -51,22 +51,23 @@ std::optional<int64_t> berth::knownLength(Value row) {
   return std::nullopt;
 }
 
-std::optional<Position> Position::of(Operation *op) {
-  return TypeSwitch<Operation *, std::optional<Position>>(op)
+std::optional<ContainerPosition> ContainerPosition::namedBy(Operation *op) {
+  return TypeSwitch<Operation *, std::optional<ContainerPosition>>(op)
       .Case<InsertOp, EraseOp, AtOp, StoreOp, UnsetOp>([&](auto named) {
-        return Position{named.getSeq(), named.getPosition(), isa<InsertOp>(op)};
+        return ContainerPosition{named.getSeq(), named.getPosition(),
+                                 isa<InsertOp>(op)};
       })
       .Default(std::nullopt);
 }
 
-std::optional<int64_t> Position::constant() const {
+std::optional<int64_t> ContainerPosition::constant() const {
   if (value)
     return getConstantIntValue(value);
   return mayBeLength ? std::nullopt : std::optional<int64_t>(-1);
 }
 
 std::optional<int64_t>
-Position::fromFirst(std::optional<int64_t> length) const {
+ContainerPosition::fromFirst(std::optional<int64_t> length) const {
   if (!value && mayBeLength)
     return length;
   std::optional<int64_t> position = constant();
@@ -92,8 +93,8 @@ Value berth::knownElement(Value seq, int64_t position) {
     if (!isa_and_nonnull<InsertOp, EraseOp>(op))
       break;
     auto insert = dyn_cast<InsertOp>(op);
-    Position changed = *Position::of(op);
-    seq = changed.row;
+    ContainerPosition changed = *ContainerPosition::namedBy(op);
+    seq = changed.container;
     if (!length) {
       // Only the elements that were appended last are sure to be there.
       if (!insert || changed.value || position >= 0)

@@ -1,4 +1,4 @@
-#include "Transforms/Policy/CAdapter.h"
+#include "Builders/CAdapter.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/FormatVariadic.h"

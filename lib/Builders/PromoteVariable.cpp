@@ -1,4 +1,4 @@
-#include "Dialect/Variables.h"
+#include "Builders/PromoteVariable.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"

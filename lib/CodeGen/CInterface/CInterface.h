@@ -2,8 +2,8 @@
 // MLIR has descriptors. The header and the functions behind it are both made
 // from this one description.
 
-#ifndef BERTH_CODEGEN_CINTERFACE_H
-#define BERTH_CODEGEN_CINTERFACE_H
+#ifndef BERTH_CODEGEN_CINTERFACE_CINTERFACE_H
+#define BERTH_CODEGEN_CINTERFACE_CINTERFACE_H
 
 #include "Plan/Plan.h"
 #include "Transforms/Boundary/Alignments.h"
@@ -94,4 +94,4 @@ void printHeader(const CInterface &interface, std::optional<int64_t> stackBytes,
 
 } // namespace berth
 
-#endif // BERTH_CODEGEN_CINTERFACE_H
+#endif // BERTH_CODEGEN_CINTERFACE_CINTERFACE_H

@@ -1,30 +1,32 @@
 // What sequences and slots have in common. Either is a *container*.
 
-#ifndef BERTH_DIALECT_ROWS_H
-#define BERTH_DIALECT_ROWS_H
+#ifndef BERTH_DIALECT_CONTAINERS_H
+#define BERTH_DIALECT_CONTAINERS_H
 
 #include "berth/Dialect.h"
 
 namespace berth {
 
-inline bool isRowType(mlir::Type type) {
+inline bool isContainerType(mlir::Type type) {
   return mlir::isa<SeqType, SlotsType>(type);
 }
 
-inline bool isRow(mlir::Value value) { return isRowType(value.getType()); }
+inline bool isContainer(mlir::Value value) {
+  return isContainerType(value.getType());
+}
 
 inline bool isSequenceOp(mlir::Operation *op) {
   return op->getName().getStringRef().starts_with("berth.seq.");
 }
 
-inline mlir::TensorType elementTypeOf(mlir::Type row) {
-  if (auto seq = mlir::dyn_cast<SeqType>(row))
+inline mlir::TensorType elementTypeOf(mlir::Type container) {
+  if (auto seq = mlir::dyn_cast<SeqType>(container))
     return seq.getElementType();
-  return mlir::cast<SlotsType>(row).getElementType();
+  return mlir::cast<SlotsType>(container).getElementType();
 }
 
-inline mlir::Type scalarTypeOf(mlir::Type row) {
-  return elementTypeOf(row).getElementType();
+inline mlir::Type scalarTypeOf(mlir::Type container) {
+  return elementTypeOf(container).getElementType();
 }
 
 /// Whether an element of type `given` is sure to have type `wanted` too.
@@ -35,4 +37,4 @@ void attachBufferizationModels(mlir::MLIRContext &context);
 
 } // namespace berth
 
-#endif // BERTH_DIALECT_ROWS_H
+#endif // BERTH_DIALECT_CONTAINERS_H

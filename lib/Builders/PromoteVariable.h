@@ -5,8 +5,8 @@
 //   scf.if %c { store %y, %v }  ->  %r = scf.if %c { yield %y } else { yield %x
 //   } %r = load %v
 
-#ifndef BERTH_DIALECT_VARIABLES_H
-#define BERTH_DIALECT_VARIABLES_H
+#ifndef BERTH_BUILDERS_PROMOTEVARIABLE_H
+#define BERTH_BUILDERS_PROMOTEVARIABLE_H
 
 #include "mlir/IR/Operation.h"
 
@@ -23,4 +23,4 @@ promoteVariable(mlir::Operation *maker, mlir::Value initial,
 
 } // namespace berth
 
-#endif // BERTH_DIALECT_VARIABLES_H
+#endif // BERTH_BUILDERS_PROMOTEVARIABLE_H

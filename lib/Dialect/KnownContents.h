@@ -1,22 +1,23 @@
 // What the ops that make a sequence or slots say about their length and their
 // elements, before the program runs.
 
-#ifndef BERTH_DIALECT_KNOWN_H
-#define BERTH_DIALECT_KNOWN_H
+#ifndef BERTH_DIALECT_KNOWNCONTENTS_H
+#define BERTH_DIALECT_KNOWNCONTENTS_H
 
-#include "Dialect/Rows.h"
+#include "Dialect/Containers.h"
 
 #include <optional>
 
 namespace berth {
 
-/// Returns the number of elements, if the ops that make `row` give a constant.
-std::optional<int64_t> knownLength(mlir::Value row);
+/// Returns the number of elements, if the ops that make `container` give a
+/// constant.
+std::optional<int64_t> knownLength(mlir::Value container);
 
 /// The position in a container that an op names.
-struct Position {
+struct ContainerPosition {
   /// Returns the position of an `insert`, `erase`, `at`, `store` or `unset`.
-  static std::optional<Position> of(mlir::Operation *op);
+  static std::optional<ContainerPosition> namedBy(mlir::Operation *op);
 
   /// Returns the position as it is written, if it is a constant. An `erase`
   /// without one has -1, and an `insert` none.
@@ -29,7 +30,7 @@ struct Position {
            (fromFirst < length || (mayBeLength && fromFirst == length));
   }
 
-  mlir::Value row;
+  mlir::Value container;
   /// The operand that gives the position; null if it is left out.
   mlir::Value value;
   /// Whether the place after the last element is allowed.
@@ -42,4 +43,4 @@ mlir::Value knownElement(mlir::Value seq, int64_t position);
 
 } // namespace berth
 
-#endif // BERTH_DIALECT_KNOWN_H
+#endif // BERTH_DIALECT_KNOWNCONTENTS_H

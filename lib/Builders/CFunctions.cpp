@@ -5,8 +5,8 @@
 //   memref.copy %b, %a       =>   call @my_copy.07d1(%b, %a)
 //   memref.dealloc %a             call @my_free.1f3a(%a)
 
+#include "Builders/CAdapter.h"
 #include "Builders/ViewOps.h"
-#include "Transforms/Policy/CAdapter.h"
 #include "berth/Policy.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
