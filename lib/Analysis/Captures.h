@@ -15,7 +15,8 @@ namespace berth {
 enum class Capture {
   /// Every access goes through a chain of views of the value.
   None,
-  /// That holds while the value is in scope, but its region yields the buffer.
+  /// There is no capture while the value is in scope, but its region yields the
+  /// buffer.
   AfterScope,
   /// The buffer may be reached by another way, or by another thread.
   Any,

@@ -1,5 +1,5 @@
 // The callbacks of berth/Policy.h that allocate, free and copy by calling C
-// functions, each through an adapter.
+// functions, each through an adapter, whose name ends in a hash of its type.
 //
 //   %a = memref.alloc(%n)         %a = call @my_alloc.9c2e(%n)
 //   memref.copy %b, %a       =>   call @my_copy.07d1(%b, %a)

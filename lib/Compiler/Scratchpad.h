@@ -12,14 +12,15 @@ struct ScratchpadUse {
   bool isBounded() const { return !largest || largest->bytes; }
 
   int64_t bytes = 0;
-  /// The largest of those buffers. One that has no bound counts as largest.
+  /// The largest buffer in the scratchpad. One that has no bound counts as
+  /// largest.
   std::optional<PlannedBuffer> largest;
 };
 
 ScratchpadUse scratchpadUseOf(const Plan &plan, mlir::MLIRContext *context);
 
 /// Reports that the program's own buffers, with nothing staged, have no bound
-/// or pass `capacity`.
+/// or exceed `capacity`.
 void reportOwnBuffers(const ScratchpadUse &use, int64_t capacity);
 
 } // namespace berth

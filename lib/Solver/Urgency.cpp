@@ -11,7 +11,8 @@
 
 namespace berth::solver {
 
-/// So that any number of passes neither overflows nor underflows.
+/// Rescales `weights`, so that any number of passes neither overflows nor
+/// underflows.
 static void normalize(std::vector<double> &weights, double least) {
   double scale = 1 / std::ranges::max(weights);
   for (double &weight : weights)

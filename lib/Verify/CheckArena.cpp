@@ -2,7 +2,7 @@
 // bytes to itself while it is live.
 
 #include "Dialect/Marks.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "llvm/Support/FormatVariadic.h"
 

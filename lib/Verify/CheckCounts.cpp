@@ -10,7 +10,7 @@
 // `maxCount` times each.
 
 #include "Dialect/Routines.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "Verify/RelevantOps.h"
 
 #include <set>

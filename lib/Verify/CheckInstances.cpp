@@ -2,7 +2,7 @@
 // among slots, or a slice for each iteration.
 
 #include "Dialect/Marks.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"

@@ -6,7 +6,7 @@
 // the program's own frees, it is one only if no path is free of violations.
 
 #include "Dialect/Marks.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "llvm/ADT/IntEqClasses.h"
 
 using namespace mlir;

@@ -2,7 +2,7 @@
 // bounds and alignment are as in any arena.
 
 #include "Dialect/Marks.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

@@ -3,7 +3,7 @@
 // it is safe by the order of one thread's ops.
 
 #include "Dialect/Marks.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;

@@ -95,7 +95,7 @@ struct Trace {
 };
 
 /// Follows the instances of `sources`. Several sources must be of one kind,
-/// `Owned` or `Chosen`, with the same renewals. Their instances share each
+/// `Owned` or `Chosen`, with the same `slotChoices`. Their instances share each
 /// state that they have in common, so a chain of values that each may pass any
 /// of them on is walked once.
 Trace trace(llvm::ArrayRef<TraceSource> sources, const ControlFlow &control,

@@ -1,7 +1,7 @@
 #include "Verify/Verify.h"
 
 #include "Dialect/Marks.h"
-#include "Verify/Findings.h"
+#include "Verify/Checks.h"
 #include "llvm/Support/DebugLog.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InterleavedRange.h"

@@ -1,5 +1,8 @@
 // A mutable index for code that is written piece by piece. It lies in a
 // `memref.alloca` until `promote` turns it into values that loops carry.
+//
+//   scf.for ... { store (load %v) + 1, %v }
+//   ->  scf.for ... iter_args(%v = %c0) { scf.yield %v + 1 }
 
 #ifndef BERTH_CONVERSION_TAPES_INDEXVARIABLE_H
 #define BERTH_CONVERSION_TAPES_INDEXVARIABLE_H

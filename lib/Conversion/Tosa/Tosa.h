@@ -1,4 +1,6 @@
 // Lowers TOSA, and quantized types, to linalg and other ops on tensors.
+//
+//   %y = tosa.add %a, %b  ->  %y = linalg.generic ins(%a, %b) { arith.addf }
 
 #ifndef BERTH_CONVERSION_TOSA_TOSA_H
 #define BERTH_CONVERSION_TOSA_TOSA_H

@@ -1,5 +1,7 @@
 // Replaces the allocations for which a preparation step has found another
 // place.
+//
+//   %a = memref.alloc(); use(%a); memref.dealloc %a  ->  use(%replacement)
 
 #ifndef BERTH_PLACEMENT_PREPARE_REPLACEALLOCS_H
 #define BERTH_PLACEMENT_PREPARE_REPLACEALLOCS_H

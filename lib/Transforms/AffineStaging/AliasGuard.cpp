@@ -187,9 +187,9 @@ static Value writeIsAtMost(ArithWriter &out, Value a, Value b) {
   return out.compare(arith::CmpIPredicate::ule, a, b);
 }
 
-/// Writes `holds`, and the test that `memref` is injective. Dimensions of one
-/// element do not count. No other has a stride of 0, and of any two, one must
-/// lie within a single step of the other.
+/// Returns the conjunction of `holds` and a test that `memref` is injective.
+/// Dimensions of one element do not count. No other has a stride of 0, and of
+/// any two, one must lie within a single step of the other.
 static Value andInjective(ArithWriter &out, Value holds, Value memref) {
   struct DimensionReach {
     Value isSingle, step, reach;

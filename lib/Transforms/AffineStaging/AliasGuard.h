@@ -53,7 +53,7 @@ private:
 };
 
 /// Returns the tests that the arrays of `model` need. Where no test can help,
-/// it fills in their `mayAlias` and `obstacle`.
+/// it records in `model` that two arrays may alias, and why.
 AliasGuard analyzeAliasing(NestModel &model, const SizeMaxima &maxima,
                            const StagingAliases &aliases);
 

@@ -38,7 +38,7 @@ struct ReferenceGroup {
 enum class MergeRule {
   /// One box for them has no more elements than their own boxes together.
   IfNoLarger,
-  /// It has fewer.
+  /// One box for them has fewer elements than their own boxes together.
   IfSmaller,
 };
 

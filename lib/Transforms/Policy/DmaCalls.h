@@ -1,5 +1,8 @@
 // Writes calls of the two C functions of berth/Dma.h, each through an adapter
 // that takes the operands of the `memref` op.
+//
+//   memref.dma_start %a[%i], %b[%j], %n, %tag[%k]
+//   ->  call @berth_dma_start.HASH(%a, %i, %b, %j, %n, %tag, %k)
 
 #ifndef BERTH_TRANSFORMS_POLICY_DMACALLS_H
 #define BERTH_TRANSFORMS_POLICY_DMACALLS_H

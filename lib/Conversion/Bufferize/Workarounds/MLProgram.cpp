@@ -157,7 +157,8 @@ public:
         builder.getZeroAttr(RankedTensorType::get({}, builder.getI1Type())));
   }
 
-  /// Returns the buffer, or `initial` before the first store. That may be null.
+  /// Returns the buffer, or `initial` before the first store. `initial` is null
+  /// if the global has no initial value.
   Value load(ImplicitLocOpBuilder &builder, Value initial) {
     if (!initial)
       return read(builder, buffer);
@@ -270,7 +271,8 @@ static LogicalResult convert(GlobalOp global) {
   FailureOr<Attribute> value = initialValueOf(global, storage);
   if (failed(value))
     return failure();
-  // Stock lowering would define a private one here, with no value.
+  // An external global must be public, or stock lowering defines it in this
+  // module.
   if (!*value)
     global.removeSymVisibilityAttr();
   IRRewriter rewriter(global);

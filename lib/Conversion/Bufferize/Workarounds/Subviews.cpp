@@ -49,9 +49,9 @@ static void disambiguate(memref::SubViewOp op) {
   // Upstream looks for the result's strides among the source's, and its answer
   // is undefined unless they are there.
   if (dropped && strides == op.getSourceType().getStridesAndOffset().first) {
-    llvm::SmallBitVector read = op.getDroppedDims();
-    if (keep(whole.getShape(), read) == type.getShape() &&
-        keep(strides, read) == keep(strides, *dropped))
+    llvm::SmallBitVector upstreamDropped = op.getDroppedDims();
+    if (keep(whole.getShape(), upstreamDropped) == type.getShape() &&
+        keep(strides, upstreamDropped) == keep(strides, *dropped))
       return;
   }
   if (!dropped)

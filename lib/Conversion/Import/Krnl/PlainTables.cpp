@@ -1,7 +1,8 @@
 // Writes `krnl.seq*` ops on a table whose buffers are written in place, or that
-// others see, as plain ops with every copy that onnx-mlir would make. An unset
-// slot holds null pointers if C can see it, and otherwise a view of a global,
-// which placement can tell from the buffers that it frees.
+// code outside the module can reach, as plain ops with every copy that
+// onnx-mlir would make. An unset slot holds null pointers if C can see it, and
+// otherwise a view of a global, which placement can tell from the buffers that
+// it frees.
 //
 //   krnl.seqstore %x, %t, %i  ->  %copy = memref.alloc
 //                                 memref.copy %x, %copy
@@ -35,7 +36,7 @@ public:
     unsetAll(table, length());
   }
 
-  void write(SmallVectorImpl<Operation *> &loadsToFree) {
+  void write(SmallVectorImpl<Operation *> &loadsInFreeLoops) {
     StringRef name = nameOf(op);
     if (name == "seqalloc")
       op->replaceAllUsesWith(ValueRange(allocate(lengthOf(builder, op))));
@@ -46,7 +47,7 @@ public:
     else if (name == "seqinsert")
       op->replaceAllUsesWith(ValueRange(insert()));
     else
-      loadsToFree.push_back(free());
+      loadsInFreeLoops.push_back(free());
     op->erase();
   }
 
@@ -116,6 +117,8 @@ private:
   /// Returns what an unset entry of this type holds.
   Value sentinel(MemRefType type) {
     if (group.isSeenByC) {
+      // A descriptor has two pointers, an offset, and a size and a stride for
+      // each dimension.
       auto bytes = RankedTensorType::get({8 * (3 + 2 * type.getRank())},
                                          builder.getI8Type());
       Value zeros = global(
@@ -176,7 +179,7 @@ private:
       copy = writeAlloc(builder, op->getLoc(), policy, type,
                         decomposeMixedValues(sizes).second);
     } else {
-      // A stride that the type leaves open clears all that lies within it.
+      // A dynamic stride is made the span of all inner dimensions.
       Value span = index(1);
       for (int64_t i : llvm::reverse(llvm::seq(type.getRank()))) {
         bool isOpen = ShapedType::isDynamic(strides[i]);
@@ -215,7 +218,8 @@ private:
     if (!group.isSeenByC && memref::CastOp::areCastCompatible(entry, type))
       return entry == type ? element
                            : memref::CastOp::create(builder, type, element);
-    // Placement frees no buffer of a table that C has, but it does free a copy.
+    // Placement frees no buffer of a table that external code can reach, but it
+    // does free a copy.
     Value copy = copyOf(element, type);
     writeFree(builder, op->getLoc(), element);
     return copy;
@@ -260,7 +264,7 @@ private:
 void krnl::writeAsPlainOps(ModuleOp module, ArrayRef<TableGroup> groups,
                            const Policy &policy) {
   SymbolTableCollection symbols;
-  SmallVector<Operation *> loadsToFree;
+  SmallVector<Operation *> loadsInFreeLoops;
   for (const TableGroup &group : groups) {
     for (Value table : group.tables)
       if (Operation *op = table.getDefiningOp();
@@ -270,7 +274,7 @@ void krnl::writeAsPlainOps(ModuleOp module, ArrayRef<TableGroup> groups,
             .unsetAfterAllocation();
     for (Operation *op : group.ops)
       PlainTableWriter(op, tableOf(op), group, symbols, policy)
-          .write(loadsToFree);
+          .write(loadsInFreeLoops);
   }
 
   // Where placement can follow a table it frees overwritten entries too, but
@@ -278,7 +282,7 @@ void krnl::writeAsPlainOps(ModuleOp module, ArrayRef<TableGroup> groups,
   SmallVector<Operation *> needless;
   Program program(module);
   for (const FunctionModel &model : program.functions())
-    for (Operation *load : loadsToFree)
+    for (Operation *load : loadsInFreeLoops)
       if (model.pointsTo->tableAt(load))
         needless.push_back(load->getParentOp());
   for (Operation *loop : needless)

@@ -1,7 +1,7 @@
 // The checks of one function, and the collector of what they find.
 
-#ifndef BERTH_VERIFY_FINDINGS_H
-#define BERTH_VERIFY_FINDINGS_H
+#ifndef BERTH_VERIFY_CHECKS_H
+#define BERTH_VERIFY_CHECKS_H
 
 #include "Verify/Arenas.h"
 #include "Verify/Verify.h"
@@ -54,7 +54,8 @@ void checkCalleeWorkspaces(const ControlFlow &control,
 void checkInstances(const ControlFlow &control, const UseModel &uses,
                     Findings &findings);
 
-/// Checks that no block of a sequence or a tape is used after its last release.
+/// Checks reference counts: no block of a sequence or a tape is used after its
+/// last release.
 void checkCounts(const ControlFlow &control, const UseModel &uses,
                  Findings &findings);
 
@@ -73,4 +74,4 @@ void reportViolations(const Trace &trace, bool lenient, Findings &findings);
 
 } // namespace berth::verify
 
-#endif // BERTH_VERIFY_FINDINGS_H
+#endif // BERTH_VERIFY_CHECKS_H
