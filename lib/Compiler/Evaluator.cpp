@@ -93,9 +93,11 @@ SearchTrial Evaluator::prepare(unsigned checkpoints) {
   SearchTrial trial = bufferize(checkpoints);
   if (trial.hasFailed)
     return trial;
+  // The reference has no checkpoints, so that it also tests those.
   if (request.wantsUnplanned)
-    trial.unplanned =
-        std::make_shared<OwningOpRef<ModuleOp>>(trial.module->clone());
+    trial.unplanned = std::make_shared<OwningOpRef<ModuleOp>>(
+        checkpoints ? bufferize(/*checkpoints=*/0).module
+                    : OwningOpRef<ModuleOp>(trial.module->clone()));
   trial.spellings = SpaceSpellings::normalize(*trial.module);
 
   CompileOptions &options = trial.options;

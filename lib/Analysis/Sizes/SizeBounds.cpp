@@ -60,9 +60,12 @@ SizeBounds berth::completeBounds(SizeContext &context, SizeBounds bounds,
     bounds.exact = context.constant(only->getSExtValue(), type);
   if (bounds.exact)
     bounds.lower = bounds.upper = bounds.exact;
-  if (!bounds.lower && isInformativeBound(range.smin()))
+  // A wider range says little more than a type does, as that of a loaded `i32`
+  // divided by 4. Within a larger expression, it would reserve gigabytes.
+  auto isSmall = [](const APInt &bound) { return bound.isSignedIntN(17); };
+  if (!bounds.lower && isSmall(range.smin()))
     bounds.lower = context.constant(range.smin().getSExtValue(), type);
-  if (!bounds.upper && isInformativeBound(range.smax()))
+  if (!bounds.upper && isSmall(range.smax()))
     bounds.upper = context.constant(range.smax().getSExtValue(), type);
   return bounds;
 }
@@ -98,6 +101,21 @@ static void boundProduct(Operation *op, const SizeBounds &a,
     if (!isNonNegative(a) || !isNonNegative(b))
       result.upper = signedMax(result.upper, corner);
   }
+}
+
+/// Whether `op` might overflow on the bounds of its operands, though it need
+/// not on their values. Only its range can be trusted then. In 32 bits or more,
+/// an expression over the arguments is taken not to overflow.
+static bool mayOverflowOnBounds(Operation *op, ArrayRef<SizeBounds> operands) {
+  if (!isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op))
+    return false;
+  unsigned width =
+      ConstantIntRanges::getStorageBitwidth(op->getResult(0).getType());
+  auto hasOnlyConstants = [](const SizeBounds &bounds) {
+    return (!bounds.lower || bounds.lower.asConstant()) &&
+           (!bounds.upper || bounds.upper.asConstant());
+  };
+  return width < 32 || (width < 64 && llvm::all_of(operands, hasOnlyConstants));
 }
 
 /// Finds expressions around the result of an op that is monotonic in each of
@@ -170,7 +188,8 @@ SizeBounds berth::inferBounds(SizeContext &context, Operation *op,
   SmallVector<SizeExpr> exact =
       llvm::map_to_vector(operands, std::mem_fn(&SizeBounds::exact));
   if (llvm::is_contained(exact, SizeExpr())) {
-    boundMonotonicOp(op, operands, result);
+    if (!mayOverflowOnBounds(op, operands))
+      boundMonotonicOp(op, operands, result);
     return completeBounds(context, result, type);
   }
   // On entry the expression runs whether or not the program gets to the op, so

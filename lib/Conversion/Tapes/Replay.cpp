@@ -191,6 +191,10 @@ private:
     for (Operation *later = loop; !found && later != replay.sweep.reverse;) {
       later = later->getNextNode();
       later->walk([&](Operation *op) {
+        // A callee may reach the buffer through a global or a kept address.
+        if (isa<CallOpInterface>(op) &&
+            analyses.overlap.getModRef(op, memref).isMod())
+          found = op;
         for (OpOperand &use : op->getOpOperands())
           if (isMemRef(use.get()) && !popped.contains(use.get()) &&
               (writes(use) || describeAccess(use, *model.graph).frees) &&
