@@ -47,7 +47,7 @@ static RefusalText checkIndependence(linalg::LinalgOp op) {
     AffineMap map = op.getMatchingIndexingMap(&output);
     if (mayOverlapItself(output.get()) ||
         !map.isProjectedPermutation(/*allowZeroInResults=*/true))
-      return "two parallel iterations may write one element";
+      return "its iterations are not known to write different elements";
     for (OpOperand &other : op->getOpOperands()) {
       bool isSameElement = other.get() == output.get() &&
                            op.getMatchingIndexingMap(&other) == map;

@@ -103,8 +103,9 @@ struct RegionSearch {
 /// not need more bytes, since placement may have a use for those below the max
 /// load.
 static void chooseByKernels(RegionSchedule &scheduled, int64_t effort) {
-  // A loop that adds less than this share of its nodes' time stays as it is.
-  constexpr double minSlowdown = 0.02;
+  // The estimate does not see unrolling or most cache effects, so a loop is
+  // replaced only by one that takes at most this share of its time.
+  constexpr double clearGain = 0.75;
   const TiledBody &current = scheduled.body.emplace(
       TileNest(*scheduled.dims, TimeEstimate::Kernel), scheduled.plan.loops);
   if (current.inner.size() != scheduled.plan.loops.size())
@@ -114,13 +115,13 @@ static void chooseByKernels(RegionSchedule &scheduled, int64_t effort) {
   for (auto [tree, body] : llvm::zip(loops, current.inner)) {
     int begin = tree.choice.begin, end = tree.choice.end;
     double untiled = current.nest.cyclesOf(begin, end);
-    double added = body.cycles() - untiled;
-    if (added < minSlowdown * untiled)
+    double limit = clearGain * body.cycles() - untiled;
+    if (limit <= 0)
       continue;
     if (!search)
       search.emplace(*scheduled.dims, TimeEstimate::Kernel, effort);
     int64_t room = current.peakOf({begin, end, &body});
-    if (auto faster = search->findLoop(begin, end, room, added))
+    if (auto faster = search->findLoop(begin, end, room, limit))
       tree = std::move(faster->loops.front());
   }
   if (!search)
