@@ -86,14 +86,15 @@ private:
       blocks.insert_range(goesForwards ? block.successors : block.predecessors);
     };
     addNeighbours(graph.flowBlockAt(point));
-    for (size_t next = 0; next != blocks.size(); ++next) {
-      PointRange points = graph.flowBlocks()[blocks[next]].points;
+    for (size_t next = 0; next != blocks.size();) {
+      unsigned index = blocks[next++];
+      PointRange points = graph.flowBlocks()[index].points;
       auto isBefore = [&](auto &e) { return e.points.first < points.first; };
       auto isWithin = [&](auto &e) { return e.points.first <= points.last; };
       ArrayRef<AccessEvent> inBlock =
           events.drop_while(isBefore).take_while(isWithin);
       if (inBlock.empty())
-        addNeighbours(blocks[next]);
+        addNeighbours(index);
       else if (goesForwards && inBlock.front().kind == AccessEvent::Kind::Touch)
         return &inBlock.front();
       else if (!goesForwards &&

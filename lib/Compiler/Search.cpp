@@ -133,7 +133,7 @@ SharedTrial SettingsSearch::smallestAt(OptLevel level) {
 
 /// `smallest` is the trial of -Oz. Neither it nor the other depends on the
 /// budget, so the size that they reach is met when it is given as one.
-SharedTrial SettingsSearch::smallestAtAnyCost(SharedTrial smallest) {
+SharedTrial SettingsSearch::smallestAtAnyCost(const SharedTrial &smallest) {
   SharedTrial other = tryGoal(ShrinkGoal{EntrySlowdown::Any});
   if (other->hasFailed)
     return other;

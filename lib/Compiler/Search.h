@@ -39,7 +39,7 @@ private:
   SharedTrial bestWith(unsigned count);
   SharedTrial smallestAt(OptLevel level);
   SharedTrial fastestWithinBudget();
-  SharedTrial smallestAtAnyCost(SharedTrial smallest);
+  SharedTrial smallestAtAnyCost(const SharedTrial &smallest);
   SharedTrial tryGoal(const std::optional<ShrinkGoal> &goal);
   SearchTrial fitScratchpad(SearchSettings settings);
 

@@ -62,7 +62,8 @@ public:
 
   void remove(Range valley) {
     partners[valley.begin] = partners[valley.end] = none;
-    if ((marks[valley.begin / 64] &= ~getBit(valley.begin)) == 0)
+    marks[valley.begin / 64] &= ~getBit(valley.begin);
+    if (marks[valley.begin / 64] == 0)
       markedWords[valley.begin / 4096] &= ~getBit(valley.begin / 64);
   }
 

@@ -60,7 +60,7 @@ void JsonWriter::appendString(std::string_view text) {
   pending += '"';
   for (;; text.remove_prefix(1)) {
     size_t length = verbatimLength(text, flavor);
-    pending.append(text.data(), length);
+    pending += text.substr(0, length);
     text.remove_prefix(length);
     if (text.empty())
       break;

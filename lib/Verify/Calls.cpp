@@ -53,8 +53,8 @@ UseModel::UseModel(ModuleOp module) {
   allTasks.emplace(*this);
 }
 
-SmallVector<const CalleeSummary *>
-UseModel::summariesOf(CallOpInterface call, bool &external) const {
+SmallVector<const CalleeSummary *> UseModel::summariesOf(CallOpInterface call,
+                                                         bool &external) const {
   SmallVector<const CalleeSummary *> found;
   auto matches = [&](FunctionOpInterface function) {
     return function.getArgumentTypes() == call.getArgOperands().getTypes() &&

@@ -358,7 +358,7 @@ private:
     next.written |= accessesBytes() && source.kind == TraceSource::Kind::Placed;
     step.states.push_back(std::move(next));
     for (auto [view, role] : forks) {
-      for (size_t i = 0, count = step.states.size(); i < count; ++i) {
+      for (size_t i : llvm::seq(step.states.size())) {
         TraceState with = step.states[i];
         with.set(view, role);
         step.states.push_back(std::move(with));

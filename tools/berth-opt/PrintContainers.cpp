@@ -33,6 +33,8 @@ static void insertDialectsOfContainers(DialectRegistry &registry) {
 
 namespace {
 struct PrintSequences : PrintPass<PrintSequences> {
+  /// Their own checks say which passes must come first.
+  static constexpr bool takesTensors = true;
   static constexpr StringLiteral argument = "berth-print-sequences";
   static constexpr StringLiteral description =
       "Print where each sequence and each of its elements lies, and why";
@@ -59,6 +61,8 @@ struct PrintSequences : PrintPass<PrintSequences> {
 };
 
 struct PrintTapes : PrintPass<PrintTapes> {
+  /// Their own checks say which passes must come first.
+  static constexpr bool takesTensors = true;
   static constexpr StringLiteral argument = "berth-print-tapes";
   static constexpr StringLiteral description =
       "Print what becomes of each tape, and which loops can get checkpoints";

@@ -43,6 +43,7 @@ static void printTripCount(LoopLikeOpInterface loop, SizeAnalysis &sizes,
 
 namespace {
 struct PrintSizes : PrintPass<PrintSizes> {
+  static constexpr bool takesTensors = true;
   static constexpr StringLiteral argument = "berth-print-sizes";
   static constexpr StringLiteral description =
       "Print the bounds of dynamic sizes, and the trip counts of loops";

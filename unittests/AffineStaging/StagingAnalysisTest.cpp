@@ -83,6 +83,7 @@ TEST_F(StagingTest, NormalizesStepsIntoSubscripts) {
 
 /// Compares boxes with the elements that the loops really reach.
 TEST_F(StagingTest, ABoxHasEachElementAndAnExactBoxNoOther) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random(1);
   auto draw = [&](int low, int high) {
     return low + int(random() % (high - low + 1));

@@ -108,6 +108,7 @@ TEST_F(IndexExprTest, WritesNoOpThatIsNotNeeded) {
 }
 
 TEST_F(IndexExprTest, WritesTheRightValueEvenAfterAnOverflow) {
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937_64 random(1);
   int overflows = 0;
   for (int round = 0; round < 200; ++round) {

@@ -41,6 +41,7 @@ TEST_F(BufferStackTest, AnEmptyBufferCarriesNothing) {
 
 TEST_F(BufferStackTest, AgreesWithATableOfPoints) {
   constexpr int64_t pointCount = 24;
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
   std::mt19937 random(1);
   std::vector<std::optional<size_t>> topAt(pointCount);
   for (size_t index = 0; index < 300; ++index) {

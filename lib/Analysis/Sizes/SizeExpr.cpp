@@ -28,8 +28,8 @@ SizeExpr::subexpressions(function_ref<bool(SizeExpr)> skip) const {
       found.insert(part);
   };
   add(*this);
-  for (size_t i = 0; i < found.size(); ++i)
-    llvm::for_each(found[i].operands(), add);
+  for (size_t next = 0; next != found.size();)
+    llvm::for_each(found[next++].operands(), add);
   SmallVector<SizeExpr, 8> parts(found.getArrayRef());
   llvm::sort(parts, [](SizeExpr a, SizeExpr b) { return a.id() < b.id(); });
   return parts;

@@ -117,9 +117,10 @@ berth::findTargetMachine(StringRef name, StringRef cpu) {
   std::unique_ptr<MCSubtargetInfo> known(
       target->createMCSubtargetInfo(triple, "", ""));
   if (!known || (!cpu.empty() && !known->isCPUStringValid(cpu)))
-    return createStringError("'" + cpu + "' is no CPU of " + triple.str() +
-                             "; 'llc -mtriple=" + triple.str() +
-                             " -mcpu=help' lists them");
+    return createStringError(
+        "'" + cpu + "' is no CPU of " + triple.str() +
+        "; 'llc -mtriple=" + triple.str() + " -mcpu=help' lists them" +
+        (name.empty() ? ", and --target names another machine" : ""));
 
   if (cpu.empty())
     features = SubtargetFeatures(impliedFeatures(triple, *known));

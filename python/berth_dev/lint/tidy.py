@@ -4,6 +4,9 @@ A unity file includes its sources, which would hide them from the checks that se
 file. So the sources are joined into one text instead, and each finding is moved back to its own
 file and line. A clean verdict is kept in BUILD/tidy, under a digest of the unit's sources, the
 project's headers that they reach, its flags, .clang-tidy, and clang-tidy's version.
+
+Each run spends about six seconds on MLIR's precompiled headers. So units whose names cannot clash
+are first checked as one batch. If that finds anything, each is checked alone, and only that counts.
 """
 
 import argparse
@@ -17,13 +20,19 @@ import tempfile
 from bisect import bisect_right
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
 
 from berth_dev import process
 from berth_dev.lint.sources import files_reached, includes_of
 from berth_dev.toolchain import BUILD, ROOT, Toolchain
+
+MAX_BATCH_BYTES = 200_000
+# A definition of a function or a constant that is local to its file.
+LOCAL_NAME = re.compile(r"^(?:static|constexpr|const) [^(=;{]*?(\w+)(?:\[\])? ?[(=;{]", re.M)
+# A directive that would make names of other units ambiguous.
+OWN_NAMESPACE = re.compile(r"^using namespace (llvm|berth::.*);", re.M)
 
 
 @dataclass(frozen=True)
@@ -51,6 +60,40 @@ def read_units(build: Path) -> Iterator[Unit]:
         if sources := tuple(each for each in files if not each.is_relative_to(build)):
             words = shlex.split(entry["command"])
             yield Unit(sources, tuple(words[1 : words.index("-o")]), folder)
+
+
+@dataclass
+class Batch:
+    """Units that can be joined into one text."""
+
+    key: object
+    units: list[Unit] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    size: int = 0
+
+
+def make_batches(units: list[Unit]) -> list[Batch]:
+    """Returns the largest first, so that no core is left idle at the end."""
+    batches: list[Batch] = []
+    for unit in units:
+        text = JoinedText(unit.sources).text
+        names = set(LOCAL_NAME.findall(text))
+        own = Batch((unit.flags, frozenset(OWN_NAMESPACE.findall(text))))
+        fitting = (
+            batch
+            for batch in batches
+            if "-include-pch" in unit.flags
+            and batch.key == own.key
+            and batch.size + len(text) <= MAX_BATCH_BYTES
+            and batch.names.isdisjoint(names)
+        )
+        chosen = next(fitting, own)
+        if chosen is own:
+            batches.append(own)
+        chosen.units.append(unit)
+        chosen.names |= names
+        chosen.size += len(text)
+    return sorted(batches, key=lambda batch: -batch.size)
 
 
 class JoinedText:
@@ -94,19 +137,28 @@ class Linter:
         key = [self.settings, unit.flags, [(str(file), file.read_text("utf-8")) for file in files]]
         return self.verdicts / hashlib.sha256(json.dumps(key).encode()).hexdigest()
 
-    def check(self, unit: Unit, verdict: Path) -> bool:
-        """Prints the findings, and returns whether there are none."""
-        joined = JoinedText(unit.sources)
-        beside = dict.fromkeys(f"-iquote{source.parent}" for source in unit.sources)
+    def findings_in(self, units: list[Unit]) -> str:
+        """Returns clang-tidy's report on units with the same flags; empty if they are clean."""
+        sources = tuple(source for unit in units for source in unit.sources)
+        joined = JoinedText(sources)
+        beside = dict.fromkeys(f"-iquote{source.parent}" for source in sources)
         with tempfile.TemporaryDirectory(dir=self.verdicts) as folder:
-            file = Path(folder, "joined").with_suffix(unit.sources[0].suffix)
+            file = Path(folder, "joined").with_suffix(sources[0].suffix)
             file.write_text(joined.text, "utf-8")
-            done = process.run([*self.command, file, "--", *beside, *unit.flags], unit.folder)
-        if done.returncode:
-            print(joined.relocate(done.stdout or done.stderr, file), end="", flush=True)
-            return False
-        verdict.touch()
-        return True
+            command = [*self.command, file, "--", *beside, *units[0].flags]
+            done = process.run(command, units[0].folder)
+        if not done.returncode:
+            return ""
+        report = done.stdout or done.stderr or f"clang-tidy failed on {sources[0]}\n"
+        return joined.relocate(report, file)
+
+    def clean_units(self, batch: Batch) -> list[Unit]:
+        """Returns the units that have no findings, and prints those of the others."""
+        if len(batch.units) > 1 and not self.findings_in(batch.units):
+            return batch.units
+        reports = [self.findings_in([unit]) for unit in batch.units]
+        print("".join(reports), end="", flush=True)
+        return [unit for unit, report in zip(batch.units, reports, strict=True) if not report]
 
 
 def main() -> int:
@@ -127,12 +179,14 @@ def main() -> int:
         parser.error("the build compiles no such source")
 
     linter = Linter(root, build)
-    # The largest go first, so that no core is left idle at the end.
-    units.sort(key=lambda unit: -sum(source.stat().st_size for source in unit.sources))
     verdicts = {unit: linter.verdict_of(unit) for unit in units}
-    changed = {unit: verdict for unit, verdict in verdicts.items() if not verdict.exists()}
+    changed = [unit for unit, verdict in verdicts.items() if not verdict.exists()]
+    failed = len(changed)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        failed = sum(not clean for clean in pool.map(linter.check, changed, changed.values()))
+        for clean in pool.map(linter.clean_units, make_batches(changed)):
+            failed -= len(clean)
+            for unit in clean:
+                verdicts[unit].touch()
     print(f"clang-tidy: units: {len(units)}, checked: {len(changed)}, failed: {failed}")
     return 1 if failed else 0
 

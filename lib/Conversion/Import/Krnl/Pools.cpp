@@ -210,7 +210,7 @@ LogicalResult krnl::importPools(ModuleOp module, const Policy &policy) {
       FailureOr<PoolPart> part = readPart(op, sizes);
       if (failed(part))
         return failure();
-      parts.push_back(std::move(*part));
+      parts.push_back(*part);
     }
     importPool(ops.front()->getOperand(0), parts, sizes, policy);
   }
