@@ -30,7 +30,7 @@ inline void enableDebugTypes(llvm::StringRef list) {
       printMessage(terminal::MessageKind::Warning,
                    "'" + printable(type) +
                        "' is not one of Berth's debug types: " +
-                       llvm::join(knownDebugTypes, ", "));
+                       llvm::join(llvm::ArrayRef(knownDebugTypes), ", "));
     types.emplace_back(type);
   }
   std::vector<const char *> names;
