@@ -222,7 +222,9 @@ private:
     int end = std::min(count, state.done.prefix + lookahead);
     for (int position = state.done.prefix; position < end; ++position) {
       auto hasRun = [&](int other) { return state.done.contains(other); };
-      if (hasRun(position) || !llvm::all_of(predecessors[position], hasRun))
+      // The latest predecessor is the likeliest not to have run.
+      if (hasRun(position) ||
+          !llvm::all_of(llvm::reverse(predecessors[position]), hasRun))
         continue;
       all.push_back(stateAfter(state, position));
       // Nothing is gained by putting off a node that takes no further room.
