@@ -145,7 +145,7 @@ class Linter:
         with tempfile.TemporaryDirectory(dir=self.verdicts) as folder:
             file = Path(folder, "joined").with_suffix(sources[0].suffix)
             file.write_text(joined.text, "utf-8")
-            command = [*self.command, file, "--", *beside, *units[0].flags]
+            command = [*self.command, str(file), "--", *beside, *units[0].flags]
             done = process.run(command, units[0].folder)
         if not done.returncode:
             return ""
