@@ -229,8 +229,7 @@ private:
     return op->walk(stopAtLeak).wasInterrupted();
   }
 
-  static std::nullopt_t refuse([[maybe_unused]] Operation *op,
-                               [[maybe_unused]] StringRef reason) {
+  static std::nullopt_t refuse(Operation *op, StringRef reason) {
     LDBG() << labelOf(op) << ": not outlined: " << reason;
     return std::nullopt;
   }

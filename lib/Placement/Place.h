@@ -33,9 +33,6 @@ mlir::LogicalResult unplan(mlir::ModuleOp module);
 /// of its `scf.for`.
 void dropIdleCarries(mlir::ModuleOp module);
 
-/// Whether `place` has left its marks on `module`.
-bool isPlanned(mlir::ModuleOp module);
-
 } // namespace berth
 
 #endif // BERTH_PLACEMENT_PLACE_H

@@ -1,5 +1,6 @@
 #include "Placement/PlacementPasses.h"
 
+#include "Dialect/Marks.h"
 #include "Options/ConfiguredPass.h"
 #include "Placement/Place.h"
 #include "Transforms/Boundary/SpaceSpellings.h"
@@ -39,7 +40,7 @@ struct PlacePass : ConfiguredPass<berth::impl::PlacePassBase<PlacePass>> {
 
 struct UnplanPass : berth::impl::UnplanPassBase<UnplanPass> {
   void runOnOperation() override {
-    if (!isPlanned(getOperation()))
+    if (!hasPlanMarks(getOperation()))
       markAllAnalysesPreserved();
     else if (failed(unplan(getOperation())))
       signalPassFailure();

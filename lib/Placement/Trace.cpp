@@ -5,9 +5,8 @@
 
 #define DEBUG_TYPE "berth-place"
 
-void berth::traceStep([[maybe_unused]] llvm::StringRef step,
-                      [[maybe_unused]] mlir::Location buffer,
-                      [[maybe_unused]] const llvm::Twine &message) {
+void berth::traceStep(llvm::StringRef step, mlir::Location buffer,
+                      const llvm::Twine &message) {
   LDBG() << step << ": " << labelOf(buffer) << ": " << message;
 }
 

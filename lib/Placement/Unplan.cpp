@@ -32,8 +32,6 @@ static SmallVector<BlockArgument> argumentsMarked(Operation *op,
       [&](BlockArgument argument) { return mark.isOn(argument); });
 }
 
-bool berth::isPlanned(ModuleOp module) { return hasPlanMarks(module); }
-
 /// Replaces `op`, which gives a buffer its place, by an allocation with the
 /// alignment that `alignmentMark` states. Returns the allocation.
 static Value replaceByAlloc(Operation *op, ValueRange sizes,
@@ -208,7 +206,7 @@ static PlacementOps findOpsAndRemoveMarks(ModuleOp module) {
 }
 
 LogicalResult berth::unplan(ModuleOp module) {
-  if (!isPlanned(module))
+  if (!hasPlanMarks(module))
     return success();
   restoreStockOps(module);
   reopenArenaIo(module);

@@ -108,8 +108,7 @@ public:
 
 private:
   /// Ends the region at `op`.
-  bool refuse([[maybe_unused]] Operation *op,
-              [[maybe_unused]] StringRef reason) const {
+  bool refuse(Operation *op, StringRef reason) const {
     if (region) {
       LDBG() << "a batch region ends at " << labelOf(op) << ": " << reason;
     }

@@ -9,8 +9,8 @@ using namespace mlir;
 using namespace berth;
 using namespace berth::schedule;
 
-void RewriteLog::record([[maybe_unused]] const TensorGraph &graph, int tensor,
-                        StringRef effect, RefusalText refusal) {
+void RewriteLog::record(const TensorGraph &graph, int tensor, StringRef effect,
+                        RefusalText refusal) {
   bool isApplied = refusal.empty();
   allNotes.push_back(
       {tensor, rewrite, isApplied, isApplied ? effect : refusal});

@@ -63,7 +63,7 @@ static SmallVector<size_t> findSplitPoints(const NestModel &model,
   ArrayRef<NestNode> body = loop.blocks.front();
   if (body.size() < 2)
     return {};
-  auto refuse = [&]([[maybe_unused]] const Twine &reason) {
+  auto refuse = [&](const Twine &reason) {
     LDBG() << "the loop at " << labelOf(loop.op->getLoc())
            << " is not distributed: " << reason;
     return SmallVector<size_t>();

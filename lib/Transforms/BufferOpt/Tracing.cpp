@@ -8,7 +8,7 @@
 using namespace mlir;
 using namespace berth::bufferopt;
 
-bool RewriteAttempt::refuse([[maybe_unused]] StringRef reason) const {
+bool RewriteAttempt::refuse(StringRef reason) const {
   LDBG() << rewrite << ": " << berth::labelOf(op) << ": refused: " << reason;
   return false;
 }
